@@ -13,7 +13,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from nightcrawl.evidence.content import Reason, Rejection, check_content
+from nightcrawl.evidence.content.check import Reason, Rejection, check_content
 
 ALIASES = {
     "bot_challenge": Reason.BOT_CHECK,

@@ -15,7 +15,7 @@ import yaml
 from cluster import MISSING, Cluster, find_programs
 from figures import require
 from nightcrawl.sandbox import KEY
-from nightcrawl_db.engine import Database
+from nightcrawl_db.engine.database import Database
 from processes import Process
 from scene import LIFTED, RESULTS
 from service import Service

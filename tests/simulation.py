@@ -11,16 +11,16 @@ from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import load_job
 from nightcrawl.money import Prices
 from nightcrawl.output.status import read_status
-from nightcrawl.scheduler import starting
-from nightcrawl.scheduler.outcome import Outcome
-from nightcrawl.scheduler.roster import Roster
-from nightcrawl.scheduler.starting import Flags, Way
-from nightcrawl.scheduler.tick import Handover, tick
-from nightcrawl.service import Failure, Found, Hit, Page, Reply
+from nightcrawl.providers import Failure, Found, Hit, Page, Reply
+from nightcrawl.scheduler.heartbeat import Heartbeat
+from nightcrawl.scheduler.prepare import Outcome
+from nightcrawl.scheduler.tick import TickInput, tick
+from nightcrawl.scheduler.work import start
+from nightcrawl.scheduler.work.start import Flags, StartMode
 from nightcrawl_db import runs
+from nightcrawl_db.enums import Billing, Lane
 from nightcrawl_db.migrations import open_database
-from nightcrawl_db.words import Billing, Lane
-from nightcrawl_db.workers import Machine
+from nightcrawl_db.queue.workers import Machine
 
 PRICES = Prices(*map(Decimal, ("0.75", "0.75", "0.3", "0.006", "1.2")))
 TOO_MANY = Reply(Failure.THROTTLED, Billing.FREE, status=429)
@@ -56,7 +56,7 @@ def _outcome(call, reply):
 class Hand:
     """What a worker holds in memory."""
 
-    roster: Roster
+    heartbeat: Heartbeat
     life: ExitStack
     flying: list = field(default_factory=list)
     outcomes: list = field(default_factory=list)
@@ -80,7 +80,7 @@ class Simulation:
 
     def decide(self, job, flags=NO_FLAGS):
         with self.database.reading() as tx:
-            return starting.decide(tx, self.machine, job, flags)
+            return start.decide(tx, self.machine, job, flags)
 
     def start(self, job, flags=NO_FLAGS, *, run_id=None, search_qps=100, fetch_qps=25):
         """As `run` does or, with a `run_id`, as `resume` does."""
@@ -88,19 +88,19 @@ class Simulation:
         worker_id = life.enter_context(self.machine.new_worker())
         with self.database.writing() as tx:
             if run_id:
-                run = starting.take_up(tx, starting.for_resuming(tx, runs.get(tx, run_id), flags), Way.CONTINUE)
-            elif (decision := starting.decide(tx, self.machine, job, flags)).way is Way.START:
-                run = starting.start(tx, job, flags, "USD", self.prices, needs_cap=False)
+                run = start.take_up(tx, start.for_resuming(tx, runs.get(tx, run_id), flags), StartMode.CONTINUE)
+            elif (decision := start.decide(tx, self.machine, job, flags)).mode is StartMode.START:
+                run = start.start(tx, job, flags, "USD", self.prices, needs_cap=False)
             else:
-                run = starting.take_up(tx, decision.run, decision.way)
-            roster = Roster(worker_id, run.id, self.machine, search_qps, fetch_qps)
-            roster.announce(tx, job.rules.fetch)
-        return Hand(roster, life)
+                run = start.take_up(tx, decision.run, decision.mode)
+            heartbeat = Heartbeat(worker_id, run.id, self.machine, search_qps, fetch_qps)
+            heartbeat.announce(tx, job.rules.fetch)
+        return Hand(heartbeat, life)
 
     def tick(self, hand, *, leaving=None, room=50, lose_the_answer=False):
         """With `lose_the_answer`, the commit goes through but the worker never hears so."""
         held = {call.id for call in hand.flying} | {outcome.call_id for outcome in hand.outcomes}
-        handover = Handover(
+        given = TickInput(
             hand.outcomes,
             room=dict.fromkeys((Lane.FETCH, Lane.SEARCH), room),
             holding=held if hand.in_doubt else None,
@@ -108,18 +108,18 @@ class Simulation:
             is_idle=not hand.flying,
         )
         with self.database.writing() as tx:
-            orders = tick(tx, hand.roster, handover, self.chance)
+            result = tick(tx, hand.heartbeat, given, self.chance)
         hand.in_doubt = lose_the_answer
         if lose_the_answer:
             return []
-        hand.outcomes, hand.wakes_at = [], min(orders.again_at, self.now + POLL)
-        hand.flying += orders.calls
-        self.notices |= orders.notices
-        if orders.ending:
-            hand.ending = orders.ending
-            self.database.write(lambda tx: hand.roster.leave(tx, has_delivered=orders.must_deliver))
+        hand.outcomes, hand.wakes_at = [], min(result.again_at, self.now + POLL)
+        hand.flying += result.calls
+        self.notices |= result.notices
+        if result.ending:
+            hand.ending = result.ending
+            self.database.write(lambda tx: hand.heartbeat.leave(tx, has_delivered=result.must_deliver))
             hand.life.close()
-        return orders.calls
+        return result.calls
 
     def answer(self, hand, call, reply):
         hand.flying.remove(call)
@@ -142,8 +142,8 @@ class Simulation:
 
     def run_of(self, hand):
         with self.database.reading() as tx:
-            return runs.get(tx, hand.roster.run_id)
+            return runs.get(tx, hand.heartbeat.run_id)
 
     def status(self, hand):
         with self.database.reading() as tx:
-            return read_status(tx, runs.get(tx, hand.roster.run_id), self.machine)
+            return read_status(tx, runs.get(tx, hand.heartbeat.run_id), self.machine)

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import nightcrawl
-from nightcrawl.api.running import Attendant, resume_run
+from nightcrawl.api.run import RunObserver, resume_run
 from nightcrawl.api.store import open_store
 from nightcrawl.sandbox import found, page, prose
-from nightcrawl.scheduler.starting import Flags
+from nightcrawl.scheduler.work.start import Flags
 from nightcrawl.settings import Where, load_settings
 
 WALL = "# Sign in\n\nYou must sign in to view this page.\n\nEmail\nPassword\nForgot password?"
@@ -92,7 +92,7 @@ class Night:
         return nightcrawl.run(self.job(name, **keys) if keys else self.folder / f"{name}.yaml", **options or {})
 
     def resume(self, run="job", *, retry_failed=False, **flags):
-        return resume_run(run, Where(), Flags(**flags), Attendant(), retry_failed=retry_failed).status
+        return resume_run(run, Where(), Flags(**flags), RunObserver(), retry_failed=retry_failed).status
 
     def rows(self, table="results", run="job"):
         return nightcrawl.table(run, table).to_pylist()

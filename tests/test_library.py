@@ -6,8 +6,9 @@ from sqlalchemy import func, select, update
 
 from nightcrawl.library import Scope, search_pages
 from nightcrawl.sandbox import failure, found, page, prose, result
-from nightcrawl_db import fulltext, runs
-from nightcrawl_db.reuse import Window
+from nightcrawl_db import runs
+from nightcrawl_db.content.reuse import Window
+from nightcrawl_db.engine import fulltext
 from nightcrawl_db.schema import indexed_texts, tasks
 from stage import WALL
 
@@ -154,7 +155,7 @@ def test_a_page_too_large_for_one_vector_is_found_by_its_first_and_last_words(re
 
 
 def test_the_ranking_goes_on_past_copies_that_newer_ones_replace(read, database, monkeypatch):
-    monkeypatch.setattr("nightcrawl_db.shelves._TEXTS_AT_ONCE", 1)
+    monkeypatch.setattr("nightcrawl_db.content.page_search._TEXTS_AT_ONCE", 1)
     read(a="Glacier. " * 9, b="Glacier. " * 4)
     read(a="Glacier.")
     assert names(database, "glacier") == ["b", "a"]

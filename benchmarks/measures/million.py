@@ -22,8 +22,8 @@ from sqlalchemy import func, select
 
 import plans
 from figures import Figure, require
-from nightcrawl.api.running import Attendant, resume_run
-from nightcrawl.scheduler.starting import Flags
+from nightcrawl.api.run import RunObserver, resume_run
+from nightcrawl.scheduler.work.start import Flags
 from nightcrawl.settings import Where
 from nightcrawl_db.schema import calls, results, tasks
 from past import run_nightly
@@ -137,7 +137,7 @@ def _plans(trial, engine):
     rival_urls = [f"https://{SLOW}/rival/{number}" for number in range(100)]
     (rival,) = trial.start_workers(trial.job("rival", urls=rival_urls, fetch={"domains": {SLOW: 0.5}}), 1)
     with trial.in_process(), plans.examining_the_loop() as statements:
-        resume_run("million", Where(), Flags(deadline="15s"), Attendant(), retry_failed=False)
+        resume_run("million", Where(), Flags(deadline="15s"), RunObserver(), retry_failed=False)
     require(rival.is_running, f"The other run left early. {rival.last_words}")
     rival.kill()
     for sign, count in _count_signs(trial).items():

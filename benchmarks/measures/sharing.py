@@ -9,7 +9,7 @@ Its two trials, which mostly wait, run side by side with a sandbox each.
 """
 
 from figures import Figure
-from nightcrawl.scheduler.pace import MARGIN
+from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from scene import RESULTS, Scene, queries
 from service import refusals
 from trial import EVERY_RESULT, Trial

@@ -5,9 +5,9 @@ from typing import Self
 
 from sqlalchemy import bindparam, func, insert, select, update
 
+from nightcrawl_db.engine.transaction import AnyRow, Transaction
+from nightcrawl_db.enums import RunState, Stop
 from nightcrawl_db.schema import facts, runs
-from nightcrawl_db.transaction import AnyRow, Transaction
-from nightcrawl_db.words import RunState, Stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ def named(tx: Transaction, job: str, number: int | None = None) -> Run | None:
     return _first(tx.row(statement if number is None else statement.where(runs.c.number == number)))
 
 
-def latest_in_earnest(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:
+def latest_non_trial(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:
     """The job's latest run that is no trial."""
     statement = _NEWEST.where(runs.c.job == job, ~runs.c.trial)
     return _first(tx.row(statement if before is None else statement.where(runs.c.number < before)))

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
-from nightcrawl.evidence.excerpts import condense, excerpt
-from nightcrawl.evidence.terms import WEAK_CHARACTERS, fold, index_terms, is_cjk, query_keywords, search_terms
-from nightcrawl_db import fulltext, shelves, texts
-from nightcrawl_db.engine import Database
-from nightcrawl_db.fulltext import Sought
-from nightcrawl_db.shelves import Found, Scope
+from nightcrawl.evidence.excerpts.select import condense, excerpt
+from nightcrawl.evidence.excerpts.terms import WEAK_CHARACTERS, fold, index_terms, is_cjk, query_keywords, search_terms
+from nightcrawl_db.content import page_search, texts
+from nightcrawl_db.content.page_search import Found, Scope
+from nightcrawl_db.engine import fulltext
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.engine.fulltext import Sought
 
 __all__ = ["Match", "Scope", "search_pages"]
 
@@ -53,10 +54,10 @@ def search_pages(
         # The snapshot that is searched is one in which nothing was lacking, whatever a prune does meanwhile.
         with database.reading() as tx:
             # A run may store pages as fast as we index them, so later ones wait for the next search.
-            newest = newest or shelves.newest_text(tx)
-            lacking = shelves.unindexed(tx, scope, newest)
+            newest = newest or page_search.newest_text(tx)
+            lacking = page_search.unindexed(tx, scope, newest)
             if not lacking:
-                pages = islice(shelves.best(tx, sought, scope, allows), most)
+                pages = islice(page_search.best(tx, sought, scope, allows), most)
                 return [_match(page, texts.body(tx, page.text_id) or "", words) for page in pages]
         _index(database, lacking)
 

@@ -11,8 +11,8 @@ from nightcrawl.errors import JobError, UsageError
 from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import AnswerRules, Budget, Job, Query
 from nightcrawl.money import Prices, to_amount
-from nightcrawl.scheduler.pace import MARGIN
-from nightcrawl.scheduler.starting import NEEDS_CAP, Flags, deadline_of
+from nightcrawl.scheduler.policy.rate_limits import MARGIN
+from nightcrawl.scheduler.work.start import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
 
 _FETCHES_THAT_NEED_A_CAP = 100_000

@@ -140,7 +140,7 @@ def test_an_export_that_is_terminated_keeps_the_old_file_and_leaves_no_other(nig
 
     night.run(urls=sites(1))
     shell("export", "job", "-o", "out/a.jsonl")
-    monkeypatch.setattr("nightcrawl.output.export.write_jsonl", terminate)
+    monkeypatch.setattr("nightcrawl.output.tables.export.write_jsonl", terminate)
     shell("export", "job", "-o", "out/a.jsonl", code=130)
     assert ["site0" in path.read_text() for path in (night.folder / "out").iterdir()] == [True]
 

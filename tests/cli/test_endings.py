@@ -8,8 +8,8 @@ import pytest
 
 from nightcrawl.cli.exits import BY_REASON
 from nightcrawl.sandbox import failure, found, page, prose
+from nightcrawl_db.enums import Stop
 from nightcrawl_db.errors import StoreError
-from nightcrawl_db.words import Stop
 from stage import plain_fetch, sites, until
 
 pytestmark = pytest.mark.on("sqlite")

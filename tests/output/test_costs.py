@@ -11,8 +11,8 @@ from nightcrawl.output.costs import format_costs, read_costs
 from nightcrawl.output.status import read_status
 from nightcrawl.sandbox import Reply, failure, found, page, prose
 from nightcrawl_db import runs
+from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.schema import calls
-from nightcrawl_db.workers import Machine
 
 MIDNIGHT = datetime(2026, 3, 2, tzinfo=UTC).timestamp()
 

@@ -8,13 +8,13 @@ from sqlalchemy import update
 
 from nightcrawl.job import Rules
 from nightcrawl.job.rules import Output
-from nightcrawl.output import export
 from nightcrawl.output.delivery import Delivered, output_paths, write_outputs
 from nightcrawl.output.status import read_status
+from nightcrawl.output.tables import export
 from nightcrawl.sandbox import failure, found, page, prose
 from nightcrawl_db import runs
+from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.schema import tasks
-from nightcrawl_db.workers import Machine
 
 pytestmark = pytest.mark.on("sqlite")
 EVENING = datetime(2026, 3, 1, 20, tzinfo=UTC)

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from nightcrawl.evidence.content import check_content
-from nightcrawl.evidence.excerpts import excerpt
+from nightcrawl.evidence.content.check import check_content
+from nightcrawl.evidence.excerpts.select import excerpt
 from nightcrawl.evidence.urls import parse_url
 from nightcrawl.sandbox import Call, Sandbox, prose
 from nightcrawl.sandbox.pages import read

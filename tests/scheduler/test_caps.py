@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from nightcrawl_db.words import Lane
+from nightcrawl_db.enums import Lane
 from simulation import DOWN, succeed, text
 from stage import WALL, sites, topics
 

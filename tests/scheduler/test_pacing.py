@@ -7,8 +7,8 @@ from itertools import pairwise
 import pytest
 
 from nightcrawl.output.status import UrlCounts
-from nightcrawl.service import Failure, Reply
-from nightcrawl_db.words import Billing, Lane
+from nightcrawl.providers import Failure, Reply
+from nightcrawl_db.enums import Billing, Lane
 from simulation import DOWN, REFUSED, TOO_MANY, succeed
 from stage import sites, topics
 
@@ -71,7 +71,7 @@ def test_the_lowest_domain_limit_of_any_run_holds_for_all(simulation):
 def test_runs_get_equal_shares_however_many_workers_each_has(simulation):
     jobs = {name: simulation.job(name, urls=sites(60, name)) for name in "abc"}
     log = simulation.play([simulation.start(jobs[name]) for name in "aaabc"], seconds=5)
-    shares = Counter(hand.roster.run_id for _, hand, _ in log)
+    shares = Counter(hand.heartbeat.run_id for _, hand, _ in log)
     assert len(log) >= 0.94 * 25 * 5
     assert min(shares.values()) > 0.25 * len(log)
 

@@ -6,11 +6,12 @@ from collections import Counter
 import pytest
 from sqlalchemy import select
 
-from nightcrawl.scheduler.starting import Flags
+from nightcrawl.providers import Failure, Reply
 from nightcrawl.scheduler.tick import Ending
-from nightcrawl.service import Failure, Reply
-from nightcrawl_db import schema, tallies
-from nightcrawl_db.words import Billing, Lane, RunState, Stop
+from nightcrawl.scheduler.work.start import Flags
+from nightcrawl_db import schema
+from nightcrawl_db.enums import Billing, Lane, RunState, Stop
+from nightcrawl_db.queue import tallies
 from simulation import DOWN, REFUSED, TOO_MANY, hits, succeed, text
 from stage import WALL, topics
 
@@ -44,7 +45,7 @@ class World:
         self.replies, self.bill, self.sent = {}, 0, 0
 
     def join(self, flags=None):
-        self.hands.append(self.sim.start(self.job, flags or Flags(), run_id=self.first.roster.run_id))
+        self.hands.append(self.sim.start(self.job, flags or Flags(), run_id=self.first.heartbeat.run_id))
 
     def tick(self, hand, **options):
         """The service bills a call as it arrives, whatever then becomes of its worker."""
@@ -116,7 +117,7 @@ class World:
             heads[task.lane, task.domain] = task.priority
         assert {(queue.lane, queue.domain): queue.head for queue in self.table(schema.queues)} == heads
         with self.sim.database.reading() as tx:
-            counted = tallies.read(tx, self.first.roster.run_id)
+            counted = tallies.read(tx, self.first.heartbeat.run_id)
         for lane, tally in counted.items():
             own, ledger = [t for t in tasks if t.lane == lane], [call for call in calls if call.lane == lane]
             assert (tally.open, tally.first_open, tally.sent, tally.retrying, tally.received, tally.tasks) == (

@@ -11,7 +11,7 @@ import pytest
 
 from cluster import Cluster
 from nightcrawl.scheduler import worker
-from nightcrawl.scheduler.lanes import Lanes
+from nightcrawl.scheduler.dispatch import Dispatcher
 from nightcrawl_db import runs
 from stage import plain_fetch, sites, topics, until
 
@@ -107,7 +107,7 @@ def test_the_deadline_cuts_off_a_call_that_never_ends(night, monkeypatch):
 @pytest.mark.on("sqlite")
 def test_a_worker_goes_on_when_the_deadline_was_put_off_while_it_was_not_looking(night, monkeypatch):
     night.sandbox.fetch = lambda call: plain_fetch(call, delay=HOUR if call.attempt == 1 else 0)
-    abandon = Lanes.abandon
+    abandon = Dispatcher.abandon
 
     def put_off_and_abandon(lanes):
         with night.store() as store:
@@ -115,7 +115,7 @@ def test_a_worker_goes_on_when_the_deadline_was_put_off_while_it_was_not_looking
         abandon(lanes)
 
     monkeypatch.setattr(worker, "GRACE", 0)
-    monkeypatch.setattr(Lanes, "abandon", put_off_and_abandon)
+    monkeypatch.setattr(Dispatcher, "abandon", put_off_and_abandon)
     assert night.run(urls=sites(1), deadline="2s").state == "finished"
 
 

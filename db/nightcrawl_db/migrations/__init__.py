@@ -5,9 +5,9 @@ from pathlib import Path
 
 from sqlalchemy import inspect, text
 
-from nightcrawl_db.engine import Database, patiently
+from nightcrawl_db.engine.database import Database, patiently
+from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import BusyError, StoreError
-from nightcrawl_db.transaction import Transaction
 
 REVISIONS = ("0001",)
 """Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""

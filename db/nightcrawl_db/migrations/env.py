@@ -6,8 +6,8 @@ from contextlib import closing
 from alembic import context
 from sqlalchemy import Connection
 
-from nightcrawl_db.engine import Database
-from nightcrawl_db.places import default_file
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.engine.places import default_file
 from nightcrawl_db.schema import metadata
 
 

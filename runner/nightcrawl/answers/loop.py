@@ -12,13 +12,14 @@ from nightcrawl.answers.sources import TIER, Denied, Sources
 from nightcrawl.answers.step import Step, Stepper, move_of
 from nightcrawl.answers.tools import FetchPage, WebSearch
 from nightcrawl.job import AnswerRules
-from nightcrawl.scheduler.research import Research
-from nightcrawl_db import conversations, findings, runs
-from nightcrawl_db.conversations import Conversation
-from nightcrawl_db.engine import Database
-from nightcrawl_db.tasks import Errand, Task
-from nightcrawl_db.transaction import Transaction
-from nightcrawl_db.words import Lane, Verdict
+from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl_db import runs
+from nightcrawl_db.content import conversations, findings
+from nightcrawl_db.content.conversations import Conversation
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Lane, Verdict
+from nightcrawl_db.queue.tasks import Task, TaskSpec
 
 _AT_A_TIME = 16
 # A token is at least a byte, so the request's size bounds its tokens, but for the server's own framing.
@@ -31,73 +32,71 @@ def converse(database: Database, run_id: int, rules: AnswerRules, begin_more: bo
     if not ready:
         return
     with database.reading() as tx:
-        research = Research(tx, runs.get(tx, run_id))
+        work = RunWork(tx, runs.get(tx, run_id))
         steps = [
             (conversation, Stepper(database, sources, conversation, rules).next_step())
-            for conversation, sources in _with_sources(research, ready)
+            for conversation, sources in _with_sources(work, ready)
         ]
     with database.writing() as tx:
-        research, taken = Research(tx, runs.get(tx, run_id)), dict(steps)
-        for conversation, sources in _with_sources(research, list(taken)):
+        work, taken = RunWork(tx, runs.get(tx, run_id)), dict(steps)
+        for conversation, sources in _with_sources(work, list(taken)):
             _take(sources, conversation, taken[conversation], rules)
-        research.close()
+        work.close()
 
 
-def _with_sources(research: Research, listed: Sequence[Conversation]) -> Iterator[tuple[Conversation, Sources]]:
+def _with_sources(work: RunWork, listed: Sequence[Conversation]) -> Iterator[tuple[Conversation, Sources]]:
     """Those that no other process has moved on meanwhile."""
     for conversation in listed:
-        if conversations.is_current(research.tx, conversation):
-            (query,) = findings.queries_by_id(research.tx, [conversation.query_id])
-            yield conversation, Sources(research, query)
+        if conversations.is_current(work.tx, conversation):
+            (query,) = findings.queries_by_id(work.tx, [conversation.query_id])
+            yield conversation, Sources(work, query)
 
 
 def _arrange(tx: Transaction, run_id: int, rules: AnswerRules, begin_more: bool) -> list[Conversation]:
     """Queue what each due conversation needs. Gives those that have it all."""
-    research, ready = Research(tx, runs.get(tx, run_id)), []
-    for conversation, sources in _with_sources(
-        research, conversations.due(tx, run_id, _AT_A_TIME, begin_more=begin_more)
-    ):
+    work, ready = RunWork(tx, runs.get(tx, run_id)), []
+    for conversation, sources in _with_sources(work, conversations.due(tx, run_id, _AT_A_TIME, begin_more=begin_more)):
         if awaited := [task for task in _needs(sources, conversation, rules) if task.is_open]:
             conversations.save(tx, replace(conversation, waiting_on=awaited[-1].id))
         else:
             ready.append(conversation)
-    research.close()
+    work.close()
     return ready
 
 
 def _needs(sources: Sources, conversation: Conversation, rules: AnswerRules) -> list[Task]:
     if conversation.turn_id is None:
         return [sources.search, *(sources.pages[result.page_id] for result in sources.results if result.chosen)]
-    needs = list(sources.research.board.get([conversation.turn_id]).values())
+    needs = list(sources.work.store.get([conversation.turn_id]).values())
     move = move_of(sources, needs[0])
     # After the last step nobody would read what a tool brought.
     if move and conversation.steps < rules.max_steps:
         for action in move.actions.values():
             with suppress(Denied):  # the model is told why in the tool's reply
                 if isinstance(action, WebSearch):
-                    needs.append(sources.run_search(sources.search_errand(action)))
+                    needs.append(sources.run_search(sources.search_spec(action)))
                 elif isinstance(action, FetchPage):
-                    needs.append(sources.run_fetch(sources.page_errand(action.url)))
+                    needs.append(sources.run_fetch(sources.page_spec(action.url)))
     return needs
 
 
 def _take(sources: Sources, conversation: Conversation, step: Step, rules: AnswerRules) -> None:
-    research, query = sources.research, sources.query
-    conversations.add_claims(research.tx, conversation, step.claims)
-    for errand, copy in step.cited:
-        sources.run_fetch(errand, copy)
+    work, query = sources.work, sources.query
+    conversations.add_claims(work.tx, conversation, step.claims)
+    for spec, copy in step.cited:
+        sources.run_fetch(spec, copy)
     if step.request is None:
         verdict = Verdict.CITED if step.answer else Verdict.UNCONFIRMED
-        conversations.save(research.tx, replace(conversation, verdict=verdict, answer=step.answer, detail=step.detail))
+        conversations.save(work.tx, replace(conversation, verdict=verdict, answer=step.answer, detail=step.detail))
         return
     if conversation.turn_id:
-        research.board.forget_request(research.board.get([conversation.turn_id])[conversation.turn_id])
+        work.store.forget_request(work.store.get([conversation.turn_id])[conversation.turn_id])
     steps = conversation.steps + 1
     tokens = len(step.request.encode()) + _FRAMING_TOKENS
     # Prices are settings, so cached input may be the dearer.
-    worst = max(research.terms.prices.per_turn(tokens, cached, rules.max_tokens) for cached in (0, tokens))
+    worst = max(work.terms.prices.per_turn(tokens, cached, rules.max_tokens) for cached in (0, tokens))
     key = conversations.turn_key(query.id, steps)
-    (turn,) = research.board.add([Errand(Lane.CHAT, key, "", query.question or "", step.request, worst)])
-    research.board.want(turn, TIER, query.turn)
-    research.board.save()
-    conversations.save(research.tx, replace(conversation, steps=steps, turn_id=turn.id, waiting_on=turn.id))
+    (turn,) = work.store.add([TaskSpec(Lane.CHAT, key, "", query.question or "", step.request, worst)])
+    work.store.want(turn, TIER, query.turn)
+    work.store.save()
+    conversations.save(work.tx, replace(conversation, steps=steps, turn_id=turn.id, waiting_on=turn.id))

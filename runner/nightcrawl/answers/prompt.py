@@ -3,8 +3,8 @@
 import re
 from datetime import UTC, date, datetime
 
-from nightcrawl.evidence.excerpts import condense
-from nightcrawl_db.words import Gap
+from nightcrawl.evidence.excerpts.select import condense
+from nightcrawl_db.enums import Gap
 
 SYSTEM = """\
 You answer one research question from web pages, and every claim that you make is checked by a program.

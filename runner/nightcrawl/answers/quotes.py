@@ -2,7 +2,7 @@
 
 import re
 
-from nightcrawl.evidence.terms import is_cjk, query_terms
+from nightcrawl.evidence.excerpts.terms import is_cjk, query_terms
 
 _FEWEST_LETTERS = 10
 _FEWEST_WORDS = 3

@@ -21,12 +21,12 @@ from nightcrawl.answers.tools import (
 )
 from nightcrawl.job import AnswerRules
 from nightcrawl.library import Scope, search_pages
-from nightcrawl_db import texts
-from nightcrawl_db.conversations import Claim, Conversation
-from nightcrawl_db.engine import Database
-from nightcrawl_db.findings import StoredHit
-from nightcrawl_db.tasks import Copy, Errand, Task
-from nightcrawl_db.words import Gap, TaskState
+from nightcrawl_db.content import texts
+from nightcrawl_db.content.conversations import Claim, Conversation
+from nightcrawl_db.content.findings import StoredHit
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.enums import Gap, TaskState
+from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec
 
 _LIBRARY_MATCHES = 5
 _FEWEST_PAGES_SHOWN = 3
@@ -40,12 +40,12 @@ class Step:
     answer: str | None = None
     detail: str | None = None
     claims: list[Claim] = field(default_factory=list)
-    cited: list[tuple[Errand, Copy]] = field(default_factory=list)
+    cited: list[tuple[TaskSpec, Copy]] = field(default_factory=list)
 
 
 def move_of(sources: Sources, turn: Task) -> Move | None:
     """None when the call to the model failed for good."""
-    choice = texts.body(sources.research.tx, turn.text_id)
+    choice = texts.body(sources.work.tx, turn.text_id)
     return read_move(choice) if choice else None
 
 
@@ -59,7 +59,7 @@ class Stepper:
         turn_id = self._conversation.turn_id
         if turn_id is None:
             return self._open()
-        turn = self._sources.research.board.get([turn_id])[turn_id]
+        turn = self._sources.work.store.get([turn_id])[turn_id]
         move = move_of(self._sources, turn)
         if move is None:
             return Step(detail=f"The call to the model failed ({turn.reason}): {turn.detail}")
@@ -120,12 +120,12 @@ class Stepper:
             match action:
                 case SearchLibrary(query):
                     return self._library(query)
-                case WebSearch() if search := sources.task_of(sources.search_errand(action)):
+                case WebSearch() if search := sources.task_of(sources.search_spec(action)):
                     if search.reason not in (None, Gap.NO_RESULTS):
                         return "The search failed. Use the evidence that you have, or other words."
                     leads = [self._lead(hit, page) for hit, page in sources.hits(search)]
                     return "\n".join(leads) or "No results. Try other words."
-                case FetchPage(url) if page := sources.task_of(sources.page_errand(url)):
+                case FetchPage(url) if page := sources.task_of(sources.page_spec(url)):
                     return self._page(page)
                 case NotRun(instruction):
                     return instruction
@@ -134,8 +134,8 @@ class Stepper:
         return "Not run. Call it again."
 
     def _library(self, query: str) -> str:
-        research = self._sources.research
-        scope = Scope(research.run.id, research.window)
+        work = self._sources.work
+        scope = Scope(work.run.id, work.window)
         matches = search_pages(
             self._database, query, most=_LIBRARY_MATCHES, scope=scope, every_term=False, allows=self._sources.allows
         )
@@ -147,7 +147,7 @@ class Stepper:
         return "\n\n".join(passages) or "No stored page speaks of that."
 
     def _page(self, page: Task) -> str:
-        text = texts.body(self._sources.research.tx, page.text_id) if page.state is TaskState.RECEIVED else None
+        text = texts.body(self._sources.work.tx, page.text_id) if page.state is TaskState.RECEIVED else None
         if text is None:
             return prompt.unavailable(page.target, page.reason or Gap.NOT_RETRIEVED)
         sought = f"{self._question} {self._sources.query.text}"
@@ -169,19 +169,19 @@ class Stepper:
     def _check(self, proposed: Proposed) -> Claim:
         sources = self._sources
         try:
-            errand = sources.page_errand(proposed.url)
+            spec = sources.page_spec(proposed.url)
         except Denied as denial:
             return Claim(proposed.claim, proposed.url, proposed.quote, str(denial), None)
-        copy = sources.copy_to_cite(errand)
-        text = texts.body(sources.research.tx, copy.text_id) if copy else None
+        copy = sources.copy_to_cite(spec)
+        text = texts.body(sources.work.tx, copy.text_id) if copy else None
         if copy is None or text is None:
-            page = sources.task_of(errand)
+            page = sources.task_of(spec)
             why = f"{prompt.UNREADABLE} {prompt.ELSEWHERE}" if page and page.reason else prompt.NOT_READ
-            return Claim(proposed.claim, errand.target, proposed.quote, why, None)
+            return Claim(proposed.claim, spec.target, proposed.quote, why, None)
         fault = quote_fault(proposed.quote, text) if proposed.claim else prompt.NO_CLAIM
         if fault is None:
-            self._step.cited.append((errand, copy))
-        return Claim(proposed.claim, errand.target, proposed.quote, fault, copy.fetched_at)
+            self._step.cited.append((spec, copy))
+        return Claim(proposed.claim, spec.target, proposed.quote, fault, copy.fetched_at)
 
 
 def _why_no_answer(last: Move) -> str:

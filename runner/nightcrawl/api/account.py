@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from nightcrawl.scheduler import halts
-from nightcrawl.scheduler.policy import HALTS
-from nightcrawl.service import Balance, Client, Reply
+from nightcrawl.providers import Balance, Client, Reply
+from nightcrawl.scheduler import stop_messages
+from nightcrawl.scheduler.policy.retry import HALTS
 from nightcrawl.settings import Settings
-from nightcrawl_db.words import Lane
+from nightcrawl_db.enums import Lane
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def check_account(settings: Settings) -> Checkup:
     balance = reply.content
     if not isinstance(balance, Balance):
         if balance in HALTS:
-            return Checkup(fault=halts.account_fault(Lane.SEARCH, reply, settings).detail)
+            return Checkup(fault=stop_messages.account_fault(Lane.SEARCH, reply, settings).detail)
         cause = (reply.message or "no reason given").rstrip(".")
         return Checkup(fault=f"{settings.base_url} gave no balance: {cause}. Check DEEPSEEK_BASE_URL and the network.")
     currencies = [currency for currency, _ in balance.amounts]

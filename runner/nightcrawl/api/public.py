@@ -9,13 +9,13 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from nightcrawl.api.running import Attendant, run_job
+from nightcrawl.api.run import RunObserver, run_job
 from nightcrawl.api.store import open_existing
 from nightcrawl.errors import OutputError, UnknownRunError, UsageError
 from nightcrawl.job import parse_cost
-from nightcrawl.output.export import arrow_table
 from nightcrawl.output.status import Status
-from nightcrawl.scheduler.starting import Flags
+from nightcrawl.output.tables.export import arrow_table
+from nightcrawl.scheduler.work.start import Flags
 from nightcrawl.settings import Where
 
 if TYPE_CHECKING:
@@ -48,27 +48,27 @@ def run(path: StrPath, **options: Unpack[RunOptions]) -> Status:
     A run that stops early is no error: see `Status.reason`. On KeyboardInterrupt the calls in flight are drained,
     or on a second one abandoned, before it is raised again.
     """
-    future, attendant = _launch(path, options)
+    future, observer = _launch(path, options)
     while not future.done():
         try:
             wait([future], timeout=0.2)  # an endless wait cannot be interrupted on Windows
         except KeyboardInterrupt:
-            attendant.interrupts.add()
-    if attendant.interrupts.count:
+            observer.interrupts.add()
+    if observer.interrupts.count:
         raise KeyboardInterrupt
     return future.result()
 
 
 async def run_async(path: StrPath, **options: Unpack[RunOptions]) -> Status:
     """As `run`. When it is cancelled the calls in flight are drained, or the second time abandoned."""
-    future, attendant = _launch(path, options)
+    future, observer = _launch(path, options)
     awaited = asyncio.wrap_future(future)
     while not awaited.done():
         try:
             await asyncio.wait([awaited])
         except asyncio.CancelledError:
-            attendant.interrupts.add()
-    if attendant.interrupts.count:
+            observer.interrupts.add()
+    if observer.interrupts.count:
         with suppress(Exception):
             awaited.result()
         raise asyncio.CancelledError
@@ -88,16 +88,16 @@ def table(run: Status | StrPath, name: str = "results", **options: Unpack[StoreO
         return arrow_table(tx, found, name)
 
 
-def _launch(path: StrPath, options: RunOptions) -> tuple[Future[Status], Attendant]:
+def _launch(path: StrPath, options: RunOptions) -> tuple[Future[Status], RunObserver]:
     _refuse_others(options, RunOptions.__optional_keys__)
-    where, flags, attendant = _where(options), _flags(options), Attendant()
+    where, flags, observer = _where(options), _flags(options), RunObserver()
     future: Future[Status] = Future()
 
     def work() -> None:
         try:
-            ended = run_job(Path(path), where, flags, attendant)
+            ended = run_job(Path(path), where, flags, observer)
             for notice in ended.delivered.notices:
-                attendant.warn(notice)
+                observer.warn(notice)
             if ended.delivered.failures:
                 raise OutputError("\n".join(ended.delivered.failures))
             future.set_result(ended.status)
@@ -105,7 +105,7 @@ def _launch(path: StrPath, options: RunOptions) -> tuple[Future[Status], Attenda
             future.set_exception(error)
 
     threading.Thread(target=work, name="nightcrawl").start()
-    return future, attendant
+    return future, observer
 
 
 def _refuse_others(options: StoreOptions, known: frozenset[str]) -> None:

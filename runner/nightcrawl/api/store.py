@@ -13,13 +13,13 @@ from nightcrawl.output.status import Status, read_status
 from nightcrawl.settings import Settings, Where, load_settings
 from nightcrawl.text import storable
 from nightcrawl_db import runs
-from nightcrawl_db.engine import Database, parse_address
+from nightcrawl_db.engine.database import Database, parse_address
+from nightcrawl_db.engine.places import default_file
+from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import AddressError, StoreError
 from nightcrawl_db.migrations import open_database
-from nightcrawl_db.places import default_file
+from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.runs import Run
-from nightcrawl_db.transaction import Transaction
-from nightcrawl_db.workers import Machine
 
 
 @dataclass(frozen=True)

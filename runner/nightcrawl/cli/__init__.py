@@ -8,7 +8,7 @@ import signal
 
 import click
 
-from nightcrawl.cli import jobs, reading, running, upkeep
+from nightcrawl.cli import jobs, maintenance, reading, running
 from nightcrawl.cli.exits import Exit
 from nightcrawl.cli.printing import complain, notice, prepare_streams
 from nightcrawl.errors import NightcrawlError, UsageError
@@ -25,9 +25,9 @@ _COMMANDS = [
     reading.report,
     reading.diff,
     reading.find,
-    upkeep.costs,
-    upkeep.prune,
-    upkeep.doctor,
+    maintenance.costs,
+    maintenance.prune,
+    maintenance.doctor,
 ]
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from nightcrawl_db.words import Stop
+from nightcrawl_db.enums import Stop
 
 
 class Exit(IntEnum):

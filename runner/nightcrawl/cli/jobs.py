@@ -48,7 +48,7 @@ def plan(job_file: Path, as_json: bool, where: "Where") -> None:
 
     from nightcrawl.job import load_job
     from nightcrawl.plan import cap_warnings, make_plan
-    from nightcrawl.scheduler.starting import Flags
+    from nightcrawl.scheduler.work.start import Flags
     from nightcrawl.settings import load_settings
 
     settings = load_settings(where)

@@ -32,7 +32,7 @@ def whole(least: int, most: int = 2_000_000_000) -> Callable[[str], int]:
     """Unlike click's own range, it keeps its bounds out of `--help`."""
 
     def parse(text: str) -> int:
-        from nightcrawl.job import quantities
+        from nightcrawl.job.values import quantities
 
         return quantities.whole(least, most)(str(text))
 

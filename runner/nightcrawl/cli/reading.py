@@ -71,7 +71,7 @@ def _print_runs(statuses: list["Status"]) -> None:
 @options.on_runs
 def show(name: str, subject: str, where: "Where") -> None:
     """Tell the whole story of one URL or query."""
-    from nightcrawl.output.story import tell
+    from nightcrawl.output.show import tell
 
     with options.opened(where) as store, store.reading(name) as (tx, run):
         story = tell(tx, run, subject, where)
@@ -93,7 +93,7 @@ def show(name: str, subject: str, where: "Where") -> None:
 @options.on_runs
 def export(name: str, output: Path, table: str, raw: bool, where: "Where") -> None:
     """Write a table as .csv, .parquet, .jsonl or .xlsx."""
-    from nightcrawl.output.export import export as export_table
+    from nightcrawl.output.tables.export import export as export_table
     from nightcrawl.output.wording import counted
 
     with options.opened(where) as store, store.reading(name) as (tx, run):
@@ -130,7 +130,7 @@ def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
 
     Each page is compared with the job's last readable copy of it, or with the run OLDER alone.
     """
-    from nightcrawl.output.diff import compare, format_diff
+    from nightcrawl.output.changes.diff import compare, format_diff
 
     with options.opened(where) as store, store.reading(name) as (tx, run):
         baseline = None if older is None else store.find_run(tx, older)

@@ -9,10 +9,10 @@ import click
 from nightcrawl.cli import options
 from nightcrawl.cli.exits import BY_REASON, Exit
 from nightcrawl.cli.printing import complain, mark_rehearsal, notice, print_facts, print_json, print_text
-from nightcrawl_db.words import RunState, Stop
+from nightcrawl_db.enums import RunState, Stop
 
 if TYPE_CHECKING:
-    from nightcrawl.api.running import Ended
+    from nightcrawl.api.run import Ended
     from nightcrawl.settings import Where
 
 
@@ -34,9 +34,9 @@ def run(
     where: "Where",
 ) -> None:
     """Run a job: start a run, or join or continue its latest."""
-    from nightcrawl.api.running import run_job
+    from nightcrawl.api.run import run_job
     from nightcrawl.cli.terminal import Terminal
-    from nightcrawl.scheduler.starting import Flags
+    from nightcrawl.scheduler.work.start import Flags
 
     _conclude(run_job(job_file, where, Flags(deadline, max_cost, max_calls, first, new), Terminal()), as_json, where)
 
@@ -57,9 +57,9 @@ def resume(
     where: "Where",
 ) -> None:
     """Continue any run, without its job file."""
-    from nightcrawl.api.running import resume_run
+    from nightcrawl.api.run import resume_run
     from nightcrawl.cli.terminal import Terminal
-    from nightcrawl.scheduler.starting import Flags
+    from nightcrawl.scheduler.work.start import Flags
 
     flags = Flags(deadline, max_cost, max_calls)
     _conclude(resume_run(name, where, flags, Terminal(), retry_failed=retry_failed), as_json, where)
@@ -70,7 +70,7 @@ def resume(
 @options.on_runs
 def stop(name: str, where: "Where") -> None:
     """Ask every process on a run to drain and stop."""
-    from nightcrawl.api.upkeep import request_stop
+    from nightcrawl.api.maintenance import request_stop
     from nightcrawl.output.wording import counted
 
     with options.opened(where) as store:

@@ -12,19 +12,20 @@ from math import inf
 
 import click
 
-from nightcrawl.api.running import Attendant
+from nightcrawl.api.run import RunObserver
 from nightcrawl.api.store import Store
 from nightcrawl.cli import printing
 from nightcrawl.money import format_money, to_amount
 from nightcrawl.output import wording
-from nightcrawl.scheduler.research import Terms
-from nightcrawl.scheduler.starting import Way
-from nightcrawl_db import runs, tallies
+from nightcrawl.scheduler.work.follow_up import RunConfig
+from nightcrawl.scheduler.work.start import StartMode
+from nightcrawl_db import runs
+from nightcrawl_db.enums import Lane
 from nightcrawl_db.errors import StoreError
+from nightcrawl_db.queue import tallies
 from nightcrawl_db.runs import Run
-from nightcrawl_db.words import Lane
 
-_VERBS = {Way.START: "Starting", Way.JOIN: "Joining", Way.CONTINUE: "Continuing"}
+_VERBS = {StartMode.START: "Starting", StartMode.JOIN: "Joining", StartMode.CONTINUE: "Continuing"}
 _LIVE_EVERY, _PLAIN_EVERY = 0.5, 30.0
 _SIGNAL_NOTICES = (
     "Waiting for the calls in flight. Interrupt again to abandon them.",
@@ -32,7 +33,7 @@ _SIGNAL_NOTICES = (
 )
 
 
-class Terminal(Attendant):
+class Terminal(RunObserver):
     def say(self, notice: str) -> None:
         printing.notice(notice)
 
@@ -44,10 +45,10 @@ class Terminal(Attendant):
         return not is_attended or click.confirm(question, default=False, err=True)
 
     @contextmanager
-    def attending(self, store: Store, run: Run, way: Way) -> Iterator[None]:
+    def observing(self, store: Store, run: Run, mode: StartMode) -> Iterator[None]:
         self._take_signals()
         manner = (" as a trial" if run.trial else "") + (" in the sandbox" if store.settings.sandbox else "")
-        self.say(f"{_VERBS[way]} {run.name}{manner}: {_size_and_limits(run)}.")
+        self.say(f"{_VERBS[mode]} {run.name}{manner}: {_size_and_limits(run)}.")
         progress, is_over = _Progress(store, run), threading.Event()
         with _display() as (show, every):
             watcher = threading.Thread(target=self._watch, args=(progress, show, every, is_over), daemon=True)
@@ -95,7 +96,7 @@ class _Progress:
         with self._store.database.reading() as tx:
             run, lanes, now = runs.get(tx, self._run_id), tallies.read(tx, self._run_id), tx.now
         searches, pages = lanes[Lane.SEARCH], lanes[Lane.FETCH]
-        fetches_left = pages.open + searches.first_open * Terms.of(run).rules.fetch.pages
+        fetches_left = pages.open + searches.first_open * RunConfig.of(run).rules.fetch.pages
         seconds = max(
             searches.open / self._store.settings.search_qps, fetches_left / self._fetch_pace(now, pages.calls)
         )
@@ -140,6 +141,6 @@ def _size_and_limits(run: Run) -> str:
         "" if run.cap_calls is None else f"at most {wording.counted(run.cap_calls, 'call')}",
     ]
     if run.deadline_at is not None:
-        instant = datetime.fromtimestamp(run.deadline_at, UTC).astimezone(Terms.of(run).rules.zone)
+        instant = datetime.fromtimestamp(run.deadline_at, UTC).astimezone(RunConfig.of(run).rules.zone)
         parts.append(f"until {instant:%Y-%m-%d %H:%M:%S %Z}")
     return ", ".join(filter(None, parts))

@@ -1,11 +1,11 @@
 """A job file and its sheet, read into a frozen and validated job."""
 
-from nightcrawl.job.deadlines import deadline_instant
 from nightcrawl.job.job import Job, load_job
-from nightcrawl.job.quantities import parse_cost, parse_duration
 from nightcrawl.job.query import Filter, Query, Request
 from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules
 from nightcrawl.job.starter import starter_job
+from nightcrawl.job.values.deadlines import deadline_instant
+from nightcrawl.job.values.quantities import parse_cost, parse_duration
 
 __all__ = [
     "AnswerRules",

@@ -8,18 +8,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from nightcrawl.job import limits
-from nightcrawl.job.document import read_document
+from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, shown
-from nightcrawl.job.output_reader import read_outputs
 from nightcrawl.job.query import Query
-from nightcrawl.job.row_reader import SheetFile, find_rows, read_rows
-from nightcrawl.job.rule_reader import read_rules
+from nightcrawl.job.read.outputs import read_outputs
+from nightcrawl.job.read.rows import SheetFile, find_rows, read_rows
+from nightcrawl.job.read.rules import read_rules
+from nightcrawl.job.read.work import read_work
 from nightcrawl.job.rules import Rules
-from nightcrawl.job.sections import JOB, Section
-from nightcrawl.job.sheet import Sheet
-from nightcrawl.job.text import column_key
-from nightcrawl.job.work import Work
-from nightcrawl.job.work_reader import read_work
+from nightcrawl.job.sheets.sheet import Sheet
+from nightcrawl.job.values.text import column_key
+from nightcrawl.job.yaml.document import read_document
+from nightcrawl.job.yaml.sections import JOB, Section
 from nightcrawl.text import storable
 
 _UNSAFE_IN_A_NAME = re.compile(r'[@/\\:*?"<>|\x00-\x1f]|^[-. ]|[. ]$')

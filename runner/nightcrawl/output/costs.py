@@ -11,10 +11,11 @@ from rich.cells import cell_len
 from nightcrawl.money import amount_text
 from nightcrawl.output import wording
 from nightcrawl.output.status import Calls, Cost, add_costs, count_calls
-from nightcrawl_db import runs, spending
-from nightcrawl_db.tallies import Tally
-from nightcrawl_db.transaction import Transaction
-from nightcrawl_db.words import Lane
+from nightcrawl_db import runs
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Lane
+from nightcrawl_db.queue.tallies import Tally
+from nightcrawl_db.read import spending
 
 _EPOCH = date(1970, 1, 1)
 _TEXT_COLUMNS = 2

@@ -9,11 +9,11 @@ from nightcrawl.errors import OutputError
 from nightcrawl.job import Rules
 from nightcrawl.job.rules import Output
 from nightcrawl.output.status import Status
-from nightcrawl_db import tallies
-from nightcrawl_db.engine import Database
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Lane
+from nightcrawl_db.queue import tallies
 from nightcrawl_db.runs import Run
-from nightcrawl_db.transaction import Transaction
-from nightcrawl_db.words import Lane
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,6 @@ def _write(tx: Transaction, run: Run, status: Status, output: Output, path: Path
 
         write_report(tx, run, status, path)
         return ()
-    from nightcrawl.output.export import export
+    from nightcrawl.output.tables.export import export
 
     return tuple(export(tx, run, path, output.table, output.raw).notices)

@@ -5,8 +5,8 @@ import shlex
 
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
+from nightcrawl_db.enums import Stop
 from nightcrawl_db.runs import Run
-from nightcrawl_db.words import Stop
 
 _MAY_HOLD_A_PASSWORD = re.compile(r"://.*(:.*@|\?)")
 

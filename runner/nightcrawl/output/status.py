@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from nightcrawl.job import Rules
 from nightcrawl.money import to_amount
-from nightcrawl_db import runs, tallies
+from nightcrawl_db import runs
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Lane, RunState, Stop
+from nightcrawl_db.queue import tallies
+from nightcrawl_db.queue.tallies import Tally
+from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.runs import Run
-from nightcrawl_db.tallies import Tally
-from nightcrawl_db.transaction import Transaction
-from nightcrawl_db.words import Lane, RunState, Stop
-from nightcrawl_db.workers import Machine
 
 
 @dataclass(frozen=True)

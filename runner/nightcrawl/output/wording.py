@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from nightcrawl.money import format_money
 from nightcrawl.output.status import Coverage, LaneCalls, LaneCost, Status
-from nightcrawl_db.words import RunState, Stop
+from nightcrawl_db.enums import RunState, Stop
 
 if TYPE_CHECKING:
-    from nightcrawl.output.diff import Changes
+    from nightcrawl.output.changes.diff import Changes
 
 REHEARSAL = "Rehearsal in the sandbox: the pages are invented, and nothing was charged."
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from nightcrawl.evidence.excerpts import excerpt
-from nightcrawl.evidence.terms import index_terms, query_terms
+from nightcrawl.evidence.excerpts.select import excerpt
+from nightcrawl.evidence.excerpts.terms import index_terms, query_terms
 from nightcrawl.sandbox.scenes import Call, Reply, completion, failure, tool_calls, usage
 
 _LABEL = "[Sandbox stand-in model]"

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from nightcrawl.evidence.terms import is_cjk
+from nightcrawl.evidence.excerpts.terms import is_cjk
 from nightcrawl.evidence.urls import Address, parse_url
-from nightcrawl.sandbox.dice import Dice
 from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.scenes import Call, Reply, failure, page
+from nightcrawl.sandbox.seeded_random import SeededRandom
 
 
 class Page(NamedTuple):
@@ -70,7 +70,7 @@ _WORDS = re.compile(r"[^\W_]+")
 def fetch(call: Call) -> Reply:
     """Answer a Fetch from the invented web."""
     address = parse_url(call.target)
-    delay = 0.01 + Dice(address.url).below(40) / 1000
+    delay = 0.01 + SeededRandom(address.url).below(40) / 1000
     written = read(address)
     if isinstance(written, int):
         return failure(written, delay=delay)
@@ -91,13 +91,15 @@ def read(address: Address) -> Page | int:
     wording = _CHINESE if chinese else _ENGLISH
     if trigger in wording.walls:
         return wording.walls[trigger]
-    dice = Dice(address.url)
-    paragraphs = filler(dice, 3 + dice.below(4), chinese=chinese)
+    chance = SeededRandom(address.url)
+    paragraphs = filler(chance, 3 + chance.below(4), chinese=chinese)
     title = wording.unrelated_title
     if trigger != "offtopic":
         title = topic
-        finding = dice.pick(wording.findings).format(topic=topic, few=2 + dice.below(8), many=20 + dice.below(300))
-        paragraphs.insert(1 + dice.below(len(paragraphs)), finding)
+        finding = chance.pick(wording.findings).format(
+            topic=topic, few=2 + chance.below(8), many=20 + chance.below(300)
+        )
+        paragraphs.insert(1 + chance.below(len(paragraphs)), finding)
     return Page(f"{title} | {address.host}", "\n\n".join([wording.notice.format(host=address.host), *paragraphs]))
 
 

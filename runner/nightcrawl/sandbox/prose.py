@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from nightcrawl.sandbox.dice import Dice
+from nightcrawl.sandbox.seeded_random import SeededRandom
 
 _PARAGRAPHS = 4096
 _ENGLISH = (
@@ -21,21 +21,21 @@ _CHINESE = (
 
 def prose(seed: str, paragraphs: int = 6) -> str:
     """English text that passes the content check. The same seed gives the same text."""
-    return "\n\n".join(filler(Dice(seed), paragraphs, chinese=False))
+    return "\n\n".join(filler(SeededRandom(seed), paragraphs, chinese=False))
 
 
-def filler(dice: Dice, paragraphs: int, *, chinese: bool) -> list[str]:
+def filler(chance: SeededRandom, paragraphs: int, *, chinese: bool) -> list[str]:
     """Different paragraphs from a fixed stock, since picking one is far cheaper than writing it."""
-    first, odd_step = dice.below(_PARAGRAPHS), 2 * dice.below(_PARAGRAPHS // 2) + 1
+    first, odd_step = chance.below(_PARAGRAPHS), 2 * chance.below(_PARAGRAPHS // 2) + 1
     return [_paragraph((first + index * odd_step) % _PARAGRAPHS, chinese) for index in range(paragraphs)]
 
 
 @lru_cache(maxsize=2 * _PARAGRAPHS)
 def _paragraph(number: int, chinese: bool) -> str:
-    dice = Dice(f"paragraph {number}")
+    chance = SeededRandom(f"paragraph {number}")
     sentences = []
     for _ in range(5):
-        who, did, what, when = (dice.pick(words) for words in (_CHINESE if chinese else _ENGLISH))
-        count = 2 + dice.below(400)
+        who, did, what, when = (chance.pick(words) for words in (_CHINESE if chinese else _ENGLISH))
+        count = 2 + chance.below(400)
         sentences.append(f"{when}，{who}{did}{count}{what}。" if chinese else f"{who} {did} {count} {what} {when}.")
     return ("" if chinese else " ").join(sentences)

@@ -7,11 +7,11 @@ from datetime import date
 from typing import Any
 from urllib.parse import quote
 
-from nightcrawl.evidence.terms import without_operators
+from nightcrawl.evidence.excerpts.terms import without_operators
 from nightcrawl.evidence.urls import UnusableUrl, parse_url
-from nightcrawl.sandbox.dice import Dice
 from nightcrawl.sandbox.pages import is_chinese, read, topic_of
 from nightcrawl.sandbox.scenes import Call, Reply, found
+from nightcrawl.sandbox.seeded_random import SeededRandom
 
 _PLACES = """
 alder amber aspen birch bramble cedar clover coral dune elm fern flint harbor hazel heron iris juniper kestrel larch
@@ -59,21 +59,21 @@ class _Search:
 def search(call: Call) -> Reply:
     """Answer a Search from the invented web."""
     asked = _understand(call.target)
-    dice = Dice(asked.topic)
-    delay = 0.01 + dice.below(40) / 1000
-    if asked.is_void or (dice.chance(4) and not asked.reliable):
+    chance = SeededRandom(asked.topic)
+    delay = 0.01 + chance.below(40) / 1000
+    if asked.is_void or (chance.percent(4) and not asked.reliable):
         return found(delay=delay)
     results: list[dict[str, Any]] = []
-    score = 1.4 + dice.below(1400) / 1000
+    score = 1.4 + chance.below(1400) / 1000
     for _ in range(call.body.get("count", 10)):
-        score *= 0.85 + dice.below(140) / 1000
-        if results and not asked.reliable and dice.chance(4):
+        score *= 0.85 + chance.below(140) / 1000
+        if results and not asked.reliable and chance.percent(4):
             # Another chunk of the same page fills a slot of its own.
-            results.append(results[-1] | {"url": f"{results[-1]['url']}#{2 + dice.below(40)}", "rerank_score": score})
+            results.append(results[-1] | {"url": f"{results[-1]['url']}#{2 + chance.below(40)}", "rerank_score": score})
             continue
-        site = dice.pick(asked.sites or _DOMAINS)
+        site = chance.pick(asked.sites or _DOMAINS)
         if not f".{site}".endswith(asked.excluded):
-            results.append(_invent(asked, site, score, dice))
+            results.append(_invent(asked, site, score, chance))
     if call.body.get("need_content"):
         for each in results:
             each["content"] = _content(each["url"])
@@ -115,14 +115,14 @@ def _day(values: list[str], day_of_bare_year: str) -> int:
     return 0
 
 
-def _invent(asked: _Search, site: str, score: float, dice: Dice) -> dict[str, Any]:
+def _invent(asked: _Search, site: str, score: float, chance: SeededRandom) -> dict[str, Any]:
     host = site.partition("/")[0]
-    section = dice.pick(_READABLE if asked.reliable else _SECTIONS)
-    url = f"{'http' if dice.chance(5) else 'https'}://{site}/{section}/{dice.below(100_000)}-{asked.slug}"
-    if dice.chance(10):
+    section = chance.pick(_READABLE if asked.reliable else _SECTIONS)
+    url = f"{'http' if chance.percent(5) else 'https'}://{site}/{section}/{chance.below(100_000)}-{asked.slug}"
+    if chance.percent(10):
         url += "?utm_source=sandbox"
-    if dice.chance(22):
-        url += f"#{1 + dice.below(9)}"
+    if chance.percent(22):
+        url += f"#{1 + chance.below(9)}"
     if is_chinese(asked.topic):
         snippet = f"关于{asked.topic}的虚构线索。"
         summary = f"{snippet}这段摘要由 Nightcrawl 沙盒编写，并非网页原文。"
@@ -130,8 +130,8 @@ def _invent(asked: _Search, site: str, score: float, dice: Dice) -> dict[str, An
         snippet = f"An invented lead on {asked.topic}."
         summary = f"{snippet} The Nightcrawl sandbox wrote this summary, which is not the page's own text."
     # Midnight in Beijing is 16:00 UTC on the day before.
-    published = f"{date.fromordinal(dice.pick(asked.days) - 1)}T16:00:00+00:00"
-    named = dice.chance(85)
+    published = f"{date.fromordinal(chance.pick(asked.days) - 1)}T16:00:00+00:00"
+    named = chance.percent(85)
     return {
         "title": f"{asked.topic} | {host}",
         "url": url,
@@ -139,14 +139,14 @@ def _invent(asked: _Search, site: str, score: float, dice: Dice) -> dict[str, An
         "summary": summary,
         "content": "",
         "rerank_score": score,
-        "authority": dice.below(6) - 1,
+        "authority": chance.below(6) - 1,
         "site_name": host if named else None,
         "site_icon": f"https://icons.example/{host}" if named else None,
-        "date": published if dice.chance(80) or asked.dated_only else None,
+        "date": published if chance.percent(80) or asked.dated_only else None,
     }
 
 
 def _content(url: str) -> str:
     address = parse_url(url)
     written = read(address)
-    return "" if isinstance(written, int) or Dice(f"content {address.url}").chance(20) else written.text
+    return "" if isinstance(written, int) or SeededRandom(f"content {address.url}").percent(20) else written.text

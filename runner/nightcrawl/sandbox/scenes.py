@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict, Unpack
 
-from nightcrawl.sandbox.dice import digest
+from nightcrawl.sandbox.seeded_random import digest
 
 Lane = Literal["search", "fetch", "chat"]
 

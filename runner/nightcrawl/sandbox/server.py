@@ -15,8 +15,8 @@ from aiohttp import web
 
 from nightcrawl.evidence.urls import load_suffix_list
 from nightcrawl.sandbox import model, pages, results
-from nightcrawl.sandbox.dice import digest
 from nightcrawl.sandbox.scenes import Call, Lane, Reply, failure
+from nightcrawl.sandbox.seeded_random import digest
 from nightcrawl.sandbox.validation import fault_in, target_of
 
 KEY = "sk-nightcrawl-sandbox"

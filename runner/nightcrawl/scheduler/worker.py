@@ -8,16 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from math import inf
 
-from nightcrawl.scheduler import halts
+from nightcrawl.providers import Client
+from nightcrawl.scheduler import stop_messages
+from nightcrawl.scheduler.dispatch import Dispatcher
+from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.interrupts import Interrupts
-from nightcrawl.scheduler.lanes import Lanes
-from nightcrawl.scheduler.roster import Roster
-from nightcrawl.scheduler.tick import GRACE, Ending, Handover, Orders, tick
-from nightcrawl.service import Client
+from nightcrawl.scheduler.tick import GRACE, Ending, TickInput, TickResult, tick
 from nightcrawl.settings import Settings
-from nightcrawl_db.engine import PATIENCE, Database
+from nightcrawl_db.engine.database import PATIENCE, Database
+from nightcrawl_db.enums import Lane, Stop
 from nightcrawl_db.errors import AwayError
-from nightcrawl_db.words import Lane, Stop
 
 Converse = Callable[[bool], None]
 """Moves on the conversations that are due. Its argument says whether new ones may begin."""
@@ -32,13 +32,13 @@ class Worker:
     def __init__(
         self,
         database: Database,
-        roster: Roster,
+        heartbeat: Heartbeat,
         settings: Settings,
         interrupts: Interrupts,
         say: Callable[[str], None],
         converse: Converse | None,
     ) -> None:
-        self._database, self._roster, self._settings = database, roster, settings
+        self._database, self._heartbeat, self._settings = database, heartbeat, settings
         self._interrupts, self._say, self._converse = interrupts, say, converse
         self._chance = random.Random()
         self._said: set[str] = set()
@@ -55,7 +55,7 @@ class Worker:
         # The database has a thread of its own, so nothing that happens in the loop can cut a transaction in half.
         with ThreadPoolExecutor(1, "nightcrawl-db") as self._db_thread:
             async with Client(self._settings) as client:
-                self._lanes = Lanes(client, self._settings, self._woken.set)
+                self._lanes = Dispatcher(client, self._settings, self._woken.set)
                 try:
                     with self._interrupts.watched(lambda: loop.call_soon_threadsafe(self._heed)):
                         return await self._loop()
@@ -68,20 +68,20 @@ class Worker:
             self._heed()
             began = time.monotonic()
             try:
-                orders, clock_offset = await self._tick()
+                result, clock_offset = await self._tick()
             except AwayError as error:
                 await self._wait_for_the_database(error)
                 continue
-            self._obey(orders, clock_offset)
-            if orders.ending:
-                return orders.ending, orders.must_deliver
-            await self._sleep(min(orders.again_at + clock_offset, began + _POLL), began + _GATHER)
+            self._obey(result, clock_offset)
+            if result.ending:
+                return result.ending, result.must_deliver
+            await self._sleep(min(result.again_at + clock_offset, began + _POLL), began + _GATHER)
 
-    async def _tick(self) -> tuple[Orders, float]:
+    async def _tick(self) -> tuple[TickResult, float]:
         lanes = self._lanes
         outcomes, unsent = lanes.outcomes[:_MOST_OUTCOMES], lanes.unsent[:]
         is_behind = len(outcomes) < len(lanes.outcomes)
-        handover = Handover(
+        given = TickInput(
             outcomes,
             unsent,
             room={} if is_behind else lanes.room(),
@@ -92,30 +92,30 @@ class Worker:
             is_hurried=self._interrupts.count > 1,
         )
 
-        def transact() -> tuple[Orders, float]:
+        def transact() -> tuple[TickResult, float]:
             with self._database.writing() as tx:
                 read_at = time.monotonic()
-                return tick(tx, self._roster, handover, self._chance), read_at
+                return tick(tx, self._heartbeat, given, self._chance), read_at
 
-        orders, read_at = await asyncio.get_running_loop().run_in_executor(self._db_thread, transact)
+        result, read_at = await asyncio.get_running_loop().run_in_executor(self._db_thread, transact)
         # Only now are the replies safe to let go of.
         del lanes.outcomes[: len(outcomes)], lanes.unsent[: len(unsent)]
         self._away_since = None
         self._lead += (min(time.monotonic() - read_at, _LONGEST_LEAD) - self._lead) / 8
-        return orders, read_at - orders.now
+        return result, read_at - result.now
 
-    def _obey(self, orders: Orders, clock_offset: float) -> None:
+    def _obey(self, result: TickResult, clock_offset: float) -> None:
         lanes = self._lanes
-        lanes.closes_at = inf if orders.deadline_at is None else orders.deadline_at + clock_offset
-        lanes.queue(orders.calls, clock_offset)
-        if orders.is_stopping:
+        lanes.closes_at = inf if result.deadline_at is None else result.deadline_at + clock_offset
+        lanes.queue(result.calls, clock_offset)
+        if result.is_stopping:
             lanes.withdraw()
-        for topic, notice in orders.notices.items():
+        for topic, notice in result.notices.items():
             self._say_once(topic, notice)
-        self._watch_outages(orders)
-        if self._converse and orders.begin_conversations is not None and not (self._conversing or orders.ending):
+        self._watch_outages(result)
+        if self._converse and result.begin_conversations is not None and not (self._conversing or result.ending):
             self._conversing = asyncio.get_running_loop().run_in_executor(
-                None, self._converse, orders.begin_conversations
+                None, self._converse, result.begin_conversations
             )
             self._conversing.add_done_callback(lambda _: self._woken.set())
         if lanes.outcomes or lanes.unsent:
@@ -125,7 +125,7 @@ class Worker:
         """Act on all that can happen between ticks."""
         lanes = self._lanes
         if lanes.halt:
-            self._leave(halts.account_fault(*lanes.halt, self._settings))
+            self._leave(stop_messages.account_fault(*lanes.halt, self._settings))
         if self._interrupts.count:
             self._leave(Ending(Stop.INTERRUPTED))
         if (self._interrupts.count > 1 or time.monotonic() >= lanes.closes_at + GRACE) and not lanes.is_idle:
@@ -138,19 +138,19 @@ class Worker:
             self._lanes.hold()
             self._woken.set()
 
-    def _watch_outages(self, orders: Orders) -> None:
+    def _watch_outages(self, result: TickResult) -> None:
         now = time.monotonic()
-        self._down_since = {lane: self._down_since.get(lane, now) for lane in orders.down}
+        self._down_since = {lane: self._down_since.get(lane, now) for lane in result.down}
         down_for = {lane: now - since for lane, since in self._down_since.items()}
         for lane, severance in self._lanes.severed.items():
             down_for[lane] = max(down_for.get(lane, 0.0), severance.seconds)
         for lane, seconds in down_for.items():
             # The lane may have been left down by an earlier process. Only a failure of this one's counts.
             failure = self._lanes.last_failure.get(lane)
-            if failure and seconds >= orders.outage_wait:
-                self._leave(halts.outage(lane, failure, orders.outage_wait, self._settings))
+            if failure and seconds >= result.outage_wait:
+                self._leave(stop_messages.outage(lane, failure, result.outage_wait, self._settings))
             elif failure:
-                self._say_once(f"{lane} outage", halts.outage_notice(lane, failure, orders.outage_wait))
+                self._say_once(f"{lane} outage", stop_messages.outage_notice(lane, failure, result.outage_wait))
 
     def _say_once(self, topic: str, notice: str) -> None:
         if topic not in self._said:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from nightcrawl.money import amount_text
 from nightcrawl.output.formats.cells import Cutter, defused
-from nightcrawl.output.tables import Table, Value
+from nightcrawl.output.tables.definitions import Table, Value
 
 # JSON lets these stand in a string, but some readers end a line at them.
 _LINE_ENDS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}

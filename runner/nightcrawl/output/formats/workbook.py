@@ -14,7 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from nightcrawl.output.formats.cells import Cutter
-from nightcrawl.output.tables import Row, Table
+from nightcrawl.output.tables.definitions import Row, Table
 from nightcrawl.output.wording import REHEARSAL
 
 ROWS_A_SHEET = 1_048_575  # and the header

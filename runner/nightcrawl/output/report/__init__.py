@@ -6,8 +6,8 @@ from tempfile import TemporaryFile
 from nightcrawl.errors import UsageError
 from nightcrawl.output.files import replacing
 from nightcrawl.output.status import Status
+from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
-from nightcrawl_db.transaction import Transaction
 
 __all__ = ["write_report"]
 

@@ -7,16 +7,16 @@ from typing import IO
 
 from nightcrawl.job import Rules
 from nightcrawl.output import wording
-from nightcrawl.output.diff import PRUNED, ChangedPage, Changes, ListedPage, compare, count_changes
-from nightcrawl.output.findings import Layout, read_findings
-from nightcrawl.output.lines import abridged
+from nightcrawl.output.changes.diff import PRUNED, ChangedPage, Changes, ListedPage, compare, count_changes
+from nightcrawl.output.changes.lines import abridged
 from nightcrawl.output.report.entries import Entry, entry_of
 from nightcrawl.output.report.labels import TRIAL
 from nightcrawl.output.report.matrix import Matrix
 from nightcrawl.output.report.totals import Totals
 from nightcrawl.output.status import Status
+from nightcrawl.output.tables.findings import Layout, read_findings
+from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
-from nightcrawl_db.transaction import Transaction
 
 _MOST_PAGES_LISTED = 200
 _MOST_LINES = 8

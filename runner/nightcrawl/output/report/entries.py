@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from urllib.parse import unquote
 
-from nightcrawl.output.change import Change
-from nightcrawl.output.findings import Finding, Lead, Page, State
+from nightcrawl.output.changes.change import Change
 from nightcrawl.output.printable import one_line
 from nightcrawl.output.report.labels import CAUSES, Showing
-from nightcrawl_db.words import Gap, Verdict
+from nightcrawl.output.tables.findings import Finding, Lead, Page, State
+from nightcrawl_db.enums import Gap, Verdict
 
 _LONGEST_TITLE = 160
 _LONGEST_SUMMARY = 160

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from nightcrawl.output.findings import Lead
-from nightcrawl_db.words import Gap
+from nightcrawl.output.tables.findings import Lead
+from nightcrawl_db.enums import Gap
 
 
 class Showing(StrEnum):

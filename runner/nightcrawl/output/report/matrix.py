@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nightcrawl.evidence.excerpts import condense
-from nightcrawl.output.findings import Finding, Layout
+from nightcrawl.evidence.excerpts.select import condense
 from nightcrawl.output.report.entries import Entry, clipped
 from nightcrawl.output.report.labels import SHOWINGS, Showing
-from nightcrawl_db.words import Verdict
+from nightcrawl.output.tables.findings import Finding, Layout
+from nightcrawl_db.enums import Verdict
 
 _LONGEST_TEXT = 200
 _LONGEST_NAME = 80

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from nightcrawl.output.findings import Finding
 from nightcrawl.output.report.entries import Entry
 from nightcrawl.output.report.labels import CAUSES, SHOWINGS, Showing
-from nightcrawl_db.words import Gap, Verdict
+from nightcrawl.output.tables.findings import Finding
+from nightcrawl_db.enums import Gap, Verdict
 
 _ALWAYS_COUNTED = (Showing.PASSAGE, Showing.SILENT, Showing.GAP)
 

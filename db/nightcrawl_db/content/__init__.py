@@ -1,0 +1,1 @@
+"""What a run has found: results, page texts and answers."""

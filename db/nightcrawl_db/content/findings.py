@@ -1,0 +1,181 @@
+"""Queries, what their searches found, and which of those pages each query has chosen."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, fields
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, exists, func, insert, select, update
+
+from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.queue.tasks import OPEN
+from nightcrawl_db.schema import IS_UNANSWERED, conversations, hits, queries, results, runs, sheet_rows, tasks
+
+
+@dataclass(frozen=True)
+class StoredQuery:
+    id: int
+    run_id: int
+    label: str
+    row: int | None
+    text: str | None  # None for a direct URL
+    question: str | None
+    search_id: int | None
+    pages: int
+    filter: str | None
+    turn: int
+    invalid: str | None
+    covered: bool
+
+
+@dataclass(frozen=True)
+class StoredHit:
+    id: int
+    search_id: int
+    page_id: int
+    score: float | None
+    authority: int | None
+    published: date | None
+    title: str | None
+    site_name: str | None
+    site_icon: str | None
+    snippet: str | None
+    summary: str | None
+
+
+@dataclass
+class Result:
+    query_id: int
+    rank: int
+    page_id: int
+    hit_id: int | None = None
+    filtered: bool = False
+    chosen: bool = False
+    alternative: bool = False
+    by_model: bool = False
+
+
+class Progress(NamedTuple):
+    """How far a run got with one query."""
+
+    text: str | None  # None for a direct URL
+    question: str | None
+    target: str | None  # what was searched for, with its operators, or the direct URL
+    turn: int
+    reached: bool
+
+
+QUERIES = select(*(queries.c[field.name] for field in fields(StoredQuery)))
+HITS = select(*(hits.c[field.name] for field in fields(StoredHit)))
+RESULTS = select(*(results.c[field.name] for field in fields(Result)))
+_QUERIES_BY_ID = QUERIES.where(queries.c.id.in_(AMONG))
+_QUERIES_BY_SEARCH = QUERIES.where(queries.c.search_id.in_(AMONG))
+_HITS = HITS.where(hits.c.search_id.in_(AMONG))
+_RESULTS = RESULTS.where(results.c.query_id.in_(AMONG))
+_LISTING = select(results.c.query_id).where(results.c.page_id.in_(AMONG))
+_CHOOSING = _LISTING.where(results.c.chosen)
+_READING = _LISTING.where(~results.c.filtered)
+_UNCOVERED = select(queries.c.id, queries.c.text.is_(None)).where(queries.c.id.in_(AMONG), ~queries.c.covered)
+_COVER = update(queries).where(queries.c.id.in_(AMONG)).values(covered=True)
+_COUNT_COVERED = (
+    update(runs)
+    .where(runs.c.id == bindparam("run_id"))
+    .values(
+        queries_covered=runs.c.queries_covered + bindparam("searched"),
+        direct_urls_covered=runs.c.direct_urls_covered + bindparam("direct"),
+    )
+)
+_CHOOSE = update(results).where(results.c.query_id == bindparam("of_query"), results.c.rank == bindparam("of_rank"))
+_ADD_QUERIES, _ADD_HITS, _ADD_RESULTS = insert(queries), insert(hits), insert(results)
+
+
+def new_query_id(tx: Transaction) -> int:
+    return tx.new_id(queries)
+
+
+def new_hit_id(tx: Transaction) -> int:
+    return tx.new_id(hits)
+
+
+def add_rows(tx: Transaction, run_id: int, rows: dict[int, tuple[str, ...]]) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    tx.each(insert(sheet_rows), [{"run_id": run_id, "number": n, "cells": encode(cells)} for n, cells in rows.items()])
+
+
+def add_queries(tx: Transaction, new: Sequence[StoredQuery]) -> None:
+    tx.each(_ADD_QUERIES, [vars(query) for query in new])
+
+
+def add_hits(tx: Transaction, new: Sequence[StoredHit]) -> None:
+    tx.each(_ADD_HITS, [vars(hit) for hit in new])
+
+
+def add_results(tx: Transaction, new: Sequence[Result]) -> None:
+    tx.each(_ADD_RESULTS, [vars(result) for result in new])
+
+
+def mark_chosen(tx: Transaction, chosen: Sequence[Result]) -> None:
+    tx.each(
+        _CHOOSE,
+        [{"of_query": r.query_id, "of_rank": r.rank, "chosen": True, "alternative": r.alternative} for r in chosen],
+    )
+
+
+def queries_by_id(tx: Transaction, query_ids: Collection[int]) -> list[StoredQuery]:
+    return [StoredQuery(*row) for row in tx.among(_QUERIES_BY_ID, query_ids)]
+
+
+def queries_sharing(tx: Transaction, search_ids: Collection[int]) -> list[StoredQuery]:
+    return [StoredQuery(*row) for row in tx.among(_QUERIES_BY_SEARCH, search_ids)]
+
+
+def queries_choosing(tx: Transaction, page_ids: Collection[int]) -> set[int]:
+    return {query_id for (query_id,) in tx.among(_CHOOSING, page_ids)}
+
+
+def queries_reading(tx: Transaction, page_ids: Collection[int]) -> set[int]:
+    """The queries for which these pages count as evidence."""
+    return {query_id for (query_id,) in tx.among(_READING, page_ids)}
+
+
+def hits_of(tx: Transaction, search_ids: Collection[int]) -> dict[int, list[StoredHit]]:
+    """Each search's hits, in the service's order."""
+    found: dict[int, list[StoredHit]] = {search_id: [] for search_id in search_ids}
+    for hit in sorted((StoredHit(*row) for row in tx.among(_HITS, found)), key=lambda hit: hit.id):
+        found[hit.search_id].append(hit)
+    return found
+
+
+def results_of(tx: Transaction, query_ids: Collection[int]) -> dict[int, list[Result]]:
+    """Each query's results, by rank."""
+    found: dict[int, list[Result]] = {query_id: [] for query_id in query_ids}
+    for result in sorted((Result(*row) for row in tx.among(_RESULTS, found)), key=lambda result: result.rank):
+        found[result.query_id].append(result)
+    return found
+
+
+def cover(tx: Transaction, run_id: int, query_ids: Collection[int]) -> None:
+    if newly := tx.among(_UNCOVERED, query_ids):
+        tx.among(_COVER, [query_id for query_id, _ in newly])
+        direct = sum(is_direct for _, is_direct in newly)
+        tx.run(_COUNT_COVERED, run_id=run_id, searched=len(newly) - direct, direct=direct)
+
+
+def progress(tx: Transaction, run_id: int) -> Iterator[Progress]:
+    """A query was reached when it is covered or has nothing left to try, and any question of its has a verdict."""
+    pages = select(tasks.c.target).join(results, results.c.page_id == tasks.c.id)
+    pages = pages.where(results.c.query_id == queries.c.id)
+    is_open = tasks.c.state.in_(sorted(OPEN))
+    reading = exists(pages.where(results.c.chosen, is_open))
+    searched = select(tasks.c.target).where(tasks.c.id == queries.c.search_id)
+    searching = exists(searched.where(is_open))
+    answering = exists().where(conversations.c.query_id == queries.c.id, IS_UNANSWERED)
+    statement = select(
+        queries.c.text,
+        queries.c.question,
+        func.coalesce(searched.scalar_subquery(), pages.where(results.c.rank == 1).scalar_subquery()),
+        queries.c.turn,
+        (queries.c.covered | ~(reading | searching)) & ~answering,
+    )
+    return (Progress(*row) for row in tx.stream(statement.where(queries.c.run_id == run_id)))

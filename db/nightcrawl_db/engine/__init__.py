@@ -1,0 +1,1 @@
+"""Connections, transactions and the full-text index: all that differs between SQLite and PostgreSQL."""

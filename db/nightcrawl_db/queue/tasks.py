@@ -1,0 +1,307 @@
+"""The only code that moves a task.
+
+A `TaskStore` holds the tasks of one run that a transaction has read or made. Its verbs move them in memory, and
+`save` writes them in a few batched statements, with the queues and the tallies kept in step.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from hashlib import sha256
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select, update
+
+from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
+from nightcrawl_db.enums import Gap, Lane, TaskState
+from nightcrawl_db.queue import queues, tallies
+from nightcrawl_db.schema import IS_EXHAUSTED, IS_SENT, IS_WAITING, tasks
+
+OPEN = frozenset({TaskState.READY, TaskState.WAITING, TaskState.SENT})
+UNCALLED = frozenset({TaskState.LEAD, TaskState.READY, TaskState.WAITING})
+
+
+def key_of(lane: Lane, identity: str) -> bytes:
+    return sha256(f"{lane} {identity}".encode()).digest()[:16]
+
+
+class TaskSpec(NamedTuple):
+    """What a task is to get. Specs with one key are one task."""
+
+    lane: Lane
+    key: bytes
+    domain: str
+    target: str
+    request: str | None
+    price: int
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """What was read, and when."""
+
+    title: str | None
+    text_id: int | None
+    source: Lane
+    fetched_at: float
+    reused: bool = False
+    doubtful: bool = False
+
+
+@dataclass(eq=False)
+class Task:
+    id: int
+    run_id: int
+    lane: Lane
+    key: bytes
+    domain: str
+    target: str
+    request: str | None
+    price: int
+    state: TaskState = TaskState.LEAD
+    tier: int = 0  # 0 for a query's first page and the search that leads to one; higher for what may wait
+    turn: int = 0  # its query's place in the run
+    priority: int = 0
+    due_at: float | None = None
+    call_id: int | None = None
+    worker_id: str | None = None
+    attempts: int = 0
+    tries: int = 0
+    waited: float = 0.0
+    billed_calls: int = 0
+    http_status: int | None = None
+    reason: Gap | None = None
+    detail: str | None = None
+    title: str | None = None
+    text_id: int | None = None
+    source: Lane | None = None
+    fetched_at: float | None = None
+    reused: bool = False
+    doubtful: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+    @property
+    def copy(self) -> Copy | None:
+        if self.source is None or self.fetched_at is None:
+            return None
+        return Copy(self.title, self.text_id, self.source, self.fetched_at, self.reused, self.doubtful)
+
+
+def _priority(task: Task) -> int:
+    """Lowest first: first pages, then the least tried, then the lowest tier, then by turn.
+
+    A first page's retry goes before a second page, because a cap keeps money back for it. Every search may cover
+    a query, whether or not a page is to follow, so searches have no tiers here.
+    """
+    tier = 0 if task.lane is Lane.SEARCH else task.tier
+    return (tier > 0) << 62 | min(task.tries, 15) << 58 | min(tier, 15) << 54 | task.turn
+
+
+def _task(row: AnyRow) -> Task:
+    task = Task(*row)
+    task.lane, task.state = Lane(task.lane), TaskState(task.state)
+    task.reason, task.source = task.reason and Gap(task.reason), task.source and Lane(task.source)
+    return task
+
+
+_NAMES = [field.name for field in fields(Task)]
+_SELECT = select(*(tasks.c[name] for name in _NAMES))
+_IN_RUN = _SELECT.where(tasks.c.run_id == bindparam("run_id"))
+_BY_ID = _SELECT.where(tasks.c.id.in_(AMONG))
+_BY_KEY = _IN_RUN.where(tasks.c.key.in_(AMONG))
+_SENT_BY = _IN_RUN.where(IS_SENT, tasks.c.worker_id == bindparam("worker"))
+_SENT_BY_NONE_OF = _IN_RUN.where(IS_SENT, tasks.c.worker_id.not_in(AMONG))
+_DUE = _IN_RUN.where(IS_WAITING, tasks.c.due_at <= bindparam("by")).order_by(tasks.c.due_at).limit(1000)
+_EXHAUSTED = _IN_RUN.where(IS_EXHAUSTED).limit(1000)
+_NEXT_DUE = (
+    select(tasks.c.due_at).where(tasks.c.run_id == bindparam("run_id"), IS_WAITING).order_by(tasks.c.due_at).limit(1)
+)
+_INSERT = insert(tasks)
+_UPDATE = update(tasks).where(tasks.c.id == bindparam("task_id"))
+_MOVING = _NAMES[_NAMES.index("state") :]
+_SENDING = ("state", "call_id", "worker_id")
+
+
+class TaskStore:
+    def __init__(self, tx: Transaction, run_id: int) -> None:
+        self._tx, self._run_id = tx, run_id
+        self.tallies = tallies.read(tx, run_id)
+        self._saved_tallies = {lane: replace(tally) for lane, tally in self.tallies.items()}
+        self._by_id: dict[int, Task] = {}
+        self._by_key: dict[bytes, Task] = {}
+        self._new: dict[Task, None] = {}
+        self._moved: dict[Task, None] = {}
+        self._sending: list[Task] = []
+        self._stirred: set[tuple[Lane, str]] = set()
+        self.ended: list[Task] = []
+        """The tasks that have ended and that the caller has not yet followed up."""
+
+    # Reading. What was moved since the last `save` is found by id and by key, but not by state.
+
+    def get(self, ids: Collection[int]) -> dict[int, Task]:
+        self._hold(self._tx.among(_BY_ID, {task_id for task_id in ids if task_id not in self._by_id}))
+        return {task_id: self._by_id[task_id] for task_id in ids}
+
+    def find(self, keys: Collection[bytes]) -> dict[bytes, Task]:
+        self._hold(self._tx.among(_BY_KEY, {key for key in keys if key not in self._by_key}, run_id=self._run_id))
+        return {key: self._by_key[key] for key in keys if key in self._by_key}
+
+    def sent_by(self, worker_id: str) -> list[Task]:
+        return self._hold(self._tx.rows(_SENT_BY, run_id=self._run_id, worker=worker_id))
+
+    def sent_by_none_of(self, worker_ids: Sequence[str]) -> list[Task]:
+        return self._hold(self._tx.rows(_SENT_BY_NONE_OF, run_id=self._run_id, among=worker_ids))
+
+    def due(self) -> list[Task]:
+        return self._hold(self._tx.rows(_DUE, run_id=self._run_id, by=self._tx.now))
+
+    def exhausted(self) -> list[Task]:
+        return self._hold(self._tx.rows(_EXHAUSTED, run_id=self._run_id))
+
+    def next_due(self) -> float | None:
+        due_at: float | None = self._tx.value(_NEXT_DUE, run_id=self._run_id)
+        return due_at
+
+    def _hold(self, rows: Iterable[AnyRow]) -> list[Task]:
+        held = []
+        for row in rows:
+            task = self._by_id.get(row[0])
+            if task is None:
+                task = _task(row)
+                self._by_id[task.id] = self._by_key[task.key] = task
+            held.append(task)
+        return held
+
+    # Moving
+
+    def add(self, specs: Sequence[TaskSpec]) -> list[Task]:
+        """The task of each spec, made as a lead if the run has none yet."""
+        found = self._find_or_make(specs, TaskState.LEAD)
+        for task in found:
+            if task.state is TaskState.BARRED:
+                self._move(task, TaskState.UNAVAILABLE)
+        return found
+
+    def bar(self, specs: Sequence[TaskSpec], detail: str) -> None:
+        """Refuse these pages, now or whenever they are found. A call that is in flight is its page's last."""
+        for task in self._find_or_make(specs, TaskState.BARRED):
+            if task.state in (TaskState.BARRED, TaskState.SENT):
+                self._move(task, task.state, reason=Gap.REFUSED, detail=detail)
+            elif task.state in UNCALLED or task.reason is Gap.RETRIES_EXHAUSTED:
+                self.give_up(task, Gap.REFUSED, detail)
+
+    def want(self, task: Task, tier: int, turn: int) -> None:
+        """Queue a lead, or bring an open task forward."""
+        if task.state is TaskState.LEAD:
+            self._move(task, TaskState.READY, tier=tier, turn=turn)
+        elif task.is_open and (tier, turn) < (task.tier, task.turn):
+            self._move(task, task.state, tier=tier, turn=turn)
+
+    def send(self, task: Task, call_id: int, worker_id: str) -> None:
+        self._count(task, -1)
+        self._stirred.add((task.lane, task.domain))
+        task.state, task.call_id, task.worker_id = TaskState.SENT, call_id, worker_id
+        self._count(task, 1)
+        self._sending.append(task)
+
+    def charge(self, task: Task) -> None:
+        task.billed_calls += 1
+        self._moved[task] = None
+
+    def spend_attempt(self, task: Task, http_status: int | None) -> None:
+        self.tallies[task.lane].retries += task.tries > 0
+        self._move(task, task.state, attempts=task.attempts + 1, tries=task.tries + 1, http_status=http_status)
+
+    def release(self, task: Task) -> None:
+        """Queue a task again: its backoff is over, or its call came to nothing."""
+        self._move(task, TaskState.READY, due_at=None)
+
+    def back_off(self, task: Task, seconds: float, detail: str | None) -> None:
+        self._move(task, TaskState.WAITING, due_at=self._tx.now + seconds, waited=task.waited + seconds, detail=detail)
+
+    def receive(self, task: Task, copy: Copy) -> None:
+        self._keep(task, copy)
+        self._move(task, TaskState.RECEIVED, reason=None, detail=None)
+
+    def give_up(self, task: Task, reason: Gap, detail: str | None, rejected: Copy | None = None) -> None:
+        if rejected:
+            self._keep(task, rejected)
+        self._move(task, TaskState.UNAVAILABLE, reason=reason, detail=detail)
+
+    def reopen(self, task: Task) -> None:
+        """Give an exhausted task a fresh first try."""
+        self._move(task, TaskState.READY, reason=None, detail=None, tries=0, waited=0.0, due_at=None)
+
+    def forget_request(self, task: Task) -> None:
+        """Free a model turn's request, which the next turn's repeats."""
+        task.request = None
+        self._tx.run(_UPDATE, task_id=task.id, request=None)
+
+    def _find_or_make(self, specs: Sequence[TaskSpec], state: TaskState) -> list[Task]:
+        known = self.find([spec.key for spec in specs])
+        for spec in specs:
+            if spec.key not in known:
+                task = Task(self._tx.new_id(tasks), self._run_id, *spec, state)
+                known[task.key] = self._by_id[task.id] = self._by_key[task.key] = task
+                self._new[task] = None
+                self._count(task, 1)
+        return [known[spec.key] for spec in specs]
+
+    def _keep(self, task: Task, copy: Copy) -> None:
+        task.title, task.text_id, task.source = copy.title, copy.text_id, copy.source
+        task.fetched_at, task.reused, task.doubtful = copy.fetched_at, copy.reused, copy.doubtful
+
+    def _move(self, task: Task, state: TaskState, **changes: object) -> None:
+        if task.reason is Gap.REFUSED and (state in UNCALLED or changes.get("reason") is Gap.RETRIES_EXHAUSTED):
+            state, changes = TaskState.UNAVAILABLE, {}  # it was barred while in flight
+        self._count(task, -1)
+        if TaskState.READY in (state, task.state):
+            self._stirred.add((task.lane, task.domain))
+        if state is not TaskState.SENT:
+            task.call_id = task.worker_id = None
+        if state in (TaskState.RECEIVED, TaskState.UNAVAILABLE):
+            self.ended.append(task)
+        vars(task).update(changes, state=state)
+        task.priority = _priority(task)
+        self._count(task, 1)
+        self._moved[task] = None
+
+    def _count(self, task: Task, sign: int) -> None:
+        tally, state = self.tallies[task.lane], task.state
+        if state is not TaskState.BARRED:
+            tally.tasks += sign
+        if state in OPEN:
+            first = sign if task.tier == 0 else 0
+            tally.open += sign
+            tally.first_open += first
+            if task.tries:
+                tally.retrying += sign
+            if state is TaskState.SENT:
+                tally.sent += sign
+                tally.first_sent += first
+        elif state is TaskState.RECEIVED:
+            tally.received += sign
+        elif state is TaskState.UNAVAILABLE:
+            tally.unavailable += sign
+
+    # Writing
+
+    def save(self) -> None:
+        """Write the tasks that were made or moved, and their queues."""
+        self._tx.each(_INSERT, [vars(task) for task in self._new])
+        self._update([task for task in self._moved if task not in self._new], _MOVING)
+        self._update(self._sending, _SENDING)
+        queues.refresh(self._tx, self._run_id, self._stirred)
+        for pending in (self._new, self._moved, self._sending, self._stirred):
+            pending.clear()
+
+    def close(self) -> None:
+        """Save, and write the tallies too. The last thing to do with a store."""
+        self.save()
+        changed = {lane: tally for lane, tally in self.tallies.items() if tally != self._saved_tallies[lane]}
+        tallies.write(self._tx, self._run_id, changed)
+
+    def _update(self, moved: list[Task], names: Sequence[str]) -> None:
+        self._tx.each(_UPDATE, [{name: vars(task)[name] for name in names} | {"task_id": task.id} for task in moved])

@@ -1,0 +1,1 @@
+"""Read-only statements for exports, reports and comparisons."""

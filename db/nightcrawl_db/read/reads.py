@@ -1,0 +1,172 @@
+"""A run's rows as the exports and the report read them: in job order, a batch of queries at a time.
+
+No statement joins the large tables. A run is read moments after it was written, when PostgreSQL's statistics are
+at their stalest, and a join planned on those can scan a whole table for every batch.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from nightcrawl_db.content import findings, texts
+from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
+from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.schema import calls, claims, conversations, hits, queries, sheet_rows, tasks
+from nightcrawl_db.schema import texts as text_table
+
+_QUERIES_A_BATCH = 100
+_BODIES_A_BATCH = 64
+_LONGEST_BATCHED_BODY = 50_000
+
+
+class Outcome(NamedTuple):
+    """Where a search or a page stands."""
+
+    id: int
+    key: bytes
+    target: str
+    domain: str
+    state: str
+    reason: str | None
+    detail: str | None
+    http_status: int | None
+    attempts: int
+    tries: int
+    billed_calls: int
+    title: str | None
+    text_id: int | None
+    source: str | None
+    fetched_at: float | None
+    reused: bool
+
+
+class Conclusion(NamedTuple):
+    """How a query's conversation with the model ended. The verdict is None until it has."""
+
+    verdict: str | None
+    answer: str | None
+    detail: str | None
+
+
+class MadeClaim(NamedTuple):
+    step: int
+    claim: str
+    url: str
+    quote: str
+    rejection: str | None
+    fetched_at: float | None
+
+
+class Call(NamedTuple):
+    lane: str
+    target: str
+    attempt: int
+    started_at: float
+    duration_ms: int | None
+    http_status: int | None
+    billing: str
+    cost: int
+    request_id: str | None
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some queries, and all that they refer to but the page bodies."""
+
+    queries: Sequence[StoredQuery]
+    cells: Mapping[int, tuple[str, ...]]  # by row number
+    results: Mapping[int, Sequence[Result]]  # by query
+    outcomes: Mapping[int, Outcome]  # by task
+    hits: Mapping[int, StoredHit]
+    conclusions: Mapping[int, Conclusion]  # by query
+    claims: Mapping[int, Sequence[MadeClaim]]  # by query
+
+
+OUTCOMES = select(*(tasks.c[name] for name in Outcome._fields))
+CALL_TARGET = select(tasks.c.target).where(tasks.c.id == calls.c.task_id).scalar_subquery()
+CALLS = select(*(CALL_TARGET if name == "target" else calls.c[name] for name in Call._fields)).order_by(calls.c.id)
+_QUERIES = (
+    findings.QUERIES.where(queries.c.run_id == bindparam("run_id"), queries.c.id > bindparam("after"))
+    .order_by(queries.c.id)
+    .limit(_QUERIES_A_BATCH)
+)
+_CELLS = select(sheet_rows.c.number, sheet_rows.c.cells).where(
+    sheet_rows.c.run_id == bindparam("run_id"), sheet_rows.c.number.in_(AMONG)
+)
+_OUTCOMES_BY_ID = OUTCOMES.where(tasks.c.id.in_(AMONG))
+_HITS = findings.HITS.where(hits.c.id.in_(AMONG))
+_CONCLUSIONS = select(conversations.c.query_id, *(conversations.c[name] for name in Conclusion._fields)).where(
+    conversations.c.query_id.in_(AMONG)
+)
+_CLAIMS = (
+    select(claims.c.query_id, *(claims.c[name] for name in MadeClaim._fields))
+    .where(claims.c.query_id.in_(AMONG))
+    .order_by(claims.c.query_id, claims.c.id)
+)
+_OPENINGS = select(text_table.c.id, func.substr(text_table.c.body, 1, _LONGEST_BATCHED_BODY + 1)).where(
+    text_table.c.id.in_(AMONG)
+)
+
+
+def batches(tx: Transaction, run_id: int) -> Iterator[Batch]:
+    after = 0
+    while some := [StoredQuery(*row) for row in tx.rows(_QUERIES, run_id=run_id, after=after)]:
+        yield _gather(tx, run_id, some)
+        after = some[-1].id
+
+
+def ledger(tx: Transaction, run_id: int) -> Iterator[Call]:
+    return (Call(*row) for row in tx.stream(CALLS.where(calls.c.run_id == run_id)))
+
+
+def _gather(tx: Transaction, run_id: int, some: Sequence[StoredQuery]) -> Batch:
+    results = findings.results_of(tx, [query.id for query in some])
+    listed = [result for ranked in results.values() for result in ranked]
+    task_ids = {result.page_id for result in listed} | {query.search_id for query in some if query.search_id}
+    hit_ids = {result.hit_id for result in listed if result.hit_id}
+    numbers = {query.row for query in some if query.row is not None}
+    asked = [query.id for query in some if query.question]
+    conclusions = {query_id: Conclusion(*rest) for query_id, *rest in tx.among(_CONCLUSIONS, asked)}
+    made: defaultdict[int, list[MadeClaim]] = defaultdict(list)
+    for query_id, *rest in tx.among(_CLAIMS, conclusions):
+        made[query_id].append(MadeClaim(*rest))
+    return Batch(
+        queries=some,
+        cells={number: tuple(json.loads(cells)) for number, cells in tx.among(_CELLS, numbers, run_id=run_id)},
+        results=results,
+        outcomes={row[0]: Outcome(*row) for row in tx.among(_OUTCOMES_BY_ID, task_ids)},
+        hits={row[0]: StoredHit(*row) for row in tx.among(_HITS, hit_ids)},
+        conclusions=conclusions,
+        claims=made,
+    )
+
+
+class Bodies:
+    """Page bodies, read a few megabytes ahead in the order in which they will be asked for."""
+
+    def __init__(self, tx: Transaction, text_ids: Collection[int]) -> None:
+        self._tx = tx
+        self._order = list(text_ids)
+        self._at = 0
+        self._openings: dict[int, str | None] = {}
+
+    def get(self, text_id: int) -> str | None:
+        """None when the text was pruned."""
+        if text_id not in self._openings:
+            self._at = self._place_of(text_id)
+            ahead = set(self._order[self._at : self._at + _BODIES_A_BATCH])
+            self._openings = {row[0]: row[1] for row in self._tx.among(_OPENINGS, ahead)}
+        opening = self._openings[text_id]
+        # Sizes are not stored, so a batch is bounded by taking only the opening of each body.
+        return texts.body(self._tx, text_id) if opening and len(opening) > _LONGEST_BATCHED_BODY else opening
+
+    def _place_of(self, text_id: int) -> int:
+        try:
+            return self._order.index(text_id, self._at)
+        except ValueError:
+            return self._order.index(text_id)

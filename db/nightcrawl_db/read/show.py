@@ -1,0 +1,96 @@
+"""What one page or one query has left in the tables."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, select
+
+from nightcrawl_db.content.conversations import turn_key
+from nightcrawl_db.content.findings import HITS, RESULTS, Result, StoredHit
+from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.enums import Lane, TaskState
+from nightcrawl_db.read.reads import CALL_TARGET, CALLS, OUTCOMES, Call, Conclusion, MadeClaim, Outcome
+from nightcrawl_db.schema import calls, claims, conversations, hits, queries, results, spelt_out, tasks
+
+
+class Wording(NamedTuple):
+    """The ways in which a query can be named."""
+
+    query_id: int
+    text: str
+    sent: str | None
+    question: str | None
+
+
+def wordings(tx: Transaction, run_id: int) -> Iterator[Wording]:
+    sent = select(tasks.c.target).where(tasks.c.id == queries.c.search_id).scalar_subquery()
+    statement = select(queries.c.id, queries.c.text, sent, queries.c.question).order_by(queries.c.id)
+    return (
+        Wording(*row) for row in tx.stream(statement.where(queries.c.run_id == run_id, queries.c.text.is_not(None)))
+    )
+
+
+def urls(tx: Transaction, run_id: int, *, invalid_only: bool = False) -> Iterator[tuple[int, str]]:
+    """The id and URL of each result's page."""
+    listing = select(queries.c.id).where(queries.c.run_id == run_id)
+    if invalid_only:
+        listing = listing.where(queries.c.invalid.is_not(None))
+    url = select(tasks.c.target).where(tasks.c.id == results.c.page_id).scalar_subquery()
+    return (
+        (row[0], row[1]) for row in tx.stream(select(results.c.page_id, url).where(results.c.query_id.in_(listing)))
+    )
+
+
+def pages(tx: Transaction, run_id: int, keys: Collection[bytes]) -> dict[bytes, Outcome]:
+    statement = OUTCOMES.where(tasks.c.key.in_(AMONG), tasks.c.run_id == run_id, tasks.c.state != TaskState.BARRED)
+    return {row.key: Outcome(*row) for row in tx.among(statement, keys)}
+
+
+def outcomes(tx: Transaction, task_ids: Collection[int]) -> dict[int, Outcome]:
+    return {row.id: Outcome(*row) for row in tx.among(OUTCOMES.where(tasks.c.id.in_(AMONG)), task_ids)}
+
+
+def is_doubtful(tx: Transaction, task_id: int) -> bool:
+    return bool(tx.value(select(tasks.c.doubtful).where(tasks.c.id == task_id)))
+
+
+def listings(tx: Transaction, page_id: int) -> list[Result]:
+    """The page's place under each query that has it, in job order."""
+    statement = RESULTS.where(results.c.page_id == page_id)
+    return [Result(*row) for row in tx.rows(statement.order_by(results.c.query_id))]
+
+
+def hit(tx: Transaction, hit_id: int) -> StoredHit:
+    (row,) = tx.rows(HITS.where(hits.c.id == hit_id))
+    return StoredHit(*row)
+
+
+def calls_for(tx: Transaction, run_id: int, task_id: int) -> list[Call]:
+    return _calls(tx, run_id, calls.c.task_id == task_id)
+
+
+def searches_for(tx: Transaction, run_id: int, sent: str) -> list[Call]:
+    """By the text alone, which is all that leads to a search that the model asked for."""
+    return _calls(tx, run_id, spelt_out(calls.c.lane, Lane.SEARCH), CALL_TARGET.in_([sent]))
+
+
+def model_calls(tx: Transaction, run_id: int, query_id: int) -> list[Call]:
+    steps = tx.value(select(conversations.c.steps).where(conversations.c.query_id == query_id))
+    keys = [turn_key(query_id, step) for step in range(1, steps + 1)]
+    turns = tx.among(select(tasks.c.id).where(tasks.c.key.in_(AMONG), tasks.c.run_id == run_id), keys)
+    return _calls(tx, run_id, calls.c.task_id.in_([turn.id for turn in turns]))
+
+
+def conclusion(tx: Transaction, query_id: int) -> Conclusion | None:
+    columns = (conversations.c[name] for name in Conclusion._fields)
+    row = tx.row(select(*columns).where(conversations.c.query_id == query_id))
+    return Conclusion(*row) if row else None
+
+
+def claims_of(tx: Transaction, query_id: int) -> list[MadeClaim]:
+    statement = select(*(claims.c[name] for name in MadeClaim._fields)).where(claims.c.query_id == query_id)
+    return [MadeClaim(*row) for row in tx.rows(statement.order_by(claims.c.id))]
+
+
+def _calls(tx: Transaction, run_id: int, *conditions: ColumnElement[bool]) -> list[Call]:
+    return [Call(*row) for row in tx.rows(CALLS.where(calls.c.run_id == run_id, *conditions))]

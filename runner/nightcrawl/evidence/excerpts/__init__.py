@@ -1,0 +1,1 @@
+"""Finds the passages of a page that match a query."""

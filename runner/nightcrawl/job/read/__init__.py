@@ -1,0 +1,1 @@
+"""Readers of the job's keys, one for each part of the job."""

@@ -1,0 +1,168 @@
+"""Reads `rows`, from a file or from the job itself, and checks that they have the columns that templates name."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from nightcrawl.job import limits
+from nightcrawl.job.faults import Faults, SheetError, closest
+from nightcrawl.job.read.outputs import checked_path, locate
+from nightcrawl.job.sheets.delimited import read_delimited
+from nightcrawl.job.sheets.sheet import Header, Record, Sheet, gather
+from nightcrawl.job.values.template import Template
+from nightcrawl.job.values.text import column_key, parse_encoding
+from nightcrawl.job.yaml.document import Items, Map, Node, Text
+from nightcrawl.job.yaml.sections import Section, as_list, as_text, is_absent, parsed
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class SheetFile:
+    path: Path
+    name: str
+    """The path as it reads from where the command was typed."""
+    line: int
+    encoding: str
+    tab: str | None
+
+
+def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
+    """The file that `rows` names, or the rows typed in the job."""
+    node = job.node("rows")
+    if node is None or is_absent(node):
+        return None
+    if isinstance(node, Items) and len(node.packed) == 1 and isinstance(only := next(iter(node)), Text):
+        node = only
+    if isinstance(node, Items) or (isinstance(node, Map) and not _names_a_file(node)):
+        return node
+    section = Section(node if isinstance(node, Map) else None, "rows", job.faults)
+    file = node if isinstance(node, Text) else section.text("file")
+    encoding, tab = section.value("encoding", parse_encoding), section.value("sheet", str)
+    if not file:
+        raise job.faults.fatal(node.line, "rows names no file. Add one, as in rows: {file: vendors.csv}.")
+    if not parsed(file, "rows", checked_path, job.faults):
+        raise job.faults.error()
+    name = str(locate(file.value, Path(job.faults.file).parent))
+    return SheetFile(locate(file.value, folder), name, file.line, encoding or "utf-8", tab)
+
+
+def _names_a_file(node: Map) -> bool:
+    return any(
+        key in ("file", "encoding", "sheet") or (isinstance(value, Text) and value.value.endswith((".csv", ".xlsx")))
+        for key, (_, value) in node.entries.items()
+    )
+
+
+def read_rows(rows: SheetFile | Items | Map | None, uses: Sequence[Template], most_rows: int, faults: Faults) -> Sheet:
+    name = rows.name if isinstance(rows, SheetFile) else faults.file
+    if rows is None:
+        for template in uses:
+            mend = "Add `rows`, or double the braces ({{ and }}) to keep them as text."
+            faults.add(template.line, f"{{{template.names[0]}}} names a column, but the job has no rows. {mend}")
+        return Sheet(name)
+    if not uses:
+        faults.warn(rows.line, 'no query or URL names a column, so the rows are not used. Name one, as in "{vendor}".')
+    wanted = {key for template in uses for key in template.keys}
+    try:
+        if isinstance(rows, SheetFile):
+            with rows.path.open("rb") as file:
+                sheet = _read_file(file, rows, wanted, most_rows, faults) if uses else Sheet(name)
+        else:
+            sheet = _read_inline(rows, most_rows, faults) if uses else Sheet(name)
+    except FileNotFoundError:
+        faults.add(rows.line, f"there is no sheet {name}. Check its path, which starts from the job file's folder.")
+    except OSError as error:
+        faults.add(rows.line, f"the sheet {name} cannot be read ({error.strerror}). Name a file that you may read.")
+    except SheetError as error:
+        faults.add(error.line, str(error), sheet=name)
+    else:
+        if _has_columns(sheet, uses, "the rows" if name == faults.file else name, faults) and uses and not sheet:
+            faults.warn(rows.line, f"{name} has a header but no rows. Add some under it.")
+        return sheet
+    return Sheet(name)
+
+
+def _read_file(file: BinaryIO, rows: SheetFile, wanted: Set[str], most_rows: int, faults: Faults) -> Sheet:
+    signature = file.read(4)
+    size = file.seek(0, 2)
+    file.seek(0)
+    limit = limits.WORKBOOK_BYTES if signature == _ZIP else limits.SHEET_BYTES
+    if size > limit:
+        mend = "Save the sheet as CSV." if signature == _ZIP else "Split it, or remove the columns that are not needed."
+        raise SheetError(f"the file is over the limit of {limit // limits.MEGABYTE} MB. {mend}")
+    if signature == _OLD_OFFICE:
+        raise SheetError("this is an old .xls workbook, or one with a password. Save it as plain XLSX or as CSV.")
+    if signature == _ZIP or rows.path.suffix.lower() == ".xlsx":
+        from nightcrawl.job.sheets.workbook import read_workbook
+
+        header, records = read_workbook(file.read(), rows.tab, wanted, partial(faults.warn, rows.line))
+    else:
+        if rows.tab:
+            faults.warn(rows.line, "only a workbook has sheets, so `sheet` has no effect. Remove it.")
+        header, records = read_delimited(file, rows.encoding, wanted)
+    if header is None:
+        raise SheetError("the sheet is empty. Give it a header that names its columns, and rows under it.")
+    sheet = gather(rows.name, header, records, most_rows, faults)
+    for line, cells, surplus in islice(sheet, 1):
+        if wanted <= {column_key(part) for cell in cells + surplus for part in re.split("[,;\t]", cell)}:
+            cause = (
+                f"this row looks like the header, but line {header.line} names the columns first and is taken for it"
+            )
+            faults.warn(line, f"{cause}. If that line is a title, remove it.", sheet=rows.name)
+    return sheet
+
+
+def _read_inline(rows: Items | Map, most_rows: int, faults: Faults) -> Sheet:
+    names: dict[str, str] = {}
+    for row in as_list(rows):
+        if isinstance(row, Map):
+            for name in row.entries:
+                names.setdefault(column_key(name), name)
+        elif not is_absent(row):
+            mend = 'Write it as {vendor: Acme, domain: acme.example}, with a plain ":" and a space after each name.'
+            faults.add(row.line, f"this row does not name its columns. {mend}")
+        if len(names) > limits.COLUMNS:
+            raise SheetError(f"the rows pass the limit of {limits.COLUMNS:,} columns. Remove some.", row.line)
+    if not names:
+        raise SheetError("rows has no cells. Add a row, as in rows: [{vendor: Acme}], or name a sheet.", rows.line)
+    header = Header(rows.line, list(names.values()), complete=True, fit=0)
+    return gather(faults.file, header, _inline_records(as_list(rows), list(names), faults), most_rows, faults)
+
+
+def _inline_records(rows: Iterable[Node], keys: list[str], faults: Faults) -> Iterator[Record]:
+    for row in rows:
+        if not isinstance(row, Map):
+            continue
+        cells: dict[str, str] = {}
+        for name, (line, node) in row.entries.items():
+            if column_key(name) in cells:
+                faults.add(line, f"this row has two columns named {name}. Rename or remove one.")
+            text = as_text(node, f"the column {name}", faults)
+            if row.flow and text and text.plain and not text.value:
+                mend = "If it is the end of a value with a comma in it, put that value in quotes."
+                faults.warn(line, f"{name} is read as a column with nothing in it. {mend}")
+            cells[column_key(name)] = text.value if text else ""
+        yield row.line, [cells.get(key, "") for key in keys]
+
+
+def _has_columns(sheet: Sheet, uses: Sequence[Template], where: str, faults: Faults) -> bool:
+    known = set(map(column_key, sheet.columns))
+    missing = {
+        (template.line, name): None
+        for template in uses
+        for key, name in zip(template.keys, template.names, strict=True)
+        if key not in known
+    }
+    listed = ", ".join(column[:40] for column in sheet.columns[:20]) + (", ..." if len(sheet.columns) > 20 else "")
+    for line, name in missing:
+        match = closest(name, sheet.columns)
+        mend = f"Did you mean {{{match}}}?" if match else "Name one of them, or add the column to the header."
+        if any(column_key(name) in map(column_key, re.split("[，；：|]", column)) for column in sheet.columns):
+            mend = "Full-width punctuation and | do not divide columns. Type plain commas, and plain colons in a job."
+        faults.add(line, f"{{{name}}} is not a column of {where} ({listed}). {mend}")
+    return not missing

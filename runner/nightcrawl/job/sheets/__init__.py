@@ -1,0 +1,1 @@
+"""The rows of a job, from CSV or XLSX."""

@@ -1,0 +1,128 @@
+"""The rows of a job, whatever they were read from.
+
+They are copied into memory, packed, so that a sheet saved again while the job starts changes nothing.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from nightcrawl.job import limits
+from nightcrawl.job.faults import Faults, SheetError, closest, shown
+from nightcrawl.job.packed import PackedList
+from nightcrawl.job.values.text import BLANKS, column_key, one_line
+
+_TOTALS = re.compile(r"(?i)(?:grand |sub-?)?totals?[:：]?|[合总總共小] *[计計][:：]?")
+
+Record: TypeAlias = tuple[int, Sequence[str]]
+"""A line's number and its cells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    line: int
+    cells: Sequence[str]
+    complete: bool
+    """Whether it holds every column that the templates name. If not, it is the likeliest row, for the message."""
+    fit: int
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """The best header sorts first."""
+        if self.complete:
+            return (0, self.line, -len(self.cells))
+        return (1, -self.fit, -sum(map(bool, self.cells)), self.line)
+
+
+def find_header(records: Iterable[Record], wanted: Set[str]) -> Header | None:
+    """The first of these rows that holds every wanted column, or else the one that comes nearest."""
+    rows = [(line, cells, {column_key(cell[:200]) for cell in cells}) for line, cells in records if any(cells)]
+    for line, cells, keys in rows:
+        if wanted <= keys:
+            return Header(line, cells, True, len(wanted))
+    guesses = (
+        Header(line, cells, False, sum(key in keys or bool(closest(key, keys)) for key in sorted(wanted)[:20]))
+        for line, cells, keys in rows[:10]
+    )
+    return min(guesses, key=lambda guess: guess.rank, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    name: str
+    """The file's name, for messages."""
+    columns: tuple[str, ...] = ()
+    _places: tuple[int, ...] = ()
+    _width: int = 0
+    _records: PackedList[tuple[int, tuple[str, ...]]] = field(default_factory=PackedList)
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __iter__(self) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
+        """Each row's line, its cells by `columns`, and any cells that it has past the header's end."""
+        places, width = self._places, self._width
+        whole = len(places) == width
+        for line, cells in self._records:
+            if whole and len(cells) == width:
+                yield line, cells, ()
+            else:
+                yield line, tuple(cells[n] if n < len(cells) else "" for n in places), cells[width:]
+
+
+def gather(name: str, header: Header, records: Iterable[Record], most_rows: int, faults: Faults) -> Sheet:
+    """The sheet under a header, without blank rows and stray spaces."""
+    names = [one_line(cell) for cell in header.cells]
+    unused = {place for place, column in enumerate(names) if not column}
+    too_wide = SheetError(f"the sheet passes the limit of {limits.COLUMNS:,} columns. Remove some.", header.line)
+    if len(names) - len(unused) > limits.COLUMNS:
+        raise too_wide
+    repeat = _trimmed(header.cells) if len(names) - len(unused) > 1 else None
+    packed: PackedList[tuple[int, tuple[str, ...]]] = PackedList()
+    count = 0
+    for line, untrimmed in records if header.complete else ():
+        if not (cells := _trimmed(untrimmed)):
+            continue
+        if cells == repeat:
+            faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
+            continue
+        if (count := count + 1) > most_rows:
+            cause = f"with this row the job passes the limit of {limits.QUERIES:,} queries and URLs"
+            raise SheetError(f"{cause}. Split the sheet over several jobs.", line)
+        if unused:
+            unused -= {place for place, cell in enumerate(cells) if cell}
+        packed.append(last := (line, cells))
+    places = tuple(place for place in range(len(names)) if place not in unused)
+    if len(places) > limits.COLUMNS:
+        raise too_wide
+    # Total is a company too, so the row is kept.
+    if count > 1 and _TOTALS.fullmatch(label := next(filter(None, last[1]))):
+        mend = "If it only sums up the others, remove it."
+        faults.warn(last[0], f"the last row starts with {shown(label)}, and is read like any other. {mend}", sheet=name)
+    if header.complete:
+        _check_names(names, header.line, name, faults)
+    return Sheet(name, tuple(names[place] or _stand_in(place, names) for place in places), places, len(names), packed)
+
+
+def _trimmed(cells: Sequence[str]) -> tuple[str, ...]:
+    trimmed = [cell.strip(BLANKS) for cell in cells]
+    while trimmed and not trimmed[-1]:
+        trimmed.pop()
+    return tuple(trimmed)
+
+
+def _check_names(names: Sequence[str], line: int, sheet: str, faults: Faults) -> None:
+    places: dict[str, int] = {}
+    for place, name in enumerate(names, 1):
+        if name and (first := places.setdefault(column_key(name), place)) != place:
+            cause = f"two columns, numbers {first} and {place}, are both named {shown(name)}"
+            faults.add(line, f"{cause}. Rename or remove one.", sheet=sheet)
+
+
+def _stand_in(place: int, names: Sequence[str]) -> str:
+    """A name for a column that has cells but no header."""
+    name, taken = f"column_{place + 1}", set(map(column_key, names))
+    while name in taken:
+        name += "_"
+    return name

@@ -1,0 +1,56 @@
+"""URLs from a job: each cell is put in as its place in the template requires."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from nightcrawl.evidence.urls import UnusableUrl, parse_url
+from nightcrawl.job.faults import shown
+from nightcrawl.job.values.template import Template
+
+# Nearly every URL is of this form and usable, and the match costs a small part of a full parse.
+_ORDINARY = re.compile(r"https?://(?:[a-z0-9-]{1,60}\.){1,3}[a-z]{2,20}(?:[/?][!-~]{0,2000})?")
+_BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_][\w-]+\.?(?::[0-9]+)?(?:[/?#]|$)")
+# One URL may hold another in its query, or after a slash as an archive's does.
+_SECOND_URL = re.compile(r"(?:[\s，；、]|^[^?]*[,;|])https?://")
+_SCHEME = re.compile(r"^https?://", re.IGNORECASE)
+_LONE_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+
+
+def usable_url(text: str) -> str:
+    """The URL, with https:// before a bare domain, or a ValueError that says why it cannot be fetched."""
+    if text.rfind("://") > 5 and _SECOND_URL.search(text):
+        raise ValueError(f"{shown(text)} holds more than one URL. Give each its own row or list item.")
+    if _ORDINARY.fullmatch(text):
+        return text
+    url = f"https://{text}" if _BARE_HOST.match(text) else text
+    try:
+        parse_url(url)
+    except UnusableUrl as error:
+        cause = f"{shown(text)} is not a usable URL ({str(error).rstrip('.')})"
+        raise ValueError(f"{cause}. Write it as https://example.com/page.") from None
+    return url
+
+
+def fill_url(template: Template, cells: Mapping[str, str]) -> str:
+    url = template.literals[0]
+    for place, key in enumerate(template.keys, 1):
+        after = template.literals[place]
+        url += _placed(cells[key], url, after) + after
+    return url
+
+
+def _placed(cell: str, before: str, after: str) -> str:
+    if not before and not after:
+        return cell
+    if "?" in before or "#" in before:
+        return quote(cell, safe="")
+    if "/" in _SCHEME.sub("", before):
+        path = cell.lstrip("/") if before.endswith("/") else cell
+        return quote(_LONE_PERCENT.sub("%25", path), safe="/%:@+,;=()!*'&$")
+    # The cell is the host, or starts the URL. A sheet holds anything from a domain to a link with its query.
+    if before:
+        cell = _SCHEME.sub("", cell)
+    if before.endswith("."):
+        cell = cell.removeprefix("www.")
+    return re.split("[?#]", cell)[0].rstrip("/") if after.startswith("/") else cell

@@ -1,0 +1,45 @@
+"""Text with a sheet's columns in it. A placeholder is a column's name and nothing more."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from nightcrawl.job.faults import shown
+from nightcrawl.job.values.text import column_key
+
+_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """Its repr holds only what bears on the work, since the job's fingerprint is made from it."""
+
+    literals: tuple[str, ...]
+    """The text around the placeholders: one more than there are of them."""
+    keys: tuple[str, ...]
+    names: tuple[str, ...] = field(repr=False)
+    source: str = field(repr=False)
+    line: int = field(repr=False)
+
+    @classmethod
+    def parse(cls, source: str, line: int) -> Self:
+        literals, names = [""], []
+        for place, part in enumerate(_BRACES.split(source)):
+            if place % 2 == 0:
+                literals[-1] += part
+            elif part in ("{{", "}}"):
+                literals[-1] += part[0]
+            elif column_key(part[1:-1]):
+                names.append(part[1:-1].strip())
+                literals.append("")
+            else:
+                mend = "Write a column as {name}, and a brace that is part of the text as {{ or }}."
+                raise ValueError(f"{shown(source)} has a brace that holds no column's name. {mend}")
+        return cls(tuple(literals), tuple(map(column_key, names)), tuple(names), source, line)
+
+    def fill(self, cells: Mapping[str, str]) -> str:
+        text = self.literals[0]
+        for place, key in enumerate(self.keys, 1):
+            text += cells[key] + self.literals[place]
+        return text

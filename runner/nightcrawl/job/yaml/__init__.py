@@ -1,0 +1,1 @@
+"""A job file as a tree of text with line numbers."""

@@ -1,0 +1,214 @@
+"""A job file as a tree of text with line numbers.
+
+The tree is built from parser events, since YAML's own typing would turn 22:30 into 1350 and keep only the last of
+two equal keys.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import yaml
+
+from nightcrawl.job import limits
+from nightcrawl.job.faults import Faults, shown
+from nightcrawl.job.packed import PackedList
+from nightcrawl.job.values.text import BLANKS
+from nightcrawl.job.yaml.source import TOO_DEEP, Source
+from nightcrawl.text import storable
+
+_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# Word and Chinese keyboards do not always pair them the right way round.
+_CURLY_QUOTED = re.compile('[“”„][^“”"]*[“”"]|‘[^’]*’')
+_QUOTE_IT = "Put the whole text in quotes."
+
+
+class Text(NamedTuple):
+    line: int
+    value: str
+    plain: bool = True
+    """Typed without quotes."""
+    wrapped: bool = False
+    """Typed over several lines, with nothing to say that they are meant as one."""
+
+
+@dataclass(slots=True)
+class Items:
+    line: int
+    packed: "PackedList[tuple[int, str, bool, bool] | Items | Map]" = field(default_factory=PackedList)
+
+    def append(self, node: "Node") -> None:
+        # A bare tuple pickles several times faster than a named one.
+        self.packed.append(node[:] if isinstance(node, Text) else node)
+
+    def __iter__(self) -> "Iterator[Node]":
+        return (Text(*item) if isinstance(item, tuple) else item for item in self.packed)
+
+
+@dataclass(slots=True)
+class Map:
+    line: int
+    flow: bool = False
+    """Typed in braces."""
+    entries: "dict[str, tuple[int, Node]]" = field(default_factory=dict)
+    """Each key's line and value."""
+
+
+Node: TypeAlias = Text | Items | Map
+
+
+def read_document(path: Path, faults: Faults) -> Node:
+    """The file's tree. A syntax slip is booked and stepped over where it can be, to find the faults after it."""
+    source = Source(path, faults)
+    while True:
+        builder = _Builder(source, faults)
+        try:
+            return builder.document()
+        except yaml.MarkedYAMLError as error:
+            source.mend(error, builder.open_bracket, builder.long_quote)
+
+
+class _Builder:
+    def __init__(self, source: Source, faults: Faults) -> None:
+        self._next = _Parser(source.data).get_event
+        self._cut = source.comments_like_text()
+        self._faults = faults
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._unused_anchors: dict[str, int] = {}
+        self._values = self._aliased = 0
+        self.open_bracket: int | None = None
+        self.long_quote: tuple[int, int] | None = None
+
+    def document(self) -> Node:
+        root: Node = Text(1, "")
+        while not isinstance(event := self._next(), yaml.StreamEndEvent):
+            if isinstance(event, yaml.DocumentStartEvent):
+                node = self._node(self._next(), 0)
+                if isinstance(root, Text) and not root.value:
+                    root = node
+                elif not isinstance(node, Text) or node.value:
+                    line = event.start_mark.line + 1 if event.start_mark else node.line
+                    self._faults.add(line, "--- starts a second job. Remove it, or give each job its own file.")
+        for anchor, line in self._unused_anchors.items():
+            self._faults.warn(line, f"YAML reads &{anchor} as a label, and leaves it out of the text. {_QUOTE_IT}")
+        return root
+
+    def _node(self, event: Any, depth: int) -> Node:
+        line = event.start_mark.line + 1
+        before = self._values
+        self._values += 1
+        if self._values > limits.JOB_VALUES:
+            raise self._faults.fatal(line, f"the file passes the limit of {limits.JOB_VALUES:,} values. Use a sheet.")
+        node: Node
+        if isinstance(event, yaml.ScalarEvent):
+            node = self._text(event, line)
+        elif isinstance(event, yaml.AliasEvent):
+            return self._alias(str(event.anchor), line)
+        else:
+            node = self._collection(event, line, depth + 1)
+        if event.tag and not event.tag.startswith("tag:yaml.org,2002:str"):
+            self._faults.add(line, f"YAML reads text that starts with ! as a tag, which jobs do not use. {_QUOTE_IT}")
+            self._faults.mute(line)
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._values - before)
+            if isinstance(node, Text):
+                self._unused_anchors[event.anchor] = line
+        return node
+
+    def _text(self, event: Any, line: int) -> Text:
+        value, plain, last_line = event.value, not event.style, event.end_mark.line + 1
+        if len(value) > limits.VALUE_CHARS:
+            cause = f"this value passes the limit of {limits.VALUE_CHARS:,} characters"
+            raise self._faults.fatal(line, f"{cause}. If it is a list, start each item with a dash and a space.")
+        # Long text weighs more, or aliases could repeat it without bound.
+        self._values += len(value) // 200
+        value = storable(value.replace("\0", "")).strip(BLANKS)
+        if last_line != line and event.style in ("'", '"'):
+            self.long_quote = (line, last_line)
+        if plain and value:
+            if not value.isascii() and _CURLY_QUOTED.fullmatch(value):
+                value, plain = value[1:-1].strip(BLANKS), False
+                self._faults.warn(line, 'curly quotes were read as plain ones. Type " to be rid of this warning.')
+            elif self._cut and (comment := self._cut.get((last_line, event.end_mark.column))):
+                cause = f"# starts a comment, so {shown(comment)} is left out of {shown(value)}"
+                self._faults.warn(line, f"{cause}. To keep it, put the whole text in quotes.")
+        elif plain and self._cut and (comment := self._cut.get((line, event.end_mark.column))):
+            self._faults.warn(line, f"# starts a comment, so the item {shown(comment)} is left out. {_QUOTE_IT}")
+        return Text(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
+
+    def _alias(self, anchor: str, line: int) -> Node:
+        if anchor not in self._anchors:
+            self._faults.add(line, f"YAML reads *{anchor} as an alias, but no &{anchor} ends before it. {_QUOTE_IT}")
+            self._faults.mute(line)
+            return Text(line, anchor)
+        node, weight = self._anchors[anchor]
+        self._unused_anchors.pop(anchor, None)
+        self._values += weight
+        self._aliased += weight
+        if self._aliased > limits.ALIASED_VALUES:
+            cause = f"aliases repeat more than the limit of {limits.ALIASED_VALUES:,} values"
+            raise self._faults.fatal(line, f"{cause}. Use `rows` and templates to repeat things.")
+        return node
+
+    def _collection(self, event: Any, line: int, depth: int) -> Items | Map:
+        if depth > limits.NESTING:
+            raise self._faults.fatal(line, TOO_DEEP)
+        outer = self.open_bracket
+        if event.flow_style and outer is None:
+            self.open_bracket = line
+        is_list = isinstance(event, yaml.SequenceStartEvent)
+        node = self._items(line, depth) if is_list else self._map(Map(line, bool(event.flow_style)), depth)
+        self.open_bracket = outer
+        return node
+
+    def _items(self, line: int, depth: int) -> Items:
+        items = Items(line)
+        for _ in range(limits.QUERIES + 1):
+            if isinstance(event := self._next(), yaml.SequenceEndEvent):
+                return items
+            items.append(item := self._node(event, depth))
+            if self.open_bracket and isinstance(item, Text) and item.plain and not item.value.isascii():
+                self._check_commas(item)
+        raise self._faults.fatal(line, f"this list passes the limit of {limits.QUERIES:,} items. Split the job.")
+
+    def _check_commas(self, item: Text) -> None:
+        """Between brackets, only a plain comma ends an item, and only plain quotes keep one from doing so."""
+        if item.value.startswith("“") and "”" not in item.value:
+            self._faults.add(item.line, f'curly quotes do not hold {shown(item.value)} together. Type " instead.')
+        elif re.search("[，、；]", item.value):
+            cause = f"full-width commas do not divide a list, so {shown(item.value)} is one item"
+            self._faults.warn(item.line, f'{cause}. Type "," between items, or put the text in quotes.')
+
+    def _map(self, node: Map, depth: int) -> Map:
+        merged: dict[str, tuple[int, Node]] = {}
+        while not isinstance(event := self._next(), yaml.MappingEndEvent):
+            key, value = self._node(event, depth), self._node(self._next(), depth)
+            if not isinstance(key, Text):
+                self._faults.add(key.line, f"YAML reads text that starts with a brace or bracket as data. {_QUOTE_IT}")
+                self._faults.mute(key.line)
+            elif key.value == "<<" and key.plain:
+                merged = self._merged(key.line, value) | merged
+            elif key.value in node.entries:
+                first = node.entries[key.value][0]
+                self._faults.add(key.line, f"{shown(key.value)} repeats the key on line {first}. Merge the two.")
+            else:
+                node.entries[key.value] = (key.line, value)
+            if len(node.entries) > limits.KEYS_IN_A_MAP:
+                cause = f"this map passes the limit of {limits.KEYS_IN_A_MAP:,} keys"
+                raise self._faults.fatal(node.line, f"{cause}. If it is a list, start each item with a dash.")
+        if merged:
+            node.entries = merged | node.entries
+        return node
+
+    def _merged(self, line: int, value: Node) -> dict[str, tuple[int, Node]]:
+        entries: dict[str, tuple[int, Node]] = {}
+        for part in value if isinstance(value, Items) else [value]:
+            if isinstance(part, Map):
+                entries = part.entries | entries
+            else:
+                self._faults.add(
+                    line, "<< merges keys, but was given none. Give it an alias of a map, as in <<: *name."
+                )
+        return entries

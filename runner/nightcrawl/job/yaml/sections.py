@@ -1,0 +1,163 @@
+"""Reads typed values out of the job's tree, booking a fault for each that is unknown or unusable."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from nightcrawl.job.faults import Faults, closest, shown
+from nightcrawl.job.yaml.document import Items, Map, Node, Text
+
+T = TypeVar("T")
+
+JOB = "the job"
+_SEARCH = (
+    "count sites exclude_sites phrases exclude lang after before localization need_content min_score min_authority"
+)
+_KEYS = {
+    JOB: "name rows queries urls search fetch retry budget min_coverage deadline timezone reuse outputs answer",
+    "search": _SEARCH,
+    "fetch": "pages stand_ins check_content domain_qps domains",
+    "retry": "attempts backoff max_wait outage_wait",
+    "budget": "cost calls retries",
+    "answer": "model max_steps max_tokens concurrency page_chars",
+    "rows": "file encoding sheet",
+    "a query": f"query id question pages {_SEARCH}",
+    "an output": "path table raw",
+}
+KEYS = {section: tuple(keys.split()) for section, keys in _KEYS.items()}
+_SETTING = re.compile(r"(?i)(?:deepseek_|nightcrawl_).*|(?:api_?)?key|token|base_url|db|database|notify|currency")
+_BULLET = re.compile("[-–—－•·●]")
+_WIDE_LIST = re.compile("[【［][^】］]*[】］]")
+_NOTHING = frozenset(["", "~", "null", "Null", "NULL"])
+
+
+def is_absent(node: Node | None) -> bool:
+    return node is None or (isinstance(node, Text) and (not node.value or (node.plain and node.value in _NOTHING)))
+
+
+def as_list(node: Node | None) -> Iterable[Node]:
+    """One value stands for a list of one."""
+    if node is None or is_absent(node):
+        return ()
+    return node if isinstance(node, Items) else (node,)
+
+
+def as_text(node: Node, name: str, faults: Faults) -> Text | None:
+    if isinstance(node, Text):
+        return node
+    if isinstance(node, Items):
+        mend = "Give one value; if its brackets are part of the text, put it in quotes."
+        faults.add(node.line, f"{name} has a list where one value belongs. {mend}")
+    elif node.entries:
+        key, (_, value) = next(iter(node.entries.items()))
+        rest = value.value if isinstance(value, Text) else "..."
+        if node.flow and not rest:
+            cause, example = "a leading brace as the start of a map", f"{{{key}}}"
+        else:
+            cause, example = f"the colon after {shown(key)} as a key", f"{key}: {rest}"
+        faults.add(node.line, f"{name} needs text, but YAML reads {cause}. Put it in quotes, as in {shown(example)}.")
+    else:
+        faults.add(node.line, f"{name} needs text, but has an empty map. Give a value, or remove it.")
+    return None
+
+
+def parsed(text: Text, name: str, parse: Callable[[str], T], faults: Faults) -> T | None:
+    try:
+        return parse(text.value)
+    except ValueError as error:
+        faults.add(text.line, f"{name}: {error}")
+        return None
+
+
+class Section:
+    """A map with known keys. A value that is absent or at fault reads as None, so that checking goes on."""
+
+    def __init__(self, node: Node | None, name: str, faults: Faults) -> None:
+        self.faults = faults
+        self._entries = node.entries if isinstance(node, Map) else {}
+        if node is not None and not isinstance(node, Map) and not is_absent(node):
+            self._book_shape(node, name)
+        for key, (line, _) in self._entries.items():
+            if key not in KEYS[name]:
+                faults.add(line, f"{shown(key)} is not a key of {name}. {_mend_for(key, name)}")
+
+    def _book_shape(self, node: Text | Items, name: str) -> None:
+        example = "queries: [your query]" if name == JOB else f"{name}: {{{KEYS[name][0]}: ...}}"
+        if isinstance(node, Items) and name != JOB:
+            self.faults.add(node.line, f"{name} holds keys, not a list. Remove the dashes, or write {example}.")
+        else:
+            mend = f'Write each with a plain ":" and a space after it, as in {example}.'
+            self.faults.add(node.line, f"{name} must be made of keys and their values. {mend}")
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def line(self, key: str) -> int:
+        return self._entries[key][0]
+
+    def node(self, key: str) -> Node | None:
+        return self._entries[key][1] if key in self._entries else None
+
+    def section(self, key: str) -> "Section":
+        return Section(self.node(key), key, self.faults)
+
+    def text(self, key: str) -> Text | None:
+        node = self.node(key)
+        return None if node is None or is_absent(node) else as_text(node, key, self.faults)
+
+    def items(self, key: str) -> Iterator[Node]:
+        """The items of a list. One that was typed wrongly would pass for a single text, so it is caught here."""
+        whole = self.node(key)
+        for node in as_list(whole):
+            if not isinstance(node, Text):
+                yield node
+            elif fault := self._list_slip(key, node, is_alone=node is whole):
+                self.faults.add(node.line, fault)
+            elif node.value or not node.plain:
+                yield node
+
+    def _list_slip(self, key: str, item: Text, is_alone: bool) -> str | None:
+        is_under_its_key = is_alone and item.line > self.line(key)
+        if item.wrapped and (is_alone or key == "urls" or " - " in item.value):
+            mend = 'Start each with "- ", all lined up; for one long text, put it in quotes.'
+            message = f"the lines from here run together as one item of {key}. {mend}"
+            # Programs that write YAML fold a long value, but they start it beside its key.
+            if is_under_its_key or not item.plain or key == "urls" or " - " in item.value:
+                return message
+            self.faults.warn(item.line, message)
+        elif is_under_its_key and item.plain and _BULLET.match(item.value):
+            mend = 'Start an item with "- ": a plain dash and a space. If it is text, put it in quotes.'
+            return f"{shown(item.value)} is not an item of a list. {mend}"
+        elif is_alone and item.plain and _WIDE_LIST.fullmatch(item.value):
+            cause = f"full-width brackets make no list, so {shown(item.value)} is one item of {key}"
+            self.faults.warn(item.line, f"{cause}. Write a list as [a, b], or put the text in quotes.")
+        return None
+
+    def texts(self, key: str) -> Iterator[Text]:
+        for node in self.items(key):
+            if (text := as_text(node, key, self.faults)) and text.value:
+                yield text
+
+    def value(self, key: str, parse: Callable[[str], T]) -> T | None:
+        text = self.text(key)
+        return parsed(text, key, parse, self.faults) if text else None
+
+    def values(self, parsers: Mapping[str, Callable[[str], Any]]) -> dict[str, Any]:
+        """The values that are present and good, so that the others keep their defaults."""
+        return {key: value for key, parse in parsers.items() if (value := self.value(key, parse)) is not None}
+
+
+def _mend_for(key: str, section: str) -> str:
+    if _SETTING.fullmatch(key):
+        return "A job file cannot change the account's settings; put it in the environment or an --env-file."
+    if re.match(r"\w+[:：=]", key):
+        return 'Put a plain ":" and a space between the key and its value.'
+    match = closest(key, KEYS[section], likeness=0.6)
+    home = next((name for name, keys in KEYS.items() if key in keys), None)
+    if section == "a query" and key in ("search", "fetch"):
+        return "Put `pages` and the keys of `search` straight under `query`, lined up with it."
+    if home == JOB:
+        return "Move it to the start of its line."
+    if home and not (match and match.startswith(key[:4])):
+        return f"It belongs in {home}." if " " in home else f"Move it under `{home}:`, indented."
+    return f"Did you mean {match}?" if match else f"Remove it, or use one of: {', '.join(KEYS[section])}."

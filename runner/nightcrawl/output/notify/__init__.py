@@ -1,0 +1,1 @@
+"""The message that a run sends when it ends."""

@@ -1,0 +1,1 @@
+"""A run's tables: their columns and rows, and their export."""

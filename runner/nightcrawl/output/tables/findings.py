@@ -1,0 +1,167 @@
+"""What a run holds for each query, in the words of the evidence: states, reasons and gaps."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from nightcrawl.evidence.excerpts.select import excerpt
+from nightcrawl.output.changes.change import Change, change_between
+from nightcrawl_db import runs
+from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Gap, TaskState, Verdict
+from nightcrawl_db.queue.tasks import OPEN
+from nightcrawl_db.read import history, reads
+from nightcrawl_db.read.reads import Batch, Bodies, Conclusion, MadeClaim, Outcome
+from nightcrawl_db.runs import Run
+
+
+class State(StrEnum):
+    CONTENT_RECEIVED = "content_received"
+    DISCOVERED = "discovered"
+    UNAVAILABLE = "unavailable"
+
+
+class Lead(StrEnum):
+    """Why a page is only discovered."""
+
+    NOT_NEEDED = "not_needed"
+    FILTERED = "filtered"
+    PENDING = "pending"
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The columns of the job's sheet, and the label and text of each template that names one."""
+
+    columns: tuple[str, ...]
+    templates: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        stored = json.loads(run.layout)
+        return cls(tuple(stored["columns"]), tuple((label, text) for label, text in stored["templates"]))
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page as one query sees it."""
+
+    result: Result
+    outcome: Outcome
+    hit: StoredHit | None
+    state: State
+    reason: Gap | Lead | None
+    sha256: bytes | None
+    change: Change | None
+
+    @property
+    def is_read(self) -> bool:
+        return self.state is State.CONTENT_RECEIVED
+
+    @property
+    def title(self) -> str | None:
+        """A wall's title is not the page's, so only a readable page goes by its own."""
+        found = self.hit.title if self.hit else None
+        return (self.outcome.title or found if self.is_read else found or self.outcome.title) or None
+
+
+@dataclass(frozen=True, slots=True)
+class Shortfall:
+    """Why a query is not covered."""
+
+    reason: Gap | Lead
+    http_status: int | None = None
+    detail: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A query or a direct URL, with all that the run has for it."""
+
+    query: StoredQuery
+    cells: tuple[str, ...] | None
+    search: Outcome | None
+    pages: Sequence[Page]
+    conclusion: Conclusion | None
+    claims: Sequence[MadeClaim]
+    bodies: Bodies
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return Verdict(self.conclusion.verdict or Verdict.UNCONFIRMED) if self.conclusion else None
+
+    @property
+    def search_gap(self) -> Gap:
+        """Why the search gave no page."""
+        if self.search is None:
+            return Gap.INVALID
+        return Gap.NOT_SEARCHED if self.search.state in OPEN else Gap(self.search.reason or Gap.NO_RESULTS)
+
+    @property
+    def shortfall(self) -> Shortfall | None:
+        if self.query.covered:
+            return None
+        is_deliberating = self.search and self.conclusion and not self.conclusion.verdict
+        reasons = [page.reason for page in self.pages]
+        if self.search_gap is Gap.NOT_SEARCHED or Lead.PENDING in reasons or is_deliberating:
+            return Shortfall(Lead.PENDING)
+        for page in self.pages:
+            if isinstance(page.reason, Gap):
+                return Shortfall(page.reason, page.outcome.http_status, page.outcome.detail)
+        if Lead.FILTERED in reasons:
+            return Shortfall(Lead.FILTERED)
+        if self.search is None:
+            return Shortfall(Gap.INVALID, None, self.query.invalid)
+        return Shortfall(self.search_gap, self.search.http_status, self.search.detail)
+
+    def text_of(self, page: Page) -> str | None:
+        """The page's content, or the text that failed the content check. None once pruned."""
+        text_id = page.outcome.text_id
+        return self.bodies.get(text_id) if text_id and page.state is not State.DISCOVERED else None
+
+    def excerpt_of(self, text: str | None) -> str | None:
+        return excerpt(text, self.query.text) if text and self.query.text else None
+
+
+def read_findings(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
+    """In job order. Without `with_changes`, pages have no `change` and no `sha256`."""
+    previous = runs.latest_non_trial(tx, run.job, before=run.number)
+    for batch in reads.batches(tx, run.id):
+        listed = [batch.outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
+        bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])
+        versions = _versions(tx, previous, listed) if with_changes else {}
+        for query in batch.queries:
+            yield Finding(
+                query=query,
+                cells=None if query.row is None else batch.cells.get(query.row),
+                search=batch.outcomes[query.search_id] if query.search_id else None,
+                pages=[_page(result, batch, versions) for result in batch.results[query.id]],
+                conclusion=batch.conclusions.get(query.id),
+                claims=batch.claims.get(query.id, ()),
+                bodies=bodies,
+            )
+
+
+_Versions = dict[int, tuple[bytes, Change | None]]
+
+
+def _versions(tx: Transaction, previous: Run | None, listed: Sequence[Outcome]) -> _Versions:
+    readings = history.readings_of(tx, {outcome.id for outcome in listed if outcome.state == TaskState.RECEIVED})
+    earlier = history.last_copies(tx, previous, readings) if previous else {}
+    return {page_id: (now.sha256, change_between(earlier.get(page_id), now)) for page_id, now in readings.items()}
+
+
+def _page(result: Result, batch: Batch, versions: _Versions) -> Page:
+    outcome = batch.outcomes[result.page_id]
+    hit = batch.hits[result.hit_id] if result.hit_id else None
+    if result.filtered:
+        return Page(result, outcome, hit, State.DISCOVERED, Lead.FILTERED, None, None)
+    if outcome.state == TaskState.RECEIVED:
+        return Page(result, outcome, hit, State.CONTENT_RECEIVED, None, *versions.get(outcome.id, (None, None)))
+    if outcome.reason:
+        return Page(result, outcome, hit, State.UNAVAILABLE, Gap(outcome.reason), None, None)
+    reason = Lead.PENDING if outcome.state in OPEN else Lead.NOT_NEEDED
+    return Page(result, outcome, hit, State.DISCOVERED, reason, None, None)

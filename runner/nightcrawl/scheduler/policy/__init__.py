@@ -1,0 +1,1 @@
+"""The scheduler's decisions, with no I/O and no clock."""

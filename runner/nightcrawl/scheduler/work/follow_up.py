@@ -1,0 +1,223 @@
+"""The work that follows from other work: a search gives results, results choose pages, a gap calls for a stand-in.
+
+All of it happens in the transaction that stores the reply, so a crash can never come between the two.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, lru_cache
+from math import inf
+from typing import NamedTuple, Self
+
+from nightcrawl.evidence.urls import twins
+from nightcrawl.job import Filter, Request, Rules
+from nightcrawl.money import Prices
+from nightcrawl.providers import Hit
+from nightcrawl.scheduler.policy.page_choice import choose
+from nightcrawl.scheduler.prepare import Reading
+from nightcrawl_db import runs
+from nightcrawl_db.content import conversations, findings, reuse, texts
+from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Lane, TaskState
+from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, TaskSpec, TaskStore, key_of
+from nightcrawl_db.runs import Run
+
+
+@dataclass(frozen=True)
+class RunConfig:
+    """A run's stored rules and prices, read."""
+
+    rules: Rules
+    prices: Prices
+    search_price: int  # worked out once, since a tick needs them for every call
+    page_price: int
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls._read(run.rules, run.prices)
+
+    @classmethod
+    @lru_cache(maxsize=8)
+    def _read(cls, rules: str, prices: str) -> Self:
+        priced = Prices.from_json(prices)
+        return cls(Rules.model_validate_json(rules), priced, priced.per_search, priced.per_fetch)
+
+
+class Want(NamedTuple):
+    task: Task
+    tier: int
+    turn: int
+
+
+@lru_cache(maxsize=1024)
+def filter_of(stored: str | None) -> Filter:
+    return Filter.from_json(stored) if stored else Filter()
+
+
+class RunWork:
+    """One run's work, within one transaction. End with `close`."""
+
+    def __init__(self, tx: Transaction, run: Run, late_turn: float = inf) -> None:
+        self.tx, self.run = tx, run
+        self._late_turn = late_turn
+        self.terms = RunConfig.of(run)
+        self.rules = self.terms.rules
+        self.store = TaskStore(tx, run.id)
+        self._new_hits: dict[int, list[StoredHit]] = {}
+        self._offered: dict[int, Reading] = {}
+
+    def page_spec(self, url: str, domain: str) -> TaskSpec:
+        return TaskSpec(Lane.FETCH, key_of(Lane.FETCH, url), domain, url, None, self.terms.page_price)
+
+    def search_spec(self, request: Request) -> TaskSpec:
+        # The service answers a null with a 400, so what is not set is left out.
+        body = json.dumps({name: value for name, value in asdict(request).items() if value}, ensure_ascii=False)
+        return TaskSpec(Lane.SEARCH, key_of(Lane.SEARCH, body), "", request.query, body, self.terms.search_price)
+
+    def want(self, wants: Sequence[Want]) -> None:
+        """Queue these searches and pages, unless another run has read them lately enough."""
+        self._reuse([want.task for want in wants])
+        for task, tier, turn in wants:
+            # A cap pays for first pages before any search, which would keep a longer-waiting query from its turn.
+            gives_way = task.lane is Lane.FETCH and turn >= self._late_turn
+            self.store.want(task, max(tier, int(gives_way)), turn)
+
+    def record_searches(self, searches: Sequence[tuple[Task, Sequence[Hit], Mapping[str, Reading]]]) -> None:
+        """Keep what each search found, and any page text that came with it."""
+        specs = [self.page_spec(hit.address.url, hit.address.domain) for _, hits, _ in searches for hit in hits]
+        pages = iter(self.store.add(specs))
+        for search, hits, offered in searches:
+            self.store.receive(search, Copy(None, None, Lane.SEARCH, self.tx.now))
+            kept = self._new_hits[search.id] = []
+            for hit in hits:
+                said = (hit.score, hit.authority, hit.published, hit.title, hit.site_name, hit.site_icon)
+                hit_id = findings.new_hit_id(self.tx)
+                kept.append(StoredHit(hit_id, search.id, next(pages).id, *said, hit.snippet, hit.summary))
+                if reading := offered.get(hit.address.url):
+                    self._offered[hit_id] = reading
+
+    def refuse_twins(self, page: Task) -> None:
+        specs = [self.page_spec(url, page.domain) for url in twins(page.target)]
+        self.store.bar(specs, f"Not fetched, since Fetch refused the same page as {page.target}")
+
+    def follow_up(self) -> None:
+        """Draw the consequences of every task that has ended, and save."""
+        while ended := self.store.ended:
+            self.store.ended = []
+            self.list_results(findings.queries_sharing(self.tx, _ids(ended, Lane.SEARCH, TaskState.RECEIVED)))
+            self._replace(findings.queries_choosing(self.tx, _ids(ended, Lane.FETCH, TaskState.UNAVAILABLE)))
+            read = findings.queries_reading(self.tx, _ids(ended, Lane.FETCH, TaskState.RECEIVED))
+            findings.cover(self.tx, self.run.id, read)
+            if self.rules.answer:
+                conversations.wake(self.tx, self.run.id, [task.id for task in ended])
+        self._save()
+
+    def close(self) -> None:
+        self.follow_up()
+        self.store.close()
+
+    def list_results(self, queries: Sequence[StoredQuery]) -> None:
+        """Give each query the results of its search, which has come back, and queue the pages that it chooses."""
+        hits = self.hits_of({query.search_id for query in queries if query.search_id})
+        listed = {query: self.results_from(query, hits[query.search_id]) for query in queries if query.search_id}
+        self._choose(listed)
+        self.add_results(listed)
+
+    def hits_of(self, search_ids: Collection[int]) -> dict[int, list[StoredHit]]:
+        hits = findings.hits_of(self.tx, [key for key in search_ids if key not in self._new_hits]) | self._new_hits
+        self.store.get([hit.page_id for search_id in search_ids for hit in hits[search_id]])
+        return hits
+
+    def results_from(self, query: StoredQuery, hits: Sequence[StoredHit], first_rank: int = 1) -> list[Result]:
+        pages, passes = self.store.get([hit.page_id for hit in hits]), filter_of(query.filter).passes
+        results = []
+        for rank, hit in enumerate(hits, first_rank):
+            page = pages[hit.page_id]
+            results.append(Result(query.id, rank, page.id, hit.id, not passes(page.target, hit.score, hit.authority)))
+            if hit.id in self._offered and not results[-1].filtered:
+                self._take_offer(page, self._offered[hit.id])
+        return results
+
+    def add_results(self, listed: Mapping[StoredQuery, Sequence[Result]]) -> None:
+        every = [result for results in listed.values() for result in results]
+        pages = self.store.get([result.page_id for result in every])
+        self._save()
+        findings.add_results(self.tx, every)
+        covered = [
+            query.id
+            for query, results in listed.items()
+            if any(
+                not r.filtered and (not query.pages or pages[r.page_id].state is TaskState.RECEIVED) for r in results
+            )
+        ]
+        findings.cover(self.tx, self.run.id, covered)
+
+    @cached_property
+    def window(self) -> reuse.Window | None:
+        """Which other runs' work is fresh enough to take."""
+        if not self.rules.reuse:
+            return None
+        since = self.tx.now - self.rules.reuse
+        # A run notes that it is active only every few seconds, so it may have read something a little later.
+        first_run_id = runs.first_active_since(self.tx, since - 60) or self.run.id
+        return reuse.Window(since, first_run_id, doubtful_too=not self.rules.fetch.check_content)
+
+    def _save(self) -> None:
+        self.store.save()
+        findings.add_hits(self.tx, [hit for hits in self._new_hits.values() for hit in hits])
+        self._new_hits = {}
+
+    def _choose(self, listed: Mapping[StoredQuery, Sequence[Result]]) -> list[Result]:
+        """Queue the pages that these queries need. Gives the results that were not chosen before."""
+        pages = self.store.get([result.page_id for results in listed.values() for result in results])
+        newly, wants = [], []
+        for query, results in listed.items():
+            for result, alternative, tier in choose(results, pages, query.pages, self.rules.fetch.stand_ins):
+                wants.append(Want(pages[result.page_id], tier, query.turn))
+                if not result.chosen:
+                    result.chosen, result.alternative = True, alternative
+                    newly.append(result)
+        self.want(wants)
+        return newly
+
+    def _replace(self, query_ids: Collection[int]) -> None:
+        results = findings.results_of(self.tx, query_ids)
+        listed = {query: results[query.id] for query in findings.queries_by_id(self.tx, query_ids)}
+        findings.mark_chosen(self.tx, self._choose(listed))
+
+    def _take_offer(self, page: Task, reading: Reading) -> None:
+        if page.state in UNCALLED and not (reading.rejection and self.rules.fetch.check_content):
+            text_id = texts.store(self.tx, [reading.text])[reading.text.sha256]
+            copy = Copy(reading.title, text_id, Lane.SEARCH, self.tx.now, doubtful=bool(reading.rejection))
+            self.store.receive(page, copy)
+
+    def _reuse(self, wanted: Iterable[Task]) -> None:
+        if self.window is None:
+            return
+        leads = {task.key: task for task in wanted if task.state is TaskState.LEAD}
+        earlier = reuse.freshest(self.tx, leads, self.window)
+        for key, (_, copy) in earlier.items():
+            self.store.receive(leads[key], copy)
+        self._copy_hits(
+            {task_id: leads[key] for key, (task_id, _) in earlier.items() if leads[key].lane is Lane.SEARCH}
+        )
+
+    def _copy_hits(self, searches: Mapping[int, Task]) -> None:
+        """Give each search the hits of the earlier one that it reuses."""
+        earlier = findings.hits_of(self.tx, searches)
+        addresses = reuse.addresses(self.tx, {hit.page_id for hits in earlier.values() for hit in hits})
+        specs = [self.page_spec(*address) for address in addresses.values()]
+        pages = dict(zip(addresses, self.store.add(specs), strict=True))
+        for earlier_id, search in searches.items():
+            self._new_hits[search.id] = [
+                replace(hit, id=findings.new_hit_id(self.tx), search_id=search.id, page_id=pages[hit.page_id].id)
+                for hit in earlier[earlier_id]
+            ]
+            if json.loads(search.request or "{}").get("need_content"):
+                self._reuse(pages[hit.page_id] for hit in earlier[earlier_id])
+
+
+def _ids(tasks: Iterable[Task], lane: Lane, state: TaskState) -> set[int]:
+    return {task.id for task in tasks if task.lane is lane and task.state is state}
