@@ -31,7 +31,7 @@ POLL = 0.5
 
 
 def hits(*urls):
-    found = Found(tuple(Hit(parse_url(url), 2.0, 3, *[None] * 7) for url in urls))
+    found = Found(tuple(Hit(parse_url(url), 2.0, 3, *[None] * 6) for url in urls))
     return Reply(found, Billing.BILLED if urls else Billing.FREE, status=200)
 
 

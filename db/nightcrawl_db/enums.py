@@ -17,6 +17,7 @@ class TaskState(StrEnum):
     SENT = "sent"
     RECEIVED = "received"
     UNAVAILABLE = "unavailable"
+    SITEMAP = "sitemap"  # read, but a list of pages and no page itself
 
 
 class Gap(StrEnum):
@@ -32,6 +33,10 @@ class Gap(StrEnum):
     SOFT_404 = "soft_404"
     ERROR_PAGE = "error_page"
     EMPTY_PAGE = "empty_page"
+    DISALLOWED = "disallowed"
+    PRIVATE_ADDRESS = "private_address"
+    NOT_FOUND = "not_found"
+    UNREADABLE = "unreadable"
     NO_RESULTS = "no_results"
     NOT_SEARCHED = "not_searched"
 

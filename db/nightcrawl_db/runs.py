@@ -41,6 +41,7 @@ class Run:
     direct_urls: int = 0
     direct_urls_covered: int = 0
     invalid: int = 0
+    intake_at: int | None = None
 
     @property
     def name(self) -> str:

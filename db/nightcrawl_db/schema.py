@@ -49,8 +49,13 @@ def _to(name: str, table: str, *, key: bool = False, optional: bool = False) -> 
     return Column(name, Id, ForeignKey(f"{table}.id"), primary_key=key, autoincrement=False, nullable=optional)
 
 
-def _partial(name: str, *columns: Column[Any], where: ColumnElement[bool]) -> Index:
-    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+def _provider(*, key: bool = False) -> Column[str]:
+    # Format 0001 knew one provider, so the default fills its rows without rewriting them.
+    return Column("provider", Text, primary_key=key, nullable=False, server_default="deepseek")
+
+
+def _partial(name: str, *columns: Column[Any], where: ColumnElement[bool], unique: bool = False) -> Index:
+    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
 def spelt_out(column: ColumnElement[str], word: str) -> ColumnElement[bool]:
@@ -92,6 +97,7 @@ runs = Table(
     _always("direct_urls", Integer),
     _always("direct_urls_covered", Integer),
     _always("invalid", Integer),
+    Column("intake_at", BigInteger),  # how many queries and URLs are stored, while more are to come
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),
 )
@@ -102,6 +108,7 @@ tallies = Table(
     metadata,
     _to("run_id", "runs", key=True),
     _key("lane", Text),
+    _provider(key=True),
     *(
         _always(name, BigInteger)
         for name in (
@@ -157,6 +164,14 @@ tasks = Table(
     Column("fetched_at", Double),
     _always("reused", Boolean),
     _always("doubtful", Boolean),  # failed the content check in a job that has it off
+    _provider(),
+    # Only a direct fetch knows the rest.
+    Column("final_url", Text),  # where its redirects have led so far
+    Column("redirects", Integer),
+    Column("content_type", Text),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("links_id", Id),  # a text: the page's links, one a line. Kept only by a run that crawls
     Index("tasks_by_key", "key", "run_id", unique=True),
 )
 IS_READY = spelt_out(tasks.c.state, "ready")
@@ -164,12 +179,14 @@ IS_WAITING = spelt_out(tasks.c.state, "waiting")
 IS_SENT = spelt_out(tasks.c.state, "sent")
 IS_EXHAUSTED = spelt_out(tasks.c.reason, "retries_exhausted")
 HAS_TEXT = tasks.c.text_id.is_not(None)
-_partial("tasks_ready", tasks.c.run_id, tasks.c.lane, tasks.c.domain, tasks.c.priority, tasks.c.id, where=IS_READY)
+HAS_LINKS = tasks.c.links_id.is_not(None)
+_partial("tasks_ready", *tasks.c["run_id", "lane", "provider", "domain", "priority", "id"], where=IS_READY)
 _partial("tasks_waiting", tasks.c.run_id, tasks.c.due_at, where=IS_WAITING)
 _partial("tasks_sent", tasks.c.run_id, where=IS_SENT)
 _partial("tasks_exhausted", tasks.c.run_id, where=IS_EXHAUSTED)
 _partial("tasks_with_text", tasks.c.run_id, where=HAS_TEXT)
 _partial("tasks_by_text", tasks.c.text_id, where=HAS_TEXT)
+_partial("tasks_by_links", tasks.c.links_id, where=HAS_LINKS)
 
 # A row for each domain that has ready tasks. A claim picks a domain and then its head, so it never walks past
 # the tasks of a domain that is cooling.
@@ -178,13 +195,14 @@ queues = Table(
     metadata,
     _to("run_id", "runs", key=True),
     _key("lane", Text),
+    _provider(key=True),
     _key("domain", Text),
     _always("head", BigInteger),
     sqlite_with_rowid=False,
 )
 # True of every row. Without it PostgreSQL, on stale statistics, walks this index to find one domain's row.
 HAS_HEAD = queues.c.head >= literal_column("0")
-_partial("queues_by_head", queues.c.run_id, queues.c.lane, queues.c.head, where=HAS_HEAD)
+_partial("queues_by_head", queues.c.run_id, queues.c.lane, queues.c.provider, queues.c.head, where=HAS_HEAD)
 
 calls = Table(
     "calls",
@@ -206,7 +224,28 @@ calls = Table(
     Column("input_tokens", BigInteger),
     Column("cached_input_tokens", BigInteger),
     Column("output_tokens", BigInteger),
+    _provider(),
+    Column("target", Text),  # when it is not the task's: a redirect's next address, or a robots.txt
     Index("calls_by_run", "run_id", "id"),
+)
+
+# What all runs together have spent, or may have spent, against a cap that is wider than a run.
+shared_costs = Table("shared_costs", metadata, _key("name", Text), _always("cost", BigInteger))
+
+crawls = Table(
+    "crawls",
+    metadata,
+    _id(),
+    _to("run_id", "runs"),
+    _always("label", Text),
+    Column("row", Integer),
+    _always("start", Text),  # where the start's redirects landed, once that is known
+    _always("bounds", Text),  # JSON
+    _always("turn", BigInteger),
+    _always("pages", Integer),
+    _always("sitemaps", Integer),
+    _always("is_cut_short", Boolean),
+    Index("crawls_by_run", "run_id"),
 )
 
 sheet_rows = Table(
@@ -233,8 +272,16 @@ queries = Table(
     _always("turn", BigInteger),
     Column("invalid", Text),
     _always("covered", Boolean),
+    Column("search", Text),  # JSON: the parts of its search that are not at their defaults
+    Column("value_type", Text),  # JSON
+    # Each page of a crawl is a query of its own.
+    Column("crawl_id", Id),
+    Column("page_key", LargeBinary),
+    Column("depth", Integer),
+    Column("found_on", Text),
     Index("queries_by_run", "run_id", "id"),
 )
+_partial("queries_by_page", queries.c.page_key, queries.c.crawl_id, where=queries.c.page_key.is_not(None), unique=True)
 _partial("queries_by_search", queries.c.search_id, where=queries.c.search_id.is_not(None))
 
 # What the service said of a page, once for each search however many queries share that search.
@@ -249,7 +296,6 @@ hits = Table(
     Column("published", Date),
     Column("title", Text),
     Column("site_name", Text),
-    Column("site_icon", Text),
     Column("snippet", Text),
     Column("summary", Text),
     Index("hits_by_search", "search_id"),
@@ -282,6 +328,20 @@ conversations = Table(
     Column("verdict", Text),
     Column("answer", Text),
     Column("detail", Text),
+    Column("value", Text),
+    Column("status", Text),  # `cited` or `inferred`, when it has a value
+    Column("quote", Text),  # the quote that best supports the value, and its page
+    Column("url", Text),
+    Column("subject", LargeBinary),  # a hash: equal when the question, the model and its instructions are
+    Column("basis", Text),  # JSON: the pages that the answer rests on
+    Column("reused_from", Id),  # the run that paid for the answer, when this one did not
+    Column("state", Text),  # JSON: what the next step needs beside the latest turn
+)
+_partial(
+    "conversations_by_subject",
+    conversations.c.subject,
+    conversations.c.run_id,
+    where=conversations.c.subject.is_not(None),
 )
 IS_UNANSWERED = conversations.c.verdict.is_(None)
 _partial(
@@ -309,7 +369,7 @@ claims = Table(
 lane_throttles = Table(
     "lane_throttles",
     metadata,
-    _key("lane", Text),
+    _key("lane", Text),  # with its provider, as in search:brave
     _always("next_at", Double),
     Column("pace", Double),  # calls a second, while the account's real limit is lower than the setting
     _always("cut_at", Double),
@@ -325,7 +385,31 @@ domain_throttles = Table(
     _key("domain", Text),
     _always("next_at", Double),
     _always("slowdown", Double),
+    Column("called_at", Double),
+    Column("held_until", Double),  # by the site's own wish: a 429, or its Crawl-delay
+    Column("paced_by", Text),  # the job with the lowest pace of those that call the domain
     sqlite_with_rowid=False,
+)
+
+robots = Table(
+    "robots",
+    metadata,
+    _key("origin", Text),
+    _always("state", Text),
+    _always("until", Double),  # when the file is asked for again
+    Column("body", Text),  # the file, or why it could not be read
+    Column("crawl_delay", Double),
+    Column("call_id", Id),  # while it is being read
+)
+
+# The files that runs have written as their `outputs`.
+outputs = Table(
+    "outputs",
+    metadata,
+    _key("path_hash", LargeBinary),
+    _to("run_id", "runs"),
+    _always("sha256", LargeBinary),
+    _always("is_complete", Boolean),  # the run was finished
 )
 
 workers = Table(

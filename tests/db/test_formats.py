@@ -16,7 +16,7 @@ from nightcrawl_db.migrations import REVISIONS
 DUMPS = Path(__file__).parent / "formats"
 
 
-@pytest.fixture(params=REVISIONS, autouse=True)
+@pytest.fixture(params=REVISIONS[:1], autouse=True)
 def _released_database(request, address):
     if address.startswith("postgresql://"):
         with psycopg.connect(address) as connection:

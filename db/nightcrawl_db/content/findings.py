@@ -27,6 +27,12 @@ class StoredQuery:
     turn: int
     invalid: str | None
     covered: bool
+    search: str | None = None
+    value_type: str | None = None
+    crawl_id: int | None = None
+    page_key: bytes | None = None
+    depth: int | None = None
+    found_on: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,6 @@ class StoredHit:
     published: date | None
     title: str | None
     site_name: str | None
-    site_icon: str | None
     snippet: str | None
     summary: str | None
 

@@ -9,7 +9,7 @@ from nightcrawl_db.engine.database import Database, patiently
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import BusyError, StoreError
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""
 
 

@@ -28,7 +28,7 @@ class DomainThrottle:
 
 
 _LANES = select(lane_throttles.c.lane, *(lane_throttles.c[field.name] for field in fields(LaneThrottle)))
-_DOMAINS = select(domain_throttles).where(domain_throttles.c.domain.in_(AMONG))
+_DOMAINS = select(*domain_throttles.c["domain", "next_at", "slowdown"]).where(domain_throttles.c.domain.in_(AMONG))
 _ADD_LANE = insert(lane_throttles)
 _SET_LANE = update(lane_throttles).where(lane_throttles.c.lane == bindparam("name"))
 _ADD_DOMAIN = insert(domain_throttles)

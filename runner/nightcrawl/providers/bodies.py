@@ -78,10 +78,7 @@ def _hit(result: object, clean: Cleaner) -> Hit | None:
         _number(result.get("rerank_score")),
         None if authority is None else int(authority),
         _published(result.get("date")),
-        *(
-            clean.text(result.get(name))
-            for name in ("title", "site_name", "site_icon", "snippet", "summary", "content")
-        ),
+        *(clean.text(result.get(name)) for name in ("title", "site_name", "snippet", "summary", "content")),
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
+from nightcrawl.evidence.content.check import Rejection
 from nightcrawl.evidence.urls import Address
 from nightcrawl_db.enums import Billing
 
@@ -12,12 +13,18 @@ class Failure(Enum):
     BAD_KEY = auto()
     NO_BALANCE = auto()
     NOT_THE_SERVICE = auto()  # a wrong base URL, or a proxy in the way
+    BAD_CERTIFICATE = auto()
+    GATEWAY_REFUSED = auto()  # a 403 that is not the service's own
     REFUSED = auto()
     NOT_RETRIEVED = auto()
     INVALID = auto()
     THROTTLED = auto()
     TEMPORARY = auto()  # also a call that got no reply, and a 200 that cannot be read
-    UNREACHABLE = auto()  # never connected, so never sent
+    UNREACHABLE = auto()  # the provider's server never took the call, so it was never sent
+    # Only a direct fetch gives these.
+    PRIVATE_ADDRESS = auto()
+    NOT_FOUND = auto()
+    UNREADABLE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +37,6 @@ class Hit:
     published: date | None
     title: str | None
     site_name: str | None
-    site_icon: str | None
     snippet: str | None
     summary: str | None
     content: str | None
@@ -45,6 +51,37 @@ class Found:
 class Page:
     title: str
     content: str
+    # Only a direct fetch knows the rest.
+    content_type: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    links: tuple[str, ...] | None = None  # when asked for: normalised URLs, each once, in the page's order
+    is_checked: bool = False  # it has taken the content check already
+    rejection: Rejection | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    to: Address
+
+
+@dataclass(frozen=True, slots=True)
+class NotModified:
+    """The copy whose validators were sent is still the page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sitemap:
+    urls: tuple[str, ...]  # normalised, each once
+    is_index: bool  # the URLs are those of more sitemaps
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    """A site's robots.txt. A missing file is an empty one."""
+
+    text: str
+    crawl_delay: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +104,11 @@ class Balance:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    content: Found | Page | Turn | Balance | Failure
+    content: Found | Page | Redirect | NotModified | Sitemap | Robots | Turn | Balance | Failure
     billing: Billing
     message: str | None = None
     usage: Usage | None = None
     status: int | None = None
     request_id: str | None = None
     retry_after: float | None = None
+    cost: int | None = None  # in ledger units, when the provider states what this call cost

@@ -92,7 +92,7 @@ class RunWork:
             self.store.receive(search, Copy(None, None, Lane.SEARCH, self.tx.now))
             kept = self._new_hits[search.id] = []
             for hit in hits:
-                said = (hit.score, hit.authority, hit.published, hit.title, hit.site_name, hit.site_icon)
+                said = (hit.score, hit.authority, hit.published, hit.title, hit.site_name)
                 hit_id = findings.new_hit_id(self.tx)
                 kept.append(StoredHit(hit_id, search.id, next(pages).id, *said, hit.snippet, hit.summary))
                 if reading := offered.get(hit.address.url):
