@@ -68,7 +68,7 @@ class _Fit:
     is_bare: bool
 
 
-def excerpt(text: str, query: str) -> str | None:
+def excerpt(text: str, query: str, *, question: str | None = None, row_values: Collection[str] = ()) -> str | None:
     """The passage that best fits the query, or None when the page does not speak of it."""
     wanted = _parse(query)
     present = _terms_in(text, wanted)
@@ -82,13 +82,15 @@ def excerpt(text: str, query: str) -> str | None:
     return text[slice(*best.span)] if best else None
 
 
-def condense(text: str, question: str, limit: int) -> str:
+def condense(
+    text: str, query: str, limit: int, *, question: str | None = None, row_values: Collection[str] = ()
+) -> str:
     """At most `limit` characters of a page: all of it, or the passages that best fit the question, or its opening."""
     if len(text) <= limit:
         return text
     if limit <= 0:
         return ""
-    wanted = _parse(question)
+    wanted = _parse(f"{query} {question or ''}")
     chosen: list[_Span] = []
     room = limit + len(OMISSION)
     for fit in _rank(text, wanted, _terms_in(text, wanted), min(limit, MAX_EXCERPT_LENGTH)):

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from nightcrawl.evidence.excerpts.folding import normalize
+
 MAX_TERM_LENGTH = 64
 
 # Han, kana and Hangul, without the punctuation that their blocks hold.
@@ -84,7 +86,7 @@ def fold(text: str) -> str:
     for mark, plain in _COMMON_VARIANTS:
         text = text.replace(mark, plain)
     # Folding İ leaves a combining dot, which would split its word.
-    return unicodedata.normalize("NFKC", text).casefold().replace("\u0307", "")
+    return normalize("NFKC", text).casefold().replace("\u0307", "")
 
 
 def occurrences(term: str, folded: str) -> Iterator[int]:
