@@ -1,13 +1,18 @@
 """Prices, and amounts as the ledger keeps them: whole billionths of the currency."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from decimal import Decimal
 from math import ceil
 from typing import Self
 
+from nightcrawl.catalog import DEEPSEEK
+
 _UNITS = 10**9
 _MOST = 2**62  # what a 64-bit column holds, with room to add
+_PEAK_HOURS = (1, 2, 3, 6, 7, 8, 9)  # UTC
 
 
 def to_units(amount: Decimal) -> int:
@@ -29,26 +34,50 @@ def format_money(amount: Decimal, currency: str) -> str:
     return f"{currency} {int(whole):,}.{fraction:0<2}"
 
 
+def is_peak(at: float) -> bool:
+    """DeepSeek's dearer hours. China announces its holidays year by year, so Monday to Friday count as working days."""
+    moment = datetime.fromtimestamp(at, UTC)
+    return moment.hour in _PEAK_HOURS and moment.weekday() < 5
+
+
 @dataclass(frozen=True)
 class Prices:
-    search: Decimal  # per 1,000 billed calls
+    """What a run books its calls at. It is stored with the run."""
+
+    search: Decimal  # DeepSeek's, per 1,000 billed calls
     fetch: Decimal
     input: Decimal  # per million tokens
     cached_input: Decimal
     output: Decimal
+    searches: Mapping[str, Decimal] = field(default_factory=dict, hash=False)  # the other providers', per 1,000
+    chat_provider: str = DEEPSEEK
+    halves_off_peak: bool = False
 
     @property
     def per_search(self) -> int:
-        return ceil(self.search * _UNITS / 1000)
+        return self.per_call("search", DEEPSEEK)
 
     @property
     def per_fetch(self) -> int:
-        return ceil(self.fetch * _UNITS / 1000)
+        return self.per_call("fetch", DEEPSEEK)
 
-    def per_turn(self, input_tokens: int, cached_tokens: int, output_tokens: int) -> int:
-        """`input_tokens` includes the cached ones."""
+    def per_call(self, lane: str, provider: str) -> int:
+        """Of a search or a fetch. No run starts with a paid provider that has no price, so the others are free."""
+        if provider == DEEPSEEK:
+            per_thousand = self.search if lane == "search" else self.fetch
+        else:
+            per_thousand = self.searches.get(provider, Decimal(0))
+        return ceil(per_thousand * _UNITS / 1000)
+
+    def per_turn(self, input_tokens: int, cached_tokens: int, output_tokens: int, at: float | None = None) -> int:
+        """What a model call sent `at` that Unix time costs or, without a time, the most that it can cost.
+
+        `input_tokens` includes the cached ones.
+        """
         fresh = input_tokens - cached_tokens
         per_million = fresh * self.input + cached_tokens * self.cached_input + output_tokens * self.output
+        if self.halves_off_peak and at is not None and not is_peak(at):
+            per_million /= 2
         return ceil(per_million * _UNITS / 1_000_000)
 
     def to_json(self) -> str:
@@ -56,4 +85,7 @@ class Prices:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return cls(**{name: Decimal(price) for name, price in json.loads(text).items()})
+        stored = json.loads(text)
+        amounts = {name: Decimal(stored[name]) for name in ("search", "fetch", "input", "cached_input", "output")}
+        searches = {provider: Decimal(price) for provider, price in stored.get("searches", {}).items()}
+        return cls(**stored | amounts | {"searches": searches})

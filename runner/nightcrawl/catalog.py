@@ -1,0 +1,49 @@
+"""The providers, their limits and their list prices. The code for a search provider is `providers/search/NAME.py`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+DEEPSEEK = "deepseek"
+DIRECT = "direct"
+LIBRARY = "library"
+CUSTOM_CHAT = "custom"
+"""The provider of a model call that goes to a server other than DeepSeek's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    title: str
+    url: str | None
+    """None for a server that the user runs."""
+    qps: float
+    prices: Mapping[str, str]
+    """Per 1,000 calls, by currency. A provider with no price is free, and takes no key."""
+    also_read: str | None = None
+    """The name that other programs give to its key or, if it takes none, to its URL."""
+
+
+SEARCH_SERVICES = {
+    "searxng": Listing("SearXNG", None, 1, {}, also_read="SEARXNG_URL"),
+    "brave": Listing("Brave", "https://api.search.brave.com", 50, {"USD": "5"}, also_read="BRAVE_SEARCH_API_KEY"),
+    "tavily": Listing("Tavily", "https://api.tavily.com", 1.6, {"USD": "8"}),
+    "exa": Listing("Exa", "https://api.exa.ai", 10, {"USD": "7"}),
+    "bocha": Listing("Bocha", "https://api.bocha.cn", 2, {"CNY": "36"}),
+}
+SEARCH_PROVIDERS = (DEEPSEEK, LIBRARY, *SEARCH_SERVICES)
+
+DEEPSEEK_CALL_PRICES = {"USD": "0.75", "CNY": "5"}
+"""Per 1,000 calls of Search or Fetch."""
+
+_FLASH = {"USD": ("0.30", "0.006", "1.20"), "CNY": ("2", "0.04", "8")}
+DEFAULT_MODEL = "deepseek-flash"
+MODEL_PRICES = {
+    DEFAULT_MODEL: _FLASH,
+    "deepseek-v4-flash": _FLASH,
+    "deepseek-v4-pro": {"USD": ("1.32", "0.044", "3.96")},
+}
+"""DeepSeek's input, cached input and output, per million tokens, in peak hours."""
+
+
+def is_local(provider: str) -> bool:
+    """Whether a search is answered from the database, with no call."""
+    return provider == LIBRARY
