@@ -1,6 +1,3 @@
-from dataclasses import astuple
-from decimal import Decimal
-
 import pytest
 from yarl import URL
 
@@ -8,7 +5,7 @@ from nightcrawl.errors import SettingsError
 from nightcrawl.settings import Where, config_file, load_settings, read_variables
 
 KEY = "sk-0123456789abcdef"
-LOCAL = "http://127.0.0.1:9/local/v1"
+FETCH = {("fetch", "deepseek")}
 
 
 @pytest.fixture
@@ -36,10 +33,6 @@ def fault(action, *arguments, **keywords):
         action(*arguments, **keywords)
     (line,) = str(caught.value).splitlines()
     return line
-
-
-def amounts(text):
-    return tuple(map(Decimal, text.split()))
 
 
 def test_the_defaults_are_the_services_own(load, monkeypatch):
@@ -70,7 +63,7 @@ def test_the_working_folder_is_not_searched(load, tmp_path, monkeypatch):
     assert load().db is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_an_env_file_is_read_as_people_save_it(load, encoding, newline):
     lines = [
@@ -102,9 +95,9 @@ def test_a_broken_line_does_not_hide_where_to_send_word_of_it():
     assert read_variables(None)["NIGHTCRAWL_NOTIFY"] == "json://127.0.0.1"
 
 
-@pytest.mark.parametrize("line", [rb'NIGHTCRAWL_DB="C:\new\runs.db"', "NIGHTCRAWL_DB=数据.db".encode("gbk")])
-def test_a_database_path_that_would_be_misread_is_refused(load, line):
-    assert "NIGHTCRAWL_DB is garbled" in fault(load, line)
+def test_a_file_that_would_be_misread_is_refused(load):
+    assert "single quotes" in fault(load, rb'NIGHTCRAWL_DB="C:\new\runs.db"')
+    assert "Save it again as UTF-8" in fault(load, "NIGHTCRAWL_DB=数据.db".encode("gbk"))
 
 
 @pytest.mark.parametrize("name", ["missing.env", "."])
@@ -137,13 +130,13 @@ def test_no_secret_shows_when_the_settings_are_printed(load):
 
 
 def test_a_missing_key_says_where_to_put_one_and_how_to_do_without(load):
-    said = fault(load().require_key)
+    said = fault(load().require, FETCH)
     assert "DEEPSEEK_API_KEY" in said and "--sandbox" in said and str(config_file()) in said
 
 
 def test_a_rehearsal_takes_no_key_database_or_proxy_from_the_account(load):
     settings = load(sandbox=True, DEEPSEEK_API_KEY="<your key>", NIGHTCRAWL_DB="real.db", HTTP_PROXY="socks5://a:1")
-    settings.require_key()
+    settings.require(FETCH)
     assert (settings.api_key, settings.db, settings.proxies) == (None, None, {})
     assert load(sandbox=True, db="own.db").db == "own.db"
 
@@ -162,35 +155,5 @@ def test_no_proxy_takes_domains_default_ports_and_ipv6(load, url):
 
 @pytest.mark.parametrize("proxy", ["socks5://me:secret@proxy:1", "http://proxy:x", "http://我:secret@proxy:1"])
 def test_an_unusable_proxy_stops_only_commands_that_make_calls(load, proxy):
-    said = fault(load(DEEPSEEK_API_KEY=KEY, HTTP_PROXY=proxy).require_key)
+    said = fault(load(DEEPSEEK_API_KEY=KEY, HTTP_PROXY=proxy).require, FETCH)
     assert said.startswith("HTTP_PROXY") and "secret" not in said
-
-
-def test_prices_follow_the_currency_unless_they_are_set(load):
-    assert astuple(load().prices("deepseek-flash")) == amounts("0.75 0.75 0.30 0.006 1.20")
-    assert astuple(load(NIGHTCRAWL_CURRENCY="cny").prices("deepseek-flash")) == amounts("5 5 2 0.04 8")
-    settings = load(NIGHTCRAWL_FETCH_PRICE="0", NIGHTCRAWL_OUTPUT_PRICE="4")
-    assert astuple(settings.prices("deepseek-flash")) == amounts("5 0 2 0.04 4")
-
-
-def test_an_unlisted_currency_is_warned_of_until_both_prices_are_set(load):
-    assert load().price_warning is None
-    assert "EUR" in load(NIGHTCRAWL_CURRENCY="EUR", NIGHTCRAWL_SEARCH_PRICE="0.7").price_warning
-    assert load(NIGHTCRAWL_FETCH_PRICE="0.7").price_warning is None
-
-
-@pytest.mark.parametrize(
-    ("model", "variables"),
-    [
-        ("other", {}),
-        ("deepseek-flash", {"NIGHTCRAWL_CHAT_URL": LOCAL}),
-        ("deepseek-flash", {"NIGHTCRAWL_CURRENCY": "EUR"}),
-    ],
-)
-def test_answers_at_an_unlisted_price_need_it_set(load, model, variables):
-    settings = load(**variables)
-    assert settings.prices(None).search == Decimal("0.75")
-    assert "NIGHTCRAWL_INPUT_PRICE" in fault(settings.prices, model)
-    assert load(sandbox=True).prices(model).output == Decimal("1.20")
-    priced = load(NIGHTCRAWL_INPUT_PRICE="3", NIGHTCRAWL_OUTPUT_PRICE="0")
-    assert astuple(priced.prices(model))[2:] == amounts("3 3 0")

@@ -78,7 +78,9 @@ async def exchange(
                 route.url + request.path,
                 params=request.query,
                 data=None if request.body is None else request.body.encode(),
-                headers=route.headers if request.body is None else {**route.headers, "Content-Type": "application/json"},
+                headers=route.headers
+                if request.body is None
+                else {**route.headers, "Content-Type": "application/json"},
                 proxy=route.proxy,
                 # Connecting has a limit of its own, since a call that never connected is known to be free.
                 timeout=aiohttp.ClientTimeout(total=None, connect=min(15, route.seconds * 0.75)),
