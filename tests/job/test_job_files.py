@@ -85,7 +85,7 @@ def test_keys_can_be_shared_through_an_alias(load):
 @pytest.mark.parametrize(
     ("text", "line", "clue"),
     [
-        ("", 1, "no queries and no urls"),
+        ("", 1, "no queries, no urls and no crawl"),
         ("- a\n- b\n", 1, "keys and their values"),
         ("queries: a\nsearch:\n  need_contnet: true\n", 3, "Did you mean need_content?"),
         ("queries: a\ncount: 5\n", 2, "under `search:`"),
@@ -149,7 +149,7 @@ def test_keys_can_be_shared_through_an_alias(load):
         ("queries: a\noutputs: '{name}.csv'\n", 2, "{job}"),
         ("queries: a\noutputs: {path: a.csv, table: pages}\n", 2, "results, queries"),
         ("queries: a\noutputs: {path: a.html, table: calls}\n", 2, "report"),
-        ("queries: a\noutputs:\n  - job.csv\n  - './x/../{job}.csv'\n", 4, "line 3 again"),
+        ("queries: a\noutputs:\n  - job.csv\n  - './x/../{job}.csv'\n", 4, "also named on line 3"),
         ("queries: 青云\n".encode("gbk"), 1, "UTF-8"),
     ],
 )

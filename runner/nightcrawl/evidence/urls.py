@@ -8,11 +8,11 @@ import re
 import string
 from functools import cache, lru_cache
 from ipaddress import IPv6Address
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote
 
-from publicsuffixlist import PublicSuffixList
-from yarl import URL
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
 
 MAX_URL_LENGTH = 8192
 
@@ -35,6 +35,11 @@ _AUTHORITY = re.compile(r"(?P<host>\[[^\]]*\]|[^:]*)(?::(?P<port>.*))?")
 _TO_RESPELL = re.compile(r"%[0-9A-Fa-f]{2}|%|[^A-Za-z0-9._~!$&'()*+,;=:@/?\[\]%-]+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
+# A password may hold any character, so it runs to the last @ unless what follows the colon is a port.
+_USER = r"(?:[^\s/?#:@\[]{0,256}+:(?![0-9]*+(?:[/?#]|\s|$))\S{1,2048}|[^\s/?#]{1,2048})@"
+_USER_IN_TEXT = re.compile(rf"(?<=://){_USER}")
+_USER_FIRST = re.compile(r"^(?!mailto:)[^\s/?#:@\[]*+:(?![0-9]*+/)\S+@", re.IGNORECASE)
+
 
 class Address(NamedTuple):
     """A page's identity."""
@@ -53,13 +58,31 @@ class UnusableUrl(ValueError):
 
 def parse_url(text: str) -> Address:
     """Normalise a URL, or raise `UnusableUrl`."""
+    url, host = _url_and_host(text)
+    return Address(url, host, _domain_of(host))
+
+
+def normalised_url(text: str) -> str:
+    """`parse_url(text).url`, without loading the public suffix list."""
+    return _url_and_host(text)[0]
+
+
+def _url_and_host(text: str) -> tuple[str, str]:
     if plain := _PLAIN.match(text):
         url, host = plain.groups()
     else:
         url, host = _normalise(text)
     if len(url) > MAX_URL_LENGTH:
         raise UnusableUrl(f"the URL is over {MAX_URL_LENGTH:,} characters ({len(url):,} once encoded)")
-    return Address(url, host, _domain_of(host))
+    return url, host
+
+
+def without_password(text: str, *, is_address: bool = False) -> str:
+    """The text with `***` for the user and password of each URL in it. An address may lack its scheme."""
+    if "@" not in text:
+        return text
+    text = _USER_IN_TEXT.sub("***@", text)
+    return _USER_FIRST.sub("***@", text) if is_address else text
 
 
 def registrable_domain(host: str) -> str:
@@ -91,7 +114,9 @@ def load_suffix_list() -> None:
 
 
 @cache
-def _suffix_list() -> PublicSuffixList:
+def _suffix_list() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
     return PublicSuffixList()
 
 
@@ -141,6 +166,8 @@ def _normalise_host(host: str) -> str:
             return IPv6Address(host.removeprefix("[").removesuffix("]")).compressed
         name = unquote(host, errors="strict")
         if not name.isascii():
+            from yarl import URL
+
             name = URL.build(scheme="http", host=name).raw_host or ""
     except ValueError as error:
         raise UnusableUrl("the URL's host is not a valid name or address") from error

@@ -1,23 +1,26 @@
-"""The queries and URLs of a job before expansion, and how each row fills them in."""
+"""The queries, crawls and URLs of a job before expansion, and how each row fills them in."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
+from nightcrawl.evidence.urls import without_password
+from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.faults import shown
-from nightcrawl.job.packed import PackedList
-from nightcrawl.job.query import Filter, Query
-from nightcrawl.job.read.search import ResolvedSearch, Search
+from nightcrawl.job.query import Query, ValueType
+from nightcrawl.job.read.search import SearchCheck, SearchKeys, check_search
 from nightcrawl.job.sheets.sheet import Sheet
-from nightcrawl.job.values.addresses import fill_url, usable_url
+from nightcrawl.job.values.addresses import fill_url, parse_glob, usable_url
+from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
 
-_NO_FILTER = Filter()
 _SITE_OPERATOR = re.compile(r"(?:^|\s)-?site:$")
 # Excel's and Google's errors, as in #N/A or #DIV/0!, and LibreOffice's.
 _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD|ERROR)!|Err:5[0-9]{2}")
@@ -26,7 +29,7 @@ _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD
 # Not frozen, which would triple the cost of making one for each of a million rows.
 @dataclass(slots=True)
 class _Row:
-    number: int
+    number: int | None
     cells: tuple[str, ...]
     values: Mapping[str, str]
     """The cells that templates name, by column key. An empty one shows as its placeholder."""
@@ -40,9 +43,10 @@ class _Row:
             raise ValueError(flaw)
 
     def blame(self, error: ValueError) -> str:
-        return f"{self.sheet} line {self.line}: {error}"
+        return f"{self.sheet} line {self.line}: {error}" if self.sheet else f"row {self.number}: {error}"
 
 
+_NO_ROW = _Row(None, (), {}, {}, "", 0)
 _Filler: TypeAlias = Callable[[_Row], Query]
 
 
@@ -51,105 +55,167 @@ class QueryTemplate:
     label: str
     text: Template
     question: Template | None
-    search: Search
+    keys: SearchKeys
+    value_type: ValueType | None
 
     @property
     def templates(self) -> list[Template]:
         """Those of its parts that name a column."""
-        return [part for part in (self.text, self.question, *self.search.templates) if part and part.keys]
+        return [part for part in (self.text, self.question, *self.keys.templates) if part and part.keys]
 
-    def filler(self, started: datetime) -> _Filler:
-        keys = [key for template in self.templates for key in template.keys]
-        fixed = None if self.search.templates else self.search.resolve(started)
+    @property
+    def site_columns(self) -> list[str]:
+        """The columns that the query's own text puts after site:."""
         before = zip(self.text.keys, self.text.literals, strict=False)
-        site_keys = [key for key, literal in before if _SITE_OPERATOR.search(literal)]
-        label, pages = self.label, self.search.pages
+        return [key for key, literal in before if _SITE_OPERATOR.search(literal)]
+
+    def filler(self, started: datetime, check: SearchCheck | None) -> _Filler:
+        columns, sites = [key for template in self.templates for key in template.keys], self.site_columns
+        fixed = None if self.keys.templates else self.keys.resolve(started)
 
         def fill(row: _Row) -> Query:
-            text = self.text.fill(row.values)
-            question = self.question.fill(row.values) if self.question else None
+            query = Query(self.label, row.number, row.cells, pages=self.keys.pages, value_type=self.value_type)
+            query.text = self.text.fill(row.values)
+            query.question = self.question.fill(row.values) if self.question else None
             try:
-                row.check(keys)
-                if site_keys:
-                    text = self.text.fill({**row.values, **{key: parse_site(row.values[key]) for key in site_keys}})
-                if (search := fixed) is None:
-                    search = self.search.resolve(started, row.values)
-                    search.check_is_satisfiable()
-                request = search.request(text, question)
+                row.check(columns)
+                if sites:
+                    query.text = self.text.fill({**row.values, **{key: parse_site(row.values[key]) for key in sites}})
+                search = (fixed or self.keys.resolve(started, row.values))(query.text, question=query.question)
+                check_search(search, check)
+                query.search, query.filter = search, search.filter
             except ValueError as error:
-                return Query(
-                    label, row.number, row.cells, text, question, None, None, _NO_FILTER, pages, row.blame(error)
-                )
-            return Query(label, row.number, row.cells, text, question, None, request, search.filter, pages, None)
+                query.invalid = row.blame(error)
+            return query
 
         return fill
 
 
 @dataclass(frozen=True, slots=True)
+class CrawlKeys:
+    include: tuple[Template, ...]
+    exclude: tuple[Template, ...]
+    max_pages: int
+    depth: int
+
+    def fill(self, cells: Mapping[str, str]) -> Crawl:
+        include, exclude = ([parse_glob(glob.fill(cells)) for glob in globs] for globs in (self.include, self.exclude))
+        return Crawl(tuple(include), tuple(exclude), self.max_pages, self.depth)
+
+
+@dataclass(frozen=True, slots=True)
 class UrlTemplate:
+    """A URL, or the start of a crawl."""
+
     label: str
     text: Template
+    crawl: CrawlKeys | None = None
+
+    @property
+    def templates(self) -> list[Template]:
+        globs = self.crawl.include + self.crawl.exclude if self.crawl else ()
+        return [part for part in (self.text, *globs) if part.keys]
 
     def fill(self, row: _Row) -> Query:
-        invalid = None
-        url = fill_url(self.text, row.values)
         try:
-            row.check(self.text.keys)
-            url = usable_url(url)
+            if row.flaws:
+                row.check([key for template in self.templates for key in template.keys])
+            query = Query(self.label, row.number, row.cells, usable_url(fill_url(self.text, row.values)))
+            if self.crawl:
+                query.crawl = self.crawl.fill(row.values)
         except ValueError as error:
-            invalid = row.blame(error)
-            url = self.text.fill(row.values)
-        return Query(self.label, row.number, row.cells, None, None, url, None, _NO_FILTER, 1, invalid)
+            url = without_password(self.text.fill(row.values), is_address=True)
+            crawl = Crawl() if self.crawl else None
+            return Query(self.label, row.number, row.cells, url, crawl=crawl, invalid=row.blame(error))
+        return query
 
 
 @dataclass(slots=True)
 class Work:
     """What a job asks for. Queries and URLs that name no column can number a million, so they are kept packed."""
 
-    queries: PackedList[tuple[str, str, str | None, Search]] = field(default_factory=PackedList)
-    """Label, text, question and search keys."""
+    check: SearchCheck | None
+    queries: PackedList[tuple[str, str, str | None, SearchKeys, ValueType | None]] = field(default_factory=PackedList)
+    """Label, text, question, search keys and type."""
     urls: PackedList[tuple[str, str]] = field(default_factory=PackedList)
     """Label and URL."""
+    crawls: list[UrlTemplate] = field(default_factory=list)
     query_templates: list[QueryTemplate] = field(default_factory=list)
+    crawl_templates: list[UrlTemplate] = field(default_factory=list)
     url_templates: list[UrlTemplate] = field(default_factory=list)
-    has_questions: bool = False
+
+    @property
+    def templates(self) -> list[QueryTemplate | UrlTemplate]:
+        """All that is made once for every row."""
+        return [*self.query_templates, *self.crawl_templates, *self.url_templates]
 
     @property
     def uses(self) -> list[Template]:
         """Every piece of text that names a column."""
-        in_queries = [template for query in self.query_templates for template in query.templates]
-        return in_queries + [url.text for url in self.url_templates]
+        return [part for template in self.templates for part in template.templates]
 
-    def expand(self, sheet: Sheet, started: datetime) -> Iterator[Query]:
-        resolved: ResolvedSearch | None = None
-        for label, text, question, search in self.queries:
-            if resolved is None or resolved.search is not search:
-                resolved = search.resolve(started)
-            request = resolved.request(text, question)
-            yield Query(label, None, (), text, question, None, request, resolved.filter, search.pages, None)
-        yield from self._for_each_row(sheet, [template.filler(started) for template in self.query_templates])
-        for label, url in self.urls:
-            yield Query(label, None, (), None, None, url, None, _NO_FILTER, 1, None)
-        yield from self._for_each_row(sheet, [template.fill for template in self.url_templates])
+    @property
+    def address_columns(self) -> set[str]:
+        """The columns whose cells are used as addresses or sites."""
+        urls = [url.text for url in self.crawl_templates + self.url_templates]
+        columns = {key for url in urls for key in url.keys}
+        for query in self.query_templates:
+            columns.update(query.site_columns, query.keys.site_columns)
+        return columns
 
-    def _for_each_row(self, sheet: Sheet, fillers: Sequence[_Filler]) -> Iterator[Query]:
-        if not fillers:
-            return
-        wanted = {key for template in self.uses for key in template.keys}
-        places = {column_key(name): place for place, name in enumerate(sheet.columns) if column_key(name) in wanted}
+    def size(self, rows: int) -> int:
+        return len(self.queries) + len(self.crawls) + len(self.urls) + rows * len(self.templates)
+
+    def expand(self, sheet: Sheet, started: datetime, skip: int) -> Iterator[Query]:
+        def per_row(fillers: Sequence[_Filler]) -> tuple[int, Callable[[int], Iterator[Query]]]:
+            return len(sheet) * len(fillers), partial(self._for_each_row, sheet, fillers)
+
+        parts: list[tuple[int, Callable[[int], Iterator[Query]]]] = [
+            (len(self.queries), partial(self._typed_queries, started)),
+            per_row([template.filler(started, self.check) for template in self.query_templates]),
+            (len(self.crawls), lambda start: (crawl.fill(_NO_ROW) for crawl in self.crawls[start:])),
+            per_row([template.fill for template in self.crawl_templates]),
+            (len(self.urls), lambda start: (Query(label, None, (), url) for label, url in self.urls.from_place(start))),
+            per_row([template.fill for template in self.url_templates]),
+        ]
+        for size, queries_from in parts:
+            if skip < size:
+                yield from queries_from(skip)
+            skip = max(0, skip - size)
+
+    def urls_of_rows(self, sheet: Sheet) -> Iterator[Query]:
+        return (url.fill(row) for row in self._rows(sheet, 0) for url in self.url_templates)
+
+    def _typed_queries(self, started: datetime, start: int) -> Iterator[Query]:
+        last = None
+        for label, text, question, keys, value_type in self.queries.from_place(start):
+            if keys is not last:
+                last, search_for = keys, keys.resolve(started)
+            search = search_for(text, question=question)
+            yield Query(label, None, (), None, text, question, search, search.filter, keys.pages, value_type)
+
+    def _for_each_row(self, sheet: Sheet, fillers: Sequence[_Filler], start: int) -> Iterator[Query]:
+        first_row, first_filler = divmod(start, len(fillers))
+        return islice((fill(row) for row in self._rows(sheet, first_row) for fill in fillers), first_filler, None)
+
+    def _rows(self, sheet: Sheet, start: int) -> Iterator[_Row]:
+        wanted, addresses = {key for template in self.uses for key in template.keys}, self.address_columns
+        keys = list(map(column_key, sheet.columns))
+        places = {key: place for place, key in enumerate(keys) if key in wanted}
         file = Path(sheet.name).name
-        for number, (line, cells, surplus) in enumerate(sheet, 1):
+        for number, (line, cells, surplus) in enumerate(sheet.from_row(start), start + 1):
+            if "@" in "".join(cells):
+                pairs = zip(keys, cells, strict=True)
+                cells = tuple(without_password(cell, is_address=key in addresses) for key, cell in pairs)
             values, flaws = {}, {}
             for key, place in places.items():
                 value = values[key] = one_line(cells[place])
                 if surplus:
                     cause = f"the row has more cells than the header, ending in {shown(surplus[-1])}"
                     flaws[key] = f"{cause}. Put quotes round a cell that holds the delimiter."
-                elif not value or _ERROR.fullmatch(value):
+                elif not value or (value[0] in "#E" and _ERROR.fullmatch(value)):
                     column = sheet.columns[place]
                     state = f"holds the error {value}" if value else "is empty"
                     flaws[key] = f"the cell under {shown(column)} {state}. Fill it in, or remove the row."
                     values[key] = value or f"{{{column}}}"
-            row = _Row(number, cells, values, flaws, file, line)
-            for fill in fillers:
-                yield fill(row)
+            yield _Row(number, cells, values, flaws, file, line)

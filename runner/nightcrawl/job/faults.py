@@ -1,9 +1,10 @@
 """Gathers what is wrong with a job, so that one attempt shows all of it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 from nightcrawl.errors import JobError
+from nightcrawl.evidence.urls import without_password
 
 _MOST_LISTED = 200
 
@@ -22,12 +23,11 @@ class _Notes:
         self._listed: dict[str, tuple[bool, int]] = {}
         self._unlisted = 0
 
-    def add(self, file: str, line: int | None, message: str, in_sheet: bool) -> None:
+    def add(self, place: str, line: int | None, message: str, in_sheet: bool) -> None:
         if len(self._listed) >= _MOST_LISTED:
             self._unlisted += 1
             return
-        place = f"{file}:{line}" if line else file
-        self._listed[" ".join(f"{place}: {message}".splitlines())] = (in_sheet, line or 0)
+        self._listed[" ".join(f"{place}: {without_password(message)}".splitlines())] = (in_sheet, line or 0)
 
     def lines(self, file: str) -> list[str]:
         more = [f"{file}: {self._unlisted:,} more {self._noun} are not listed."] if self._unlisted else []
@@ -35,20 +35,31 @@ class _Notes:
 
 
 class Faults:
-    """The faults and warnings of one job file and its sheet, each as `FILE:LINE: cause. Mend.`"""
+    """The faults and warnings of one job and its sheet, each as `FILE:LINE: cause. Fix.`"""
 
     def __init__(self, file: str) -> None:
         self.file = file
+        self.key_path: Callable[[int], str] | None = None
+        """For a job that is a mapping: the keys that lead to the value with this number."""
         self._faults = _Notes("faults")
         self._warnings = _Notes("warnings")
         self._muted: set[int] = set()
 
+    def place(self, line: int | None, sheet: str | None = None) -> str:
+        if line and self.key_path and sheet in (None, self.file):
+            return self.file + self.key_path(line)
+        return f"{sheet or self.file}:{line}" if line else sheet or self.file
+
+    def where(self, line: int) -> str:
+        """Another place in the job, as part of a sentence."""
+        return f"at {self.place(line)}" if self.key_path else f"on line {line}"
+
     def add(self, line: int | None, message: str, sheet: str | None = None) -> None:
         if sheet or line not in self._muted:
-            self._faults.add(sheet or self.file, line, message, bool(sheet))
+            self._faults.add(self.place(line, sheet), line, message, bool(sheet))
 
     def warn(self, line: int | None, message: str, sheet: str | None = None) -> None:
-        self._warnings.add(sheet or self.file, line, message, bool(sheet))
+        self._warnings.add(self.place(line, sheet), line, message, bool(sheet))
 
     def mute(self, line: int) -> None:
         """Drop later faults on a line whose meaning had to be guessed in order to read on."""
@@ -66,13 +77,13 @@ class Faults:
 
     def fatal(self, line: int | None, message: str) -> JobError:
         """The error to raise for a fault that ends the reading, with those found before it."""
-        self._faults.add(self.file, line, message, in_sheet=False)
+        self._faults.add(self.place(line), line, message, in_sheet=False)
         return self.error()
 
 
 def shown(text: str) -> str:
     """The user's text, quoted and short enough for a one-line message."""
-    text = " ".join(text[:200].split())
+    text = " ".join(without_password(text, is_address=True)[:200].split())
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 

@@ -18,6 +18,4 @@ WORKBOOK_BYTES = 50 * MEGABYTE
 WORKBOOK_CELLS = 5_000_000
 
 QUERIES = 2_000_000
-
-# The service's own limit on `query` and `ori_question`, in code points.
-QUERY_CHARS = 128
+SHEET_QUERIES = 1_000

@@ -1,89 +1,87 @@
-"""One piece of work as a job expands to it: what to send, and which results to keep."""
+"""One piece of work as a job expands to it."""
 
 import json
+import re
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Self
-from urllib.parse import urlsplit
+
+from nightcrawl.job.crawl import Crawl
+from nightcrawl.job.search import Filter, Search
+
+_NO_FILTER = Filter()
+
+
+class ValueKind(StrEnum):
+    TEXT = "text"
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+    DATE = "date"
+    CHOICE = "choice"
 
 
 @dataclass(frozen=True, slots=True)
-class Filter:
-    """What a query asks of its results. The service treats `site:` as a hint, so we enforce it."""
+class ValueType:
+    """What the answer to a question must be."""
 
-    sites: tuple[str, ...] = ()
-    """Each is `host` or `host/path-prefix`."""
-    exclude_sites: tuple[str, ...] = ()
-    min_score: float = 0.0
-    min_authority: int = 0
-
-    def passes(self, url: str, score: float | None, authority: int | None) -> bool:
-        """Whether to keep a result, given its normalised URL. An unknown score or authority passes."""
-        if self.min_score and score is not None and score < self.min_score:
-            return False
-        if authority is not None and 0 <= authority < self.min_authority:
-            return False
-        if not self.sites and not self.exclude_sites:
-            return True
-        parts = urlsplit(url)
-        host = parts.hostname or ""
-        if any(_covers(site, host, parts.path) for site in self.exclude_sites):
-            return False
-        return not self.sites or any(_covers(site, host, parts.path) for site in self.sites)
+    kind: ValueKind = ValueKind.TEXT
+    choices: tuple[str, ...] = ()
 
     def to_json(self) -> str:
-        fields = {
-            "sites": self.sites,
-            "exclude_sites": self.exclude_sites,
-            "min_score": self.min_score,
-            "min_authority": self.min_authority,
-        }
-        return json.dumps({name: value for name, value in fields.items() if value}, separators=(",", ":"))
+        return json.dumps({"kind": self.kind, "choices": self.choices}, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        fields = json.loads(text)
-        return cls(
-            tuple(fields.get("sites", ())),
-            tuple(fields.get("exclude_sites", ())),
-            fields.get("min_score", 0.0),
-            fields.get("min_authority", 0),
-        )
-
-
-def _covers(site: str, host: str, path: str) -> bool:
-    name, _, prefix = site.partition("/")
-    if not f".{host}".endswith(f".{name.strip('[]')}"):
-        return False
-    # People type github.com/acme for github.com/Acme, and no site keeps two sections apart by case alone.
-    return not prefix or f"{path}/".lower().startswith(f"/{prefix}/".lower())
+        parts = json.loads(text)
+        return cls(ValueKind(parts["kind"]), tuple(parts["choices"]))
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """The body of one Search call. Equal requests are sent once."""
+    """The body of one DeepSeek search."""
 
     query: str
-    """With the operators added."""
     count: int = 10
     ori_question: str | None = None
     localization: str | None = None
     need_content: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would triple the cost of making one for each of a million URLs.
+@dataclass(slots=True)
 class Query:
-    """One expanded query, or one direct URL (no `text`, no `request`)."""
+    """One expanded query; or, with a `url` and no `text`, one direct URL or the start of a crawl."""
 
     label: str
     """The exports' `query_id`."""
-    row: int | None
+    row: int | None = None
     """The place among the sheet's data rows, from 1, however the sheet was saved."""
-    cells: tuple[str, ...]
-    text: str | None
-    question: str | None
-    url: str | None
-    request: Request | None
-    filter: Filter
-    pages: int
-    invalid: str | None
+    cells: tuple[str, ...] = ()
+    url: str | None = None
+    text: str | None = None
+    question: str | None = None
+    search: Search | None = None
+    filter: Filter = _NO_FILTER
+    pages: int = 1
+    value_type: ValueType | None = None
+    """None for plain text."""
+    crawl: Crawl | None = None
+    invalid: str | None = None
     """Why this query cannot be sent, as a sentence that names the sheet's line."""
+
+    @property
+    def request(self) -> Request | None:
+        if not (s := self.search):
+            return None
+        parts = [
+            s.words,
+            " OR ".join(f"site:{site}" for site in s.sites),
+            *(f"-site:{site}" for site in s.exclude_sites),
+            *(f'"{phrase}"' for phrase in s.phrases),
+            *(f'-"{words}"' if re.search(r"[\s:()]|^-", words) else f"-{words}" for words in s.exclude),
+            f"lang:{','.join(s.languages)}" if s.languages else "",
+            f"after:{s.after}" if s.after else "",
+            f"before:{s.before}" if s.before else "",
+        ]
+        fitting = s.question if s.question and len(s.question) <= 128 else None
+        return Request(" ".join(filter(None, parts)), s.count, fitting, s.localization, s.need_content)

@@ -7,9 +7,15 @@ import re
 from datetime import date, tzinfo
 from decimal import Decimal
 from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.job.search import covers
+from nightcrawl.job.values.patterns import matcher
 
 _OUTPUT_FIELD = re.compile(r"\{\{|\}\}|\{(?:job|date|run)\}")
 
@@ -25,6 +31,23 @@ class FetchRules(_Frozen):
     domain_qps: float = 2.0
     domains: dict[str, float] = Field(default_factory=dict)
     """Calls a second by registrable domain, in lower-case IDNA."""
+    provider: str = DEEPSEEK
+    pdfs: str | None = None
+    trust: tuple[str, ...] = ()
+    """Each is `host`, `host/path-prefix`, or either with `?` and the start of a query string."""
+    reject: tuple[str, ...] = ()
+
+    def provider_for(self, url: str) -> str:
+        return self.pdfs if self.pdfs and urlsplit(url).path.lower().endswith(".pdf") else self.provider
+
+    def trusts(self, url: str) -> bool:
+        """Whether the page at this normalised URL skips the content check."""
+        sites = (entry.partition("?") for entry in self.trust)
+        return any(covers(site, url) and urlsplit(url).query.startswith(query) for site, _, query in sites)
+
+    def rejects(self, title: str | None, text: str) -> str | None:
+        """The entry of `reject` that the page holds."""
+        return next((rule for rule in self.reject if matcher(rule)(text) or (title and matcher(rule)(title))), None)
 
 
 class RetryRules(_Frozen):
@@ -46,6 +69,8 @@ class Output(_Frozen):
     path: str
     """Absolute, still holding {job}, {date} and {run}. A brace that is part of a name is doubled."""
     table: str = "results"
+    names_table: bool = False
+    """The job chose the table. Otherwise a workbook may hold others beside it."""
     raw: bool = False
 
     def resolve(self, job: str, date: date, number: int) -> Path:
@@ -59,6 +84,16 @@ class AnswerRules(_Frozen):
     max_tokens: int = 8000
     concurrency: int = 8
     page_chars: int = 8000
+    only_changed: bool = False
+    instructions: str | None = None
+
+
+class WatchRules(_Frozen):
+    notify: Literal["always", "changes"] = "always"
+    ignore: tuple[str, ...] = ()
+
+    def ignores(self, line: str) -> bool:
+        return any(matcher(rule)(line) for rule in self.ignore)
 
 
 class Rules(_Frozen):
@@ -72,6 +107,8 @@ class Rules(_Frozen):
     reuse: float | None = None
     outputs: tuple[Output, ...] = ()
     answer: AnswerRules | None = None
+    watch: WatchRules = Field(default_factory=WatchRules)
+    crawls: bool = False
     sheet: str | None = None
     """The absolute path of the file that the rows came from, which no export may replace."""
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from nightcrawl.job.job import is_safe_name
+from nightcrawl.job.load import is_safe_name
 
 _TEXT = """\
 # A Nightcrawl job. It runs as it is; change the queries to your own.

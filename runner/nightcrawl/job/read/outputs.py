@@ -14,7 +14,7 @@ from nightcrawl.job.yaml.sections import KEYS, Section, as_text
 
 _EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
 _REPORTS = (".html", ".md")
-_TABLES = ("results", "queries", "calls", "claims")
+_TABLES = ("results", "queries", "calls", "claims", "sheet")
 _FIELDS = ("job", "date", "run")
 # Stand-ins that no real path holds, to find where the date and the run's number fall in one.
 _SOME_DATE, _SOME_RUN = date(1, 2, 3), 918273645
@@ -33,11 +33,11 @@ def checked_path(typed: str) -> str:
     return typed
 
 
-def read_outputs(job: Section, name: str, job_path: Path, sheet_path: Path | None) -> tuple[Output, ...]:
+def read_outputs(job: Section, name: str, job_path: Path | None, sheet_path: Path | None) -> tuple[Output, ...]:
     outputs = []
     lines: dict[str, int] = {}
     for node in job.items("outputs"):
-        if not (output := _read_output(node, job_path.parent, job.faults)):
+        if not (output := _read_output(node, job_path.parent if job_path else Path.cwd(), job.faults)):
             continue
         target = output.resolve(name, _SOME_DATE, _SOME_RUN)
         spelling = _spelling(target)
@@ -45,7 +45,7 @@ def read_outputs(job: Section, name: str, job_path: Path, sheet_path: Path | Non
             if source and _may_be(spelling, source):
                 job.faults.add(node.line, f"this output would overwrite the job's own {noun}. Give it another name.")
         if spelling in lines:
-            job.faults.add(node.line, f"this output is the file of line {lines[spelling]} again. Rename or remove it.")
+            job.faults.add(node.line, f"this output is also named {job.faults.where(lines[spelling])}. Remove one.")
         if os.path.isdir(target):  # noqa: PTH112 - Path's own raises on a name that is too long
             job.faults.add(node.line, "this output is a folder. Name a file in it.")
         lines.setdefault(spelling, node.line)
@@ -69,7 +69,7 @@ def _read_output(node: Node, folder: Path, faults: Faults) -> Output | None:
     elif suffix in _REPORTS and (options.get("raw") or options.get("table", "results") != "results"):
         faults.add(text.line, f"a {suffix} output is a report, which has no table or raw form. Remove those keys.")
     path = _read_path(text, folder, faults)
-    return Output(path=path, **options) if path else None
+    return Output(path=path, names_table="table" in options, **options) if path else None
 
 
 def _read_path(text: Text, folder: Path, faults: Faults) -> str | None:

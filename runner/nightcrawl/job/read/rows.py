@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from nightcrawl.job import limits
+from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, SheetError, closest
 from nightcrawl.job.read.outputs import checked_path, locate
 from nightcrawl.job.sheets.delimited import read_delimited
@@ -47,8 +48,8 @@ def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
         raise job.faults.fatal(node.line, "rows names no file. Add one, as in rows: {file: vendors.csv}.")
     if not parsed(file, "rows", checked_path, job.faults):
         raise job.faults.error()
-    name = str(locate(file.value, Path(job.faults.file).parent))
-    return SheetFile(locate(file.value, folder), name, file.line, encoding or "utf-8", tab)
+    name = str(locate(file.value, folder))
+    return SheetFile(locate(file.value, folder.resolve()), name, file.line, encoding or "utf-8", tab)
 
 
 def _names_a_file(node: Map) -> bool:
@@ -58,7 +59,8 @@ def _names_a_file(node: Map) -> bool:
     )
 
 
-def read_rows(rows: SheetFile | Items | Map | None, uses: Sequence[Template], most_rows: int, faults: Faults) -> Sheet:
+def read_rows(rows: SheetFile | Items | Map | None, work: Work, most_rows: int, faults: Faults) -> Sheet:
+    uses = work.uses
     name = rows.name if isinstance(rows, SheetFile) else faults.file
     if rows is None:
         for template in uses:
@@ -131,7 +133,9 @@ def _read_inline(rows: Items | Map, most_rows: int, faults: Faults) -> Sheet:
     if not names:
         raise SheetError("rows has no cells. Add a row, as in rows: [{vendor: Acme}], or name a sheet.", rows.line)
     header = Header(rows.line, list(names.values()), complete=True, fit=0)
-    return gather(faults.file, header, _inline_records(as_list(rows), list(names), faults), most_rows, faults)
+    sheet = gather(faults.file, header, _inline_records(as_list(rows), list(names), faults), most_rows, faults)
+    # A mapping has no lines for a row's message to name.
+    return replace(sheet, name="") if faults.key_path else sheet
 
 
 def _inline_records(rows: Iterable[Node], keys: list[str], faults: Faults) -> Iterator[Record]:

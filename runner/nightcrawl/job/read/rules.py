@@ -2,21 +2,40 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from pathlib import Path
 
+from nightcrawl.catalog import DEEPSEEK, DIRECT
 from nightcrawl.evidence.urls import registrable_domain
 from nightcrawl.job.faults import shown
-from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules
+from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules, WatchRules
 from nightcrawl.job.values.deadlines import parse_deadline, parse_timezone
-from nightcrawl.job.values.quantities import number, parse_cost, parse_duration, parse_share, parse_switch, whole
+from nightcrawl.job.values.patterns import parse_pattern
+from nightcrawl.job.values.quantities import (
+    number,
+    one_of,
+    parse_cost,
+    parse_duration,
+    parse_share,
+    parse_switch,
+    whole,
+)
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.yaml.document import Map, Text
 from nightcrawl.job.yaml.sections import Section, as_text, is_absent, parsed
+from nightcrawl.text import storable
 
 parse_pages = whole(0, 50)
 _parse_rate = number(0.0001, 1_000_000)
 _parse_cap = whole(0, 2_000_000_000)
 
-_FETCH = {"pages": parse_pages, "stand_ins": whole(0, 50), "check_content": parse_switch, "domain_qps": _parse_rate}
+_FETCH = {
+    "pages": parse_pages,
+    "stand_ins": whole(0, 50),
+    "check_content": parse_switch,
+    "domain_qps": _parse_rate,
+    "provider": one_of(DEEPSEEK, DIRECT),
+    "pdfs": one_of(DIRECT),
+}
 _RETRY = {
     "attempts": whole(1, 10_000),
     "backoff": parse_duration,
@@ -29,22 +48,40 @@ _ANSWER: dict[str, Callable[[str], object]] = {
     "max_tokens": whole(1, 1_000_000),
     "concurrency": whole(1, 2_500),
     "page_chars": whole(1, 1_000_000),
+    "only_changed": parse_switch,
+    "instructions": str,
 }
 _JOB = {"min_coverage": parse_share, "deadline": parse_deadline, "timezone": parse_timezone}
 
 
-def read_rules(job: Section, outputs: tuple[Output, ...], sheet: str | None, currency: str) -> Rules:
-    fetch = job.section("fetch")
+def read_rules(job: Section, outputs: tuple[Output, ...], sheet: Path | None, currency: str, *, crawls: bool) -> Rules:
+    fetch, watch = job.section("fetch"), job.section("watch")
     return Rules(
-        fetch=FetchRules(**fetch.values(_FETCH), domains=_read_domains(fetch)),
+        fetch=FetchRules(
+            **fetch.values(_FETCH),
+            domains=_read_domains(fetch),
+            trust=fetch.each("trust", _parse_trusted),
+            reject=fetch.each("reject", parse_pattern),
+        ),
+        watch=WatchRules(
+            **watch.values({"notify": one_of("always", "changes")}), ignore=watch.each("ignore", parse_pattern)
+        ),
+        crawls=crawls,
         retry=RetryRules(**job.section("retry").values(_RETRY)),
         budget=_read_budget(job.section("budget"), currency),
         reuse=job.value("reuse", parse_duration) or None,
         outputs=outputs,
-        sheet=sheet,
+        sheet=storable(str(sheet)) if sheet else None,
         answer=_read_answer(job),
         **job.values(_JOB),
     )
+
+
+def _parse_trusted(text: str) -> str:
+    if "{" in text:
+        raise ValueError(f"{shown(text)} names a column, but this key holds for the whole job. Type each site.")
+    query = text.partition("#")[0].partition("?")[2]
+    return parse_site(text) + (f"?{query}" if query else "")
 
 
 def _read_domains(fetch: Section) -> dict[str, float]:

@@ -1,35 +1,50 @@
-"""A query's search keys, and the request and filter that they come to."""
+"""A query's search keys, and the search that they come to."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from typing import Self
+from datetime import date, datetime, timedelta
+from functools import partial
+from typing import Self, TypeAlias
 
-from nightcrawl.job import limits
-from nightcrawl.job.faults import shown
-from nightcrawl.job.query import Filter, Request
+from nightcrawl.catalog import DEEPSEEK, SEARCH_PROVIDERS
 from nightcrawl.job.read.rules import parse_pages
-from nightcrawl.job.values.operators import check_operators
-from nightcrawl.job.values.quantities import number, parse_switch, whole
+from nightcrawl.job.search import Search, Unsupported, common_sites
+from nightcrawl.job.values.operators import check_operators, split_operators
+from nightcrawl.job.values.quantities import number, one_of, parse_switch, whole
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import SINGLE_TERMS, TERMS
 from nightcrawl.job.yaml.sections import Section, parsed
 
+SearchCheck: TypeAlias = Callable[[Search], None]
+"""Raises `Unsupported` for a search that its provider cannot make."""
+
 _SETTINGS = {
+    "provider": one_of(*SEARCH_PROVIDERS),
     "count": whole(1, 50),
     "need_content": parse_switch,
     "min_score": number(0, 3),
     "min_authority": whole(0, 4),
     "pages": parse_pages,
 }
+# These stand for a row's cell, to learn before any row is read whether the provider takes the key at all.
+_SAMPLES = {
+    "sites": "a.b",
+    "exclude_sites": "c.d",
+    "phrases": "x",
+    "exclude": "y",
+    "lang": "en",
+    "after": "2000-01-01",
+    "before": "2999-01-01",
+    "localization": "192.0.2.1",
+}
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class SearchKeys:
     """The job's `search` keys, with a query's own laid over them."""
 
     pages: int
+    provider: str = DEEPSEEK
     count: int = 10
     need_content: bool = False
     min_score: float = 0.0
@@ -45,73 +60,63 @@ class Search:
     def templates(self) -> list[Template]:
         return [term for terms in self.terms.values() for term in terms if isinstance(term, Template)]
 
-    def resolve(self, started: datetime, cells: Mapping[str, str] | None = None) -> "ResolvedSearch":
-        """Fill in the dates and the row. Without a row, terms that name a column are left out."""
-        values = {key: list(dict.fromkeys(self._values(key, cells))) for key in self.terms}
-        sites, excluded = values.get("sites", []), values.get("exclude_sites", [])
-        days = {key: _day(values[key][0], started) for key in ("after", "before") if values.get(key)}
-        operators = [
-            " OR ".join(f"site:{site}" for site in sites),
-            *(f"-site:{site}" for site in excluded),
-            *(f'"{phrase}"' for phrase in values.get("phrases", [])),
-            *(f'-"{words}"' if re.search(r"[\s:()]|^-", words) else f"-{words}" for words in values.get("exclude", [])),
-            f"lang:{','.join(values['lang'])}" if values.get("lang") else "",
-            *(f"{key}:{day}" for key, day in days.items()),
-        ]
-        return ResolvedSearch(
-            self,
-            "".join(f" {operator}" for operator in operators if operator),
-            next(iter(values.get("localization", [])), None),
-            Filter(tuple(sites), tuple(excluded), self.min_score, self.min_authority),
-            days,
+    @property
+    def site_columns(self) -> list[str]:
+        sites = self.terms.get("sites", ()) + self.terms.get("exclude_sites", ())
+        return [key for site in sites if isinstance(site, Template) for key in site.keys]
+
+    def resolve(self, started: datetime, cells: Mapping[str, str] | None = None) -> "partial[Search]":
+        """A search that lacks only its words and question. Without a row, samples stand for the cells."""
+        values = {key: tuple(dict.fromkeys(self._values(key, cells))) for key in self.terms}
+        return partial(
+            Search,
+            provider=self.provider,
+            count=self.count,
+            sites=values.get("sites", ()),
+            exclude_sites=values.get("exclude_sites", ()),
+            phrases=values.get("phrases", ()),
+            exclude=values.get("exclude", ()),
+            languages=values.get("lang", ()),
+            after=_day(values.get("after"), started),
+            before=_day(values.get("before"), started),
+            localization=next(iter(values.get("localization", ())), None),
+            need_content=self.need_content,
+            min_score=self.min_score,
+            min_authority=self.min_authority,
         )
 
     def _values(self, key: str, cells: Mapping[str, str] | None) -> Iterator[str]:
         for term in self.terms[key]:
             if isinstance(term, str):
                 yield term
-            elif cells is not None:
-                yield from TERMS[key](term.fill(cells))
+            else:
+                yield from [_SAMPLES[key]] if cells is None else TERMS[key](term.fill(cells))
 
 
-@dataclass(frozen=True, slots=True)
-class ResolvedSearch:
-    search: Search
-    operators: str
-    """Empty, or starting with a space."""
-    localization: str | None
-    filter: Filter
-    days: Mapping[str, str]
-
-    def check_is_satisfiable(self) -> None:
-        days, kept = self.days, self.filter
-        if len(days) == 2 and days["after"] > days["before"]:
-            raise ValueError(f"no page is from after {days['after']} and before {days['before']}. Swap the two dates.")
-        if kept.exclude_sites and kept.sites and not any(kept.passes(f"//{site}", None, None) for site in kept.sites):
-            raise ValueError(f"exclude_sites rules out all of sites ({', '.join(kept.sites)}). Change one of the two.")
-
-    def request(self, text: str, question: str | None) -> Request:
-        """What to send, or a ValueError that says why the service could not use it."""
-        self.check_length(text)
-        check_operators(text)
-        fitting = question if question and len(question) <= limits.QUERY_CHARS else None
-        return Request(text + self.operators, self.search.count, fitting, self.localization, self.search.need_content)
-
-    def check_length(self, text: str) -> None:
-        if (length := len(text) + len(self.operators)) > limits.QUERY_CHARS:
-            added = f" with its operators, {shown(self.operators)}" if self.operators else ""
-            mend = "Shorten it, or use fewer operators." if self.operators else "Shorten it."
-            raise ValueError(
-                f"the query has {length} characters{added}, over the limit of {limits.QUERY_CHARS}. {mend}"
-            )
+def check_search(search: Search, check: SearchCheck | None) -> None:
+    """Raise a ValueError that says why the search could find nothing, or cannot be made."""
+    check_operators(search.words)
+    whole = search.without_typed_operators()
+    if whole.after and whole.before and whole.after > whole.before:
+        cause = f"no page is from after {whole.after} and before {whole.before}"
+        raise Unsupported("after", f"{cause}. Swap the two dates.")
+    if whole.exclude_sites and whole.sites:
+        kept = whole.filter
+        if not any(kept.passes(f"//{site}", None, None) for site in kept.sites):
+            cause = f"exclude_sites rules out all of sites ({', '.join(kept.sites)})"
+            raise Unsupported("exclude_sites", f"{cause}. Change one of the two.")
+    if search.sites and whole is not search:
+        typed = tuple(split_operators(search.words)[1].get("site", ()))
+        if typed and not common_sites(typed, search.sites):
+            cause = f"the query has site:{typed[0]}, which is not among its sites ({', '.join(search.sites)})"
+            raise Unsupported("query", f"{cause}. Remove one of the two, or give this query `sites: []`.")
+    if check:
+        check(search)
 
 
 def _read_terms(section: Section, key: str) -> Iterator[str | Template]:
     for text in filter(None, [section.text(key)]) if key in SINGLE_TERMS else section.texts(key):
-        try:
-            template = Template.parse(text.value, text.line)
-        except ValueError as error:
-            section.faults.add(text.line, f"{key}: {error}")
+        if not (template := parsed(text, key, partial(Template.parse, line=text.line), section.faults)):
             continue
         if template.keys:
             yield template
@@ -119,5 +124,8 @@ def _read_terms(section: Section, key: str) -> Iterator[str | Template]:
             yield from parsed(text._replace(value=template.fill({})), key, TERMS[key], section.faults) or []
 
 
-def _day(term: str, started: datetime) -> str:
-    return (started - timedelta(seconds=int(term[:-1]))).date().isoformat() if term.endswith("s") else term
+def _day(terms: tuple[str, ...] | None, started: datetime) -> date | None:
+    if not terms:
+        return None
+    (term,) = terms
+    return (started - timedelta(seconds=int(term[:-1]))).date() if term.endswith("s") else date.fromisoformat(term)

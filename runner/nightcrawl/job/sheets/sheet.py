@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, SheetError, closest, shown
-from nightcrawl.job.packed import PackedList
+from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS, column_key, one_line
 
 _TOTALS = re.compile(r"(?i)(?:grand |sub-?)?totals?[:：]?|[合总總共小] *[计計][:：]?")
@@ -61,10 +61,13 @@ class Sheet:
         return len(self._records)
 
     def __iter__(self) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
+        return self.from_row(0)
+
+    def from_row(self, start: int) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
         """Each row's line, its cells by `columns`, and any cells that it has past the header's end."""
         places, width = self._places, self._width
         whole = len(places) == width
-        for line, cells in self._records:
+        for line, cells in self._records.from_place(start):
             if whole and len(cells) == width:
                 yield line, cells, ()
             else:

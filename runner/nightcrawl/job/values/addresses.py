@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from nightcrawl.evidence.urls import UnusableUrl, parse_url
 from nightcrawl.job.faults import shown
@@ -23,13 +23,20 @@ def usable_url(text: str) -> str:
         raise ValueError(f"{shown(text)} holds more than one URL. Give each its own row or list item.")
     if _ORDINARY.fullmatch(text):
         return text
-    url = f"https://{text}" if _BARE_HOST.match(text) else text
+    url = f"https://{text}" if _BARE_HOST.match(text.removeprefix("***@")) else text
     try:
         parse_url(url)
     except UnusableUrl as error:
         cause = f"{shown(text)} is not a usable URL ({str(error).rstrip('.')})"
         raise ValueError(f"{cause}. Write it as https://example.com/page.") from None
     return url
+
+
+def parse_glob(text: str) -> str:
+    """A glob on a URL's path. A folder stands for all that is in it."""
+    if "://" in text or not text.startswith(("/", "*")):
+        raise ValueError(f"{shown(text)} can match no path. Start it with / or *, as in /guide/* or */old/*.")
+    return unquote(text) + "*" * (text.endswith("/") and "*" not in text)
 
 
 def fill_url(template: Template, cells: Mapping[str, str]) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 
 from nightcrawl.job.faults import shown
-from nightcrawl.job.values.terms import LANGUAGES, unknown_language
+from nightcrawl.job.values.terms import LANGUAGES, parse_site, unknown_language
 
 _PHRASE = re.compile(r'"[^"]*"')
 _OPERATOR = re.compile(r"(?<![^\s(])-?(site|lang|after|before)([:：] *)([^\s)]*)")
@@ -20,7 +21,33 @@ _FOREIGN = re.compile(r"(?<!\S)-?(?:filetype|ext|(?:all)?in(?:title|url|text|anc
 _MISWRITTEN = re.compile(
     r"(?:(?<=[^\x00-\x7f\s])|\b(?![a-z]))(?i:site:\S+\.[a-z]{2}|lang:[a-z]{2}\b|(?:after|before):[0-9]{4})\S*"
 )
+_TYPED = re.compile(r'"[^"]*"|(?<!\S)(?:OR\s+)?(?P<name>-?site|lang|after|before):(?P<value>\S+)')
 _ISO_DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+def split_operators(query: str) -> tuple[str, dict[str, list[str]]]:
+    """The query without its usable operators, and their values by name: site, -site, lang, after and before."""
+    found: dict[str, list[str]] = {}
+
+    def take(operator: re.Match[str]) -> str:
+        if not (values := operator["name"] and _values(operator["name"], operator["value"])):
+            return operator[0]
+        found[operator["name"]] = list(dict.fromkeys([*found.get(operator["name"], []), *values]))
+        return ""
+
+    return " ".join(_TYPED.sub(take, query).split()), found
+
+
+def _values(name: str, value: str) -> list[str]:
+    if name == "lang":
+        return codes if LANGUAGES.issuperset(codes := value.lower().split(",")) else []
+    if name in ("after", "before"):
+        return [value] if _is_full_date(value) else []
+    with suppress(ValueError):
+        sites = filter(None, re.split("[,;，；、|]", value.strip('"')))
+        # site:cn is a country's domain.
+        return [parse_site(f".{site}" if len(site) == 2 else site) for site in sites]
+    return []
 
 
 def check_operators(query: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 from nightcrawl.job.faults import shown
@@ -13,14 +13,12 @@ _BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
 
 @dataclass(frozen=True, slots=True)
 class Template:
-    """Its repr holds only what bears on the work, since the job's fingerprint is made from it."""
-
     literals: tuple[str, ...]
     """The text around the placeholders: one more than there are of them."""
     keys: tuple[str, ...]
-    names: tuple[str, ...] = field(repr=False)
-    source: str = field(repr=False)
-    line: int = field(repr=False)
+    names: tuple[str, ...]
+    source: str
+    line: int
 
     @classmethod
     def parse(cls, source: str, line: int) -> Self:

@@ -14,7 +14,7 @@ import yaml
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, shown
-from nightcrawl.job.packed import PackedList
+from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS
 from nightcrawl.job.yaml.source import TOO_DEEP, Source
 from nightcrawl.text import storable
@@ -59,9 +59,9 @@ class Map:
 Node: TypeAlias = Text | Items | Map
 
 
-def read_document(path: Path, faults: Faults) -> Node:
+def read_document(file: Path | bytes, faults: Faults) -> Node:
     """The file's tree. A syntax slip is booked and stepped over where it can be, to find the faults after it."""
-    source = Source(path, faults)
+    source = Source(file, faults)
     while True:
         builder = _Builder(source, faults)
         try:

@@ -12,22 +12,27 @@ T = TypeVar("T")
 JOB = "the job"
 _SEARCH = (
     "count sites exclude_sites phrases exclude lang after before localization need_content min_score min_authority"
+    " provider"
 )
 _KEYS = {
-    JOB: "name rows queries urls search fetch retry budget min_coverage deadline timezone reuse outputs answer",
+    JOB: "name rows queries urls crawl search fetch retry budget min_coverage deadline timezone reuse outputs answer"
+    " watch",
     "search": _SEARCH,
-    "fetch": "pages stand_ins check_content domain_qps domains",
+    "fetch": "pages stand_ins check_content domain_qps domains provider pdfs trust reject",
     "retry": "attempts backoff max_wait outage_wait",
     "budget": "cost calls retries",
-    "answer": "model max_steps max_tokens concurrency page_chars",
+    "answer": "model max_steps max_tokens concurrency page_chars only_changed instructions",
+    "watch": "notify ignore",
+    "a crawl": "url include exclude max_pages depth",
     "rows": "file encoding sheet",
-    "a query": f"query id question pages {_SEARCH}",
+    "a query": f"query id question type choices pages {_SEARCH}",
     "an output": "path table raw",
 }
 KEYS = {section: tuple(keys.split()) for section, keys in _KEYS.items()}
-_SETTING = re.compile(r"(?i)(?:deepseek_|nightcrawl_).*|(?:api_?)?key|token|base_url|db|database|notify|currency")
+_SETTING = re.compile(r"(?i)(?:deepseek_|nightcrawl_).*|(?:api_?)?key|token|base_url|db|database|currency")
 _BULLET = re.compile("[-–—－•·●]")
 _WIDE_LIST = re.compile("[【［][^】］]*[】］]")
+_ADDRESSES = ("urls", "crawl")
 _NOTHING = frozenset(["", "~", "null", "Null", "NULL"])
 
 
@@ -118,11 +123,11 @@ class Section:
 
     def _list_slip(self, key: str, item: Text, is_alone: bool) -> str | None:
         is_under_its_key = is_alone and item.line > self.line(key)
-        if item.wrapped and (is_alone or key == "urls" or " - " in item.value):
+        if item.wrapped and (is_alone or key in _ADDRESSES or " - " in item.value):
             mend = 'Start each with "- ", all lined up; for one long text, put it in quotes.'
             message = f"the lines from here run together as one item of {key}. {mend}"
             # Programs that write YAML fold a long value, but they start it beside its key.
-            if is_under_its_key or not item.plain or key == "urls" or " - " in item.value:
+            if is_under_its_key or not item.plain or key in _ADDRESSES or " - " in item.value:
                 return message
             self.faults.warn(item.line, message)
         elif is_under_its_key and item.plain and _BULLET.match(item.value):
@@ -142,12 +147,18 @@ class Section:
         text = self.text(key)
         return parsed(text, key, parse, self.faults) if text else None
 
+    def each(self, key: str, parse: Callable[[str], T]) -> tuple[T, ...]:
+        """The good items of a list."""
+        return tuple(value for text in self.texts(key) if (value := parsed(text, key, parse, self.faults)) is not None)
+
     def values(self, parsers: Mapping[str, Callable[[str], Any]]) -> dict[str, Any]:
         """The values that are present and good, so that the others keep their defaults."""
         return {key: value for key, parse in parsers.items() if (value := self.value(key, parse)) is not None}
 
 
 def _mend_for(key: str, section: str) -> str:
+    if key == "notify":
+        return "When to send a message goes under `watch:`. Where to send it is the setting NIGHTCRAWL_NOTIFY."
     if _SETTING.fullmatch(key):
         return "A job file cannot change the account's settings; put it in the environment or an --env-file."
     if re.match(r"\w+[:：=]", key):

@@ -33,11 +33,11 @@ _MOST_BYTES_REREAD = 20 * limits.MEGABYTE
 class Source:
     """The file as UTF-8. Slips are mended in this copy only so that the rest can be checked; each is still a fault."""
 
-    def __init__(self, path: Path, faults: Faults) -> None:
+    def __init__(self, file: Path | bytes, faults: Faults) -> None:
         self._faults = faults
         self._mends = 0
         self._mended_lines: set[int] = set()
-        self.data = self._read(path)
+        self.data = self._read(file)
         # A job pasted from a page or a chat brings these two along, and they leave no doubt about what was meant.
         if b"```" in self.data:
             self.data = _FENCE.sub(b"", self.data)
@@ -54,12 +54,12 @@ class Source:
                 faults.add(line, 'this key ends in a full-width colon (：). Type ":" and a space instead.')
             self.data = _WIDE_COLON.sub(rb"\1: ", self.data)
 
-    def _read(self, path: Path) -> bytes:
+    def _read(self, source: Path | bytes) -> bytes:
         too_large = f"the job file is over the limit of {limits.JOB_BYTES // limits.MEGABYTE} MB. Use a CSV sheet."
         copy = io.BytesIO()
         try:
-            with path.open("rb") as file:
-                if path.stat().st_size > limits.JOB_BYTES:
+            with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+                if isinstance(source, Path) and source.stat().st_size > limits.JOB_BYTES:
                     raise self._faults.fatal(None, too_large)
                 for piece in decode(file):
                     copy.write(_CONTROLS.sub(lambda found: " " if found[0].isspace() else "", piece).encode())

@@ -3,6 +3,7 @@
 import pickle
 import zlib
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -29,6 +30,10 @@ class PackedList(Generic[T]):
         return len(self._batches) * _BATCH + len(self._tail)
 
     def __iter__(self) -> Iterator[T]:
-        for batch in self._batches:
-            yield from pickle.loads(zlib.decompress(batch))
-        yield from self._tail
+        return self.from_place(0)
+
+    def from_place(self, start: int) -> Iterator[T]:
+        """The values from this place on. The batches before it are not unpacked."""
+        first = min(start // _BATCH, len(self._batches))
+        batches = (pickle.loads(zlib.decompress(batch)) for batch in self._batches[first:])
+        return islice(chain(chain.from_iterable(batches), self._tail), start - first * _BATCH, None)
