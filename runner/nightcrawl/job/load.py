@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from nightcrawl.catalog import DIRECT, LIBRARY
@@ -12,7 +12,8 @@ from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, shown
 from nightcrawl.job.fingerprint import fingerprint
 from nightcrawl.job.job import Job, JobText
-from nightcrawl.job.layout import Layout
+from nightcrawl.job.layout import Layout, SheetQuery
+from nightcrawl.job.query import ValueType
 from nightcrawl.job.read.addresses import read_crawls, read_urls
 from nightcrawl.job.read.outputs import read_outputs
 from nightcrawl.job.read.queries import QueryReader
@@ -59,9 +60,7 @@ def load_job(
     if work.size(0) > limits.QUERIES:
         faults.add(1, f"the job passes the limit of {limits.QUERIES:,} queries and URLs. Split it.")
     sheet = read_rows(rows, work, (limits.QUERIES - work.size(0)) // max(1, len(work.templates)), faults)
-    layout = Layout(
-        sheet.columns, tuple((each.label, each.text.source) for each in work.templates), queries.for_sheet()
-    )
+    layout = _layout(work, sheet)
     _check_has_work(job, work, sheet, queries)
     if any(output.table == "sheet" for output in outputs):
         _check_sheet(job, work, layout, queries)
@@ -141,9 +140,19 @@ def _check_sheet(job: Section, work: Work, layout: Layout, queries: QueryReader)
     if collision := layout.collision():
         label, message = collision
         job.faults.add(queries.id_lines.get(label) or job.line("queries"), message)
-    if len(work.query_templates) + len(work.queries) > limits.SHEET_QUERIES:
+    if (len(work.query_templates) or len(work.queries)) > limits.SHEET_QUERIES:
         cause = f"the table `sheet` has columns for at most {limits.SHEET_QUERIES:,} queries"
         job.faults.add(job.line("outputs"), f"{cause}. Use the table `queries`, or put the queries in `rows`.")
+
+
+def _layout(work: Work, sheet: Sheet) -> Layout:
+    per_row = [
+        SheetQuery(q.label, q.text.source, q.question.source if q.question else None, q.value_type or ValueType())
+        for q in work.query_templates
+    ]
+    once = (SheetQuery(label, text, question, kind or ValueType()) for label, text, question, _, kind in work.queries)
+    templates = tuple((template.label, template.text.source) for template in work.templates)
+    return Layout(sheet.columns, templates, tuple(per_row or islice(once, limits.SHEET_QUERIES)))
 
 
 def _providers(work: Work, sheet: Sheet, rules: Rules, queries: QueryReader) -> Iterator[tuple[str, str]]:

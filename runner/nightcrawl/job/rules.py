@@ -68,9 +68,8 @@ class Budget(_Frozen):
 class Output(_Frozen):
     path: str
     """Absolute, still holding {job}, {date} and {run}. A brace that is part of a name is doubled."""
-    table: str = "results"
-    names_table: bool = False
-    """The job chose the table. Otherwise a workbook may hold others beside it."""
+    table: str | None = None
+    """None if the job chose none."""
     raw: bool = False
 
     def resolve(self, job: str, date: date, number: int) -> Path:

@@ -73,4 +73,4 @@ def _write(tx: Transaction, run: Run, status: Status, output: Output, path: Path
         return ()
     from nightcrawl.output.tables.export import export
 
-    return tuple(export(tx, run, path, output.table, output.raw).notices)
+    return tuple(export(tx, run, path, output.table or "results", output.raw).notices)

@@ -69,7 +69,7 @@ def _read_output(node: Node, folder: Path, faults: Faults) -> Output | None:
     elif suffix in _REPORTS and (options.get("raw") or options.get("table", "results") != "results"):
         faults.add(text.line, f"a {suffix} output is a report, which has no table or raw form. Remove those keys.")
     path = _read_path(text, folder, faults)
-    return Output(path=path, names_table="table" in options, **options) if path else None
+    return Output(path=path, **options) if path else None
 
 
 def _read_path(text: Text, folder: Path, faults: Faults) -> str | None:
