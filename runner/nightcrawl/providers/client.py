@@ -1,147 +1,86 @@
-"""The HTTP side of a call."""
+"""Sends a call to its provider, with that provider's key and no other."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Self
 
-import aiohttp
 from yarl import URL
 
-from nightcrawl.providers.bodies import Body, read_balance, read_chat, read_fetch, read_search
-from nightcrawl.providers.refusals import error_message, is_temporary, read_refusal
+from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.providers.base import Endpoint
+from nightcrawl.providers.chat import Chat
+from nightcrawl.providers.cleaning import Cleaner
+from nightcrawl.providers.deepseek import DeepSeekBalance, DeepSeekFetch
+from nightcrawl.providers.http import Response, Route, exchange, new_session
 from nightcrawl.providers.replies import Failure, Reply
-from nightcrawl.providers.text import Cleaner
+from nightcrawl.providers.search import search_provider
 from nightcrawl.settings import Settings
 from nightcrawl_db.enums import Billing
 
-MOST_REPLY_BYTES = 16 * 1024 * 1024
-_MOST_GRACE = 3.0
-
-
-@dataclass(frozen=True, slots=True)
-class _Endpoint:
-    url: URL
-    headers: dict[str, str]
-    proxy: URL | None
-    seconds: float
-    connecting: aiohttp.ClientTimeout
-    read: Callable[[Body, Cleaner], Reply | None]
-
 
 class Client:
-    def __init__(self, settings: Settings) -> None:
-        def endpoint(
-            url: str, key: str | None, seconds: float, read: Callable[[Body, Cleaner], Reply | None]
-        ) -> _Endpoint:
-            headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
-            # Connecting has a limit of its own, since a call that never connected is known to be free.
-            connecting = aiohttp.ClientTimeout(total=None, connect=min(15, seconds * 0.75))
-            # The proxy is resolved once: letting aiohttp read the environment costs more than the rest of a call.
-            return _Endpoint(URL(url), headers, settings.proxy_for(URL(url)), seconds, connecting, read)
+    """`overhear` is shown each whole response before it is read."""
 
-        base, key = settings.base_url, settings.api_key
-        chat_key = settings.chat_key or (key if settings.chats_with_deepseek else None)
-        self._search = endpoint(f"{base}/v1/tools/search", key, settings.timeout, read_search)
-        self._fetch = endpoint(f"{base}/v1/tools/fetch", key, settings.timeout, read_fetch)
-        self._balance = endpoint(f"{base}/user/balance", key, settings.timeout, read_balance)
-        self._chat = endpoint(
-            f"{settings.chat_url or base}/chat/completions", chat_key, settings.chat_timeout, read_chat
-        )
-        proxies = (self._search.proxy, self._chat.proxy)
-        self._clean = Cleaner([key, chat_key, *(proxy.password for proxy in proxies if proxy)])
+    def __init__(self, settings: Settings, overhear: Callable[[Response], None] | None = None) -> None:
+        self._settings, self._overhear = settings, overhear
+        self._clean = Cleaner(settings.secrets)
+        self._routes: dict[tuple[str, str], tuple[Endpoint, Route]] = {}
 
     async def __aenter__(self) -> Self:
-        # The scheduler bounds the calls in flight. A queue for connections would bunch them up again.
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
-        )
+        self._session = new_session()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._session.close()
 
-    async def search(self, request: str) -> Reply:
-        return await self._call(self._search, request)
-
-    async def fetch(self, url: str) -> Reply:
-        return await self._call(self._fetch, json.dumps({"url": url}))
-
-    async def chat(self, request: str) -> Reply:
-        reply = await self._call(self._chat, request)
-        if reply.content in (Failure.REFUSED, Failure.NOT_RETRIEVED):
-            # No page is involved: the endpoint does not serve this model, and every question would fail alike.
-            return replace(reply, content=Failure.NOT_THE_SERVICE)
-        return reply
+    async def send(self, lane: str, provider: str, payload: str) -> Reply:
+        """`payload` is a search's stored body, a page's URL, or a chat request. Whatever comes back is a reply."""
+        if (lane, provider) not in self._routes:
+            endpoint = search_provider(provider) if lane == "search" else Chat() if lane == "chat" else DeepSeekFetch()
+            self._routes[lane, provider] = endpoint, self._route(endpoint, lane, provider)
+        return await self._call(*self._routes[lane, provider], payload)
 
     async def balance(self) -> Reply:
-        return await self._call(self._balance, None)
+        endpoint = DeepSeekBalance()
+        return await self._call(endpoint, self._route(endpoint, "search", DEEPSEEK), "")
 
-    async def _call(self, endpoint: _Endpoint, request: str | None) -> Reply:
-        response = None
-        data = bytearray()
-        try:
-            # One limit for the whole call, since a queued one is kept alive with blank lines.
-            async with (
-                _time_limit(endpoint.seconds),
-                self._session.request(
-                    "POST" if request else "GET",
-                    endpoint.url,
-                    data=request.encode() if request else None,
-                    headers=endpoint.headers,
-                    proxy=endpoint.proxy,
-                    timeout=endpoint.connecting,
-                    allow_redirects=False,
-                ) as response,
-            ):
-                while len(data) <= MOST_REPLY_BYTES and (chunk := await response.content.readany()):
-                    data += chunk
-        except aiohttp.ClientHttpProxyError as error:
-            failure = Failure.UNREACHABLE if is_temporary(error.status) else Failure.NOT_THE_SERVICE
-            return Reply(failure, Billing.FREE, f"The proxy answered HTTP {error.status}")
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL) as error:
-            return Reply(Failure.UNREACHABLE, Billing.FREE, self._clean.message(str(error)))
-        except TimeoutError:
-            reply = Reply(Failure.TEMPORARY, Billing.UNKNOWN, f"No whole reply came within {endpoint.seconds:g} s")
-        except (aiohttp.ClientError, OSError) as error:
-            reply = Reply(Failure.TEMPORARY, Billing.UNKNOWN, f"The connection broke ({type(error).__name__})")
-        else:
-            reply = self._read(endpoint, response, data)
+    async def search(self, request: str) -> Reply:
+        return await self.send("search", DEEPSEEK, request)
+
+    async def fetch(self, url: str) -> Reply:
+        return await self.send("fetch", DEEPSEEK, url)
+
+    async def chat(self, request: str) -> Reply:
+        return await self.send("chat", DEEPSEEK, request)
+
+    def _route(self, endpoint: Endpoint, lane: str, provider: str) -> Route:
+        settings, service = self._settings, self._settings.service(lane, provider)
+        # The proxy is chosen once: letting aiohttp read the environment costs more than the rest of a call.
+        proxy = settings.proxy_for(URL(service.url))
+        seconds = settings.chat_timeout if lane == "chat" else settings.timeout
+        return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, seconds)
+
+    async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> Reply:
+        response, broken = await exchange(self._session, route, endpoint.request(payload))
+        if broken:
+            reply = replace(broken, message=self._clean.message(broken.message or ""))
+        elif response:
+            reply = self._read(endpoint, payload, response)
         if response is None:
             return reply
-        # Even a reply that broke off has the id by which to ask the service whether it was billed.
-        request_id = reply.request_id or self._clean.text(response.headers.get("x-ds-trace-id"))
-        return replace(reply, status=response.status, request_id=request_id)
+        # Even a reply that broke off has the id by which to ask the provider whether it was billed.
+        return replace(reply, status=response.status, request_id=reply.request_id or self._request_id(response))
 
-    def _read(self, endpoint: _Endpoint, response: aiohttp.ClientResponse, data: bytearray) -> Reply:
-        if response.status >= 300:
-            return read_refusal(response.status, _parse(data), response.headers, self._clean)
-        if len(data) > MOST_REPLY_BYTES:
-            return Reply(Failure.INVALID, Billing.UNKNOWN, "The reply is larger than 16 MB")
-        body = _parse(data)
-        return endpoint.read(body, self._clean) or Reply(
-            Failure.TEMPORARY, Billing.UNKNOWN, self._clean.message(error_message(body) or "The reply cannot be read")
-        )
-
-
-@asynccontextmanager
-async def _time_limit(seconds: float) -> AsyncIterator[None]:
-    """A process that was frozen past the limit gets a moment more, since its paid replies are waiting to be read."""
-    loop = asyncio.get_running_loop()
-    due = loop.time() + seconds
-    async with asyncio.timeout(None) as limit:
-        timer = loop.call_at(due, lambda: limit.reschedule(loop.time() + min(2 * (loop.time() - due), _MOST_GRACE)))
+    def _read(self, endpoint: Endpoint, payload: str, response: Response) -> Reply:
+        if self._overhear:
+            self._overhear(response)
         try:
-            yield
-        finally:
-            timer.cancel()
+            return endpoint.reply(payload, response, self._clean)
+        except Exception as error:  # one reply that nobody foresaw must not lose the other calls in flight
+            return Reply(Failure.INVALID, Billing.UNKNOWN, f"The reply cannot be read ({type(error).__name__})")
 
-
-def _parse(data: bytearray) -> Body:
-    try:
-        body = json.loads(data.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        return {}
-    return body if isinstance(body, dict) else {}
+    def _request_id(self, response: Response) -> str | None:
+        in_headers = (response.headers.get(name) for name in ("x-ds-trace-id", "x-request-id"))
+        in_body = (response.body.get(name) for name in ("request_id", "requestId", "log_id"))
+        given = next((each for each in (*in_headers, *in_body) if each and isinstance(each, str)), None)
+        return given and (self._clean.text(given) or "")[:100]

@@ -40,6 +40,7 @@ class Response:
     headers: Mapping[str, str]
     body: Body
     """Empty unless the body is a JSON object."""
+    is_json: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,11 @@ async def exchange(
     if len(data) > MOST_REPLY_BYTES and raw.status < 300:
         too_large = Reply(Failure.INVALID, Billing.UNKNOWN, "The reply is larger than 16 MB")
         return Response(raw.status, raw.headers, {}), too_large
-    return Response(raw.status, raw.headers, _parse(data)), None
+    try:
+        parsed = json.loads(data.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        return Response(raw.status, raw.headers, {}), None
+    return Response(raw.status, raw.headers, _as_object(parsed), is_json=True), None
 
 
 def _failure(error: Exception, seconds: float) -> Reply:
@@ -127,11 +132,7 @@ async def _time_limit(seconds: float) -> AsyncIterator[None]:
             timer.cancel()
 
 
-def _parse(data: bytearray) -> Body:
-    try:
-        body = json.loads(data.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        return {}
+def _as_object(body: object) -> Body:
     match body:
         case dict():
             return body

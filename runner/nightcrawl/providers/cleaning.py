@@ -1,13 +1,10 @@
-"""Text from the service: its escaping undone, and any key in it masked."""
+"""Text from a provider, made fit to store and with any key in it masked."""
 
 import re
-import string
 from collections.abc import Iterable
 
 from nightcrawl.text import storable
 
-_PUNCTUATION = re.escape(string.punctuation)
-_ESCAPED = re.compile(rf"[^{_PUNCTUATION}]*+(?:\\[{_PUNCTUATION}][^{_PUNCTUATION}]*+)*+")
 _ECHOED_KEY = re.compile(r"[\w-]*\*{3,}[\w-]*", re.ASCII)
 _ECHOED_LENGTH = 4
 _MASK = "****"
@@ -15,19 +12,9 @@ _MASK = "****"
 _SHORTEST_SECRET = 12
 
 
-def unescape(text: str) -> str:
-    """Undo Fetch's backslash before every ASCII punctuation mark, in storable text.
-
-    The escaping is undocumented and may stop, so text with any bare mark is left as it is.
-    """
-    if "\\" not in text or not _ESCAPED.fullmatch(text):
-        return text
-    return text.replace("\\\\", "\0").replace("\\", "").replace("\0", "\\")
-
-
 class Cleaner:
-    def __init__(self, secrets: Iterable[str | None]) -> None:
-        self._all = [secret for secret in secrets if secret]
+    def __init__(self, secrets: Iterable[str]) -> None:
+        self._all = list(secrets)
         self._long = [secret for secret in self._all if len(secret) >= _SHORTEST_SECRET]
 
     def text(self, value: object) -> str | None:

@@ -1,0 +1,116 @@
+"""A model behind any OpenAI-compatible server. They differ most in their errors, and in how they count tokens."""
+
+import json
+import re
+from dataclasses import replace
+
+from nightcrawl.providers.base import Endpoint, error_message
+from nightcrawl.providers.cleaning import Cleaner
+from nightcrawl.providers.http import Body, Request, Response
+from nightcrawl.providers.replies import Failure, Reply, Turn, Usage
+from nightcrawl.text import storable
+from nightcrawl_db.enums import Billing
+
+_MOST_TOKENS = 10**8
+_INTERRUPTED = ("insufficient_system_resource", "aborted", "abort", "error")
+_TELLING_FIELDS = ("param", "code", "type", "n_ctx", "n_prompt_tokens")
+_SAYS_NOTHING = ("invalid_request_error", "error", "")
+
+# "Quota" and "billing" alone will not do: several servers use those words for a limit per minute.
+_NO_BALANCE = re.compile(
+    r"insufficient[_ ](?:user_)?(?:quota|balance|credits?|funds)|billing_(?:hard_limit|not_active)|arrearage"
+    r"|exceeded_current_quota|balance is (?:too low|insufficient)|(?:have any|all available|out of) credits"
+    r"|credits are depleted|budget_exceeded|余额不足|欠费"
+)
+_PER_MINUTE = re.compile(r"allocated quota exceeded|per min|\b[tr]pm\b")
+_BAD_KEY = re.compile(r"api[_ ]key (?:not valid|expired)|(?:incorrect|invalid)[_ ]api[_ -]?key|api_key_invalid")
+_NO_SUCH_MODEL = re.compile(r"model_not_found|model not exist|invalid[_ ]model|unknown model|not a valid model")
+# Some servers call these their own failure, with a 5xx. Only another request can succeed.
+_REQUEST_AT_FAULT = re.compile(
+    r"context[_ ](?:length|size|window)|(?:prompt|input) is too long|--jinja|input was flagged"
+    r"|(?:not support|unsupported|no endpoints found)[^.]{0,40}(?:tool|response_format|json_schema)"
+    r"|(?:tools?|tool_choice|response_format|json_schema)[^.]{0,40}(?:not supported|unsupported)"
+)
+
+
+class Chat(Endpoint):
+    def request(self, payload: str) -> Request:
+        return Request("/chat/completions", payload)
+
+    def read(self, payload: str, response: Response, clean: Cleaner) -> Reply | None:
+        usage = _usage(response.body.get("usage"))
+        billing = Billing.BILLED if usage else Billing.UNKNOWN
+        match response.body.get("choices"):
+            case [{"finish_reason": reason}, *_] if reason in _INTERRUPTED:
+                return Reply(Failure.TEMPORARY, billing, f"The model was interrupted: {reason}", usage)
+            case [{"message": dict() as message} as choice, *_]:
+                turn = {"message": message, "finish_reason": choice.get("finish_reason")}
+                return Reply(Turn(clean.masked(storable(json.dumps(turn, ensure_ascii=False)))), billing, usage=usage)
+        if error_message(response.body):
+            # A server that keeps a queued call open has sent its 200 before it knows of the error.
+            code = _error(response.body).get("code")
+            status = code if type(code) is int and 400 <= code < 600 else 500
+            return replace(self.refusal(replace(response, status=status), clean), billing=billing, usage=usage)
+        return Reply(Failure.TEMPORARY, billing, "The model's reply has no message", usage) if usage else None
+
+    def is_own_error(self, body: Body) -> bool:
+        return error_message(body) is not None
+
+    def failure(self, response: Response) -> Failure:
+        said = f"{(error_message(response.body) or '')[:2000]} {_fields(response.body)}".lower()
+        if _NO_BALANCE.search(said) and not _PER_MINUTE.search(said):
+            return Failure.NO_BALANCE
+        if response.status in (400, 403) and _BAD_KEY.search(said):
+            return Failure.BAD_KEY
+        if response.status not in (401, 402, 429) and _REQUEST_AT_FAULT.search(said):
+            return Failure.INVALID
+        failure = super().failure(response)
+        if failure is Failure.REFUSED or (failure is Failure.INVALID and _NO_SUCH_MODEL.search(said)):
+            return Failure.NOT_THE_SERVICE  # it does not serve this model, and every question would fail alike
+        return failure
+
+    def refusal(self, response: Response, clean: Cleaner) -> Reply:
+        reply = super().refusal(response, clean)
+        if reply.content is Failure.INVALID and (fields := _fields(response.body)):
+            # The conversation reads these to make a request that the server takes.
+            reply = replace(reply, message=f"{reply.message} [{clean.message(fields)}]")
+        # The model may have run, and been billed, before its content filter spoke.
+        return replace(reply, billing=Billing.UNKNOWN) if "Content Exists Risk" in (reply.message or "") else reply
+
+
+def _error(body: Body) -> Body:
+    return error if isinstance(error := body.get("error"), dict) else body
+
+
+def _fields(body: Body) -> str:
+    values = ((name, _error(body).get(name)) for name in _TELLING_FIELDS)
+    telling = ((name, value) for name, value in values if isinstance(value, str | int) and value not in _SAYS_NOTHING)
+    return ", ".join(f"{name}={value}"[:80] for name, value in telling)
+
+
+def _usage(usage: object) -> Usage | None:
+    if not isinstance(usage, dict):
+        return None
+    prompt, total = _tokens(usage.get("prompt_tokens", usage.get("input_tokens"))), _tokens(usage.get("total_tokens"))
+    completion = _tokens(usage.get("completion_tokens", usage.get("output_tokens")))
+    if not prompt or (completion is None and total is None):  # no prompt is empty, so a zero means "not counted"
+        return None
+    output = completion or 0
+    reasoning = _detail(usage, "completion_tokens_details", "reasoning_tokens") or _tokens(usage.get("reasoning_tokens"))
+    # Some servers bill reasoning, and leave it out of `completion_tokens`.
+    if total is not None and total > prompt + output:
+        output = total - prompt
+    elif reasoning and reasoning > output:
+        output += reasoning
+    cached = _tokens(usage.get("prompt_cache_hit_tokens")) or _detail(usage, "prompt_tokens_details", "cached_tokens")
+    return Usage(prompt, min(cached or 0, prompt), output)
+
+
+def _detail(usage: Body, group: str, name: str) -> int | None:
+    return _tokens(details.get(name)) if isinstance(details := usage.get(group), dict) else None
+
+
+def _tokens(value: object) -> int | None:
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= _MOST_TOKENS:
+        return round(value)
+    return None
