@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from aiohttp import web
 
-from nightcrawl.providers import Client
+from nightcrawl.providers.client import Client
 from nightcrawl.settings import Where, load_settings
 
 KEY = "sk-0123456789abcdefWXYZ"
@@ -74,8 +74,8 @@ def call(server, monkeypatch):
     async def call(lane="fetch", **variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, str(value))
-        arguments = {"fetch": ["https://a.example/"], "balance": []}.get(lane, ["{}"])
+        payload = "https://a.example/" if lane == "fetch" else '{"need_content": true}'
         async with Client(load_settings(Where())) as client:
-            return await getattr(client, lane)(*arguments)
+            return await (client.balance() if lane == "balance" else client.send(lane, "deepseek", payload))
 
     return call

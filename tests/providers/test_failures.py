@@ -9,7 +9,7 @@ import pytest
 from aiohttp import web
 
 from nightcrawl.providers import Failure
-from nightcrawl.providers.client import MOST_REPLY_BYTES
+from nightcrawl.providers.http import MOST_REPLY_BYTES
 from nightcrawl.sandbox import result
 from nightcrawl_db.enums import Billing
 
@@ -42,7 +42,7 @@ async def test_the_status_decides_and_an_error_is_free_and_sent_once(server, cal
 async def test_a_refusal_without_the_services_error_body_is_not_the_services(server, call, status):
     for body in (b"", HTML, {"message": "Forbidden"}, {"error": "Not Found"}, {"error": {}}):
         server.says(body, status)
-        assert (await call()).content is Failure.NOT_THE_SERVICE, body
+        assert (await call()).content is (Failure.NOT_THE_SERVICE if status == 405 else Failure.GATEWAY_REFUSED), body
 
 
 @pytest.mark.parametrize(("status", "failure"), [(413, "INVALID"), (429, "THROTTLED"), (502, "TEMPORARY")])
@@ -76,7 +76,7 @@ async def test_a_local_servers_own_words_are_kept(server, call, field):
 async def test_a_message_is_one_short_printable_line(server, call):
     server.refuses(500, f"a\r\nb\x1b[2J{'c' * 100_000} (request_id: {ID})")
     reply = await call()
-    assert reply.message.startswith("a b[2Jccc") and len(reply.message) <= 400 and reply.request_id == ID
+    assert reply.message.startswith("a b[2Jccc") and len(reply.message) <= 500 and reply.request_id == ID
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightcrawl.providers import Balance, Failure, Found, Page, Usage
-from nightcrawl.providers.text import unescape
+from nightcrawl.providers.deepseek import unescape
 from nightcrawl.sandbox import page, result
 from nightcrawl_db.enums import Billing
 
@@ -29,8 +29,8 @@ def choice(finish_reason="stop", **fields):
     return {"choices": [{"message": {"content": "Hello"}, "finish_reason": finish_reason}], "usage": USAGE, **fields}
 
 
-async def test_all_ten_fields_of_a_result_are_kept_as_they_came(search):
-    texts = {name: rf"The {name}\." for name in ("title", "snippet", "summary", "content", "site_name", "site_icon")}
+async def test_the_fields_of_a_result_are_kept_as_they_came(search):
+    texts = {name: rf"The {name}\." for name in ("title", "snippet", "summary", "content", "site_name")}
     url = "https://www.a.example/x?utm_source=y#35#45"
     (hit,) = await search(result(url, rerank_score=0.25, authority=-1, date="2026-01-01T16:00:00+00:00", **texts))
     assert asdict(hit) == texts | {
@@ -128,7 +128,8 @@ async def test_nul_and_lone_surrogates_are_replaced_without_hiding_the_escaping(
 async def test_a_models_turn_is_kept_with_why_it_ended_and_its_usage(server, call, finish_reason):
     server.says(b"\n" * 500 + json.dumps(choice(finish_reason)).encode())
     reply = await call("chat")
-    assert json.loads(reply.content.choice) == {"message": {"content": "Hello"}, "finish_reason": finish_reason}
+    counts = {"input_tokens": 100, "output_tokens": 7}
+    assert json.loads(reply.content.choice) == {"message": {"content": "Hello"}, "finish_reason": finish_reason} | counts
     assert (reply.billing, reply.usage) == (Billing.BILLED, Usage(100, 0, 7))
 
 

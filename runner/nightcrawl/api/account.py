@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from nightcrawl.providers import Balance, Client, Reply
+from nightcrawl.providers import Balance, Reply
+from nightcrawl.providers.client import Client
 from nightcrawl.scheduler import stop_messages
 from nightcrawl.scheduler.policy.retry import HALTS
 from nightcrawl.settings import Settings
@@ -28,14 +29,7 @@ def service_for(settings: Settings) -> Iterator[Settings]:
     from nightcrawl.sandbox import KEY, Sandbox
 
     with Sandbox(settings.search_qps, settings.fetch_qps).in_thread() as sandbox:
-        rehearsal: dict[str, object] = {
-            "base_url": sandbox.url,
-            "api_key": KEY,
-            "chat_url": None,
-            "chat_key": None,
-            "proxies": {},
-        }
-        yield settings.model_copy(update=rehearsal)
+        yield settings.rehearsing(sandbox.url, KEY)
 
 
 def check_account(settings: Settings) -> Checkup:

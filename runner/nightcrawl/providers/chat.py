@@ -28,8 +28,9 @@ _NO_SUCH_MODEL = re.compile(r"model_not_found|model not exist|invalid[_ ]model|u
 # Some servers call these their own failure, with a 5xx. Only another request can succeed.
 _REQUEST_AT_FAULT = re.compile(
     r"context[_ ](?:length|size|window)|(?:prompt|input) is too long|--jinja|input was flagged"
-    r"|(?:not support|unsupported|no endpoints found)[^.]{0,40}(?:tool|response_format|json_schema)"
-    r"|(?:tools?|tool_choice|response_format|json_schema)[^.]{0,40}(?:not supported|unsupported)"
+    r"|exceed_context|tools param|param=tools|tool use|response_format|json.schema|system role|roles must alternate"
+    r"|(?:not support|unsupported|no endpoints found)[^.]{0,40}tool"
+    r"|tool[^.]{0,40}(?:not supported|unsupported)"
 )
 
 
@@ -45,6 +46,8 @@ class Chat(Endpoint):
                 return Reply(Failure.TEMPORARY, billing, f"The model was interrupted: {reason}", usage)
             case [{"message": dict() as message} as choice, *_]:
                 turn = {"message": message, "finish_reason": choice.get("finish_reason")}
+                if usage:  # they show when a server has cut the prompt short in silence
+                    turn |= {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
                 return Reply(Turn(clean.masked(storable(json.dumps(turn, ensure_ascii=False)))), billing, usage=usage)
         if error_message(response.body):
             # A server that keeps a queued call open has sent its 200 before it knows of the error.
@@ -70,12 +73,23 @@ class Chat(Endpoint):
         return failure
 
     def refusal(self, response: Response, clean: Cleaner) -> Reply:
+        response = replace(response, body=_unwrapped(response))
         reply = super().refusal(response, clean)
         if reply.content is Failure.INVALID and (fields := _fields(response.body)):
             # The conversation reads these to make a request that the server takes.
             reply = replace(reply, message=f"{reply.message} [{clean.message(fields)}]")
         # The model may have run, and been billed, before its content filter spoke.
         return replace(reply, billing=Billing.UNKNOWN) if "Content Exists Risk" in (reply.message or "") else reply
+
+
+def _unwrapped(response: Response) -> Body:
+    """A local server may answer in plain text, and a router puts the model's own error inside its own."""
+    if response.text and not response.text.startswith("<"):
+        return {"message": response.text}
+    match response.body:
+        case {"error": {"message": str(said), "metadata": {"raw": str(raw)}} as error}:
+            return {"error": {**error, "message": f"{said}: {raw}"}}
+    return response.body
 
 
 def _error(body: Body) -> Body:

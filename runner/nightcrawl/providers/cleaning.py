@@ -34,4 +34,4 @@ class Cleaner:
             if about_key and len(secret) >= _ECHOED_LENGTH:
                 text = text.replace(secret[-_ECHOED_LENGTH:], _MASK)
         line = "".join(char for char in " ".join(text.split()) if char.isprintable())
-        return _ECHOED_KEY.sub(_MASK, line[:400])
+        return _ECHOED_KEY.sub(_MASK, line[:500])

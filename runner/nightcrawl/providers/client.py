@@ -63,11 +63,11 @@ class Client:
     async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> Reply:
         response, broken = await exchange(self._session, route, endpoint.request(payload))
         if broken:
-            reply = replace(broken, message=self._clean.message(broken.message or ""))
-        elif response:
-            reply = self._read(endpoint, payload, response)
+            broken = replace(broken, message=self._clean.message(broken.message or ""))
         if response is None:
-            return reply
+            assert broken
+            return broken
+        reply = broken or self._read(endpoint, payload, response)
         # Even a reply that broke off has the id by which to ask the provider whether it was billed.
         return replace(reply, status=response.status, request_id=reply.request_id or self._request_id(response))
 

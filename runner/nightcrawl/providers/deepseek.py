@@ -47,6 +47,8 @@ class DeepSeekSearch(SearchProvider):
         results = response.body.get("results")
         if not isinstance(results, list):
             return None
+        if not json.loads(payload).get("need_content"):
+            results = [result | {"content": None} if isinstance(result, dict) else result for result in results]
         hits = found(_hit(result, clean) for result in results[:_MOST_HITS] if isinstance(result, dict))
         return Reply(hits, Billing.BILLED if results else Billing.FREE)
 

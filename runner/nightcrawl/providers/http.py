@@ -41,6 +41,8 @@ class Response:
     body: Body
     """Empty unless the body is a JSON object."""
     is_json: bool = False
+    text: str = ""
+    """The start of a body that is not JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,10 +97,11 @@ async def exchange(
     if len(data) > MOST_REPLY_BYTES and raw.status < 300:
         too_large = Reply(Failure.INVALID, Billing.UNKNOWN, "The reply is larger than 16 MB")
         return Response(raw.status, raw.headers, {}), too_large
+    text = data.decode("utf-8-sig", "replace")
     try:
-        parsed = json.loads(data.decode("utf-8-sig", "replace"))
+        parsed = json.loads(text)
     except (ValueError, RecursionError):
-        return Response(raw.status, raw.headers, {}), None
+        return Response(raw.status, raw.headers, {}, text=text[:4000].strip()), None
     return Response(raw.status, raw.headers, _as_object(parsed), is_json=True), None
 
 

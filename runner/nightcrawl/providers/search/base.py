@@ -116,7 +116,7 @@ class WebSearch(SearchProvider):
         hits = found(self.hit(result, clean) for result in results[:200] if isinstance(result, dict)).hits
         if results and not hits:
             return None
-        kept = self.enforce(search, hits)
+        kept = self.enforce(search, hits if search.need_content else [replace(each, content=None) for each in hits])
         note = f"None of the {len(hits)} results passed the search's filters" if hits and not kept else None
         # No provider says that an empty result is free.
         billing = Billing.BILLED if price or SEARCH_SERVICES[search.provider].prices else Billing.FREE
@@ -138,7 +138,7 @@ def stored(search: Search, price: int) -> SearchRequest:
     """The search itself as the body, to be rendered when it is sent."""
     options = search.options_json()
     fields = {"words": search.words, "question": search.question, "options": options}
-    body = json.dumps({**fields, "need_content": search.need_content, "price": price}, ensure_ascii=False)
+    body = json.dumps({**fields, "price": price}, ensure_ascii=False)
     identity = json.dumps([search.provider, *fields.values()], ensure_ascii=False)
     return SearchRequest(search.words, body, identity, price)
 
