@@ -8,8 +8,7 @@ from decimal import Decimal
 from math import ceil
 from typing import Self
 
-from nightcrawl.catalog import DEEPSEEK
-
+_DEEPSEEK = "deepseek"
 _UNITS = 10**9
 _MOST = 2**62  # what a 64-bit column holds, with room to add
 _PEAK_HOURS = (1, 2, 3, 6, 7, 8, 9)  # UTC
@@ -50,20 +49,20 @@ class Prices:
     cached_input: Decimal
     output: Decimal
     searches: Mapping[str, Decimal] = field(default_factory=dict, hash=False)  # the other providers', per 1,000
-    chat_provider: str = DEEPSEEK
+    chat_provider: str = _DEEPSEEK
     halves_off_peak: bool = False
 
     @property
     def per_search(self) -> int:
-        return self.per_call("search", DEEPSEEK)
+        return self.per_call("search", _DEEPSEEK)
 
     @property
     def per_fetch(self) -> int:
-        return self.per_call("fetch", DEEPSEEK)
+        return self.per_call("fetch", _DEEPSEEK)
 
     def per_call(self, lane: str, provider: str) -> int:
         """Of a search or a fetch. No run starts with a paid provider that has no price, so the others are free."""
-        if provider == DEEPSEEK:
+        if provider == _DEEPSEEK:
             per_thousand = self.search if lane == "search" else self.fetch
         else:
             per_thousand = self.searches.get(provider, Decimal(0))

@@ -129,7 +129,9 @@ async def test_a_models_turn_is_kept_with_why_it_ended_and_its_usage(server, cal
     server.says(b"\n" * 500 + json.dumps(choice(finish_reason)).encode())
     reply = await call("chat")
     counts = {"input_tokens": 100, "output_tokens": 7}
-    assert json.loads(reply.content.choice) == {"message": {"content": "Hello"}, "finish_reason": finish_reason} | counts
+    assert (
+        json.loads(reply.content.choice) == {"message": {"content": "Hello"}, "finish_reason": finish_reason} | counts
+    )
     assert (reply.billing, reply.usage) == (Billing.BILLED, Usage(100, 0, 7))
 
 

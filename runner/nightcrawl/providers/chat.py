@@ -110,7 +110,9 @@ def _usage(usage: object) -> Usage | None:
     if not prompt or (completion is None and total is None):  # no prompt is empty, so a zero means "not counted"
         return None
     output = completion or 0
-    reasoning = _detail(usage, "completion_tokens_details", "reasoning_tokens") or _tokens(usage.get("reasoning_tokens"))
+    reasoning = _detail(usage, "completion_tokens_details", "reasoning_tokens") or _tokens(
+        usage.get("reasoning_tokens")
+    )
     # Some servers bill reasoning, and leave it out of `completion_tokens`.
     if total is not None and total > prompt + output:
         output = total - prompt

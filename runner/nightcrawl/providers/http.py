@@ -93,7 +93,7 @@ async def exchange(
             while len(data) <= MOST_REPLY_BYTES and (chunk := await raw.content.readany()):
                 data += chunk
     except (aiohttp.ClientError, OSError) as error:
-        return raw and Response(raw.status, raw.headers, {}), _failure(error, route.seconds)
+        return Response(raw.status, raw.headers, {}) if raw else None, _failure(error, route.seconds)
     if len(data) > MOST_REPLY_BYTES and raw.status < 300:
         too_large = Reply(Failure.INVALID, Billing.UNKNOWN, "The reply is larger than 16 MB")
         return Response(raw.status, raw.headers, {}), too_large
@@ -139,8 +139,8 @@ def _as_object(body: object) -> Body:
     match body:
         case dict():
             return body
-        case [{"error": _} as first, *_]:  # Gemini puts its error in a list
-            return dict(first)
+        case [dict() as first, *_] if "error" in first:  # Gemini puts its error in a list
+            return first
     return {}
 
 

@@ -51,7 +51,7 @@ class Account(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
     url: Url | None = None
-    key: Key | None = Field(None, repr=False)
+    key: Key | None = Field(default=None, repr=False)
     qps: Positive | None = None
     price: Amount | None = None
 
@@ -167,7 +167,7 @@ class Settings(BaseModel):
                 self.proxy_for(URL(f"{scheme}://site.invalid"))
             return
         service = self.service(lane, provider)
-        needs_key = service.key_variable and (lane != "chat" or self.chats_with_deepseek and not self._is_model_own)
+        needs_key = service.key_variable and (lane != "chat" or (self.chats_with_deepseek and not self._is_model_own))
         if not service.url or (needs_key and not service.key):
             yield (
                 f"{service.key_variable if service.url else service.url_variable} is not set, and the job calls "

@@ -160,7 +160,9 @@ def check_length(search: Search, query: str, longest: int) -> None:
         added = query.removeprefix(search.words).strip()
         shown = f" with its operators, {added[:60]!r}" if added else ""
         advice = "Shorten it, or use fewer operators." if added else "Shorten it."
-        raise Unsupported("query", f"the query has {len(query)} characters{shown}, over the limit of {longest}. {advice}")
+        raise Unsupported(
+            "query", f"the query has {len(query)} characters{shown}, over the limit of {longest}. {advice}"
+        )
 
 
 def operators(search: Search) -> Iterator[str]:

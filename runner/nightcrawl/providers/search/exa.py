@@ -49,7 +49,9 @@ class Exa(WebSearch):
             result.get("url"),
             published=day(result.get("publishedDate")),
             title=result.get("title"),
-            snippet="\n".join(each for each in passages if isinstance(each, str)) if isinstance(passages, list) else None,
+            snippet="\n".join(each for each in passages if isinstance(each, str))
+            if isinstance(passages, list)
+            else None,
             content=result.get("text"),
         )
 
