@@ -82,7 +82,7 @@ def test_a_failed_output_does_not_stop_the_others(night, deliver, out, monkeypat
     def break_down(*_):
         raise ValueError("a fault of ours")
 
-    monkeypatch.setattr("nightcrawl.output.report.write_report", break_down)
+    monkeypatch.setattr("nightcrawl.output.report.render_report", break_down)
     night.run(urls=URLS)
     (out / "file").touch()
     delivered = deliver("file/a.csv", "b.md", "c.csv")
@@ -93,14 +93,14 @@ def test_a_failed_output_does_not_stop_the_others(night, deliver, out, monkeypat
 
 @pytest.mark.on("sqlite", "postgres")
 def test_every_output_shows_the_same_moment(night, deliver, database, out, monkeypatch):
-    write = export.export
+    write = export.write_file
 
     def write_and_change(*arguments):
         database.write(lambda tx: tx.run(update(tasks).values(title="Changed meanwhile")))
         return write(*arguments)
 
     night.run(urls=URLS)
-    monkeypatch.setattr(export, "export", write_and_change)
+    monkeypatch.setattr(export, "write_file", write_and_change)
     deliver("a.jsonl", "b.jsonl")
     assert [lines(out / name)[0]["title"] for name in ("a.jsonl", "b.jsonl")] == ["An invented page"] * 2
 

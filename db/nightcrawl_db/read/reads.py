@@ -42,6 +42,9 @@ class Outcome(NamedTuple):
     source: str | None
     fetched_at: float | None
     reused: bool
+    provider: str
+    final_url: str | None
+    content_type: str | None
 
 
 class Conclusion(NamedTuple):
@@ -50,6 +53,11 @@ class Conclusion(NamedTuple):
     verdict: str | None
     answer: str | None
     detail: str | None
+    value: str | None  # as text: 30, 1500.5, true, 2026-03-03
+    status: str | None
+    quote: str | None
+    url: str | None
+    reused_from: int | None
 
 
 class MadeClaim(NamedTuple):
@@ -72,6 +80,7 @@ class Call(NamedTuple):
     cost: int
     request_id: str | None
     error: str | None
+    provider: str
 
 
 @dataclass(frozen=True)
@@ -88,11 +97,19 @@ class Batch:
 
 
 OUTCOMES = select(*(tasks.c[name] for name in Outcome._fields))
-CALL_TARGET = select(tasks.c.target).where(tasks.c.id == calls.c.task_id).scalar_subquery()
+CALL_TARGET = func.coalesce(
+    calls.c.target, select(tasks.c.target).where(tasks.c.id == calls.c.task_id).scalar_subquery()
+)
 CALLS = select(*(CALL_TARGET if name == "target" else calls.c[name] for name in Call._fields)).order_by(calls.c.id)
 _QUERIES = (
     findings.QUERIES.where(queries.c.run_id == bindparam("run_id"), queries.c.id > bindparam("after"))
     .order_by(queries.c.id)
+    .limit(_QUERIES_A_BATCH)
+)
+_INPUT_ROWS = (
+    select(sheet_rows.c.number, sheet_rows.c.cells)
+    .where(sheet_rows.c.run_id == bindparam("run_id"), sheet_rows.c.number > bindparam("after"))
+    .order_by(sheet_rows.c.number)
     .limit(_QUERIES_A_BATCH)
 )
 _CELLS = select(sheet_rows.c.number, sheet_rows.c.cells).where(
@@ -118,6 +135,14 @@ def batches(tx: Transaction, run_id: int) -> Iterator[Batch]:
     while some := [StoredQuery(*row) for row in tx.rows(_QUERIES, run_id=run_id, after=after)]:
         yield _gather(tx, run_id, some)
         after = some[-1].id
+
+
+def input_rows(tx: Transaction, run_id: int) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The number and cells of each row of the job's sheet."""
+    after = 0
+    while some := tx.rows(_INPUT_ROWS, run_id=run_id, after=after):
+        yield from ((number, tuple(json.loads(cells))) for number, cells in some)
+        after = some[-1].number
 
 
 def ledger(tx: Transaction, run_id: int) -> Iterator[Call]:

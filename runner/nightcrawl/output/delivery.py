@@ -1,17 +1,24 @@
 """Writes a job's `outputs` when its run ends."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
-from nightcrawl.errors import OutputError
+from nightcrawl.errors import NightcrawlError
 from nightcrawl.job import Rules
 from nightcrawl.job.rules import Output
+from nightcrawl.output.files import drafting
+from nightcrawl.output.placement import Placed, Placement
 from nightcrawl.output.status import Status
+from nightcrawl_db.content import outputs
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane
+from nightcrawl_db.enums import Lane, RunState
+from nightcrawl_db.errors import StoreError
 from nightcrawl_db.queue import tallies
 from nightcrawl_db.runs import Run
 
@@ -41,36 +48,48 @@ def write_outputs(database: Database, run: Run, status: Status) -> Delivered:
     paths = output_paths(rules, run.job, run.number, status.started_at, sandbox=status.sandbox, trial=run.trial)
     if not paths:
         return Delivered()
-    written: list[Path] = []
+    placed: list[Placed] = []
     notices: list[str] = []
     failures: list[str] = []
     with database.reading() as tx:
         lanes = tallies.read(tx, run.id)
         got_nothing = not (lanes[Lane.SEARCH].received or lanes[Lane.FETCH].received)
         for output, path in zip(rules.outputs, paths, strict=True):
-            if got_nothing and os.path.exists(path):  # noqa: PTH110 - Path's own raises when a folder is closed to us
+            placement = Placement(tx, run, path, status.state is RunState.FINISHED, _is_unique(output))
+            # Path's own `exists` raises when a folder is closed to us.
+            if got_nothing and not placement.is_unique and os.path.exists(path):  # noqa: PTH110
                 notices.append(f"{path} was left as it is, since {run.name} got no result and no page.")
                 continue
             try:
-                notices += _write(tx, run, status, output, path)
-            except OutputError as error:
+                with drafting(path) as draft:
+                    said = _write(tx, run, status, output, path, draft.file)
+                    placed.append(placement.place(draft))
+                notices += filter(None, (placed[-1].notice, *said))
+            except NightcrawlError as error:
                 failures.append(str(error))
             except Exception as error:
                 # Nobody is watching: the other files and the notification must go out whatever became of this one.
                 cause = str(error).partition("\n")[0].rstrip(".")
                 failures.append(f"{path} could not be written: {type(error).__name__}: {cause}.")
-            else:
-                written.append(path)
-    return Delivered(tuple(written), tuple(dict.fromkeys(notices)), tuple(failures))
+    for file in placed:
+        # Without its record a file is only better protected.
+        with suppress(StoreError):
+            database.write(partial(outputs.record, file=file.record))
+    return Delivered(tuple(file.path for file in placed), tuple(dict.fromkeys(notices)), tuple(failures))
 
 
-def _write(tx: Transaction, run: Run, status: Status, output: Output, path: Path) -> tuple[str, ...]:
+def _is_unique(output: Output) -> bool:
+    """Whether its name changes with the run's number or date."""
+    return output.resolve("", date.min, 1) != output.resolve("", date.max, 2)
+
+
+def _write(tx: Transaction, run: Run, status: Status, output: Output, path: Path, file: BinaryIO) -> tuple[str, ...]:
     """Give the file's notices. The writers bring heavy libraries, so each is imported only when used."""
     if is_report(path):
-        from nightcrawl.output.report import write_report
+        from nightcrawl.output.report import render_report
 
-        write_report(tx, run, status, path)
+        render_report(tx, run, status, path, file)
         return ()
-    from nightcrawl.output.tables.export import export
+    from nightcrawl.output.tables.export import write_file
 
-    return tuple(export(tx, run, path, output.table or "results", output.raw).notices)
+    return write_file(tx, run, path, file, output.table, output.raw).notices

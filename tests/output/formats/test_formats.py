@@ -14,11 +14,11 @@ import pyarrow.parquet
 import pytest
 from python_calamine import CalamineWorkbook
 
-from nightcrawl.output.formats import workbook
+from nightcrawl.output.formats import tabs, workbook
 from nightcrawl.output.formats.arrow import write_parquet
 from nightcrawl.output.formats.cells import CUT_MARK, MOST_UNITS, Cutter
 from nightcrawl.output.formats.text import write_jsonl, write_raw_csv, write_safe_csv
-from nightcrawl.output.tables.definitions import Column, Kind, Table
+from nightcrawl.output.tables.table import Column, Kind, Table
 
 FORMULAS = ["=1+1", "+86 10", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\n=1", "＝1+1"]
 NOON = datetime(2026, 3, 1, 12, 0, 0, tzinfo=UTC)
@@ -39,6 +39,10 @@ def written(write, table, *more):
     write(table, file, *more)
     file.seek(0)
     return file
+
+
+def write_xlsx(table, file, cutter):
+    return workbook.write_xlsx([table], file, cutter)
 
 
 def csv_rows(file):
@@ -116,13 +120,13 @@ def test_long_texts_end_a_parquet_row_group_early():
 
 
 def test_xlsx_cells_have_their_types():
-    _, row = sheets(written(workbook.write_xlsx, one_of_each_kind(), Cutter()))["results"]
+    _, row = sheets(written(write_xlsx, one_of_each_kind(), Cutter()))["results"]
     assert row == ["青云", -1, -0.5, True, 0.00000075, date(2026, 3, 1), NOON.replace(tzinfo=None)]
 
 
 def test_xlsx_text_is_never_a_formula_a_link_a_number_or_markup():
     values = ["=1+1", "{=1+1}", "https://a.example/", "007", "<r><t>a</t> & b</r>", "_x0041_", " 青云 "]
-    file = written(workbook.write_xlsx, texts(*values, "a\x08b\uffff", header="=name"), Cutter())
+    file = written(write_xlsx, texts(*values, "a\x08b\uffff", header="=name"), Cutter())
     sheet = ElementTree.fromstring(zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml"))
     assert not {element.tag.partition("}")[2] for element in sheet.iter()} & {"f", "hyperlink"}
     file.seek(0)
@@ -130,15 +134,15 @@ def test_xlsx_text_is_never_a_formula_a_link_a_number_or_markup():
 
 
 def test_rows_past_a_sheets_limit_go_on_in_further_sheets(monkeypatch):
-    monkeypatch.setattr(workbook, "ROWS_A_SHEET", 2)
-    assert sheets(written(workbook.write_xlsx, texts(*"abcd"), Cutter())) == {
+    monkeypatch.setattr(tabs, "ROWS_A_TAB", 2)
+    assert sheets(written(write_xlsx, texts(*"abcd"), Cutter())) == {
         "results": [["text"], ["a"], ["b"]],
         "results 2": [["text"], ["c"], ["d"]],
     }
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
-@pytest.mark.parametrize("write", [write_parquet, lambda *given: workbook.write_xlsx(*given, Cutter())])
+@pytest.mark.parametrize("write", [write_parquet, lambda *given: write_xlsx(*given, Cutter())])
 def test_a_full_disk_comes_through_the_libraries_as_itself(write):
     class Full(io.BytesIO):
         def write(self, data):

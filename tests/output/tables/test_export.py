@@ -24,11 +24,13 @@ FACT = "Borealis exports customer records as Parquet, up to ten gigabytes a file
 COLUMNS = {
     "results": """run query_id row query question rank url domain title state reason http_status alternative attempts
         attempts_left billed_calls score authority published site_name snippet summary excerpt content content_source
-        content_sha256 rejected_text fetched_at reused change row_vendor""",
+        content_sha256 rejected_text fetched_at reused change row_vendor
+        final_url content_type found_on change_kind""",
     "queries": """run query_id row query question results pages_read covered gap best_url excerpt answer verdict
-        row_vendor""",
-    "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error",
+        row_vendor value status""",
+    "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error provider",
     "claims": "run query_id row query claim url quote accepted rejection fetched_at row_vendor",
+    "sheet": "vendor 1 1_status 1_quote 1_url",
 }
 
 
@@ -83,6 +85,7 @@ def test_a_readable_page_carries_its_text_and_what_the_search_said(night, sandbo
         **{"published": date(2026, 3, 1), "site_name": "A", "snippet": hit["snippet"], "summary": hit["summary"]},
         **{"excerpt": FACT, "content": text, "content_source": "fetch", "rejected_text": None},
         **{"content_sha256": sha256(text.encode()).hexdigest(), "reused": False, "change": "new"},
+        **dict.fromkeys(("final_url", "content_type", "found_on", "change_kind")),
     }
 
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import pyarrow
 import pyarrow.parquet
 
-from nightcrawl.output.tables.definitions import Kind, Row, Table
+from nightcrawl.output.tables.table import Kind, Row, Table
 from nightcrawl.output.wording import REHEARSAL
 
 _TYPES = {

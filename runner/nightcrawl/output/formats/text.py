@@ -9,14 +9,14 @@ from typing import BinaryIO
 
 from nightcrawl.money import amount_text
 from nightcrawl.output.formats.cells import Cutter, defused
-from nightcrawl.output.tables.definitions import Table, Value
+from nightcrawl.output.tables.table import Table, Value
 
 # JSON lets these stand in a string, but some readers end a line at them.
 _LINE_ENDS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
-def write_safe_csv(table: Table, file: BinaryIO, cutter: Cutter) -> int:
-    file.write(codecs.BOM_UTF8)
+def write_safe_csv(table: Table, file: BinaryIO, cutter: Cutter, *, with_bom: bool = True) -> int:
+    file.write(codecs.BOM_UTF8 if with_bom else b"")
     return _write_csv(table, file, lambda text: cutter.fit(defused(text)))
 
 
@@ -26,7 +26,7 @@ def write_raw_csv(table: Table, file: BinaryIO) -> int:
 
 def write_jsonl(table: Table, file: BinaryIO) -> int:
     names = [column.name for column in table.columns]
-    encode = json.JSONEncoder(ensure_ascii=False, default=_spelt).encode
+    encode = json.JSONEncoder(ensure_ascii=False, default=spelt).encode
     count = 0
     for row in table.rows:
         line = encode(dict(zip(names, row, strict=True)))
@@ -39,7 +39,7 @@ def write_jsonl(table: Table, file: BinaryIO) -> int:
 
 def _write_csv(table: Table, file: BinaryIO, cell_of: Callable[[str], str]) -> int:
     def write(row: Iterable[Value]) -> None:
-        fields = ("" if v is None else _quoted(cell_of(v)) if isinstance(v, str) else _spelt(v) for v in row)
+        fields = ("" if v is None else _quoted(cell_of(v)) if isinstance(v, str) else spelt(v) for v in row)
         file.write(f"{','.join(fields)}\r\n".encode())
 
     write(column.name for column in table.columns)
@@ -56,7 +56,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',"\r\n;\t') else text
 
 
-def _spelt(value: Value) -> str:
+def spelt(value: Value) -> str:
     match value:
         case bool():
             return "true" if value else "false"

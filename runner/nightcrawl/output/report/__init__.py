@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from nightcrawl.errors import UsageError
 from nightcrawl.output.files import replacing
@@ -9,16 +10,22 @@ from nightcrawl.output.status import Status
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
 
-__all__ = ["write_report"]
+__all__ = ["render_report", "write_report"]
 
 
 def write_report(tx: Transaction, run: Run, status: Status, path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".md"):
+        raise UsageError(f"{path} names no report format. End it in .html or .md.")
+    with replacing(path) as file:
+        render_report(tx, run, status, path, file)
+
+
+def render_report(tx: Transaction, run: Run, status: Status, path: Path, file: BinaryIO) -> None:
+    """Write to `file`, in the format that `path` names."""
     # Jinja2 is imported only by a run that writes a report.
     from nightcrawl.output.report.contents import gather
     from nightcrawl.output.report.rendering import render_html, render_markdown
 
-    render = {".html": render_html, ".md": render_markdown}.get(path.suffix.lower())
-    if render is None:
-        raise UsageError(f"{path} names no report format. End it in .html or .md.")
-    with replacing(path) as file, TemporaryFile() as scratch:
+    render = render_html if path.suffix.lower() == ".html" else render_markdown
+    with TemporaryFile() as scratch:
         file.writelines(piece.encode() for piece in render(gather(tx, run, status, scratch)))

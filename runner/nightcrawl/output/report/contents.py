@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from nightcrawl.job import Rules
+from nightcrawl.job import Layout, Rules
 from nightcrawl.output import wording
 from nightcrawl.output.changes.diff import PRUNED, ChangedPage, Changes, ListedPage, compare, count_changes
 from nightcrawl.output.changes.lines import abridged
@@ -14,7 +14,7 @@ from nightcrawl.output.report.labels import TRIAL
 from nightcrawl.output.report.matrix import Matrix
 from nightcrawl.output.report.totals import Totals
 from nightcrawl.output.status import Status
-from nightcrawl.output.tables.findings import Layout, read_findings
+from nightcrawl.output.tables.findings import read_findings
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
 
@@ -62,7 +62,7 @@ def gather(tx: Transaction, run: Run, status: Status, scratch: IO[bytes]) -> Con
     """The totals come first in a report and are known last, so the entries wait in `scratch`."""
     zone = Rules.model_validate_json(run.rules).zone
     since = _since(tx, run)
-    totals, matrix = Totals(), Matrix(Layout.of(run))
+    totals, matrix = Totals(), Matrix(Layout.from_json(run.layout))
     for number, finding in enumerate(read_findings(tx, run, with_changes=since is not None), 1):
         entry = entry_of(finding, number, matrix.name_of(finding), zone)
         totals.add(finding, entry)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nightcrawl.evidence.excerpts.select import condense
+from nightcrawl.job import Layout
 from nightcrawl.output.report.entries import Entry, clipped
 from nightcrawl.output.report.labels import SHOWINGS, Showing
-from nightcrawl.output.tables.findings import Finding, Layout
+from nightcrawl.output.tables.findings import Finding
 from nightcrawl_db.enums import Verdict
 
 _LONGEST_TEXT = 200

@@ -1,70 +1,56 @@
-"""The four export tables: their columns, and their rows as plain Python values."""
+"""The export tables: their columns, and their rows as plain Python values."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
-from decimal import Decimal
-from enum import Enum, auto
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
 
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Rules
+from nightcrawl.job import Layout, Rules, SheetQuery, ValueKind, limits
 from nightcrawl.money import to_amount
-from nightcrawl.output.tables.findings import Finding, Layout, Lead, Page, State, read_findings
+from nightcrawl.output.tables.findings import Finding, Page, State, read_findings, read_queries
+from nightcrawl.output.tables.passwords import hidden, hidden_or_none
+from nightcrawl.output.tables.sheet import SheetRow, cell_of, has_rows_and_queries, layout_of, read_sheet
+from nightcrawl.output.tables.table import Column, Kind, Role, Row, Table
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap
 from nightcrawl_db.read import reads
-from nightcrawl_db.read.reads import Outcome
+from nightcrawl_db.read.reads import Call, MadeClaim, Outcome
 from nightcrawl_db.runs import Run
 
-Value = str | int | float | bool | Decimal | date | datetime | None
-Row = tuple[Value, ...]
+# A row is made only when it is wanted, since its excerpt costs far more than passing it over.
+_Source = tuple[list[Column], Iterable[Callable[[], Row]]]
 
 
-class Kind(Enum):
-    TEXT = auto()
-    INTEGER = auto()
-    REAL = auto()
-    BOOLEAN = auto()
-    MONEY = auto()
-    DATE = auto()
-    TIME = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Column:
-    name: str
-    kind: Kind
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """One table of one run. Its rows can be read once, while the transaction lasts."""
-
-    name: str
-    run: str
-    sandbox: bool
-    columns: tuple[Column, ...]
-    rows: Iterator[Row]
-
-
-def open_table(tx: Transaction, run: Run, name: str) -> Table:
+def open_table(tx: Transaction, run: Run, name: str, *, skip: int = 0) -> Table:
     if name not in _SOURCES:
         raise UsageError(f"There is no table called {name!r}. Choose one of {', '.join(TABLES)}.")
-    names, rows = _SOURCES[name]
-    columns = [Column(column, _KINDS.get(column, Kind.TEXT)) for column in names.split()]
-    if name != "calls":
-        columns += [Column(f"row_{header}", Kind.TEXT) for header in Layout.of(run).columns]
-    return Table(name, run.name, bool(runs.is_sandbox(tx)), tuple(columns), rows(tx, run))
+    columns, makers = _SOURCES[name](tx, run)
+    rows = (make() for make in islice(makers, skip, None))
+    return Table(name, run.name, bool(runs.is_sandbox(tx)), tuple(columns), rows)
 
 
-def _results(tx: Transaction, run: Run) -> Iterator[Row]:
-    allowed = Rules.model_validate_json(run.rules).retry.attempts
-    for finding, place, cells in _placed(tx, run, with_changes=True):
-        for page in finding.pages:
-            yield (*place, finding.query.question, *_page(finding, page, allowed), *cells)
-        if not finding.pages:
-            yield (*place, finding.query.question, *_no_page(finding, allowed), *cells)
+def _results(tx: Transaction, run: Run) -> _Source:
+    rules, headers = Rules.model_validate_json(run.rules), _headers(run)
+    names = f"""{_PLACE} question rank url domain title state reason http_status alternative attempts attempts_left
+        billed_calls score authority published site_name snippet summary excerpt content content_source content_sha256
+        rejected_text fetched_at reused change"""
+
+    def row(finding: Finding, page: Page | None) -> Row:
+        query, allowed = finding.query, rules.retry.attempts
+        return (
+            *(*_place(run, finding), query.question),
+            *(_page(finding, page, allowed) if page else _no_page(finding, allowed)),
+            *(finding.cells or [None] * len(headers)),
+            *((page.final_url, page.outcome.content_type) if page and page.final_url else (None, None)),
+            query.found_on,
+            None,
+        )
+
+    findings = read_findings(tx, run, with_changes=True)
+    makers = (partial(row, finding, page) for finding in findings for page in finding.pages or _NO_PAGE)
+    return _columns(names, headers, "final_url content_type found_on change_kind"), makers
 
 
 def _page(finding: Finding, page: Page, allowed: int) -> Row:
@@ -102,72 +88,99 @@ def _effort(outcome: Outcome, allowed: int) -> Row:
     return outcome.attempts, left, outcome.billed_calls
 
 
-def _queries(tx: Transaction, run: Run) -> Iterator[Row]:
-    for finding, place, cells in _placed(tx, run):
-        if finding.query.text is not None:
-            shortfall, verdict = finding.shortfall, finding.verdict
-            yield (
-                *(*place, finding.query.question, len(finding.pages), sum(page.is_read for page in finding.pages)),
-                *(finding.query.covered, shortfall.reason.value if shortfall else None, *_best(finding)),
-                *(finding.conclusion.answer if finding.conclusion else None, verdict and verdict.value, *cells),
-            )
+def _queries(tx: Transaction, run: Run) -> _Source:
+    headers = _headers(run)
+    names = f"{_PLACE} question results pages_read covered gap best_url excerpt answer verdict"
 
-
-def _best(finding: Finding) -> tuple[str | None, str | None]:
-    """The URL and the excerpt of a query's best evidence."""
-    read = [page for page in finding.pages if page.is_read]
-    for page in read:
-        if passage := finding.excerpt_of(finding.text_of(page)):
-            return page.outcome.target, passage
-    # A query that wants no pages is covered by a lead.
-    others = read or [page for page in finding.pages if finding.query.covered and page.reason is not Lead.FILTERED]
-    return others[0].outcome.target if others else None, None
-
-
-def _calls(tx: Transaction, run: Run) -> Iterator[Row]:
-    for call in reads.ledger(tx, run.id):
-        yield (
-            *(run.name, call.lane, call.target, call.attempt, _time(call.started_at), call.duration_ms),
-            *(call.http_status, call.billing, to_amount(call.cost), call.request_id, call.error),
+    def row(finding: Finding) -> Row:
+        shortfall, verdict, (best, passage), cell = finding.shortfall, finding.verdict, finding.best, cell_of(finding)
+        return (
+            *(*_place(run, finding), finding.query.question),
+            *(len(finding.pages), sum(page.is_read for page in finding.pages), finding.query.covered),
+            *(shortfall.reason.value if shortfall else None, best.outcome.target if best else None, passage),
+            *(finding.conclusion.answer if finding.conclusion else None, verdict and verdict.value),
+            *(*(finding.cells or [None] * len(headers)), cell.text, cell.status.value),
         )
 
-
-def _claims(tx: Transaction, run: Run) -> Iterator[Row]:
-    for finding, place, cells in _placed(tx, run):
-        for made in finding.claims:
-            judgement = (made.rejection is None, made.rejection, _time(made.fetched_at))
-            yield (*place, made.claim, made.url, made.quote, *judgement, *cells)
+    return _columns(names, headers, "value status"), (partial(row, finding) for finding in read_queries(tx, run))
 
 
-def _placed(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[tuple[Finding, Row, Row]]:
-    """Each finding, with the values that open its rows and those that close them."""
-    no_cells = (None,) * len(Layout.of(run).columns)
-    for finding in read_findings(tx, run, with_changes=with_changes):
-        query = finding.query
-        yield finding, (run.name, query.label, query.row, query.text), finding.cells or no_cells
+def _claims(tx: Transaction, run: Run) -> _Source:
+    headers = _headers(run)
+
+    def row(finding: Finding, made: MadeClaim) -> Row:
+        judgement = (made.rejection is None, hidden_or_none(made.rejection), _time(made.fetched_at))
+        cells = finding.cells or [None] * len(headers)
+        return (*_place(run, finding), made.claim, made.url, made.quote, *judgement, *cells)
+
+    makers = (partial(row, finding, made) for finding in read_queries(tx, run) for made in finding.claims)
+    return _columns(f"{_PLACE} claim url quote accepted rejection fetched_at", headers), makers
+
+
+def _calls(tx: Transaction, run: Run) -> _Source:
+    names = "run kind target attempt started_at duration_ms http_status billing cost request_id error provider"
+
+    def row(call: Call) -> Row:
+        return (
+            *(run.name, call.lane, hidden(call.target), call.attempt, _time(call.started_at), call.duration_ms),
+            *(call.http_status, call.billing, to_amount(call.cost), call.request_id, hidden_or_none(call.error)),
+            call.provider,
+        )
+
+    return _columns(names), (partial(row, call) for call in reads.ledger(tx, run.id))
+
+
+def _sheet(tx: Transaction, run: Run) -> _Source:
+    layout = layout_of(tx, run)
+    if run.queries > limits.SHEET_QUERIES and not has_rows_and_queries(run):
+        cause = f"{run.name} has {run.queries:,} queries, and a sheet has columns for {limits.SHEET_QUERIES:,}"
+        raise UsageError(f"{cause}. Export the table `queries`, or put the queries in `rows`.")
+    if not layout.queries:
+        raise UsageError(f"{run.name} has no queries, so it has no sheet. Export the table `results`.")
+    if collision := layout.collision():
+        raise UsageError(f"In {run.name}, {collision[1]} The table `queries` has this run's values.")
+    inputs = [Column(header, Kind.TEXT, Role.INPUT) for header in layout.columns] if layout.templates else []
+
+    def row(filled: SheetRow) -> Row:
+        cells = ((cell.value, cell.status.value, cell.quote, cell.url) for cell in filled.cells())
+        return (*filled.inputs, *(value for cell in cells for value in cell))
+
+    columns = [*inputs, *(column for query in layout.queries for column in _columns_of(query))]
+    return columns, (partial(row, filled) for filled in read_sheet(tx, run, layout))
+
+
+def _columns_of(query: SheetQuery) -> Iterator[Column]:
+    value, *others = query.headers
+    question = hidden(query.question or query.query)
+    yield Column(value, _VALUE_KINDS.get(query.value_type.kind, Kind.TEXT), Role.VALUE, question)
+    for name, role in zip(others, (Role.STATUS, Role.QUOTE, Role.SOURCE), strict=True):
+        yield Column(name, Kind.TEXT, role)
+
+
+def _columns(released: str, headers: Iterable[str] = (), added: str = "") -> list[Column]:
+    """Columns that came after 1.0.0 go last, so that a program that counts columns still works."""
+    names = [*released.split(), *(f"row_{header}" for header in headers), *added.split()]
+    return [Column(name, _KINDS.get(name, Kind.TEXT)) for name in names]
+
+
+def _headers(run: Run) -> tuple[str, ...]:
+    return Layout.from_json(run.layout).columns
+
+
+def _place(run: Run, finding: Finding) -> Row:
+    return run.name, finding.query.label, finding.query.row, finding.query.text
 
 
 def _time(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
-_SOURCES: dict[str, tuple[str, Callable[[Transaction, Run], Iterator[Row]]]] = {
-    "results": (
-        """run query_id row query question rank url domain title state reason http_status alternative attempts
-        attempts_left billed_calls score authority published site_name snippet summary excerpt content content_source
-        content_sha256 rejected_text fetched_at reused change""",
-        _results,
-    ),
-    "queries": (
-        "run query_id row query question results pages_read covered gap best_url excerpt answer verdict",
-        _queries,
-    ),
-    "calls": ("run kind target attempt started_at duration_ms http_status billing cost request_id error", _calls),
-    "claims": ("run query_id row query claim url quote accepted rejection fetched_at", _claims),
-}
+_NO_PAGE: Iterable[Page | None] = [None]
+_PLACE = "run query_id row query"
+_SOURCES = {"results": _results, "queries": _queries, "calls": _calls, "claims": _claims, "sheet": _sheet}
 TABLES = tuple(_SOURCES)
 
-# A name has one kind in every table. The rest are text.
+# Outside the sheet, a name has one kind in every table. The rest are text.
 _KINDS = {
     **dict.fromkeys(("row", "rank", "http_status", "authority", "results", "pages_read", "duration_ms"), Kind.INTEGER),
     **dict.fromkeys(("attempt", "attempts", "attempts_left", "billed_calls"), Kind.INTEGER),
@@ -177,3 +190,4 @@ _KINDS = {
     "cost": Kind.MONEY,
     "published": Kind.DATE,
 }
+_VALUE_KINDS = {ValueKind.NUMBER: Kind.REAL, ValueKind.BOOLEAN: Kind.BOOLEAN, ValueKind.DATE: Kind.DATE}

@@ -1,74 +1,143 @@
-"""A run's table as a file, in the format that the file's extension names."""
+"""A run's table as a file or a stream."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from nightcrawl.errors import UsageError
 from nightcrawl.job import Rules
 from nightcrawl.output.files import replacing
 from nightcrawl.output.formats.cells import MOST_UNITS, Cutter
 from nightcrawl.output.formats.text import write_jsonl, write_raw_csv, write_safe_csv
+from nightcrawl.output.placement import is_input
 from nightcrawl.output.tables.definitions import open_table
-from nightcrawl.output.wording import counted
+from nightcrawl.output.tables.sheet import has_rows_and_queries
+from nightcrawl.output.tables.table import Table
+from nightcrawl.output.wording import REHEARSAL, counted
+from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import RunState
+from nightcrawl_db.read.cells import count_cells
+from nightcrawl_db.read.plain import asking
 from nightcrawl_db.runs import Run
 
 if TYPE_CHECKING:
     import pyarrow
 
-_EXTENSIONS = (".csv", ".parquet", ".jsonl", ".xlsx")
+FORMATS = ("csv", "parquet", "jsonl", "xlsx")
+_STREAMED = ("csv", "jsonl")
+_DEFAULT = "results"
 
 
 @dataclass(frozen=True, slots=True)
 class Exported:
     rows: int
     notices: tuple[str, ...]
+    table: str  # the one that `rows` counts
 
 
-def export(tx: Transaction, run: Run, path: Path, table: str = "results", raw: bool = False) -> Exported:
-    """`raw` makes a CSV exact. Parquet and JSONL always are, and XLSX cannot be."""
-    extension = path.suffix.lower()
-    if extension not in _EXTENSIONS:
-        raise UsageError(f"{path} names no export format. End it in one of {', '.join(_EXTENSIONS)}.")
-    if _is_the_sheet(path, run):
-        raise UsageError(f"{path} is the job's own sheet, and is left as it is. Name another file.")
-    source, cutter = open_table(tx, run, table), Cutter()
-    notices = []
+def export(
+    tx: Transaction, run: Run, path: Path, table: str | None = None, raw: bool = False, format: str | None = None
+) -> Exported:
+    """Replace a file. `raw` makes a CSV exact. Parquet and JSONL always are, and XLSX cannot be.
+
+    Without a `table` it is the results, and a workbook of a job with rows has the sheet before them.
+    """
+    format = _format_of(path, format)
+    if is_input(path, run):
+        raise UsageError(f"{path} is the job's own sheet or file, and is left as it is. Name another file.")
+    tables, notices = _open(tx, run, table, format)
     with replacing(path) as file:
-        if extension == ".csv":
-            rows = write_raw_csv(source, file) if raw else write_safe_csv(source, file, cutter)
-        elif extension == ".jsonl":
-            rows = write_jsonl(source, file)
-        elif extension == ".parquet":
-            from nightcrawl.output.formats.arrow import write_parquet
-
-            rows = write_parquet(source, file)
-        else:
-            from nightcrawl.output.formats.workbook import ROWS_A_SHEET, write_xlsx
-
-            rows = write_xlsx(source, file, cutter)
-            if rows > ROWS_A_SHEET:
-                notices.append(f"{path.name}: a sheet holds {ROWS_A_SHEET:,} rows, so the rest are in further sheets.")
-    if cutter.cuts:
-        notices.append(
-            f"{path.name}: {counted(cutter.cuts, 'cell was', 'cells were')} cut to a spreadsheet's limit of "
-            f"{MOST_UNITS:,} characters. Parquet, JSONL and --raw CSV keep the whole text."
-        )
-    if run.pruned and table in ("results", "queries"):
-        notices.append(f"{run.name} was pruned, so page text and excerpts may be missing.")
-    return Exported(rows, tuple(notices))
+        return _write(tx, run, tables, file, format, raw, path.name, notices)
 
 
-def _is_the_sheet(path: Path, run: Run) -> bool:
-    sheet = Rules.model_validate_json(run.rules).sheet
-    try:
-        return sheet is not None and path.samefile(sheet)
-    except OSError:
-        return False
+def write_file(tx: Transaction, run: Run, path: Path, file: BinaryIO, table: str | None, raw: bool) -> Exported:
+    """As `export`, into a file that will be given the name `path`."""
+    format = _format_of(path, None)
+    tables, notices = _open(tx, run, table, format)
+    return _write(tx, run, tables, file, format, raw, path.name, notices)
+
+
+def write_table(
+    tx: Transaction, run: Run, file: BinaryIO, format: str, table: str | None = None, raw: bool = False
+) -> Exported:
+    """For a pipe. Its CSV has no byte order mark, which other programs would take for part of the first name."""
+    if format not in _STREAMED:
+        raise UsageError(f"Only csv and jsonl can go to stdout. For {format}, name a file with -o.")
+    tables, notices = _open(tx, run, table, format)
+    return _write(tx, run, tables, file, format, raw, None, notices)
 
 
 def arrow_table(tx: Transaction, run: Run, table: str) -> "pyarrow.Table":
     from nightcrawl.output.formats.arrow import to_arrow
 
     return to_arrow(open_table(tx, run, table))
+
+
+def _format_of(path: Path, named: str | None) -> str:
+    format = named or path.suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        raise UsageError(f"{path} names no export format. End it in one of .{', .'.join(FORMATS)}.")
+    return format
+
+
+def _open(tx: Transaction, run: Run, name: str | None, format: str) -> tuple[list[Table], list[str]]:
+    table = open_table(tx, run, name or _DEFAULT)
+    if name or format != "xlsx" or not has_rows_and_queries(run):
+        return [table], []
+    try:
+        return [open_table(tx, run, "sheet"), table], []
+    except UsageError as error:
+        return [table], [f"it has no tab for the sheet. {error}"]
+
+
+def _write(
+    tx: Transaction,
+    run: Run,
+    tables: list[Table],
+    file: BinaryIO,
+    format: str,
+    raw: bool,
+    file_name: str | None,
+    of_file: list[str],
+) -> Exported:
+    table, cutter = tables[0], Cutter()
+    if format == "csv":
+        rows = write_raw_csv(table, file) if raw else write_safe_csv(table, file, cutter, with_bom=bool(file_name))
+    elif format == "jsonl":
+        rows = write_jsonl(table, file)
+    elif format == "parquet":
+        from nightcrawl.output.formats.arrow import write_parquet
+
+        rows = write_parquet(table, file)
+    else:
+        from nightcrawl.output.formats.workbook import write_xlsx
+
+        written = write_xlsx(tables, file, cutter, _facts(tx, run) if table.name == "sheet" else ())
+        rows, of_file = written.rows, [*of_file, *written.notices]
+    if cutter.cuts:
+        of_file.append(
+            f"{counted(cutter.cuts, 'cell was', 'cells were')} cut to a spreadsheet's limit of "
+            f"{MOST_UNITS:,} characters. Parquet, JSONL and --raw CSV keep the whole text."
+        )
+    notices = [f"{file_name}: {notice}" if file_name else notice for notice in of_file]
+    if run.pruned and table.name in ("results", "queries", "sheet"):
+        notices.append(f"{run.name} was pruned, so page text and excerpts may be missing.")
+    if run.intake_at is not None and table.name != "calls":
+        notices.append(f"{run.name} has not stored all of its job yet, so the last rows are missing.")
+    return Exported(rows, tuple(notices), table.name)
+
+
+def _facts(tx: Transaction, run: Run) -> list[tuple[str, str]]:
+    rules = Rules.model_validate_json(run.rules)
+    started = datetime.fromtimestamp(run.started_at, UTC).astimezone(rules.zone)
+    facts = {
+        "Rehearsal": runs.is_sandbox(tx) and REHEARSAL,
+        "Trial": run.trial and "Only the job's first queries were tried.",
+        "Unfinished": run.state is not RunState.FINISHED and "The run had work left when this file was written.",
+        "Started": f"{started:%Y-%m-%d %H:%M %Z}",
+        "Model": rules.answer and rules.answer.model,
+        "Cells": count_cells(asking(tx), run.id),
+    }
+    return [(label, str(fact)) for label, fact in facts.items() if fact]

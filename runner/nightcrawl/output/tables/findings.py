@@ -1,13 +1,15 @@
 """What a run holds for each query, in the words of the evidence: states, reasons and gaps."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from functools import cached_property
+from itertools import takewhile
 
 from nightcrawl.evidence.excerpts.select import excerpt
+from nightcrawl.job import Layout
 from nightcrawl.output.changes.change import Change, change_between
+from nightcrawl.output.tables.passwords import Passwords
 from nightcrawl_db import runs
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
@@ -33,19 +35,6 @@ class Lead(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
-    """The columns of the job's sheet, and the label and text of each template that names one."""
-
-    columns: tuple[str, ...]
-    templates: tuple[tuple[str, str], ...]
-
-    @classmethod
-    def of(cls, run: Run) -> Self:
-        stored = json.loads(run.layout)
-        return cls(tuple(stored["columns"]), tuple((label, text) for label, text in stored["templates"]))
-
-
-@dataclass(frozen=True, slots=True)
 class Page:
     """A page as one query sees it."""
 
@@ -60,6 +49,13 @@ class Page:
     @property
     def is_read(self) -> bool:
         return self.state is State.CONTENT_RECEIVED
+
+    @property
+    def final_url(self) -> str | None:
+        """Where a direct fetch ended. Fetch does not say."""
+        outcome = self.outcome
+        is_direct = outcome.source == "direct" or outcome.content_type is not None
+        return None if self.state is State.DISCOVERED else outcome.final_url or (outcome.target if is_direct else None)
 
     @property
     def title(self) -> str | None:
@@ -77,9 +73,9 @@ class Shortfall:
     detail: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Finding:
-    """A query or a direct URL, with all that the run has for it."""
+    """A query, a direct URL or a crawled page, with all that the run has for it."""
 
     query: StoredQuery
     cells: tuple[str, ...] | None
@@ -123,26 +119,47 @@ class Finding:
         return self.bodies.get(text_id) if text_id and page.state is not State.DISCOVERED else None
 
     def excerpt_of(self, text: str | None) -> str | None:
-        return excerpt(text, self.query.text) if text and self.query.text else None
+        if not (text and self.query.text):
+            return None
+        return excerpt(text, self.query.text, question=self.query.question, row_values=self.cells or ())
+
+    @cached_property
+    def best(self) -> tuple[Page | None, str | None]:
+        """The page that is the query's best evidence, and its excerpt."""
+        read = [page for page in self.pages if page.is_read]
+        for page in read:
+            if passage := self.excerpt_of(self.text_of(page)):
+                return page, passage
+        # A query that wants no pages is covered by a lead.
+        others = read or [page for page in self.pages if self.query.covered and page.reason is not Lead.FILTERED]
+        return others[0] if others else None, None
 
 
 def read_findings(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
     """In job order. Without `with_changes`, pages have no `change` and no `sha256`."""
     previous = runs.latest_non_trial(tx, run.job, before=run.number)
-    for batch in reads.batches(tx, run.id):
+    for batch in map(Passwords(Layout.from_json(run.layout)).hide_in_batch, reads.batches(tx, run.id)):
         listed = [batch.outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
         bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])
         versions = _versions(tx, previous, listed) if with_changes else {}
         for query in batch.queries:
+            pages = [_page(result, batch, versions) for result in batch.results[query.id]]
+            if query.crawl_id and any(page.outcome.state == TaskState.SITEMAP for page in pages):
+                continue
             yield Finding(
                 query=query,
                 cells=None if query.row is None else batch.cells.get(query.row),
                 search=batch.outcomes[query.search_id] if query.search_id else None,
-                pages=[_page(result, batch, versions) for result in batch.results[query.id]],
+                pages=pages,
                 conclusion=batch.conclusions.get(query.id),
                 claims=batch.claims.get(query.id, ()),
                 bodies=bodies,
             )
+
+
+def read_queries(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
+    """Without crawled pages and direct URLs, which are stored after the last query."""
+    return takewhile(lambda finding: finding.query.text is not None, read_findings(tx, run, with_changes=with_changes))
 
 
 _Versions = dict[int, tuple[bytes, Change | None]]
@@ -161,7 +178,7 @@ def _page(result: Result, batch: Batch, versions: _Versions) -> Page:
         return Page(result, outcome, hit, State.DISCOVERED, Lead.FILTERED, None, None)
     if outcome.state == TaskState.RECEIVED:
         return Page(result, outcome, hit, State.CONTENT_RECEIVED, None, *versions.get(outcome.id, (None, None)))
-    if outcome.reason:
-        return Page(result, outcome, hit, State.UNAVAILABLE, Gap(outcome.reason), None, None)
+    if outcome.reason or outcome.state == TaskState.SITEMAP:
+        return Page(result, outcome, hit, State.UNAVAILABLE, Gap(outcome.reason or Gap.UNREADABLE), None, None)
     reason = Lead.PENDING if outcome.state in OPEN else Lead.NOT_NEEDED
     return Page(result, outcome, hit, State.DISCOVERED, reason, None, None)

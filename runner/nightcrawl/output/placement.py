@@ -1,0 +1,93 @@
+"""Chooses the name of a run's output, so that writing it loses nothing."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+
+from nightcrawl.job import Rules
+from nightcrawl.output.files import Draft, is_same_file, marked, second_names, sha256_of
+from nightcrawl_db.content import outputs
+from nightcrawl_db.content.outputs import WrittenFile
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.runs import Run
+
+_UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    path: Path
+    record: WrittenFile
+    notice: str | None  # why it is not the name that the job gave
+
+
+def is_input(path: Path, run: Run) -> bool:
+    """Whether it is the run's job file or its sheet, under any name."""
+    return is_same_file(path, run.path) or is_same_file(path, Rules.model_validate_json(run.rules).sheet)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """One output of one run."""
+
+    tx: Transaction
+    run: Run
+    path: Path
+    is_finished: bool
+    is_unique: bool  # its name holds {run} or {date}
+
+    def place(self, draft: Draft) -> Placed:
+        digest = draft.finish()
+        path, notice = self.path, None
+        if obstacle := self._try(draft, path):
+            names = second_names(path)
+            if not self.is_finished:
+                names = chain([marked(path, _UNFINISHED)], second_names(marked(path, _UNFINISHED)))
+            path = next(name for name in names if not self._try(draft, name, is_second=True))
+            notice = f"{self.path} was left as it is, since {obstacle}. {self.run.name} wrote {path.name} beside it."
+        if self.is_finished:
+            self._remove_unfinished()
+        return Placed(path, WrittenFile(_hash(path), self.run.id, digest, self.is_finished), notice)
+
+    def _try(self, draft: Draft, path: Path, *, is_second: bool = False) -> str | None:
+        """Give the draft this name, or say why not."""
+        if draft.add(path):
+            return None
+        if obstacle := self._obstacle(path, is_second=is_second):
+            return obstacle
+        return None if draft.replace(path) else "another program has it open"
+
+    def _obstacle(self, path: Path, *, is_second: bool) -> str | None:
+        if is_input(path, self.run):
+            return "it is the job's own input"
+        if self.is_finished and not (self.is_unique or is_second):
+            return None
+        # A file that this database has no record of may be a finished run's, from another database or an older version.
+        written = self._unchanged_since_written(path)
+        if self.is_unique and (written is None or written.run_id != self.run.id):
+            return "its name is meant to be unique, and it is not the file that this run wrote"
+        if written is None or (written.is_complete and not self.is_finished):
+            return "an unfinished run never replaces a finished run's file"
+        return None
+
+    def _remove_unfinished(self) -> None:
+        """The finished file takes its place."""
+        path = marked(self.path, _UNFINISHED)
+        written = self._unchanged_since_written(path)
+        if written and not written.is_complete and not self._obstacle(path, is_second=True):
+            with suppress(OSError):
+                path.unlink()
+
+    def _unchanged_since_written(self, path: Path) -> WrittenFile | None:
+        written = outputs.last_written(self.tx, _hash(path))
+        try:
+            return written if written and path.is_file() and written.sha256 == sha256_of(path) else None
+        except OSError:
+            return None
+
+
+def _hash(path: Path) -> bytes:
+    return sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).digest()
