@@ -1,14 +1,13 @@
 """Opens the database that the settings name, and finds a run by what the user typed."""
 
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nightcrawl.errors import DatabaseError, JobError, SettingsError, UnknownRunError
-from nightcrawl.job import load_job
+from nightcrawl.api.run_names import split_run_name
+from nightcrawl.errors import DatabaseError, SettingsError, UnknownRunError
 from nightcrawl.output.status import Status, read_status
 from nightcrawl.settings import Settings, Where, load_settings
 from nightcrawl.text import storable
@@ -28,6 +27,7 @@ class Store:
     database: Database
     machine: Machine
     absent: Path | None = None  # the file that this empty database stands in for
+    allow_files: bool = True  # whether a job's file can name its run
 
     def status(self, tx: Transaction, run: Run) -> Status:
         return read_status(tx, run, self.machine)
@@ -37,10 +37,14 @@ class Store:
         name = storable(typed)
         if self.absent:
             raise UnknownRunError(f"No run {name} is in {self.absent}, which does not exist. Check --db.")
-        numbered = re.fullmatch(r"(.+)@([0-9]{1,9})", name)
-        job, number = (numbered[1], int(numbered[2])) if numbered else (name, None)
-        if run := runs.named(tx, job, number) or runs.named(tx, self._job_of(tx, Path(job)), number):
+        job, number = split_run_name(typed)
+        if run := runs.named(tx, job, number):
             return run
+        if self.allow_files:
+            from nightcrawl.api.history import run_of_file
+
+            if run := run_of_file(tx, Path(job), number, self.settings.currency):
+                return run
         if number is not None and (latest := runs.named(tx, job, None)):
             raise UnknownRunError(f"No run {name} is in {self.database.name}. The job's latest is {latest.name}.")
         flag = " --sandbox" if self.settings.sandbox else ""
@@ -62,14 +66,6 @@ class Store:
                 f"{self.database.name} holds real runs, and invented pages must stay out of it. Drop --db or --sandbox."
             )
         return is_sandbox is not None
-
-    def _job_of(self, tx: Transaction, path: Path) -> str:
-        with suppress(JobError, OSError):
-            if run := runs.latest_from(tx, storable(str(path.parent.resolve() / path.name))):
-                return run.job
-            if path.is_file():
-                return load_job(path, self.settings.currency).name
-        return path.stem if path.suffix.lower() in (".yaml", ".yml") else ""
 
 
 @contextmanager
