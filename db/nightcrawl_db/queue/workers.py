@@ -1,38 +1,17 @@
-"""The processes at work, and how to tell that one has died.
+"""The processes at work."""
 
-A worker writes a heartbeat, and holds a file lock for as long as it lives. The lock tells at once on its own
-machine; from another machine, and for a frozen process, only the heartbeat tells.
-"""
+from dataclasses import asdict
 
-import socket
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
-from functools import cached_property
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from nightcrawl_db.engine.database import Database
-from nightcrawl_db.engine.places import data_folder
 from nightcrawl_db.engine.transaction import AMONG, Transaction
-from nightcrawl_db.errors import StoreError
+from nightcrawl_db.queue.liveness import DEAD_AFTER as DEAD_AFTER
+from nightcrawl_db.queue.liveness import LockFiles
+from nightcrawl_db.queue.liveness import Presence as Presence
 from nightcrawl_db.schema import workers
 
 HEARTBEAT = 5.0
-DEAD_AFTER = 30.0
-
-
-@dataclass(frozen=True, slots=True)
-class Presence:
-    id: str
-    run_id: int
-    machine: str
-    seen_at: float
-    limits: str
-
 
 _ALL = select(workers)
 _BEAT = update(workers).where(workers.c.id == bindparam("worker"))
@@ -52,61 +31,11 @@ def remove(tx: Transaction, worker_ids: list[str]) -> None:
     tx.among(_REMOVE, worker_ids)
 
 
-class Machine:
-    """The lock files of the workers on this machine."""
+class Machine(LockFiles):
+    """A database's workers, as this machine sees them."""
 
     def __init__(self, database: Database) -> None:
-        self._folder = Path(f"{database.file}.workers") if database.file else data_folder() / "workers"
-
-    @cached_property
-    def name(self) -> str:
-        """Equal for processes that see the same locks. A host name alone is shared by too many containers."""
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._folder / "machine.lock"):
-                mark = self._folder / "machine"
-                if not (mark.exists() and mark.read_text()):
-                    mark.write_text(uuid.uuid4().hex)
-                return f"{socket.gethostname()} {mark.read_text()}"
-        except OSError as error:
-            raise self._unusable(error) from error
-
-    @contextmanager
-    def new_worker(self) -> Iterator[str]:
-        """An id that counts as alive until the block or the process ends."""
-        worker_id = uuid.uuid4().hex[:16]
-        try:
-            lock = self._lock(worker_id)
-            lock.acquire()
-        except OSError as error:
-            raise self._unusable(error) from error
-        try:
-            yield worker_id
-        finally:
-            self._discard(lock)
-
-    def has_exited(self, worker: Presence) -> bool:
-        if worker.machine != self.name:
-            return False
-        lock = self._lock(worker.id)
-        try:
-            lock.acquire(blocking=False)
-        except (Timeout, OSError):
-            return False
-        self._discard(lock)
-        return True
+        super().__init__(database.file)
 
     def alive(self, tx: Transaction, run_id: int) -> list[Presence]:
-        heard = [worker for worker in present(tx) if worker.run_id == run_id and tx.now - worker.seen_at < DEAD_AFTER]
-        return [worker for worker in heard if not self.has_exited(worker)]
-
-    def _lock(self, worker_id: str) -> FileLock:
-        return FileLock(self._folder / f"{worker_id}.lock", thread_local=False)
-
-    def _discard(self, lock: FileLock) -> None:
-        lock.release()
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
-
-    def _unusable(self, error: OSError) -> StoreError:
-        return StoreError(f"No lock file can be made in {self._folder}: {error.strerror}. Make that folder writable.")
+        return self.living((worker for worker in present(tx) if worker.run_id == run_id), tx.now)

@@ -1,8 +1,8 @@
 """What the ledger says was spent, by UTC day and job. Amounts in different currencies are never added."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -13,9 +13,8 @@ from nightcrawl.output import wording
 from nightcrawl.output.status import Calls, Cost, add_costs, count_calls
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane
-from nightcrawl_db.queue.tallies import Tally
 from nightcrawl_db.read import spending
+from nightcrawl_db.read.standing import Totals
 
 _EPOCH = date(1970, 1, 1)
 _TEXT_COLUMNS = 2
@@ -52,21 +51,19 @@ def read_costs(tx: Transaction, currency: str, since: float | None) -> Costs:
     """`cost` is in the given currency, unless the period's calls were all priced in one other."""
     since = None if since is None else max(since, 0.0)
     accounts = spending.by_day(tx, since)
-    by_currency: defaultdict[str, list[tuple[Lane, Tally]]] = defaultdict(list)
-    by_day: defaultdict[tuple[int, str, str], list[tuple[Lane, Tally]]] = defaultdict(list)
-    for account, tally in accounts.items():
-        by_currency[account.currency].append((account.lane, tally))
-        by_day[account.day, account.job, account.currency].append((account.lane, tally))
+    by_currency: defaultdict[str, list[Totals]] = defaultdict(list)
+    for account, totals in accounts.items():
+        by_currency[account.currency] += totals
     if len(by_currency) == 1:
         (currency,) = by_currency
     own = by_currency.pop(currency, [])
     return Costs(
         since=None if since is None else datetime.fromtimestamp(since, UTC),
         sandbox=bool(runs.is_sandbox(tx)),
-        calls=count_calls(_by_lane((account.lane, tally) for account, tally in accounts.items())),
-        cost=add_costs(_by_lane(own), currency),
-        other_currencies=tuple(add_costs(_by_lane(by_currency[other]), other) for other in sorted(by_currency)),
-        breakdown=tuple(_day_cost(*key, _by_lane(by_day[key])) for key in sorted(by_day)),
+        calls=count_calls([each for totals in accounts.values() for each in totals]),
+        cost=add_costs(own, currency),
+        other_currencies=tuple(add_costs(by_currency[other], other) for other in sorted(by_currency)),
+        breakdown=tuple(_day_cost(*account, accounts[account]) for account in sorted(accounts)),
     )
 
 
@@ -77,21 +74,22 @@ def format_costs(costs: Costs) -> str:
     parts: list[str] = []
     for cost in (costs.cost, *costs.other_currencies):
         if days := [day for day in costs.breakdown if day.currency == cost.currency]:
-            lanes = [f"  {lane:<6}  {wording.spend(part)}" for lane, part in cost.by_kind.items() if part.at_most]
-            parts += [_table(days), "\n".join([f"Spent{period}: {wording.spend(cost)}", *lanes])]
+            parts += [_table(days), "\n".join([f"Spent{period}: {wording.spend(cost)}", *_shares(cost)])]
     calls = costs.calls
     return "\n\n".join([*parts, f"{wording.counted(calls.total, 'call')}: {wording.billing(calls)}"])
 
 
-def _by_lane(tallies: Iterable[tuple[Lane, Tally]]) -> dict[Lane, Tally]:
-    lanes = {lane: Tally() for lane in Lane}
-    for lane, tally in tallies:
-        lanes[lane] = Tally(*map(sum, zip(astuple(lanes[lane]), astuple(tally), strict=True)))
-    return lanes
+def _shares(cost: Cost) -> list[str]:
+    """By kind of call, and by provider unless all went to one."""
+    kinds = [(kind, part) for kind, part in cost.by_kind.items() if part.at_most]
+    providers = [(f"to {name}", part) for name, part in cost.by_provider.items() if part.at_most]
+    shares = kinds + (providers if len(providers) > 1 else [])
+    width = max([6, *(len(label) for label, _ in shares)])
+    return [f"  {label:<{width}}  {wording.spend(part)}" for label, part in shares]
 
 
-def _day_cost(day: int, job: str, currency: str, lanes: dict[Lane, Tally]) -> DayCost:
-    calls, cost = count_calls(lanes), add_costs(lanes, currency)
+def _day_cost(day: int, job: str, currency: str, totals: Sequence[Totals]) -> DayCost:
+    calls, cost = count_calls(totals), add_costs(totals, currency)
     when = (_EPOCH + timedelta(days=day)).isoformat()
     return DayCost(when, job, calls.total, calls.billed, calls.free, calls.unknown, currency, cost.billed, cost.at_most)
 

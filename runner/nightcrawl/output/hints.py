@@ -2,11 +2,14 @@
 
 import re
 import shlex
+import sys
+from typing import TYPE_CHECKING
 
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
-from nightcrawl_db.enums import Stop
-from nightcrawl_db.runs import Run
+
+if TYPE_CHECKING:
+    from nightcrawl_db.runs import Run
 
 _MAY_HOLD_A_PASSWORD = re.compile(r"://.*(:.*@|\?)")
 
@@ -17,12 +20,13 @@ def command_line(where: Where, *words: str) -> str:
         flags += ["--env-file", str(where.env_file)]
     if where.db:
         flags += ["--db", "URL" if _MAY_HOLD_A_PASSWORD.search(where.db) else where.db]
-    return " ".join(_quoted(word) for word in ["nightcrawl", *words, *flags])
+    quoted = _quoted_for_windows if sys.platform == "win32" else _quoted
+    return " ".join(map(quoted, ["nightcrawl", *words, *flags]))
 
 
-def resume_line(where: Where, run: Run, status: Status) -> str:
-    """With a place for a higher cap, when one stopped the run."""
-    if status.reason is not Stop.BUDGET:
+def resume_line(where: Where, run: "Run", status: Status) -> str:
+    """With a place for a higher cap, when one of the run's own stopped it."""
+    if not status.is_at_its_own_cap:
         return command_line(where, "resume", run.name)
     is_out_of_calls = run.cap_cost is None or (run.cap_calls is not None and status.calls.total >= run.cap_calls)
     return command_line(where, "resume", run.name, *(("--max-calls", "N") if is_out_of_calls else ("--max-cost", "X")))
@@ -30,4 +34,12 @@ def resume_line(where: Where, run: Run, status: Status) -> str:
 
 def _quoted(word: str) -> str:
     # shlex would quote any word with Chinese in it, which no shell needs.
-    return word if all(char.isalnum() or char in "@%+=:,./-_" for char in word) else shlex.quote(word)
+    return word if word and all(char.isalnum() or char in "@%+=:,./-_" for char in word) else shlex.quote(word)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Double quotes are the only kind that both cmd and PowerShell take."""
+    if re.fullmatch(r"[\w+:./\\-][\w+:./\\@-]*", word):
+        return word
+    # A program's own parser takes backslashes as escapes only before a quote.
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'

@@ -1,12 +1,16 @@
 """Text from users or the web, without the characters that steer a terminal or turn nearby words backwards."""
 
+import json
 import re
+from dataclasses import asdict, is_dataclass
+from datetime import date
+from decimal import Decimal
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 # A password may hold any character, so it runs to the word's last @. Digits before a slash are a port.
 _PASSWORD = re.compile(r"(://[^\s/:]{0,200}:)(?!\d{1,5}[/?#])\S{1,300}(?=@)")
-_PASSWORD_PARAMETER = re.compile(r"(?i)([?&;](?:ssl)?pass(?:word|wd)?=)[^\s&;\"']+")
+_PASSWORD_PARAMETER = re.compile(r"(?i)([?&;](?:(?:ssl)?password|passwd|pwd)=)[^\s&;\"']+")
 
 
 def printable(text: str) -> str:
@@ -14,8 +18,9 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def printable_json(text: str) -> str:
-    """Escapes them instead, so that the values stay exact."""
+def json_text(value: object, *, ensure_ascii: bool = False, indent: int | None = None) -> str:
+    """Escapes them instead, so that the values stay exact. Money is a string, so that no reader rounds it."""
+    text = json.dumps(value, default=_plain, ensure_ascii=ensure_ascii, indent=indent)
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -26,3 +31,11 @@ def one_line(text: str) -> str:
 def hide_passwords(text: str) -> str:
     """For a message that may repeat a URL as it was typed."""
     return _PASSWORD_PARAMETER.sub(r"\1***", _PASSWORD.sub(r"\1***", text))
+
+
+def _plain(value: object) -> object:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return value.isoformat() if isinstance(value, date) else str(value)

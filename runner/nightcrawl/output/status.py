@@ -1,19 +1,22 @@
-"""How a run stands. It reads the tallies alone, so it takes no longer for a large run."""
+"""How a run stands. `status` must start fast, so this imports neither SQLAlchemy nor the job's models."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from nightcrawl.job import Rules
 from nightcrawl.money import to_amount
-from nightcrawl_db import runs
-from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane, RunState, Stop
-from nightcrawl_db.queue import tallies
-from nightcrawl_db.queue.tallies import Tally
-from nightcrawl_db.queue.workers import Machine
-from nightcrawl_db.runs import Run
+from nightcrawl_db.read import standing
+from nightcrawl_db.read.plain import Ask, asking
+from nightcrawl_db.read.standing import Summary, Totals
+
+if TYPE_CHECKING:
+    from nightcrawl_db.engine.transaction import Transaction
+    from nightcrawl_db.queue.workers import Machine
+    from nightcrawl_db.runs import Run
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class LaneCalls:
 @dataclass(frozen=True)
 class Calls(LaneCalls):
     by_kind: Mapping[str, LaneCalls]
+    by_provider: Mapping[str, LaneCalls]
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,14 @@ class LaneCost:
 @dataclass(frozen=True)
 class Cost(LaneCost):
     by_kind: Mapping[str, LaneCost]
+    by_provider: Mapping[str, LaneCost]
+
+
+@dataclass(frozen=True)
+class Crawls:
+    total: int
+    cut_short: int  # by max_pages
+    pages_found: int
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,7 @@ class Status:
     run: str
     state: RunState
     reason: Stop | None
-    detail: str | None  # the cause and the mend, when the account or the service stopped the run
+    detail: str | None  # the cause and the fix, when a service or a cap wider than the run stopped it
     sandbox: bool
     trial: bool
     started_at: datetime
@@ -76,47 +88,75 @@ class Status:
     urls: UrlCounts
     calls: Calls
     cost: Cost
+    crawls: Crawls
+    stored: int | None  # how many of a large job's queries and URLs are stored, until they all are
+    failed_answers: int
+
+    @property
+    def is_at_its_own_cap(self) -> bool:
+        """And not at the daily cap or an MCP server's, which `detail` names and no flag raises."""
+        return self.reason is Stop.BUDGET and not self.detail
 
 
-def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
-    lanes = tallies.read(tx, run.id)
-    pages = lanes[Lane.FETCH]
-    abandoned = run.state is RunState.RUNNING and not machine.alive(tx, run.id)
+def read_status(tx: "Transaction", run: "Run", machine: "Machine") -> Status:
+    ask = asking(tx)
+    return status_of(ask, standing.summary(ask, run.id), lambda run_id: bool(machine.alive(tx, run_id)))
+
+
+def status_of(ask: Ask, run: Summary, has_workers: Callable[[int], bool]) -> Status:
+    totals = standing.totals(ask, run.id)
+    pages = [each for each in totals if each.lane == Lane.FETCH]
+    received, unavailable = sum(each.received for each in pages), sum(each.unavailable for each in pages)
+    state, reason = RunState(run.state), Stop(run.reason) if run.reason else None
+    if state is RunState.RUNNING and not has_workers(run.id):
+        state, reason = RunState.STOPPED, Stop.INTERRUPTED
     covered, total = run.queries_covered + run.direct_urls_covered, run.queries + run.direct_urls
-    is_poor = total > 0 and covered / total < Rules.model_validate_json(run.rules).min_coverage
+    rules = json.loads(run.rules)
+    is_poor = total > 0 and covered / total < rules.get("min_coverage", 0)
     return Status(
-        run=run.name,
-        state=RunState.STOPPED if abandoned else run.state,
-        reason=Stop.INTERRUPTED if abandoned else run.reason,
+        run=f"{run.job}@{run.number}",
+        state=state,
+        reason=reason,
         detail=run.detail,
-        sandbox=bool(runs.is_sandbox(tx)),
-        trial=run.trial,
+        sandbox=standing.service(ask) == "sandbox",
+        trial=bool(run.trial),
         started_at=datetime.fromtimestamp(run.started_at, UTC),
         active_at=datetime.fromtimestamp(run.active_at, UTC),
         deadline=None if run.deadline_at is None else datetime.fromtimestamp(run.deadline_at, UTC),
         queries=Coverage(run.queries, run.queries_covered),
         direct_urls=Coverage(run.direct_urls, run.direct_urls_covered),
         invalid=run.invalid,
-        pending=sum(tally.open for tally in lanes.values()),
-        under_min_coverage=run.state is RunState.FINISHED and is_poor,
-        urls=UrlCounts(pages.received, pages.tasks - pages.received - pages.unavailable, pages.unavailable),
-        calls=count_calls(lanes),
-        cost=add_costs(lanes, run.currency),
+        pending=sum(each.open for each in totals),
+        under_min_coverage=state is RunState.FINISHED and is_poor,
+        urls=UrlCounts(received, sum(each.tasks for each in pages) - received - unavailable, unavailable),
+        calls=count_calls(totals),
+        cost=add_costs(totals, run.currency),
+        crawls=Crawls(*standing.crawls(ask, run.id)),
+        stored=run.intake_at,
+        failed_answers=standing.failed_answers(ask, run.id) if rules.get("answer") else 0,
     )
 
 
-def count_calls(lanes: Mapping[Lane, Tally]) -> Calls:
-    def count(some: Iterable[Tally]) -> tuple[int, int, int, int, int]:
-        rows = [(tally.calls, tally.billed, tally.free, tally.unknown, tally.retries) for tally in some]
-        total, billed, free, unknown, retries = map(sum, zip(*rows, strict=True))
-        return total, billed, free, unknown, retries
+def count_calls(totals: Sequence[Totals]) -> Calls:
+    def count(some: Sequence[Totals]) -> tuple[int, int, int, int, int]:
+        calls, billed, free = (sum(getattr(each, name) for each in some) for name in ("calls", "billed", "free"))
+        return calls, billed, free, calls - billed - free, sum(each.retries for each in some)
 
-    return Calls(*count(lanes.values()), {lane.value: LaneCalls(*count([tally])) for lane, tally in lanes.items()})
+    return Calls(*count(totals), *({name: LaneCalls(*count(some)) for name, some in by} for by in _groups(totals)))
 
 
-def add_costs(lanes: Mapping[Lane, Tally], currency: str) -> Cost:
-    def add(*some: Tally) -> tuple[str, Decimal, Decimal]:
-        billed = sum(tally.billed_cost for tally in some)
-        return currency, to_amount(billed), to_amount(billed + sum(tally.unknown_cost for tally in some))
+def add_costs(totals: Sequence[Totals], currency: str) -> Cost:
+    def add(some: Sequence[Totals]) -> tuple[str, Decimal, Decimal]:
+        billed = sum(each.billed_cost for each in some)
+        return currency, to_amount(billed), to_amount(billed + sum(each.unknown_cost for each in some))
 
-    return Cost(*add(*lanes.values()), {lane.value: LaneCost(*add(tally)) for lane, tally in lanes.items()})
+    return Cost(*add(totals), *({name: LaneCost(*add(some)) for name, some in by} for by in _groups(totals)))
+
+
+def _groups(totals: Sequence[Totals]) -> list[list[tuple[str, list[Totals]]]]:
+    """By every kind of call, and by each provider that was called."""
+    called = sorted({each.provider for each in totals if each.calls})
+    return [
+        [(lane.value, [each for each in totals if each.lane == lane]) for lane in Lane],
+        [(provider, [each for each in totals if each.provider == provider]) for provider in called],
+    ]

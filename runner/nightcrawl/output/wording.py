@@ -15,15 +15,22 @@ _STOPS = {
     Stop.DEADLINE: "stopped at its deadline",
     Stop.BUDGET: "stopped at its budget",
     Stop.INTERRUPTED: "was interrupted",
-    Stop.BAD_KEY: "stopped on a bad key (bad_key)",
-    Stop.NO_BALANCE: "stopped on an empty balance (no_balance)",
-    Stop.BAD_BASE_URL: "stopped on a wrong base URL (bad_base_url)",
-    Stop.OUTAGE: "stopped on an outage",
+    Stop.BAD_KEY: "stopped because a key was refused (bad_key)",
+    Stop.NO_BALANCE: "stopped because a balance is used up (no_balance)",
+    Stop.BAD_BASE_URL: "stopped because a service's address cannot be used (bad_base_url)",
+    Stop.OUTAGE: "stopped because a service is not answering (outage)",
 }
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def clock_time(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60}h{minutes % 60:02}m"
+    return f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
 
 
 def headline(status: Status) -> str:
@@ -41,7 +48,7 @@ def coverage(status: Status) -> str:
 
     parts = [
         share(status.queries, "query", "queries", "covered"),
-        share(status.direct_urls, "direct URL", "direct URLs", "read"),
+        share(status.direct_urls, *(("page", "pages") if status.crawls.total else ("URL", "URLs")), "read"),
         f"{status.invalid:,} invalid" if status.invalid else "",
     ]
     return ", ".join(filter(None, parts)) or "no queries"
@@ -60,15 +67,30 @@ def changes(counts: "Changes") -> str:
     return f"{counts.new:,} new, {counts.changed:,} changed, {counts.dropped:,} dropped"
 
 
+def crawls(status: Status) -> str:
+    found, total, cut = counted(status.crawls.pages_found, "page"), status.crawls.total, status.crawls.cut_short
+    text = f"{found} found" + (f" by {total:,} crawls" if total > 1 else "")
+    if cut:
+        which = f"{counted(cut, 'crawl')}" if total > 1 else "The crawl"
+        text += f". {which} reached max_pages and left pages out. Raise max_pages in the job to read them."
+    return text
+
+
 def summary(status: Status) -> list[tuple[str, str]]:
     """The facts of a run, as labelled lines."""
     urls, calls = status.urls, status.calls
+    retries = f" ({counted(calls.retries, 'retry', 'retries')})" if calls.retries else ""
+    paid = [f"{name} {spend(cost)}" for name, cost in status.cost.by_provider.items() if cost.at_most]
+    stored = "" if status.stored is None else f"{status.stored:,} queries and URLs so far. The job has more."
+    failed = f"{counted(status.failed_answers, 'question')} got no answer, because a call to the model failed"
     lines = [
         ("Coverage", coverage(status)),
-        ("Pages", f"{urls.content_received:,} read, {urls.unavailable:,} unavailable, {urls.discovered:,} only found"),
-        ("Calls", billing(calls) + (f" ({counted(calls.retries, 'retry', 'retries')})" if calls.retries else "")),
-        ("Spend", spend(status.cost)),
+        ("Failed", failed if status.failed_answers else ""),
+        ("Stored", stored),
+        ("Crawl", crawls(status) if status.crawls.total else ""),
+        ("Pages", f"{urls.content_received:,} read, {urls.unavailable:,} unavailable, {urls.discovered:,} not fetched"),
+        ("Calls", billing(calls) + retries),
+        ("Cost", spend(status.cost) + (f": {', '.join(paid)}" if len(paid) > 1 else "")),
+        ("Pending", counted(status.pending, "call") if status.pending else ""),
     ]
-    if status.pending:
-        lines.append(("Pending", counted(status.pending, "call")))
-    return lines
+    return [(label, text) for label, text in lines if text]

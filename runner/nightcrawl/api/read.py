@@ -1,0 +1,57 @@
+"""What reads a run or the whole database. Each function reads one snapshot, and imports only what it uses."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nightcrawl.api.store import Store
+from nightcrawl.output.status import Status
+from nightcrawl.settings import Where
+
+if TYPE_CHECKING:
+    from nightcrawl.library import Match
+    from nightcrawl.output.changes.diff import Diff
+    from nightcrawl.output.costs import Costs
+
+
+def status(store: Store, typed: str) -> Status:
+    with store.reading(typed) as (tx, run):
+        return store.status(tx, run)
+
+
+def show(store: Store, typed: str, subject: str, where: Where) -> str:
+    from nightcrawl.output.show import tell
+
+    with store.reading(typed) as (tx, run):
+        return tell(tx, run, subject, where)
+
+
+def report(store: Store, typed: str, path: Path) -> str:
+    """Gives the run's name."""
+    from nightcrawl.output.report import write_report
+
+    with store.reading(typed) as (tx, run):
+        write_report(tx, run, store.status(tx, run), path)
+        return run.name
+
+
+def diff(store: Store, typed: str, older: str | None) -> tuple["Diff", bool]:
+    """Also says whether the `older` run is in fact the later one."""
+    from nightcrawl.output.changes.diff import compare
+
+    with store.reading(typed) as (tx, run):
+        baseline = None if older is None else store.find_run(tx, older)
+        return compare(tx, run, baseline), baseline is not None and baseline.started_at > run.started_at
+
+
+def find(store: Store, text: str, most: int) -> list["Match"]:
+    from nightcrawl.library import search_pages
+
+    return search_pages(store.database, text, most=most)
+
+
+def costs(store: Store, since: float | None) -> "Costs":
+    """`since` is in seconds before now."""
+    from nightcrawl.output.costs import read_costs
+
+    with store.database.reading() as tx:
+        return read_costs(tx, store.settings.currency, None if since is None else tx.now - since)
