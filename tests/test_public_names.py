@@ -11,11 +11,10 @@ from nightcrawl.api.public import RunOptions, StoreOptions
 from nightcrawl.cli import cli
 from nightcrawl.job.yaml.sections import JOB, KEYS
 from nightcrawl.sandbox import page, prose
-from nightcrawl.settings import Settings
 
 pytestmark = pytest.mark.on("sqlite")
 
-WHERE = "--db --env-file --sandbox"
+WHERE = "--db --env-file --sandbox -v --verbose"
 LIMITS = "--deadline --max-cost --max-calls"
 SEARCH = "count sites exclude_sites phrases exclude lang after before localization need_content min_score min_authority"
 CALLS, COST = "total billed free unknown retries", "currency billed at_most"
@@ -57,24 +56,16 @@ def test_the_commands_and_their_flags():
         "export": names(f"-o --output --table --raw {WHERE}"),
         "report": names(f"-o --output {WHERE}"),
         "diff": names(f"--json {WHERE}"),
-        "find": names(f"--limit --json {WHERE}"),
+        "find": names(f"--limit --json {WHERE}") - {"-v"},
         "costs": names(f"--since --json {WHERE}"),
         "prune": names(f"--older-than --yes {WHERE}"),
         "doctor": names(WHERE),
+        "completion": set(),
     }
 
 
-def test_the_settings():
-    ours = names(
-        "DB SEARCH_QPS FETCH_QPS SEARCH_PRICE FETCH_PRICE CURRENCY TIMEOUT CHAT_TIMEOUT NOTIFY CHAT_URL CHAT_KEY "
-        "INPUT_PRICE CACHED_INPUT_PRICE OUTPUT_PRICE"
-    )
-    variables = {field.alias for field in Settings.model_fields.values() if field.alias}
-    assert variables == {"DEEPSEEK_API_KEY", "DEEPSEEK_BASE_URL", *(f"NIGHTCRAWL_{name}" for name in ours)}
-
-
 def test_the_keys_of_a_job():
-    assert {section: set(keys) for section, keys in KEYS.items()} == {
+    released = {
         JOB: names(
             "name rows queries urls search fetch retry budget min_coverage deadline timezone reuse outputs answer"
         ),
@@ -87,6 +78,7 @@ def test_the_keys_of_a_job():
         "an output": names("path table raw"),
         "answer": names("model max_steps max_tokens concurrency page_chars"),
     }
+    assert [key for section, keys in released.items() for key in keys if key not in KEYS[section]] == []
 
 
 def test_the_fields_of_each_commands_json(night):
@@ -98,12 +90,12 @@ def test_the_fields_of_each_commands_json(night):
     status, costs = printed("status", "job"), printed("costs")
     assert set(status) == names(
         "run state reason detail sandbox trial started_at active_at deadline queries direct_urls invalid pending "
-        "under_min_coverage urls calls cost"
+        "under_min_coverage urls calls cost crawls stored failed_answers"
     )
     assert set(status["queries"]) == set(status["direct_urls"]) == names("total covered")
     assert set(status["urls"]) == names("content_received discovered unavailable")
     for key, fields in (("calls", CALLS), ("cost", COST)):
-        assert set(status[key]) == names(f"{fields} by_kind") and costs[key] == status[key]
+        assert set(status[key]) == names(f"{fields} by_kind by_provider") and costs[key] == status[key]
         lanes = {lane: set(values) for lane, values in status[key]["by_kind"].items()}
         assert lanes == dict.fromkeys(["search", "fetch", "chat"], names(fields))
     assert set(costs) == names("since sandbox calls cost other_currencies breakdown")

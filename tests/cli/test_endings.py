@@ -24,12 +24,12 @@ def test_a_run_with_gaps_has_finished_and_exits_0(night, shell):
     said = shell("run", night.job(urls=sites(3)))
     assert said.out.splitlines() == [
         "job@1 finished",
-        "  Coverage  2 of 3 direct URLs read",
-        "  Pages     2 read, 1 unavailable, 0 only found",
+        "  Coverage  2 of 3 URLs read",
+        "  Pages     2 read, 1 unavailable, 0 not fetched",
         "  Calls     2 billed, 1 free, 0 unknown",
-        "  Spend     USD 0.0015",
+        "  Cost      USD 0.0015",
     ]
-    assert said.err.startswith("Starting job@1: 3 direct URLs.")
+    assert said.err.startswith("Starting job@1: 3 URLs.")
 
 
 def test_an_output_that_fails_after_the_run_exits_1(night, shell):

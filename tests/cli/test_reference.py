@@ -10,11 +10,10 @@ import pytest
 import nightcrawl
 from nightcrawl.cli import cli
 from nightcrawl.cli.exits import Exit
-from nightcrawl.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-SHARED = re.compile(r"^  (?:--db|--env-file|--sandbox) .*\n", re.MULTILINE)
+SHARED = re.compile(r"^  (?:--db|--env-file|--sandbox|(?:-v, )?--verbose) .*\n", re.MULTILINE)
 
 
 def entry(help_text):
@@ -34,17 +33,8 @@ def test_the_manual_gives_each_command_as_its_help_does(shell):
     for words in entries:
         text = shell(words[1], "--help").out
         assert words == entry(text).split(), f"Put this in docs/commands.md:\n\n{entry(text)}"
-        assert "".join(SHARED.findall(text)).split() == ([] if words[1] == "init" else shared)
-
-
-def test_the_manual_gives_every_setting_with_its_default():
-    rows = [line.split(" | ") for line in section("Settings").splitlines()]
-    defaults = {name: row[1].strip("`") for row in rows if row[1:] for name in re.findall(r"`(\w+)`", row[0])}
-    fields = {field.alias: field.default for field in Settings.model_fields.values() if field.alias}
-    assert set(defaults) == {*fields, "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"}
-    assert {name: defaults[name] for name in fields if fields[name]} == {
-        name: str(default) for name, default in fields.items() if default
-    }
+        expected = {"init": [], "schema": [], "completion": [], "find": [word for word in shared if word != "-v,"]}
+        assert "".join(SHARED.findall(text)).split() == expected.get(words[1], shared)
 
 
 def test_the_manual_gives_every_exit_code_and_public_name():

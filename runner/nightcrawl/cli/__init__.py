@@ -8,10 +8,11 @@ import signal
 
 import click
 
-from nightcrawl.cli import jobs, maintenance, reading, running
+from nightcrawl.cli import jobs, maintenance, options, reading, running
 from nightcrawl.cli.exits import Exit
 from nightcrawl.cli.printing import complain, notice, prepare_streams
 from nightcrawl.errors import NightcrawlError, UsageError
+from nightcrawl.output.printable import hide_passwords, printable
 
 _COMMANDS = [
     jobs.init,
@@ -28,6 +29,7 @@ _COMMANDS = [
     maintenance.costs,
     maintenance.prune,
     maintenance.doctor,
+    maintenance.completion,
 ]
 
 
@@ -38,9 +40,14 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         # As with Ctrl-C, a half-written file is then removed.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for name in ("SIGTERM", "SIGBREAK"):
+            if number := getattr(signal, name, None):
+                signal.signal(number, signal.default_int_handler)
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            # It repeats what was typed, such as a database's URL whose --db was left out.
+            raise click.UsageError(hide_passwords(printable(error.format_message())), error.ctx) from None
         except NightcrawlError as error:
             complain(str(error))
             ctx.exit(Exit.USAGE if isinstance(error, UsageError) else Exit.COULD_NOT_WORK)
@@ -51,8 +58,9 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="nightcrawl")
+@options.verbose("-v", "--verbose")
 def cli() -> None:
-    """Batch research with DeepSeek's Search and Fetch APIs.
+    """Search, crawl and read the web in batches, within a budget.
 
     RUN is a run's name, such as vendors@3, or a job's name or file for its latest run.
 
@@ -67,4 +75,8 @@ def main() -> None:
     # A batch of calls lives long enough to be walked by the default collector again and again: a tenth of a run's CPU.
     gc.set_threshold(20_000)
     prepare_streams()
-    cli(prog_name="nightcrawl")
+    try:
+        cli(prog_name="nightcrawl")
+    finally:
+        # The process is ending, so a last collection would only cost time.
+        gc.freeze()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nightcrawl.cli import options
-from nightcrawl.cli.printing import clock_time, notice, print_facts, print_json, print_text, warn
+from nightcrawl.cli.printing import notice, print_facts, print_json, print_text, warn
 from nightcrawl.errors import OutputError, UsageError
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def plan(job_file: Path, as_json: bool, where: "Where") -> None:
 def _print_plan(made: "Plan", job: "Job") -> None:
     from nightcrawl.money import format_money
     from nightcrawl.output.printable import one_line
-    from nightcrawl.output.wording import counted
+    from nightcrawl.output.wording import clock_time, counted
 
     sizes = [
         (made.queries, "query", "queries"),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nightcrawl.cli import options
+from nightcrawl.cli import asking, options
 from nightcrawl.cli.exits import Exit
 from nightcrawl.cli.printing import complain, mark_rehearsal, print_facts, print_json, print_text, warn
 from nightcrawl.errors import UsageError
@@ -20,16 +20,17 @@ if TYPE_CHECKING:
 @options.as_json
 @options.on_runs
 def costs(since: float | None, as_json: bool, where: "Where") -> None:
-    """Add up the ledger by day and job."""
-    from nightcrawl.output.costs import format_costs, read_costs
+    """Add up what was spent, by day and job."""
+    from nightcrawl.api import read
+    from nightcrawl.output.costs import format_costs
 
-    with options.opened(where) as store, store.database.reading() as tx:
-        read = read_costs(tx, store.settings.currency, None if since is None else tx.now - since)
+    with options.opened(where) as store:
+        spent = read.costs(store, since)
     mark_rehearsal(where, as_json)
     if as_json:
-        print_json(read)
+        print_json(spent)
     else:
-        print_text(format_costs(read))
+        print_text(format_costs(spent))
 
 
 @click.command()
@@ -47,9 +48,10 @@ def prune(older_than: float, yes: bool, where: "Where") -> None:
 
     with options.opened(where) as store:
         if not yes and (found := survey_old(store, older_than)):
-            if not sys.stdin.isatty():
-                raise UsageError(f"This would free {_amount(found)}, for good. Add --yes to do it.")
-            if not click.confirm(f"Free {_amount(found)}, for good?", err=True):
+            answer = asking.ask(f"Delete {_amount(found)}? This cannot be undone.")
+            if answer is None:
+                raise UsageError(f"This would delete {_amount(found)}, and cannot be undone. Add --yes to do it.")
+            if not answer:
                 return
         freed = prune_old(store, older_than)
     mark_rehearsal(where)
@@ -83,3 +85,13 @@ def doctor(where: "Where") -> None:
     if checkup.fault:
         complain(checkup.fault)
         sys.exit(Exit.ACCOUNT_FAULT)
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands and runs with Tab."""
+    from click.shell_completion import shell_complete
+
+    group = click.get_current_context().find_root().command
+    shell_complete(group, {}, "nightcrawl", "_NIGHTCRAWL_COMPLETE", f"{shell}_source")

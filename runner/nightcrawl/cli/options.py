@@ -1,7 +1,7 @@
 """The flags that several commands share."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import wraps
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightcrawl.cli.printing import warn
+from nightcrawl.errors import NightcrawlError
 
 if TYPE_CHECKING:
     from nightcrawl.api.store import Store
@@ -39,13 +40,48 @@ def whole(least: int, most: int = 2_000_000_000) -> Callable[[str], int]:
     return parse
 
 
-def _cost(text: str) -> Cost:
+def cost(text: str) -> Cost:
     from nightcrawl.job import parse_cost
 
     return parse_cost(text)
 
 
+def run_name(name: str = "name", metavar: str = "RUN", *, required: bool = True) -> Callable[[Command], Command]:
+    return click.argument(name, metavar=metavar, required=required, shell_complete=_recent_runs)
+
+
+def _recent_runs(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from nightcrawl.api.status import list_statuses
+    from nightcrawl.settings import Where
+
+    where = Where(ctx.params.get("env_file"), ctx.params.get("db"), bool(ctx.params.get("sandbox")))
+    with suppress(NightcrawlError):
+        runs = [status.run for status in list_statuses(where, None).statuses]
+        jobs = dict.fromkeys(run.rpartition("@")[0] for run in runs)
+        return [name for name in (*jobs, *runs) if name.startswith(typed)]
+    return []
+
+
+def verbose(*flags: str) -> Callable[[Command], Command]:
+    help_text = "Log decisions to stderr; twice, every call too."
+    return click.option(*flags, count=True, expose_value=False, callback=_start_log, help=help_text)
+
+
+def _start_log(ctx: click.Context, _: click.Parameter, count: int) -> None:
+    if count:
+        from nightcrawl.cli import log
+
+        ctx.meta["verbosity"] = ctx.meta.get("verbosity", 0) + count
+        log.show_log(ctx.meta["verbosity"])
+        ctx.call_on_close(log.hide_log)
+
+
 def on_runs(command: Command) -> Command:
+    """Add `-v`, and the flags that reach the command as `where`."""
+    return located(verbose("-v", "--verbose")(command))
+
+
+def located(command: Command) -> Command:
     """Add `--db`, `--env-file` and `--sandbox`, which reach the command as `where`."""
 
     @wraps(command)
@@ -66,7 +102,7 @@ def limited(command: Command) -> Command:
     return _with(
         command,
         click.option("--deadline", metavar="D", help="When to stop: 90m, 06:30 or an ISO timestamp."),
-        click.option("--max-cost", type=_cost, metavar="X", help="Cap the run's total cost."),
+        click.option("--max-cost", type=cost, metavar="X", help="Cap the run's total cost."),
         click.option("--max-calls", type=whole(0), metavar="N", help="Cap the run's total calls."),
     )
 
@@ -78,7 +114,11 @@ def opened(where: "Where") -> Iterator["Store"]:
     with open_existing(where) as store:
         yield store
     if store.absent:
-        warn(f"{store.absent} does not exist, so it holds nothing. Check --db.")
+        warn_of_absent(str(store.absent))
+
+
+def warn_of_absent(database: str) -> None:
+    warn(f"{database} does not exist, so it holds nothing. Check --db.")
 
 
 def _with(command: Command, *options: Callable[[Command], Command]) -> Command:

@@ -1,22 +1,19 @@
 """Results go to stdout; progress and notices go to stderr. Nothing that is printed can steer a terminal."""
 
+import errno
 import io
-import json
 import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import asdict, is_dataclass
-from datetime import date
-from decimal import Decimal
-from typing import TYPE_CHECKING, TextIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import click
 
 from nightcrawl.errors import OutputError
-from nightcrawl.output.printable import printable, printable_json
+from nightcrawl.output.printable import hide_passwords, json_text, printable
 
 if TYPE_CHECKING:
     from nightcrawl.settings import Where
@@ -33,18 +30,25 @@ def prepare_streams() -> None:
 
 
 def print_text(text: str) -> None:
-    """A reader that has had enough, as `head` has, is no fault, and leaves the exit code as it would have been."""
-    try:
+    with _printing():
         click.echo(printable(text))
-    except OSError as error:
-        _discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
-            raise OutputError(f"The result cannot be printed: {error.strerror}. Send it elsewhere.") from None
 
 
 def print_json(value: object) -> None:
     is_utf8 = sys.stdout.encoding.lower().replace("-", "") == "utf8"
-    print_text(printable_json(json.dumps(value, default=_plain, ensure_ascii=not is_utf8, indent=2)))
+    print_text(json_text(value, ensure_ascii=not is_utf8, indent=2))
+
+
+@contextmanager
+def printing_bytes() -> Iterator[BinaryIO]:
+    """A file or a pipe gets the exact bytes. A terminal gets them as harmless text."""
+    if sys.stdout.isatty():
+        yield (held := io.BytesIO())
+        print_text(held.getvalue().decode().replace("\r\n", "\n").removesuffix("\n"))
+        return
+    with _printing():
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
 
 
 def print_facts(facts: Iterable[tuple[str, str]]) -> None:
@@ -60,10 +64,11 @@ def mark_rehearsal(where: "Where", as_json: bool = False) -> None:
         (notice if as_json else print_text)(REHEARSAL)
 
 
-def notice(text: str, label: str = "", colour: str | None = None) -> None:
+def notice(text: str, label: str = "", colour: str | None = None, *, wraps: bool = True) -> None:
     """Never fails: a closed terminal or a full log must not end a run."""
-    text = label + printable(text)
-    lines = [_fitted(line, sys.stderr, hang=4 if line.startswith(" ") else 2) for line in text.splitlines()]
+    lines = (label + hide_passwords(printable(text))).splitlines()
+    if wraps:
+        lines = [_fitted(line, sys.stderr, hang=4 if line.startswith(" ") else 2) for line in lines]
     try:
         click.echo(click.style(label, fg=colour) + "\n".join(lines).removeprefix(label), file=sys.stderr)
     except OSError:
@@ -78,11 +83,16 @@ def complain(text: str) -> None:
     notice(text, "Error: ", "red")
 
 
-def clock_time(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 60:
-        return f"{minutes // 60}h{minutes % 60:02}m"
-    return f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
+@contextmanager
+def _printing() -> Iterator[None]:
+    """A reader that has had enough, as `head` has, is no fault, and leaves the exit code as it would have been."""
+    try:
+        yield
+    except OSError as error:
+        _discard(sys.stdout)
+        # Windows reports a closed pipe as an invalid argument.
+        if not (isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)):
+            raise OutputError(f"The result cannot be printed: {error.strerror}. Send it elsewhere.") from None
 
 
 def _fitted(line: str, stream: TextIO, hang: int, label: str = "") -> str:
@@ -97,11 +107,3 @@ def _discard(stream: TextIO) -> None:
     """Python flushes both streams as it exits, and a failure then would replace the exit code with 120."""
     with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), stream.fileno())
-
-
-def _plain(value: object) -> object:
-    if is_dataclass(value) and not isinstance(value, type):
-        return asdict(value)
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    return value.isoformat() if isinstance(value, date) else str(value)

@@ -12,30 +12,29 @@ if TYPE_CHECKING:
     from nightcrawl.output.status import Status
     from nightcrawl.settings import Where
 
-_RECENT_RUNS = 20
 _MATCH_FIELDS = ("url", "title", "excerpt", "run", "fetched_at")
-_run = click.argument("name", metavar="RUN")
 _output = click.option("-o", "--output", type=options.FILE, required=True, metavar="FILE", help="The file to write.")
 
 
 @click.command()
-@click.argument("name", metavar="[RUN]", required=False)
+@options.run_name(metavar="[RUN]", required=False)
 @options.as_json
 @options.on_runs
 def status(name: str | None, as_json: bool, where: "Where") -> None:
-    """Show how a run stands, or list the recent ones."""
+    """Show the state of a run, or list the recent runs."""
+    from nightcrawl.api.status import list_statuses
     from nightcrawl.output import wording
-    from nightcrawl_db import runs
 
-    with options.opened(where) as store, store.database.reading() as tx:
-        found = runs.recent(tx, _RECENT_RUNS) if name is None else [store.find_run(tx, name)]
-        statuses = [store.status(tx, run) for run in found]
+    listing = list_statuses(where, name)
+    statuses = listing.statuses
+    if listing.is_absent:
+        options.warn_of_absent(listing.database)
     mark_rehearsal(where, as_json)
     if as_json:
         print_json(statuses if name is None else statuses[0])
     elif not statuses:
         hint = "`nightcrawl init` writes a job" + ("" if where.sandbox else ", and --sandbox lists rehearsals")
-        notice(f"No runs are in {store.absent or store.database.name} yet. {hint}.")
+        notice(f"No runs are in {listing.database} yet. {hint}.")
     elif name is None:
         _print_runs(statuses)
     else:
@@ -66,21 +65,21 @@ def _print_runs(statuses: list["Status"]) -> None:
 
 
 @click.command()
-@_run
+@options.run_name()
 @click.argument("subject", metavar="URL_OR_QUERY")
 @options.on_runs
 def show(name: str, subject: str, where: "Where") -> None:
-    """Tell the whole story of one URL or query."""
-    from nightcrawl.output.show import tell
+    """Show all that happened to one URL or query."""
+    from nightcrawl.api import read
 
-    with options.opened(where) as store, store.reading(name) as (tx, run):
-        story = tell(tx, run, subject, where)
+    with options.opened(where) as store:
+        story = read.show(store, name, subject, where)
     mark_rehearsal(where)
     print_text(story)
 
 
 @click.command()
-@_run
+@options.run_name()
 @_output
 @click.option(
     "--table",
@@ -104,16 +103,16 @@ def export(name: str, output: Path, table: str, raw: bool, where: "Where") -> No
 
 
 @click.command()
-@_run
+@options.run_name()
 @_output
 @options.on_runs
 def report(name: str, output: Path, where: "Where") -> None:
     """Write a report as .html or .md."""
-    from nightcrawl.output.report import write_report
+    from nightcrawl.api import read
 
-    with options.opened(where) as store, store.reading(name) as (tx, run):
-        write_report(tx, run, store.status(tx, run), output)
-    _tell_of_file(output, f"the report of {run.name}", where)
+    with options.opened(where) as store:
+        run = read.report(store, name, output)
+    _tell_of_file(output, f"the report of {run}", where)
 
 
 def _tell_of_file(path: Path, contents: str, where: "Where") -> None:
@@ -121,8 +120,8 @@ def _tell_of_file(path: Path, contents: str, where: "Where") -> None:
 
 
 @click.command()
-@_run
-@click.argument("older", required=False)
+@options.run_name()
+@options.run_name("older", "[OLDER]", required=False)
 @options.as_json
 @options.on_runs
 def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
@@ -130,13 +129,13 @@ def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
 
     Each page is compared with the job's last readable copy of it, or with the run OLDER alone.
     """
-    from nightcrawl.output.changes.diff import compare, format_diff
+    from nightcrawl.api import read
+    from nightcrawl.output.changes.diff import format_diff
 
-    with options.opened(where) as store, store.reading(name) as (tx, run):
-        baseline = None if older is None else store.find_run(tx, older)
-        compared = compare(tx, run, baseline)
-    if baseline and baseline.started_at > run.started_at:
-        warn(f"{baseline.name} is the later run, so these changes read backwards. Name the later run first.")
+    with options.opened(where) as store:
+        compared, is_backwards = read.diff(store, name, older)
+    if is_backwards:
+        warn(f"{compared.older} is the later run, so these changes read backwards. Name the later run first.")
     mark_rehearsal(where, as_json)
     if as_json:
         print_json(compared)
@@ -144,17 +143,18 @@ def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
         print_text(format_diff(compared))
 
 
-# TEXT may start with a dash, so -h is no option here: it would take the first letter of -html.
+# TEXT may start with a dash, so -h and -v are no options here: they would take the first letter of -html.
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option(
     "--limit", type=options.whole(1, 10_000), default=20, metavar="N", help="List this many; 20 unless given."
 )
 @options.as_json
-@options.on_runs
+@options.located
+@options.verbose("--verbose")
 def find(words: tuple[str, ...], limit: int, as_json: bool, where: "Where") -> None:
     """Search the text of every stored readable page."""
-    from nightcrawl.library import search_pages
+    from nightcrawl.api import read
     from nightcrawl.output.printable import one_line
 
     text = " ".join(words)
@@ -162,13 +162,13 @@ def find(words: tuple[str, ...], limit: int, as_json: bool, where: "Where") -> N
         print_text(click.get_current_context().get_help())
         return
     with options.opened(where) as store:
-        matches = search_pages(store.database, text, most=limit)
+        matches = read.find(store, text, limit)
     mark_rehearsal(where, as_json)
     if as_json:
         print_json([{field: getattr(match, field) for field in _MATCH_FIELDS} for match in matches])
         return
     for match in matches:
-        read = f"read {match.fetched_at:%Y-%m-%d} in {match.run}"
-        print_text(f"{match.url}\n  {one_line(match.title)} ({read})\n  {one_line(match.excerpt)}\n")
+        when = f"read {match.fetched_at:%Y-%m-%d} in {match.run}"
+        print_text(f"{match.url}\n  {one_line(match.title)} ({when})\n  {one_line(match.excerpt)}\n")
     if not matches:
         notice(f'No stored page has all the words of "{one_line(text)}".')

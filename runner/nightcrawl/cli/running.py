@@ -9,7 +9,7 @@ import click
 from nightcrawl.cli import options
 from nightcrawl.cli.exits import BY_REASON, Exit
 from nightcrawl.cli.printing import complain, mark_rehearsal, notice, print_facts, print_json, print_text
-from nightcrawl_db.enums import RunState, Stop
+from nightcrawl_db.enums import RunState
 
 if TYPE_CHECKING:
     from nightcrawl.api.run import Ended
@@ -42,7 +42,7 @@ def run(
 
 
 @click.command()
-@click.argument("name", metavar="RUN")
+@options.run_name()
 @options.limited
 @click.option("--retry-failed", is_flag=True, help="Try again what ran out of retries.")
 @options.as_json
@@ -66,10 +66,10 @@ def resume(
 
 
 @click.command()
-@click.argument("name", metavar="RUN")
+@options.run_name()
 @options.on_runs
 def stop(name: str, where: "Where") -> None:
-    """Ask every process on a run to drain and stop."""
+    """Ask every process on a run to finish its calls and stop."""
     from nightcrawl.api.maintenance import request_stop
     from nightcrawl.output.wording import counted
 
@@ -77,7 +77,7 @@ def stop(name: str, where: "Where") -> None:
         found, asked = request_stop(store, name)
     mark_rehearsal(where)
     if asked:
-        print_text(f"Asked {counted(asked, 'process', 'processes')} on {found.name} to drain and stop.")
+        print_text(f"Asked {counted(asked, 'process', 'processes')} on {found.name} to stop.")
     else:
         print_text(f"{found.name} is not running.")
 
@@ -97,10 +97,10 @@ def _conclude(ended: "Ended", as_json: bool, where: "Where") -> None:
         print_facts([*facts, *(("Wrote", _nearby(path)) for path in delivered.written)])
     for text in delivered.notices:
         notice(text)
-    for fault in filter(None, (ended.ending.detail, *delivered.failures)):
+    for fault in filter(None, (ended.ending.detail or status.detail, *delivered.failures)):
         complain(fault)
     if status.state is RunState.RUNNING:
-        notice(f"This process has left {status.run}, and others carry on.")
+        notice(f"This process has left {status.run}, and others are still working on it.")
     else:
         notice(_next_step(ended, where))
     if delivered.failures:
@@ -114,17 +114,19 @@ def _next_step(ended: "Ended", where: "Where") -> str:
 
     run, status, changes = ended.run, ended.status, ended.changes
     if status.reason:
-        lead = "To go on, raise the cap" if status.reason is Stop.BUDGET else "Nothing is lost. To go on"
+        lead = "To continue, raise the cap" if status.is_at_its_own_cap else "Nothing is lost. To continue"
         return f"{lead}:\n  {resume_line(where, run, status)}"
     are_reports = [is_report(path) for path in ended.delivered.written]
     steps: list[tuple[str, ...]] = []
+    if status.failed_answers:
+        steps.append(("resume", run.name, "--retry-failed"))
     if changes and (changes.new or changes.changed or changes.dropped):
         steps.append(("diff", run.name))
     if not any(are_reports):
         steps.append(("report", run.name, "-o", f"{run.job}.html"))
     if all(are_reports):
         steps.append(("export", run.name, "-o", f"{run.job}.results.csv"))
-    if run.trial:
+    if run.trial and run.path:
         steps.append(("run", _nearby(Path(run.path))))
     lines = (command_line(where, *step) for step in steps or [("show", run.name, "URL_OR_QUERY")])
     return "\n  ".join(["Next:", *lines])
