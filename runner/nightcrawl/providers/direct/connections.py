@@ -1,0 +1,149 @@
+"""Opens a request's connection: to the site under the rule on private addresses, to the proxy, or to the sandbox."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from ipaddress import ip_address
+from urllib.parse import quote
+
+import aiohttp
+from aiohttp.abc import AbstractResolver, ResolveResult
+from yarl import URL
+
+from nightcrawl.providers.direct.addresses import AddressRule, IpAddress, is_fake, literal
+from nightcrawl.providers.direct.parsing.links import without_dot_segments
+from nightcrawl.providers.http import ssl_context
+from nightcrawl.settings import Settings
+
+_LONGEST_HEADER = 64 * 1024
+_IDLE_SECONDS = 4  # many servers close a connection after five, and a request sent just then is lost
+
+
+class PrivateAddress(Exception):
+    def __init__(self, host: str, address: IpAddress | None) -> None:
+        where = f"{host} is" if address is None or str(address) == host else f"{host} is at {address}, which is"
+        advice = f"To read it, add {host} to NIGHTCRAWL_PRIVATE_HOSTS."
+        if address and is_fake(address):
+            advice = "If a proxy gives such addresses, set HTTP_PROXY and HTTPS_PROXY, or add 198.18.0.0/15 to "
+            advice += "NIGHTCRAWL_PRIVATE_HOSTS."
+        super().__init__(f"{where} not a public address. {advice}")
+
+
+@dataclass(slots=True)
+class _Sockets:
+    """What became of one request's sockets. aiohttp tries each address of a name, and reports only the last error."""
+
+    are_checked: bool
+    refused: IpAddress | None = None
+    opened: bool = False
+
+
+_sockets: ContextVar[_Sockets] = ContextVar("sockets")
+
+
+class _Resolver(AbstractResolver):
+    """Has threads of its own, since the names of dead hosts hold a thread for many seconds each."""
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(32, "resolver")
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
+    ) -> list[ResolveResult]:
+        look_up = partial(socket.getaddrinfo, host, port, family, socket.SOCK_STREAM)
+        flags = socket.AI_NUMERICHOST | socket.AI_NUMERICSERV
+        return [
+            ResolveResult(hostname=host, host=str(address[0]), port=port, family=kind, proto=proto, flags=flags)
+            for kind, _, proto, _, address in await asyncio.get_running_loop().run_in_executor(self._threads, look_up)
+        ]
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+class Connections:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._rule = AddressRule(settings.private_hosts)
+        self._resolver = _Resolver()
+        contact = f" (+{quote(settings.contact, safe=':/?#@&=+%,;~ ')})" if settings.contact else ""
+        self._session = aiohttp.ClientSession(
+            # The scheduler bounds the calls in flight.
+            connector=aiohttp.TCPConnector(
+                limit=0, resolver=self._resolver, socket_factory=self._open_socket, keepalive_timeout=_IDLE_SECONDS
+            ),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={
+                "User-Agent": f"Nightcrawl/{version('nightcrawl')}{contact}",
+                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+                "Accept-Encoding": "gzip, deflate",
+            },
+            timeout=aiohttp.ClientTimeout(total=None, connect=min(15, settings.timeout * 0.75)),
+            max_line_size=_LONGEST_HEADER,
+            max_field_size=_LONGEST_HEADER,
+        )
+        # aiohttp would ask a server that hangs up once more, outside the ledger and the site's pace.
+        self._session._retry_connection = False
+
+    async def close(self) -> None:
+        await self._session.close()
+        await self._resolver.close()
+
+    @asynccontextmanager
+    async def get(self, address: str, headers: Mapping[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
+        """One request for a normalised URL, which is sent as it is spelt."""
+        address = without_dot_segments(address.partition("#")[0])
+        url, proxy = URL(address, encoded=True), None
+        host = url.raw_host or ""
+        if self._settings.sandbox:
+            url, sockets = URL(f"{self._settings.sandbox_url}/web").with_query(url=address), _Sockets(False)
+        else:
+            proxy = self._settings.proxy_for(url)
+            await self._check_host(host, is_proxied=proxy is not None)
+            sockets = _Sockets(are_checked=proxy is None and not self._rule.names(host))
+        # Loading the certificates takes as long as reading many pages.
+        is_secure = url.scheme == "https" or (proxy is not None and proxy.scheme == "https")
+        token = _sockets.set(sockets)
+        try:
+            response = await self._session.get(
+                url, headers=headers, proxy=proxy, allow_redirects=False, ssl=ssl_context() if is_secure else True
+            )
+        except aiohttp.ClientConnectorError:
+            if sockets.refused and not sockets.opened:
+                raise PrivateAddress(host, sockets.refused) from None
+            raise
+        finally:
+            _sockets.reset(token)
+        async with response:
+            yield response
+
+    async def _check_host(self, host: str, *, is_proxied: bool) -> None:
+        """What the socket cannot show: the site behind a proxy, and a spelling that aiohttp calls invalid."""
+        if self._rule.names(host):
+            return
+        if address := literal(host):
+            if not self._rule.allows(address):
+                raise PrivateAddress(host, address)
+        elif is_proxied:
+            try:
+                found = [ip_address(each["host"]) for each in await self._resolver.resolve(host)]
+            except OSError:
+                found = []
+            if not self._rule.allows_through_proxy(host, found):
+                raise PrivateAddress(host, None)
+
+    def _open_socket(self, target: aiohttp.AddrInfoType) -> socket.socket:
+        """Every connection starts here, with the address that it will really use, whatever DNS said before."""
+        family, kind, protocol, _, (host, *_) = target
+        sockets, address = _sockets.get(), ip_address(host)
+        if sockets.are_checked and not self._rule.allows(address):
+            sockets.refused = address
+            raise PermissionError(f"{address} is not a public address")
+        sockets.opened = True
+        return socket.socket(family, kind, protocol)

@@ -1,0 +1,211 @@
+"""One request to a site, and what its reply means. Nothing here retries, and a page's redirect is not followed."""
+
+import asyncio
+import os
+import re
+from collections.abc import Awaitable
+from dataclasses import dataclass, replace
+from http.client import responses
+from tempfile import SpooledTemporaryFile
+from typing import Self
+
+import aiohttp
+
+from nightcrawl.errors import SettingsError
+from nightcrawl.evidence.urls import UnusableUrl, parse_url
+from nightcrawl.providers.direct import robots
+from nightcrawl.providers.direct.connections import Connections, PrivateAddress
+from nightcrawl.providers.direct.parsing.documents import (
+    MOST_BYTES,
+    TOO_LARGE,
+    Document,
+    Refresh,
+    Unreadable,
+    check_type,
+)
+from nightcrawl.providers.direct.parsing.links import resolve
+from nightcrawl.providers.direct.parsing.pool import ParserPool
+from nightcrawl.providers.http import retry_after
+from nightcrawl.providers.replies import Failure, NotModified, Page, Redirect, Reply, Robots
+from nightcrawl.settings import Settings
+from nightcrawl_db.enums import Billing
+
+_MOST_IN_MEMORY = 256 * 1024  # a larger body waits on disk, so that any number can be in flight
+_MOST_ROBOTS_REDIRECTS = 10
+_REDIRECTS = (300, 301, 302, 303, 307, 308)
+_BY_STATUS = {
+    **dict.fromkeys((401, 402, 403, 451, 999), Failure.REFUSED),
+    **dict.fromkeys((404, 410), Failure.NOT_FOUND),
+    **dict.fromkeys((407, 408, 425), Failure.TEMPORARY),
+    429: Failure.THROTTLED,
+}
+_MEDIA_TYPE = re.compile(r"[\w.+-]{1,60}/[\w.+-]{1,100}", re.ASCII)
+_CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]{1,40})", re.ASCII | re.IGNORECASE)
+_VALIDATOR = re.compile(r"[ -~]{1,1000}")
+
+
+@dataclass(frozen=True, slots=True)
+class PageRequest:
+    url: str
+    etag: str | None = None
+    last_modified: str | None = None
+    wants_links: bool = False
+    may_be_sitemap: bool = False
+
+
+class DirectClient:
+    """Every reply is free, and no method raises."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    async def __aenter__(self) -> Self:
+        self._connections = Connections(self._settings)
+        self._parsers = ParserPool()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._parsers.close()
+        await self._connections.close()
+
+    async def page(self, request: PageRequest) -> Reply:
+        return await self._as_reply(self._page(request))
+
+    async def robots(self, origin: str) -> Reply:
+        """The rules of `https://host:port`. A failure means that they are unknown, so that nothing may be fetched."""
+        reply = await self._as_reply(self._robots(f"{origin.rstrip('/')}/robots.txt"))
+        if isinstance(reply.content, Failure) and reply.status:
+            return replace(reply, message=f"The site's robots.txt cannot be read. {reply.message}")
+        return reply
+
+    async def _page(self, request: PageRequest) -> Reply:
+        validators = {"If-None-Match": request.etag, "If-Modified-Since": request.last_modified}
+        headers = {name: value for name, value in validators.items() if value}
+        with SpooledTemporaryFile(_MOST_IN_MEMORY) as body:
+            async with asyncio.timeout(self._settings.timeout), self._connections.get(request.url, headers) as response:
+                status = response.status
+                if status == 304 and headers:
+                    return Reply(NotModified(), Billing.FREE, status=status)
+                if status not in (200, 203, 204):
+                    return _without_page(request.url, response)
+                document = _describe(request, response)
+                try:
+                    check_type(document)
+                    if (response.content_length or 0) > MOST_BYTES:
+                        raise Unreadable(TOO_LARGE)
+                    while chunk := await response.content.readany():
+                        if body.tell() + len(chunk) > MOST_BYTES:
+                            raise Unreadable(TOO_LARGE)
+                        body.write(chunk)
+                except Unreadable as error:
+                    return _failure(Failure.UNREADABLE, str(error), status)
+            parsed = await self._parsers.parse(document, body)
+        match parsed:
+            case Unreadable():
+                return _failure(Failure.UNREADABLE, str(parsed), status)
+            case Refresh(target):
+                return _redirect(request.url, target, status)
+            case Page():
+                etag, last_modified = (_validator(response, name) for name in ("ETag", "Last-Modified"))
+                parsed = replace(parsed, etag=etag, last_modified=last_modified)
+        return Reply(parsed, Billing.FREE, status=status)
+
+    async def _robots(self, url: str) -> Reply:
+        async with asyncio.timeout(self._settings.timeout):
+            for _ in range(_MOST_ROBOTS_REDIRECTS + 1):
+                async with self._connections.get(url, {"Accept": "text/plain,*/*;q=0.8"}) as response:
+                    if 200 <= response.status < 300:
+                        body = bytearray()
+                        while len(body) <= robots.MOST_BYTES and (chunk := await response.content.readany()):
+                            body += chunk
+                        return Reply(robots.read(bytes(body)), Billing.FREE, status=response.status)
+                    reply = _without_page(url, response)
+                if reply.content in (Failure.TEMPORARY, Failure.THROTTLED):
+                    return reply
+                if not isinstance(reply.content, Redirect):
+                    break
+                url = reply.content.to.url
+        # RFC 9309: a file that is missing, forbidden or lost in redirects sets no rules.
+        return Reply(Robots("", None), Billing.FREE, status=response.status)
+
+    async def _as_reply(self, call: Awaitable[Reply]) -> Reply:
+        """The messages are our own: aiohttp's may hold the proxy's password, or whatever the site sent."""
+        try:
+            return await call
+        except PrivateAddress as error:
+            return _failure(Failure.PRIVATE_ADDRESS, str(error))
+        except aiohttp.ClientConnectorCertificateError as error:
+            why = getattr(error.certificate_error, "verify_message", None) or "it cannot be verified"
+            advice = "If you trust its issuer, add that to the system's certificates or to SSL_CERT_FILE."
+            return _failure(
+                Failure.UNREADABLE, f"The certificate of {error.host} is not accepted: {why.rstrip('.')}. {advice}"
+            )
+        except SettingsError as error:
+            return _failure(Failure.INVALID, str(error))
+        except ValueError:
+            return _failure(Failure.INVALID, "The URL's host is not a valid name or address.")
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
+            return _failure(Failure.TEMPORARY, self._explain(error))
+
+    def _explain(self, error: Exception) -> str:
+        match error:
+            case aiohttp.ClientHttpProxyError():
+                return f"The proxy answered HTTP {error.status}."
+            case aiohttp.ClientConnectorDNSError():
+                return f"The name {error.host} was not found in DNS."
+            case aiohttp.ClientSSLError():
+                return f"No TLS connection could be made with {error.host}."
+            case aiohttp.ClientConnectorError():
+                proxy = "the proxy " if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
+                why = f": {os.strerror(error.errno)}" if error.errno else ""
+                return f"No connection could be made to {proxy}{error.host}, port {error.port}{why}."
+            case aiohttp.ConnectionTimeoutError():
+                return "The site did not accept a connection in time."
+            case TimeoutError():
+                return f"No whole reply came within {self._settings.timeout:g} s (NIGHTCRAWL_TIMEOUT)."
+            case aiohttp.ClientResponseError() | aiohttp.http.HttpProcessingError():
+                return "The site's reply is not valid HTTP."
+            case aiohttp.ClientPayloadError():
+                return "The site's reply was cut short, or its compression is broken."
+            case aiohttp.ClientError() | ConnectionError():
+                return f"The connection broke ({type(error).__name__})."
+        return f"The page could not be read on this machine: {error}."
+
+
+def _describe(request: PageRequest, response: aiohttp.ClientResponse) -> Document:
+    declared = response.headers.get("Content-Type", "")
+    media_type, charset = _MEDIA_TYPE.match(declared), _CHARSET.search(declared)
+    return Document(
+        request.url,
+        media_type[0].lower() if media_type else "",
+        charset[1] if charset else None,
+        request.wants_links,
+        request.may_be_sitemap,
+    )
+
+
+def _validator(response: aiohttp.ClientResponse, name: str) -> str | None:
+    """Only what can be stored, and sent back unchanged."""
+    value = response.headers.get(name, "")
+    return value if _VALIDATOR.fullmatch(value) else None
+
+
+def _without_page(url: str, response: aiohttp.ClientResponse) -> Reply:
+    status = response.status
+    if status in _REDIRECTS and (location := response.headers.get("Location")):
+        return _redirect(url, location, status)
+    usual = Failure.TEMPORARY if status >= 500 else Failure.INVALID if status >= 400 else Failure.UNREADABLE
+    said = f"HTTP {status} {responses.get(status, '')}".strip()
+    message = f"The {'proxy' if status == 407 else 'site'} answered {said}{', with no page' if status < 400 else ''}."
+    return replace(_failure(_BY_STATUS.get(status, usual), message, status), retry_after=retry_after(response.headers))
+
+
+def _redirect(url: str, target: str, status: int) -> Reply:
+    try:
+        return Reply(Redirect(parse_url(resolve(url, target))), Billing.FREE, status=status)
+    except UnusableUrl as error:
+        return _failure(Failure.UNREADABLE, f"The site redirects to an address that cannot be read: {error}.", status)
+
+
+def _failure(failure: Failure, message: str, status: int | None = None) -> Reply:
+    return Reply(failure, Billing.FREE, message, status=status)

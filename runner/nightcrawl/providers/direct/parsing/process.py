@@ -1,0 +1,103 @@
+"""A parser process: it reads one document after another from its parent, and answers each."""
+
+import os
+import pickle
+import re
+import signal
+import struct
+import sys
+from contextlib import suppress
+
+from nightcrawl.evidence.content.check import check_content
+from nightcrawl.providers.direct.parsing.documents import Document, Kind, Parsed, Refresh, Unreadable, decode, kind_of
+from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
+from nightcrawl.providers.replies import Page
+from nightcrawl.text import storable
+
+LENGTH = struct.Struct("!I")  # comes before each answer
+
+_MOST_MEMORY = 2 * 1024**3
+_LONGEST_TITLE = 500
+_MARKDOWN_TITLE = re.compile(r"\s*+# (.+)")
+_PR_SET_PDEATHSIG = 1
+
+
+def parse(document: Document, body: bytes) -> Parsed:
+    """Never raises. The libraries for HTML and PDF are imported by the first document that needs them."""
+    try:
+        return _parse(document, body)
+    except Unreadable as error:
+        return error
+    except MemoryError:
+        return Unreadable("The page needs more memory to parse than one page may take.")
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        return Unreadable(f"The parser failed on this page ({type(error).__name__}).")
+
+
+def _parse(document: Document, body: bytes) -> Parsed:
+    if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body), Kind.TEXT))):
+        return sitemap
+    kind = kind_of(document, body)
+    links: tuple[str, ...] = ()
+    if kind is Kind.HTML:
+        from nightcrawl.providers.direct.parsing.extract import read_html
+
+        read = read_html(decode(document, body, kind), document.url if document.wants_links else None)
+        if isinstance(read, Refresh):
+            return read
+        title, text, links = read
+        media_type = document.media_type if "html" in document.media_type else "text/html"
+    elif kind is Kind.PDF:
+        from nightcrawl.providers.direct.parsing.pdf import read_pdf
+
+        title, text = read_pdf(body)
+        media_type = "application/pdf"
+    else:
+        text = decode(document, body, kind).replace("\r\n", "\n").strip("\n")
+        title = heading[1] if (heading := _MARKDOWN_TITLE.match(text)) else ""
+        media_type = document.media_type or "text/plain"
+    title, text = storable(" ".join(title[:_LONGEST_TITLE].split())), storable(text)
+    if text.count("\ufffd") * 5 > len(text):
+        raise Unreadable("The page is not text in the encoding that it declares (UTF-8, if it declares none).")
+    return Page(
+        title,
+        text,
+        media_type,
+        links=links if document.wants_links else None,
+        is_checked=True,
+        rejection=check_content(title, text),
+    )
+
+
+def serve(cpu_seconds: float) -> None:
+    """Runs until the parent closes the pipe, or dies. A document that takes over `cpu_seconds` ends the process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whatever a library prints must not be taken for an answer.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    _limit_process()
+    answers.write(LENGTH.pack(0))
+    answers.flush()
+    with suppress(EOFError):
+        while True:
+            document, body = pickle.load(sys.stdin.buffer)
+            if sys.platform != "win32":
+                # Its signal has no handler, so it also ends a loop inside a C library.
+                signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+            answer = pickle.dumps(parse(document, body))
+            answers.write(LENGTH.pack(len(answer)) + answer)
+            answers.flush()
+
+
+def _limit_process() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the user's own limit is lower
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        # A parser that is busy would not notice the closed pipe.
+        with suppress(ImportError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
