@@ -1,21 +1,26 @@
 """What a job will cost, worked out without sending anything."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
+from urllib.parse import urlsplit
 
 from nightcrawl.answers.tools import MOST_CALLS
+from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, DIRECT, is_local
 from nightcrawl.errors import JobError, UsageError
 from nightcrawl.evidence.urls import parse_url
-from nightcrawl.job import AnswerRules, Budget, Job, Query
-from nightcrawl.money import Prices, to_amount
+from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
+from nightcrawl.money import to_amount
+from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from nightcrawl.scheduler.work.start import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
 
 _FETCHES_THAT_NEED_A_CAP = 100_000
+_CHECKED_BEFORE_A_RUN = 10_000
 _SHOWN = 5
 _PROMPT_TOKENS = 2000  # the instructions, the tools and the leads
 
@@ -36,123 +41,223 @@ class Plan:
     direct_urls: int
     invalid: int
     questions: int
-    searches: int
-    fetches: int
-    worst_fetches: int
+    searches: int  # those that are calls
+    fetches: int  # of a crawl, its start alone
+    worst_fetches: int  # of a crawl, `max_pages`
     cost: Estimate
     needs_cap: bool
     least_seconds: float
     deadline: datetime | None
     examples: tuple[str, ...]
     warnings: tuple[str, ...]
+    crawls: int
+    library_searches: int
 
 
 class _Count:
     """Keeps hashes rather than texts, since a job may have millions."""
 
-    def __init__(self, job: Job) -> None:
-        self._fetch = job.rules.fetch
-        self.queries = self.direct_urls = self.invalid = self.questions = self.question_pages = 0
-        self.searches = self.fetches = self.worst_fetches = self.told = 0
+    def __init__(self, job: Job, settings: Settings) -> None:
+        self._job, self._settings, self._fetch = job, settings, job.rules.fetch
+        settings.require_prices(job.providers)
+        self._prices = settings.prices(job.rules.answer.model if job.rules.answer else None)
+        self.queries = self.direct_urls = self.crawls = self.library_searches = self.invalid = self.questions = 0
+        self.searches: Counter[str] = Counter()  # these three by provider
+        self.fetches: Counter[str] = Counter()
+        self.spare_fetches: Counter[str] = Counter()  # the stand-ins, and a crawl's pages after its start
         self.examples: list[str] = []
-        self.faults: list[str] = []
-        self.seconds_by_domain: defaultdict[int, float] = defaultdict(float)
+        self._search_cost = self._question_pages = self._question_chars = self._told = self._pdfs = 0
+        self._faults: list[str] = []
+        self._seconds_by_domain: defaultdict[int, float] = defaultdict(float)
         self._seen: set[int] = set()
 
     def add(self, query: Query) -> None:
-        self.queries += query.text is not None
-        self.direct_urls += query.text is None
+        if query.text is not None:
+            self.queries += 1
+        elif query.crawl:
+            self.crawls += 1
+        else:
+            self.direct_urls += 1
         if query.invalid:
-            self.invalid += 1
-            # One empty cell can spoil several templates in the same words.
-            if query.invalid in self.faults:
-                self.told += 1
-            elif len(self.faults) < _SHOWN:
-                self.told += 1
-                self.faults.append(query.invalid)
+            self._add_fault(query.invalid)
             return
-        if request := query.request:
-            self.questions += bool(query.question)
-            self.question_pages += query.pages if query.question else 0
-            self.searches += self._is_new(request)
-            if self._is_new((request, query.filter, query.pages)) and query.pages:
-                self.fetches += min(request.count, query.pages)
-                self.worst_fetches += min(request.count, query.pages + self._fetch.stand_ins)
-        elif self._is_new((address := parse_url(query.url or "")).url):
-            self.fetches += 1
-            self.worst_fetches += 1
-            limit = self._fetch.domains.get(address.domain, self._fetch.domain_qps)
-            self.seconds_by_domain[hash(address.domain)] += 1 / limit
+        shown = self._add_search(query, query.search) if query.search else self._add_address(query)
         if len(self.examples) < _SHOWN:
-            self.examples.append(request.query if request else query.url or "")
+            self.examples.append(shown)
+
+    def _add_fault(self, fault: str) -> None:
+        self.invalid += 1
+        # One empty cell can spoil several templates in the same words.
+        if fault not in self._faults and len(self._faults) < _SHOWN:
+            self._faults.append(fault)
+        self._told += fault in self._faults
+
+    def _add_search(self, query: Query, search: Search) -> str:
+        if query.question:
+            self.questions += 1
+            self._question_pages += query.pages
+            self._question_chars += len(query.question) + len(query.value_type.to_json() if query.value_type else "")
+        if is_local(search.provider):
+            self.library_searches += 1
+            return search.words
+        request = search_request(search, self._prices)
+        if self._is_new(request.identity):
+            self.searches[search.provider] += 1
+            self._search_cost += request.price
+        if query.pages and self._is_new((request.identity, query.filter, query.pages)):
+            chosen = min(search.count, query.pages)
+            self.fetches[self._fetch.provider] += chosen
+            self.spare_fetches[self._fetch.provider] += min(search.count - chosen, self._fetch.stand_ins)
+        return request.target
+
+    def _add_address(self, query: Query) -> str:
+        url, _, domain = parse_url(query.url or "")
+        if query.crawl and self._is_new((url, query.crawl)):
+            self.spare_fetches[DIRECT] += query.crawl.max_pages - 1
+        if self._is_new(url):
+            provider = DIRECT if query.crawl else self._fetch.provider_for(url)
+            self.fetches[provider] += 1
+            self._seconds_by_domain[hash(domain)] += 1 / self._fetch.domains.get(domain, self._fetch.domain_qps)
+            if provider == DEEPSEEK and ".pdf" in url.lower():
+                self._pdfs += urlsplit(url).path.lower().endswith(".pdf")
+        return query.url or ""
 
     def _is_new(self, thing: object) -> bool:
         before = len(self._seen)
         self._seen.add(hash(thing))
         return len(self._seen) > before
 
+    @property
+    def least_seconds(self) -> float:
+        rates = self._settings.rates()
+        by_kind = (("search", self.searches), ("fetch", self.fetches))
+        paced = (calls / rates[f"{kind}:{provider}"] for kind, counts in by_kind for provider, calls in counts.items())
+        return max(max(paced, default=0), max(self._seconds_by_domain.values(), default=0)) / MARGIN
+
+    @property
+    def usual_cost(self) -> int:
+        answer = self._job.rules.answer
+        return self._search_cost + self._fetch_cost(self.fetches) + (self._usual_answers(answer) if answer else 0)
+
+    @property
+    def worst_cost(self) -> int:
+        answer, fetches = self._job.rules.answer, self.fetches + self.spare_fetches
+        return self._search_cost + self._fetch_cost(fetches) + (self._worst_answers(answer) if answer else 0)
+
+    @property
+    def dearest_call(self) -> int:
+        return max((self._prices.per_call(*use) for use in self._job.providers if use[0] != "chat"), default=0)
+
+    @property
+    def is_free(self) -> bool:
+        return not self.dearest_call and not (self._job.rules.answer and self._prices.per_turn(2, 1, 1))
+
+    @property
+    def needs_cap(self) -> bool:
+        """The mark is a number of calls, so that it holds in any currency."""
+        settings = self._settings
+        if settings.currency in DEEPSEEK_CALL_PRICES or settings.fetch_price is not None:
+            mark = _FETCHES_THAT_NEED_A_CAP * self._prices.per_call("fetch", DEEPSEEK)
+        else:  # the other providers' calls cost about ten times Fetch's
+            mark = _FETCHES_THAT_NEED_A_CAP // 10 * self.dearest_call
+        return 0 < mark < self.worst_cost
+
+    def _fetch_cost(self, fetches: Counter[str]) -> int:
+        return sum(count * self._prices.per_call("fetch", provider) for provider, count in fetches.items())
+
+    def _opening(self, rules: AnswerRules, chars_a_token: int) -> int:
+        """The tokens of every question's first turn."""
+        chars = self._question_pages * rules.page_chars + self._question_chars
+        chars += self.questions * len(rules.instructions or "")
+        return self.questions * _PROMPT_TOKENS + chars // chars_a_token
+
+    def _usual_answers(self, rules: AnswerRules) -> int:
+        """Two turns a question, on pages cut to length, at three characters a token and 1,000 tokens a reply."""
+        turn = self._prices.per_turn(self._opening(rules, 3), 0, self.questions * min(1000, rules.max_tokens))
+        return min(2, rules.max_steps) * turn
+
+    def _worst_answers(self, rules: AnswerRules) -> int:
+        """Every step taken, with every tool call and the longest reply, at a token a character and nothing cached."""
+        steps, questions = rules.max_steps, self.questions
+        growth = questions * (rules.max_tokens + MOST_CALLS * rules.page_chars)
+        read = steps * self._opening(rules, 1) + growth * steps * (steps - 1) // 2
+        turns = self._prices.per_turn(read, 0, questions * steps * rules.max_tokens)
+        return turns + questions * (steps - 1) * MOST_CALLS * self.dearest_call
+
+    def warnings(self, *, is_whole: bool = True) -> Iterator[str]:
+        counted = self.queries + self.direct_urls + self.crawls
+        among = f"of {'' if is_whole else 'the first '}{counted:,} queries and URLs"
+        if self.invalid:
+            head = f"{self.invalid:,} {among} cannot be sent. They become `invalid` gaps; the rest runs."
+            more = [f"... and {self.invalid - self._told:,} more."] if self.invalid > self._told else []
+            yield "\n  ".join([head, *self._faults, *more])
+        if self._pdfs:
+            yield (
+                f"{self._pdfs:,} {among} {'is a PDF' if self._pdfs == 1 else 'are PDFs'}, and Fetch reads no PDFs. "
+                "Set fetch.pdfs to `direct` to read them directly, at no cost."
+            )
+        yield from self._settings.price_warnings(self._job.providers)
+        for kind, provider in sorted(self._job.providers):
+            if kind == "search" and not is_local(provider) and (notice := search_provider(provider).notice):
+                yield notice
+
 
 def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
-    now, answer = datetime.now(UTC), job.rules.answer
-    try:
-        deadline = deadline_of(flags.deadline or job.rules.deadline, job.rules, now)
-    except UsageError as error:
-        if flags.deadline:
-            raise
-        raise JobError(f"{job.deadline_place}: {error}") from None
-    prices, count = settings.prices(answer.model if answer else None), _Count(job)
+    now, count = datetime.now(UTC), _Count(job, settings)
+    deadline = _deadline(job, flags, now)
     for query in islice(job.expand(now), flags.first):
         count.add(query)
-
-    usual = count.searches * prices.per_search + count.fetches * prices.per_fetch
-    worst = count.searches * prices.per_search + count.worst_fetches * prices.per_fetch
-    if answer:
-        usual += _usual_answers(count, answer, prices)
-        worst += _worst_answers(count, answer, prices)
-    lanes = (count.searches / settings.search_qps, count.fetches / settings.fetch_qps)
+    usual, warnings = to_amount(count.usual_cost), list(count.warnings())
+    if settings.daily_cost is not None and settings.daily_cost < usual:
+        warnings.append("NIGHTCRAWL_DAILY_COST is less than the job usually takes, so a run is likely to stop at it.")
     return Plan(
         job=job.name,
         queries=count.queries,
         direct_urls=count.direct_urls,
         invalid=count.invalid,
-        questions=count.questions if answer else 0,
-        searches=count.searches,
-        fetches=count.fetches,
-        worst_fetches=count.worst_fetches,
-        cost=Estimate(settings.currency, to_amount(usual), to_amount(worst)),
-        needs_cap=bool(prices.per_fetch) and worst > _FETCHES_THAT_NEED_A_CAP * prices.per_fetch,
-        least_seconds=round(max(*lanes, max(count.seconds_by_domain.values(), default=0)) / MARGIN, 1),
+        questions=count.questions if job.rules.answer else 0,
+        searches=count.searches.total(),
+        fetches=count.fetches.total(),
+        worst_fetches=count.fetches.total() + count.spare_fetches.total(),
+        cost=Estimate(settings.currency, usual, to_amount(count.worst_cost)),
+        needs_cap=count.needs_cap,
+        least_seconds=round(count.least_seconds, 1),
         deadline=deadline,
         examples=tuple(count.examples),
-        warnings=_invalid_warnings(count),
+        warnings=tuple(warnings),
+        crawls=count.crawls,
+        library_searches=count.library_searches,
     )
 
 
-def _usual_answers(count: _Count, rules: AnswerRules, prices: Prices) -> int:
-    """Two turns a question, on pages cut to length, at three characters a token and 1,000 tokens a reply."""
-    turns = min(2, rules.max_steps)
-    read = count.questions * _PROMPT_TOKENS + count.question_pages * rules.page_chars // 3
-    return turns * prices.per_turn(read, 0, count.questions * min(1000, rules.max_tokens))
+def start_warnings(job: Job, settings: Settings, flags: Flags) -> tuple[str, ...]:
+    """What to say before a new run. It looks only at the start of a large job, so that the first call need not wait."""
+    now, count, size = datetime.now(UTC), _Count(job, settings), min(job.size, flags.first or job.size)
+    _deadline(job, flags, now)
+    for query in islice(job.expand(now), min(size, _CHECKED_BEFORE_A_RUN)):
+        count.add(query)
+    return tuple(count.warnings(is_whole=size <= _CHECKED_BEFORE_A_RUN))
 
 
-def _worst_answers(count: _Count, rules: AnswerRules, prices: Prices) -> int:
-    """Every step taken, with every tool call and the longest reply, at a token a character and nothing cached."""
-    steps = rules.max_steps
-    opening = count.questions * _PROMPT_TOKENS + count.question_pages * rules.page_chars
-    growth = count.questions * (rules.max_tokens + MOST_CALLS * rules.page_chars)
-    turns = prices.per_turn(
-        steps * opening + growth * steps * (steps - 1) // 2, 0, count.questions * steps * rules.max_tokens
-    )
-    return turns + count.questions * (steps - 1) * MOST_CALLS * max(prices.per_search, prices.per_fetch)
+def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
+    """`Plan.needs_cap`, from no more of the job than it takes to tell."""
+    count = _Count(job, settings)
+    if count.is_free:
+        return False
+    for number, query in enumerate(islice(job.expand(datetime.now(UTC)), flags.first)):
+        count.add(query)
+        if number % 1000 == 0 and count.needs_cap:
+            break
+    return count.needs_cap
 
 
-def _invalid_warnings(count: _Count) -> tuple[str, ...]:
-    if not count.invalid:
-        return ()
-    total = count.queries + count.direct_urls
-    head = f"{count.invalid:,} of {total:,} queries and URLs cannot be sent. They become `invalid` gaps; the rest runs."
-    more = [f"... and {count.invalid - count.told:,} more."] if count.invalid > count.told else []
-    return ("\n  ".join([head, *count.faults, *more]),)
+def _deadline(job: Job, flags: Flags, now: datetime) -> datetime | None:
+    try:
+        return deadline_of(flags.deadline or job.rules.deadline, job.rules, now)
+    except UsageError as error:
+        if flags.deadline:
+            raise
+        raise JobError(f"{job.deadline_place}: {error}") from None
 
 
 def cap_warnings(plan: Plan, budget: Budget) -> list[str]:
