@@ -1,0 +1,77 @@
+"""Where two sequences differ, in about linear time.
+
+An exact alignment is quadratic. So, as in patience diff, long sequences are first matched on the items that stand
+once in each, and what is still long after that is aligned a window at a time. Whatever is given as equal is equal.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import count
+
+_WINDOW = 2_000
+_MOST_ANCHORINGS = 3
+
+Stretch = tuple[slice, slice]
+
+
+def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Stretch]:
+    """Each stretch of `old` with the stretch of `new` that replaces it, in order. Either may be empty."""
+    if old == new:
+        return []
+    numbers = dict(zip(dict.fromkeys([*old, *new]), count()))
+    found: list[Stretch] = []
+    for i, i_end, j, j_end in _align([numbers[item] for item in old], [numbers[item] for item in new], 0, 0, 0):
+        if found and (found[-1][0].stop, found[-1][1].stop) == (i, j):
+            i, j = (side.start for side in found.pop())
+        found.append((slice(i, i_end), slice(j, j_end)))
+    return found
+
+
+def _align(old: list[int], new: list[int], i: int, j: int, depth: int) -> Iterator[tuple[int, int, int, int]]:
+    is_long = max(len(old), len(new)) > _WINDOW
+    anchors = _anchors(old, new) if is_long and depth < _MOST_ANCHORINGS else []
+    if not anchors:
+        yield from _by_windows(old, new, i, j)
+        return
+    at_old = at_new = 0
+    for next_old, next_new in [*anchors, (len(old), len(new))]:
+        if (gone := old[at_old:next_old]) != (come := new[at_new:next_new]):
+            yield from _align(gone, come, i + at_old, j + at_new, depth + 1)
+        at_old, at_new = next_old + 1, next_new + 1
+
+
+def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
+    """The places of the most items that stand once in each sequence, and in the same order."""
+    in_old, in_new = Counter(old), Counter(new)
+    place = {item: j for j, item in enumerate(new) if in_new[item] == in_old[item] == 1}
+    pairs = [(i, place[item]) for i, item in enumerate(old) if item in place]
+    ends: list[int] = []  # for each length, the least place at which a rising sequence that long can end
+    lengths = []
+    for _, j in pairs:
+        length = bisect_left(ends, j)
+        ends[length : length + 1] = [j]
+        lengths.append(length)
+    chosen: list[tuple[int, int]] = []
+    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
+        if length == len(ends) - len(chosen) - 1:
+            chosen.append(pair)
+    return chosen[::-1]
+
+
+def _by_windows(old: list[int], new: list[int], i: int, j: int) -> Iterator[tuple[int, int, int, int]]:
+    from rapidfuzz.distance import Levenshtein
+
+    at_old = at_new = 0
+    while at_old < len(old) and at_new < len(new):
+        from_old, from_new = at_old, at_new
+        is_last = max(len(old) - at_old, len(new) - at_new) <= _WINDOW
+        for step in Levenshtein.opcodes(old[at_old : at_old + _WINDOW], new[at_new : at_new + _WINDOW]):
+            # The far half of a window is aligned without what follows it, so the next window does it again.
+            if not is_last and max(step.src_start, step.dest_start) > _WINDOW // 2:
+                break
+            if step.tag != "equal":
+                yield i + at_old, i + from_old + step.src_end, j + at_new, j + from_new + step.dest_end
+            at_old, at_new = from_old + step.src_end, from_new + step.dest_end
+    if at_old < len(old) or at_new < len(new):
+        yield i + at_old, i + len(old), j + at_new, j + len(new)
