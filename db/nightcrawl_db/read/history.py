@@ -4,15 +4,16 @@ Other tables are reached through scalar subqueries, which both engines answer by
 here slows down as runs pile up.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from nightcrawl_db.engine.transaction import AMONG, Transaction
-from nightcrawl_db.enums import Gap, TaskState
+from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
+from nightcrawl_db.enums import Gap, Lane, TaskState
+from nightcrawl_db.queue import tallies
 from nightcrawl_db.runs import Run
-from nightcrawl_db.schema import HAS_TEXT, hits, queries, results, runs, spelt_out, tasks, texts
+from nightcrawl_db.schema import HAS_TEXT, crawls, hits, queries, results, runs, spelt_out, tasks, texts
 
 
 class Reading(NamedTuple):
@@ -28,6 +29,27 @@ class Reading(NamedTuple):
     fetched_at: float
     sha256: bytes
     words_hash: bytes
+
+
+class Failure(NamedTuple):
+    """A page that a run tried and could not read."""
+
+    page_id: int
+    url: str
+    final_url: str | None
+    reason: str
+
+
+class Finder(NamedTuple):
+    """A query that listed a page. One without text is among the job's `urls`, or is a page of a crawl."""
+
+    label: str
+    row: int | None
+    text: str | None
+    question: str | None
+    crawl_id: int | None
+    found_on: str | None
+    by_model: bool
 
 
 _IS_RECEIVED = spelt_out(tasks.c.state, TaskState.RECEIVED)
@@ -59,20 +81,41 @@ _other = tasks.alias("other")
 _IS_BASELINE = select((runs.c.job == bindparam("job")) & ~runs.c.trial).where(runs.c.id == _other.c.run_id)
 _COPY = select(_other.c.id).where(_other.c.key == tasks.c.key, spelt_out(_other.c.state, TaskState.RECEIVED))
 _COPY_IN_RUN = _COPY.where(_other.c.run_id == bindparam("run_id"))
-_LAST_COPY = (
-    _COPY.where(_other.c.run_id < bindparam("run_id"), _IS_BASELINE.scalar_subquery())
+_LAST = (
+    select(_other.c.id)
+    .where(_other.c.key == tasks.c.key, _other.c.run_id <= bindparam("run_id"), _IS_BASELINE.scalar_subquery())
     .order_by(_other.c.run_id.desc())
     .limit(1)
 )
+_LAST_COPY = _LAST.where(spelt_out(_other.c.state, TaskState.RECEIVED))
+_LAST_LIKE_COPY = _LAST_COPY.where(_other.c.source == tasks.c.source, _other.c.run_id >= bindparam("first_run_id"))
+_LAST_TRY = _LAST.where(_other.c.state.in_([TaskState.RECEIVED.value, TaskState.UNAVAILABLE.value]))
 _COPIES_IN_RUN = select(tasks.c.id, _COPY_IN_RUN.scalar_subquery()).where(tasks.c.id.in_(AMONG))
 _LAST_COPIES = select(tasks.c.id, _LAST_COPY.scalar_subquery()).where(tasks.c.id.in_(AMONG))
+_LAST_LIKE_COPIES = select(tasks.c.id, _LAST_LIKE_COPY.scalar_subquery()).where(tasks.c.id.in_(AMONG))
+_LAST_TRIES = select(tasks.c.id, _LAST_TRY.scalar_subquery()).where(tasks.c.id.in_(AMONG))
 _LISTED = select(_other.c.id).where(
     _other.c.key == tasks.c.key, _other.c.run_id == bindparam("by_run_id"), _other.c.state != TaskState.BARRED
 )
 _UNLISTED = _OF_RUN.where(_LISTED.scalar_subquery().is_(None))
-_FINDERS = select(
-    results.c.page_id, select(queries.c.text).where(queries.c.id == results.c.query_id).scalar_subquery()
-).where(results.c.page_id.in_(AMONG), ~results.c.filtered, ~results.c.by_model)
+_UNLISTED_AMONG = select(tasks.c.id).where(tasks.c.id.in_(AMONG), _LISTED.scalar_subquery().is_(None))
+_QUERY_IDS = select(queries.c.id).where(queries.c.run_id == bindparam("run_id")).limit(1)
+_HAS_FAILED = select((tasks.c.run_id == bindparam("run_id")) & spelt_out(tasks.c.state, TaskState.UNAVAILABLE)).where(
+    tasks.c.id == results.c.page_id
+)
+# No index lists a run's failures, but its results lie together, between its first query and its last.
+_FAILED_IDS = select(results.c.page_id).where(
+    results.c.query_id >= _QUERY_IDS.order_by(queries.c.id).scalar_subquery(),
+    results.c.query_id <= _QUERY_IDS.order_by(queries.c.id.desc()).scalar_subquery(),
+    ~results.c.filtered,
+    _HAS_FAILED.scalar_subquery(),
+)
+_FAILURES = select(tasks.c.id, tasks.c.target, tasks.c.final_url, tasks.c.reason).where(tasks.c.id.in_(AMONG))
+_LISTINGS = select(results.c.page_id, results.c.query_id, results.c.by_model).where(
+    results.c.page_id.in_(AMONG), ~results.c.filtered
+)
+_FINDERS = select(queries.c.id, *(queries.c[name] for name in Finder._fields[:-1])).where(queries.c.id.in_(AMONG))
+_CUT_CRAWLS = select(crawls.c.label, crawls.c.row).where(crawls.c.run_id == bindparam("run_id"), crawls.c.is_cut_short)
 _IS_COMPLETE = select(_IS_RECEIVED | spelt_out(tasks.c.reason, Gap.NO_RESULTS)).where(tasks.c.id == queries.c.search_id)
 _SEARCHES = select(queries.c.text, _IS_COMPLETE.scalar_subquery()).where(
     queries.c.run_id == bindparam("run_id"), queries.c.text.is_not(None)
@@ -90,8 +133,7 @@ def readings_of(tx: Transaction, page_ids: Collection[int]) -> dict[int, Reading
 
 def copies_in(tx: Transaction, run: Run, page_ids: Collection[int]) -> dict[int, Reading]:
     """For pages of any run, this run's readable copy."""
-    copy_ids = {page_id: copy_id for page_id, copy_id in tx.among(_COPIES_IN_RUN, page_ids, run_id=run.id) if copy_id}
-    return _read(tx, copy_ids)
+    return _read(tx, tx.among(_COPIES_IN_RUN, page_ids, run_id=run.id))
 
 
 def last_copies(tx: Transaction, previous: Run, page_ids: Collection[int]) -> dict[int, Reading]:
@@ -99,8 +141,24 @@ def last_copies(tx: Transaction, previous: Run, page_ids: Collection[int]) -> di
     # Most pages were read last time, and finding those takes one probe whatever plan the engine prefers.
     found = copies_in(tx, previous, page_ids)
     rest = [page_id for page_id in page_ids if page_id not in found]
-    rows = tx.among(_LAST_COPIES, rest, run_id=previous.id, job=previous.job)
-    return found | _read(tx, {page_id: copy_id for page_id, copy_id in rows if copy_id})
+    return found | _read(tx, tx.among(_LAST_COPIES, rest, run_id=previous.id, job=previous.job))
+
+
+def last_like_copies(tx: Transaction, previous: Run, first: Run, page_ids: Collection[int]) -> dict[int, Reading]:
+    """For each page, the last copy that was read in the same way, from `previous` back to `first`."""
+    return _read(tx, tx.among(_LAST_LIKE_COPIES, page_ids, run_id=previous.id, job=previous.job, first_run_id=first.id))
+
+
+def read_at_last_try(tx: Transaction, previous: Run, page_ids: Collection[int]) -> dict[int, Reading]:
+    """The copies of those pages that were readable in the last run that tried them, `previous` or one before it."""
+    return _read(tx, tx.among(_LAST_TRIES, page_ids, run_id=previous.id, job=previous.job))
+
+
+def failures(tx: Transaction, run: Run) -> list[Failure]:
+    if not tallies.read(tx, run.id)[Lane.FETCH].unavailable:
+        return []
+    page_ids = {page_id for (page_id,) in tx.stream(_FAILED_IDS, run_id=run.id)}
+    return [Failure(*row) for row in tx.among(_FAILURES, page_ids)]
 
 
 def unlisted(tx: Transaction, run_id: int, by_run_id: int) -> list[Reading]:
@@ -108,12 +166,23 @@ def unlisted(tx: Transaction, run_id: int, by_run_id: int) -> list[Reading]:
     return [Reading(*row) for row in tx.stream(_UNLISTED, run_id=run_id, by_run_id=by_run_id)]
 
 
-def finders(tx: Transaction, page_ids: Collection[int]) -> dict[int, set[str | None]]:
-    """The queries whose own searches listed each page. None stands for the job's `urls`."""
-    found: dict[int, set[str | None]] = {page_id: set() for page_id in page_ids}
-    for page_id, text in tx.among(_FINDERS, page_ids):
-        found[page_id].add(text)
+def unlisted_among(tx: Transaction, page_ids: Collection[int], by_run_id: int) -> list[int]:
+    return [page_id for (page_id,) in tx.among(_UNLISTED_AMONG, page_ids, by_run_id=by_run_id)]
+
+
+def finders(tx: Transaction, page_ids: Collection[int]) -> dict[int, list[Finder]]:
+    """The queries that list each page, in job order."""
+    listings = sorted(map(tuple, tx.among(_LISTINGS, page_ids)))
+    listed_by = {query_id: rest for query_id, *rest in tx.among(_FINDERS, {listing[1] for listing in listings})}
+    found: dict[int, list[Finder]] = {page_id: [] for page_id in page_ids}
+    for page_id, query_id, by_model in listings:
+        found[page_id].append(Finder._make([*listed_by[query_id], by_model]))
     return found
+
+
+def crawls_cut_short(tx: Transaction, run_id: int) -> set[tuple[str, int | None]]:
+    """The label and row of each."""
+    return {(label, row) for label, row in tx.rows(_CUT_CRAWLS, run_id=run_id)}
 
 
 def searches_completed(tx: Transaction, run_id: int, among: Collection[str | None]) -> dict[str | None, bool]:
@@ -125,6 +194,6 @@ def searches_completed(tx: Transaction, run_id: int, among: Collection[str | Non
     return completed
 
 
-def _read(tx: Transaction, copy_ids: dict[int, int]) -> dict[int, Reading]:
-    copies = readings_of(tx, list(copy_ids.values()))
-    return {page_id: copies[copy_id] for page_id, copy_id in copy_ids.items()}
+def _read(tx: Transaction, copy_ids: Sequence[AnyRow]) -> dict[int, Reading]:
+    copies = readings_of(tx, [copy_id for _, copy_id in copy_ids if copy_id])
+    return {page_id: copies[copy_id] for page_id, copy_id in copy_ids if copy_id in copies}

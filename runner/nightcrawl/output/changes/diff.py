@@ -1,181 +1,157 @@
-"""What is new, changed and dropped since an earlier run."""
+"""Compares a run with the runs before it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import TypeVar
 
-from nightcrawl.output.changes.change import Change, change_between
-from nightcrawl.output.changes.lines import abridged, changed_lines
-from nightcrawl.output.printable import one_line
-from nightcrawl.output.wording import changes, counted
+from nightcrawl.evidence.changes import changed_lines, cosmetic_edits
+from nightcrawl.output.changes.change import Baseline, Change, ChangeKind, Pair
+from nightcrawl.output.changes.dropped import dropped_pages
+from nightcrawl.output.changes.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
+from nightcrawl.output.changes.rows import Rows
+from nightcrawl.output.changes.values import changed_cells
 from nightcrawl_db import runs
-from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import RunState
 from nightcrawl_db.read import history
 from nightcrawl_db.read.history import Reading
 from nightcrawl_db.runs import Run
 
-PRUNED = "The text was pruned, so the changed lines cannot be shown."
-
 _PAGES_A_BATCH = 500
-_MOST_RUNS_BACK = 7
-_MOST_LINES_SHOWN = 40
-_WIDEST_LINE_SHOWN = 400
+_MOST_IN_NEWS = 200
+_MOST_PLACES = 20
+
+_Page = TypeVar("_Page", ListedPage, ChangedPage, LostPage)
 
 
-@dataclass(frozen=True, slots=True)
-class ListedPage:
-    url: str
-    title: str | None
-
-    @classmethod
-    def of(cls, reading: Reading) -> Self:
-        return cls(reading.url, reading.title)
-
-
-@dataclass(frozen=True, slots=True)
-class ChangedPage:
-    url: str
-    title: str | None
-    since: str  # the run that holds the earlier copy
-    removed: list[str]
-    added: list[str]
-    pruned: bool  # one of the two texts is gone, so there are no lines
-
-
-@dataclass(frozen=True, slots=True)
-class Diff:
-    """The fields are those of `diff --json`. Each list is ordered by URL."""
-
-    run: str
-    older: str | None
-    new: list[ListedPage]
-    changed: list[ChangedPage]
-    dropped: list[ListedPage]
-    unchanged: int
-
-
-@dataclass(frozen=True, slots=True)
-class Changes:
-    new: int
-    changed: int
-    dropped: int
-
-
-class _Compared(NamedTuple):
-    change: Change | None
-    earlier: Reading | None
-    reading: Reading
+def read_news(tx: Transaction, run: Run, *, most: int = _MOST_IN_NEWS) -> Diff | None:
+    """None, and at once, for a trial and for a job's first run."""
+    baseline = Baseline.of(tx, run)
+    return None if run.trial or baseline.older is None else _Comparison(baseline, run, most).diff()
 
 
 def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | None = None) -> Diff:
-    """Compare with `older` alone, or else each page with the job's last readable copy. `most` bounds each list."""
-    baseline = older or runs.latest_non_trial(tx, run.job, before=run.number)
-    new: list[ListedPage] = []
-    changed: list[tuple[Reading, Reading]] = []
-    unchanged = 0
-    for change, earlier, reading in _compared(tx, run, baseline, further_back=older is None):
-        if earlier is None:
-            new.append(ListedPage.of(reading))
-        elif change is Change.CHANGED:
-            changed.append((earlier, reading))
-        unchanged += change is Change.UNCHANGED
-    dropped = map(ListedPage.of, _dropped(tx, run, baseline, further_back=older is None) if baseline else ())
-    return Diff(
-        run=run.name,
-        older=baseline.name if baseline else None,
-        new=sorted(new, key=lambda page: page.url)[:most],
-        changed=[_with_lines(tx, *pair) for pair in sorted(changed, key=lambda pair: pair[1].url)[:most]],
-        dropped=sorted(dropped, key=lambda page: page.url)[:most],
-        unchanged=unchanged,
-    )
+    """Compare with `older` alone, or else each page with the job's last readable copy.
+
+    `most` bounds each list, and the most important changes are the ones kept.
+    """
+    return _Comparison(Baseline.of(tx, run, older), run, most).diff()
 
 
-def count_changes(tx: Transaction, run: Run) -> Changes | None:
-    """None when the job has no earlier run but trials."""
-    previous = runs.latest_non_trial(tx, run.job, before=run.number)
-    if previous is None:
-        return None
-    counts = Counter(compared.change for compared in _compared(tx, run, previous, further_back=True))
-    return Changes(counts[Change.NEW], counts[Change.CHANGED], len(_dropped(tx, run, previous, further_back=True)))
+class _Comparison:
+    def __init__(self, baseline: Baseline, run: Run, most: int | None) -> None:
+        self._tx, self._baseline, self._run, self._most = baseline.tx, baseline, run, most
+        self._rows = Rows(baseline.tx, run)
+        self._run_name = cache(lambda run_id: runs.get(baseline.tx, run_id).name)
+        self._counts: Counter[str] = Counter()
+        self._listed: dict[str, dict[int, ListedPage]] = {"new": {}, "returned": {}, "not_compared": {}}
+        self._substantive: dict[int, ChangedPage] = {}
+        self._cosmetic: dict[int, ChangedPage] = {}
 
+    def diff(self) -> Diff:
+        unchanged = 0
+        for pair, came_back in self._pairs():
+            self._add(pair, came_back)
+            unchanged += pair.change is Change.UNCHANGED
+        values, gaps = changed_cells(self._baseline, self._run, self._rows)
+        lost, dropped = self._lost(), sorted(dropped_pages(self._baseline, self._run), key=lambda page: page.url)
+        gaps.sort(key=lambda gap: gap.before is None)
+        self._counts.update(values=len(values), gaps=len(gaps), unavailable=len(lost), dropped=len(dropped))
+        self._counts.update(lost_values=sum(gap.before is not None for gap in gaps))
+        changed = (self._placed(pages) for pages in (self._most_important(), self._cosmetic))
+        return Diff(
+            run=self._run.name,
+            older=self._baseline.older.name if self._baseline.older else None,
+            counts=Counts(**self._counts),
+            values=values[: self._most],
+            gaps=gaps[: self._most],
+            changed=[page for pages in changed for page in sorted(pages, key=lambda page: -page.size)],
+            unavailable=self._placed(lost),
+            returned=self._placed(self._listed["returned"]),
+            new=self._placed(self._listed["new"]),
+            dropped=[ListedPage(reading.url, reading.title) for reading in dropped[: self._most]],
+            not_compared=self._placed(self._listed["not_compared"]),
+            unchanged=unchanged,
+        )
 
-def format_diff(diff: Diff) -> str:
-    if diff.older is None:
-        return f"{diff.run} has no earlier run to compare with, so all is new: {counted(len(diff.new), 'page')}."
-    counts = changes(Changes(len(diff.new), len(diff.changed), len(diff.dropped)))
-    lines = [f"{diff.run} against {diff.older}: {counts}, {diff.unchanged:,} unchanged"]
-    for page in diff.changed:
-        since = "" if page.since == diff.older else f"  (since {page.since})"
-        lines += ["", f"changed  {_named(page)}{since}"]
-        if page.pruned:
-            lines.append(f"  {PRUNED}")
-        lines += _marked("-", page.removed, page.added) + _marked("+", page.added, page.removed)
-    for word, pages in (("new", diff.new), ("dropped", diff.dropped)):
-        if pages:
-            lines += ["", *(f"{word:<8} {_named(listed)}" for listed in pages)]
-    return "\n".join(lines)
+    def _pairs(self) -> Iterator[tuple[Pair, bool]]:
+        """Each with whether its page was unavailable the last time that it was tried."""
+        older, readings = self._baseline.older, history.readings(self._tx, self._run.id)
+        while batch := {reading.page_id: reading for reading in islice(readings, _PAGES_A_BATCH)}:
+            pairs = self._baseline.pairs(batch)
+            away = {
+                pair.reading.page_id for pair in pairs if older and pair.earlier and pair.earlier.run_id != older.id
+            }
+            if older and away:
+                away -= history.read_at_last_try(self._tx, older, away).keys()
+            yield from ((pair, pair.reading.page_id in away) for pair in pairs)
 
+    def _add(self, pair: Pair, came_back: bool) -> None:
+        if pair.earlier is None:
+            self._list("new", pair.reading)
+        elif pair.change is Change.CHANGED and self._add_change(pair, pair.earlier, came_back):
+            return
+        elif came_back:
+            self._list("returned", pair.reading)
+        elif pair.is_read_another_way and pair.earlier.words_hash != pair.reading.words_hash:
+            self._list("not_compared", pair.reading)
 
-def _named(page: ListedPage | ChangedPage) -> str:
-    return f"{one_line(page.url)}  {one_line(page.title or '')[:_WIDEST_LINE_SHOWN]}".rstrip()
+    def _list(self, name: str, reading: Reading) -> None:
+        self._counts[name] += 1
+        if self._has_room(self._listed[name]):
+            self._listed[name][reading.page_id] = ListedPage(reading.url, reading.title)
 
+    def _add_change(self, pair: Pair, earlier: Reading, came_back: bool) -> bool:
+        """Say whether it is substantive. One whose text was pruned may be, and so it counts as such."""
+        reading, bodies = pair.reading, self._baseline.bodies(pair)
+        edits = self._baseline.edits(pair, *bodies) if bodies else []
+        kind = ChangeKind.COSMETIC if bodies and not edits else ChangeKind.SUBSTANTIVE
+        self._counts[kind] += 1
+        if bodies and not edits:
+            if not self._has_room(self._cosmetic):
+                return False
+            edits = cosmetic_edits(*bodies)
+        removed, added = changed_lines(*bodies) if bodies else ([], [])
+        since = self._run_name(earlier.run_id)
+        page = ChangedPage(reading.url, reading.title, since, removed, added, not bodies, kind, edits, came_back)
+        if kind is ChangeKind.COSMETIC:
+            self._cosmetic[reading.page_id] = page
+            return False
+        prices = page.prices
+        self._counts.update(prices=prices, with_prices=bool(prices))
+        self._substantive[reading.page_id] = page
+        if self._most is not None and len(self._substantive) > 2 * self._most:
+            self._substantive = self._most_important()
+        return True
 
-def _marked(sign: str, lines: list[str], counterparts: list[str]) -> list[str]:
-    shown = [one_line(line) for line in abridged(lines[:_MOST_LINES_SHOWN], counterparts, _WIDEST_LINE_SHOWN)]
-    if len(lines) > len(shown):
-        shown.append(f"(and {counted(len(lines) - len(shown), 'more line')}; --json gives them all)")
-    return [f"  {sign} {line}" for line in shown]
+    def _most_important(self) -> dict[int, ChangedPage]:
+        if self._has_room(self._substantive):
+            return self._substantive
+        ranked = sorted(self._substantive.items(), key=lambda item: (not item[1].prices, -item[1].size))
+        return dict(ranked[: self._most])
 
+    def _has_room(self, pages: Mapping[int, object]) -> bool:
+        return self._most is None or len(pages) < self._most
 
-def _compared(tx: Transaction, run: Run, baseline: Run | None, *, further_back: bool) -> Iterator[_Compared]:
-    find = history.last_copies if further_back else history.copies_in
-    readings = history.readings(tx, run.id)
-    while batch := list(islice(readings, _PAGES_A_BATCH)):
-        copies = find(tx, baseline, [reading.page_id for reading in batch]) if baseline else {}
-        for reading in batch:
-            earlier = copies.get(reading.page_id)
-            yield _Compared(change_between(earlier, reading), earlier, reading)
+    def _lost(self) -> dict[int, LostPage]:
+        if (older := self._baseline.older) is None:
+            return {}
+        failures = {failure.page_id: failure for failure in history.failures(self._tx, self._run)}
+        find = history.read_at_last_try if self._baseline.looks_further_back else history.copies_in
+        return {
+            page_id: LostPage(failures[page_id].url, copy.title, failures[page_id].reason, self._run_name(copy.run_id))
+            for page_id, copy in find(self._tx, older, failures).items()
+        }
 
+    def _placed(self, pages: Mapping[int, _Page]) -> list[_Page]:
+        """By URL, each with its places in the job."""
+        kept = sorted(pages, key=lambda page_id: pages[page_id].url)[: self._most]
+        finders = history.finders(self._tx, kept)
+        return [replace(pages[page_id], places=self._places(finders[page_id])) for page_id in kept]
 
-def _dropped(tx: Transaction, run: Run, baseline: Run, *, further_back: bool) -> list[Reading]:
-    """A run that was cut short would hide the drop of a page that it never got to, so those before it count too."""
-    dropped: dict[bytes, Reading] = {}
-    between: list[Run] = []
-    older: Run | None = baseline
-    while older and len(between) < _MOST_RUNS_BACK:
-        gone = _gone(tx, run, older)
-        for later in reversed(between):
-            for told in _gone(tx, later, older) if gone else ():
-                gone.pop(told, None)
-        dropped = gone | dropped
-        between.append(older)
-        was_cut_short = further_back and older.state is not RunState.FINISHED
-        older = runs.latest_non_trial(tx, run.job, before=older.number) if was_cut_short else None
-    return list(dropped.values())
-
-
-def _gone(tx: Transaction, run: Run, older: Run) -> dict[bytes, Reading]:
-    """A page is dropped only when everything that listed it has had its chance to list it again."""
-    missing = history.unlisted(tx, older.id, run.id)
-    if not missing:
-        return {}
-    finders = history.finders(tx, [reading.page_id for reading in missing])
-    completed = history.searches_completed(tx, run.id, {text for listed in finders.values() for text in listed})
-    # A query that the run lacks has left the job, unless the run is a trial of only the first few.
-    has_left = not run.trial
-    return {
-        reading.key: reading
-        for reading in missing
-        if finders[reading.page_id] and all(completed.get(text, has_left) for text in finders[reading.page_id])
-    }
-
-
-def _with_lines(tx: Transaction, earlier: Reading, reading: Reading) -> ChangedPage:
-    old, new = texts.body(tx, earlier.text_id), texts.body(tx, reading.text_id)
-    removed, added = ([], []) if old is None or new is None else changed_lines(old, new)
-    since = runs.get(tx, earlier.run_id).name
-    return ChangedPage(reading.url, reading.title, since, removed, added, pruned=old is None or new is None)
+    def _places(self, finders: list[history.Finder]) -> tuple[Place, ...]:
+        """Those of queries come first, since they say what the page is read for."""
+        first = sorted(finders, key=lambda finder: finder.text is None)[:_MOST_PLACES]
+        return tuple(Place(at.row, self._rows.name(at.row), at.label, at.question or at.text) for at in first)

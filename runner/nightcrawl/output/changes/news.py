@@ -1,0 +1,129 @@
+"""What a run found that the run before it did not. `diff`, the message and the report all show this one structure."""
+
+from dataclasses import dataclass
+
+from nightcrawl.evidence.changes import Edit
+from nightcrawl.output.changes.change import ChangeKind
+
+Value = str | float | bool  # a date is text, such as 2026-03-03
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where in the job a page is used."""
+
+    row: int | None
+    row_name: str | None  # such as the vendor
+    query_id: str
+    question: str | None  # or else the query; None for a page of `urls` or `crawl`
+
+
+@dataclass(frozen=True, slots=True)
+class ListedPage:
+    url: str
+    title: str | None
+    places: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedPage:
+    url: str
+    title: str | None
+    since: str  # the run that holds the earlier copy
+    removed: list[str]  # whole lines
+    added: list[str]
+    pruned: bool  # one of the two texts is gone, so there are no lines and no edits
+    change_kind: ChangeKind
+    edits: list[Edit]  # the largest first; of a substantive change, only those that are substantive
+    came_back: bool  # it was unavailable in between
+    places: tuple[Place, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(edit.size for edit in self.edits)
+
+    @property
+    def prices(self) -> int:
+        return sum(edit.is_price for edit in self.edits) if self.change_kind is ChangeKind.SUBSTANTIVE else 0
+
+    @property
+    def edits_by_importance(self) -> list[Edit]:
+        return sorted(self.edits, key=lambda edit: not edit.is_price)
+
+
+@dataclass(frozen=True, slots=True)
+class LostPage:
+    """Readable in the last run that tried it, and not now."""
+
+    url: str
+    title: str | None
+    reason: str
+    since: str  # that run
+    places: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedValue:
+    """A cell of the sheet. `before` is None for its first value, and `after` is None when it became a gap."""
+
+    row: int | None
+    row_name: str | None
+    query_id: str
+    question: str
+    before: Value | None
+    after: Value | None
+    since: str  # the run that gave `before`
+    url: str | None  # the page that the value is quoted from
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """These are whole even when the lists are cut short."""
+
+    values: int = 0
+    lost_values: int = 0  # the gaps that had a value
+    gaps: int = 0
+    prices: int = 0  # edits
+    with_prices: int = 0  # the substantive pages that hold those edits
+    substantive: int = 0
+    cosmetic: int = 0
+    unavailable: int = 0
+    returned: int = 0
+    new: int = 0
+    dropped: int = 0
+    not_compared: int = 0
+
+    @property
+    def has_news(self) -> bool:
+        return any((self.values, self.lost_values, self.substantive, self.unavailable, self.returned, self.new))
+
+
+@dataclass(frozen=True, slots=True)
+class Diff:
+    """The fields are those of `diff --json`. Values are in job order, and pages by URL unless it says otherwise."""
+
+    run: str
+    older: str | None
+    counts: Counts
+    values: list[ChangedValue]
+    gaps: list[ChangedValue]  # cells that had a value or a page, and have none now
+    changed: list[ChangedPage]  # the substantive ones and then the cosmetic ones, each the largest first
+    unavailable: list[LostPage]
+    returned: list[ListedPage]  # one that came back with a substantive change is in `changed` instead
+    new: list[ListedPage]
+    dropped: list[ListedPage]
+    not_compared: list[ListedPage]  # read in another way than before, so the two texts say little about a change
+    unchanged: int
+
+    @property
+    def substantive(self) -> list[ChangedPage]:
+        return [page for page in self.changed if page.change_kind is ChangeKind.SUBSTANTIVE]
+
+    @property
+    def cosmetic(self) -> list[ChangedPage]:
+        return [page for page in self.changed if page.change_kind is ChangeKind.COSMETIC]
+
+    @property
+    def by_importance(self) -> list[ChangedPage]:
+        """The substantive changes, those to a price first."""
+        return sorted(self.substantive, key=lambda page: not page.prices)
