@@ -94,8 +94,12 @@ class Counts:
     not_compared: int = 0
 
     @property
+    def news(self) -> int:
+        return self.values + self.lost_values + self.substantive + self.unavailable + self.returned + self.new
+
+    @property
     def has_news(self) -> bool:
-        return any((self.values, self.lost_values, self.substantive, self.unavailable, self.returned, self.new))
+        return self.news > 0
 
 
 @dataclass(frozen=True, slots=True)

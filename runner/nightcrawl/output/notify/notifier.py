@@ -1,0 +1,66 @@
+"""Decides whether there is anything to say, and says it to each service."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from nightcrawl.job import Rules
+from nightcrawl.output.changes.news import Diff
+from nightcrawl.output.delivery import Delivered
+from nightcrawl.output.notify import messages
+from nightcrawl.output.notify.fitting import Kind, Message
+from nightcrawl.output.status import Status
+from nightcrawl.settings import Settings
+from nightcrawl.settings.network import PROXY_VARIABLES
+from nightcrawl_db.runs import Run
+
+
+@dataclass(frozen=True)
+class Notifier:
+    """Each method gives a warning for each service that was not told, and never raises. Without URLs it is silent."""
+
+    urls: str = field(default="", repr=False)
+    proxies: Mapping[str, str] = field(default_factory=dict, repr=False)
+    sleep: Callable[[float], None] = time.sleep
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls() if settings.sandbox else cls(settings.notify.strip(), settings.proxies)
+
+    @classmethod
+    def of_variables(cls, variables: Mapping[str, str]) -> Self:
+        """For when the settings themselves may be what is wrong."""
+        proxies = {scheme: variables[name] for scheme, name in PROXY_VARIABLES.items() if name in variables}
+        return cls(variables.get("NIGHTCRAWL_NOTIFY", "").strip(), proxies)
+
+    def check(self) -> list[str]:
+        """Read the URLs, and send nothing."""
+        return self._reach(None)
+
+    def test(self) -> list[str]:
+        return self._reach(messages.TEST)
+
+    def ending(self, run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> list[str]:
+        """`news` is None for a job's first run, in which all is new. `resume` is the command to go on."""
+        message = messages.ending(run, status, news, delivered, resume)
+        is_quiet = message.kind is Kind.SUCCESS and news is not None and not news.counts.has_news
+        if is_quiet and Rules.model_validate_json(run.rules).watch.notify == "changes":
+            return []
+        return self._reach(message)
+
+    def failure(self, job: str, cause: str) -> list[str]:
+        """Say that `run` could not start the job."""
+        return self._reach(messages.failure(job, cause))
+
+    def breakdown(self, run: str, cause: str, resume: str) -> list[str]:
+        """Say that a process failed in mid-run, when the run's status may be past reading."""
+        return self._reach(messages.breakdown(run, cause, resume))
+
+    def _reach(self, message: Message | None) -> list[str]:
+        if not self.urls:
+            return []
+        # Apprise takes a while to load.
+        from nightcrawl.output.notify.services import reach
+
+        return reach(self.urls, message, self.proxies, self.sleep)
