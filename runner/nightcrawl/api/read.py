@@ -9,7 +9,7 @@ from nightcrawl.settings import Where
 
 if TYPE_CHECKING:
     from nightcrawl.library import Match
-    from nightcrawl.output.changes.diff import Diff
+    from nightcrawl.output.changes.news import Diff
     from nightcrawl.output.costs import Costs
 
 

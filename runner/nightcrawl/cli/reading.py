@@ -130,7 +130,7 @@ def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
     Each page is compared with the job's last readable copy of it, or with the run OLDER alone.
     """
     from nightcrawl.api import read
-    from nightcrawl.output.changes.diff import format_diff
+    from nightcrawl.output.changes.terminal import format_diff
 
     with options.opened(where) as store:
         compared, is_backwards = read.diff(store, name, older)

@@ -3,7 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from nightcrawl.output.changes.diff import Changes, compare, count_changes, format_diff
+from nightcrawl.output.changes.diff import compare, read_news
+from nightcrawl.output.changes.terminal import format_diff
 from nightcrawl.output.tables.export import arrow_table
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl_db import runs
@@ -43,11 +44,11 @@ def differences(night):
     diff = diff_of(night)
     listed = {name_of(page.url): kind for kind in ("new", "changed", "dropped") for page in getattr(diff, kind)}
     with night.reading() as (tx, run, _):
-        counts = count_changes(tx, run)
+        news = read_news(tx, run)
         column = {
             name_of(row["url"]): row["change"] for row in arrow_table(tx, run, "results").to_pylist() if row["url"]
         }
-    assert counts == (Changes(len(diff.new), len(diff.changed), len(diff.dropped)) if diff.older else None)
+    assert news == (diff if diff.older and not run.trial else None)
     unchanged = {name: change for name, change in column.items() if change == "unchanged"}
     assert len(unchanged) == diff.unchanged
     assert {n: c for n, c in column.items() if c} == {n: c for n, c in listed.items() if c != "dropped"} | unchanged
@@ -64,14 +65,19 @@ def test_pages_are_new_changed_unchanged_or_dropped(night, tonight):
         {
             **{"url": "https://price.example/", "title": "Pricing", "since": "job@1", "pruned": False},
             **{"removed": ["The plan costs $20 a month."], "added": ["The plan costs $35 a month."]},
+            **{"change_kind": "substantive", "came_back": False},
+            "edits": [
+                {"removed": "$20", "added": "$35", "before": "The plan costs ", "after": " a month.", "section": None}
+            ],
+            "places": [{"row": None, "row_name": None, "query_id": "1", "question": "q"}],
         }
     ]
     assert format_diff(diff_of(night)).splitlines() == [
-        "job@2 against job@1: 1 new, 1 changed, 1 dropped, 1 unchanged",
+        "job@2 against job@1: 1 price changed, 1 new page",
+        "Also: 1 page no longer listed, 1 page unchanged",
         "",
         "changed  https://price.example/  Pricing",
-        "  - The plan costs $20 a month.",
-        "  + The plan costs $35 a month.",
+        "  The plan costs [-$20-]{+$35+} a month.",
         "",
         "new      https://comes.example/  An invented page",
         "",
@@ -166,9 +172,9 @@ def test_a_change_outlasts_pruning_and_says_why_it_has_no_lines(night, tonight):
 
 @pytest.mark.on("sqlite")
 def test_the_terminal_gets_no_control_characters_and_no_flood(night, tonight):
-    tonight({"price": priced("$20")})
-    flood = "\n".join(f"Line {n} \x1b[2J\x9b\u202e" for n in range(100))
+    tonight({"price": priced("\n".join(f"Line {n} is as it was" for n in range(100)))})
+    flood = "\n".join(f"Line {n} is as it was \x1b[2J\x9b\u202e" for n in range(100))
     tonight({"price": priced(flood, title="\x1b]0;title\x07\nnew  forged")})
     lines = format_diff(diff_of(night)).split("\n")
     assert all(line.isprintable() and not line.startswith("new") for line in lines)
-    assert len(lines) < 50 and "60 more lines" in lines[-1]
+    assert len(lines) < 50 and "80 more edits" in lines[-1]

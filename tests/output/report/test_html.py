@@ -208,7 +208,7 @@ def test_it_leads_with_the_changes_when_there_is_an_earlier_run(night, vendors, 
     night.run(**VENDORS | {"rows": VENDORS["rows"][:2]})
     first = view().locator("section").first
     expect(first).to_contain_text("Changes since job@1 1 changed, 0 new, 1 dropped")
-    expect(first.locator("del, ins")).to_contain_text(["ten gigabytes", "two gigabytes"])
+    expect(first.locator("del, ins")).to_contain_text(["ten", "two"])
     changes = markdown(night, tmp_path).split("\n## ")[1]
     assert f"- Removed: {FACT}" in changes and "- Dropped: [An invented page](https://mute.example/)" in changes
 

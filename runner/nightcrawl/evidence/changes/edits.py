@@ -45,7 +45,9 @@ class Edit:
 
 def edits_between(old: Words, new: Words, above: str, section: str | None) -> Iterator[Edit]:
     """`above` is the line before the passages, which gives a changed line of one word its context."""
-    stretches = [pair for pair in differences(old.keys, new.keys) if not is_respelt(old.keys[pair[0]], new.keys[pair[1]])]
+    stretches = [
+        pair for pair in differences(old.keys, new.keys) if not is_respelt(old.keys[pair[0]], new.keys[pair[1]])
+    ]
     if stretches and is_respelt(old.keys, new.keys):
         return
     for gone, come in _gathered(stretches, new):
@@ -64,7 +66,11 @@ def _gathered(stretches: list[Stretch], new: Words) -> list[Stretch]:
             last_gone, last_come = gathered[-1]
             between = come.start - last_come.stop
             is_chance = between <= _MOST_WORDS_BETWEEN and between < max(_length(last_gone), _length(last_come))
-            if is_chance and between < max(_length(gone), _length(come)) and "|" not in new.keys[last_come.stop : come.start]:
+            if (
+                is_chance
+                and between < max(_length(gone), _length(come))
+                and "|" not in new.keys[last_come.stop : come.start]
+            ):
                 gathered[-1] = slice(last_gone.start, gone.stop), slice(last_come.start, come.stop)
                 continue
         gathered.append((gone, come))

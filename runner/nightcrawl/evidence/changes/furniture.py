@@ -46,7 +46,9 @@ _BUTTON = _any_of(
     r"|.{0,6}对[您你](?:是否)?有帮助吗?|意见反馈|(?:了解|查看|加载)更多|广告|(?:接受|拒绝)(?:全部|所有)(?: ?cookies?)?"
     r"|全部(?:接受|拒绝)|我知道了|关注我们"
 )
-_ANSWER = _any_of(r"accept|reject|decline|ok(?:ay)?|i (?:agree|accept|understand)|close|yes|no|接受|同意|拒绝|关闭|是|否")
+_ANSWER = _any_of(
+    r"accept|reject|decline|ok(?:ay)?|i (?:agree|accept|understand)|close|yes|no|接受|同意|拒绝|关闭|是|否"
+)
 _APPEAL = re.compile(
     r"\W{0,4}(?:(?:new|webinar|event)\W{1,3})?(?:(?:subscribe|sign up) (?:to|for) (?:our|the) (?:\w+ )?(?:newsletter|blog)"
     r"|(?:install|download|get|try|open in) (?:the|our) (?:\w+ ){0,3}app\b|follow us on|we(?:['’]re| are) hiring"

@@ -8,7 +8,8 @@ from itertools import groupby
 from nightcrawl.evidence.changes.markup import Form, Line
 
 _IS_RANKED = re.compile(
-    r"\b(?:order|priorit|preceden|steps?\b|rank|first|then\b|sequence|top\b)|顺序|优先|步骤|依次|排[名行]|首先", re.IGNORECASE
+    r"\b(?:order|priorit|preceden|steps?\b|rank|first|then\b|sequence|top\b)|顺序|优先|步骤|依次|排[名行]|首先",
+    re.IGNORECASE,
 )
 # An item that is a value, or that heads those below it, means nothing away from its neighbours.
 _NEEDS_NEIGHBOUR = re.compile(

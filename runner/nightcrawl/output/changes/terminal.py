@@ -16,9 +16,10 @@ def format_diff(diff: Diff, *, everything: bool = False) -> str:
     """Cosmetic changes are only counted, unless `everything` is asked for."""
     if diff.older is None:
         return f"{diff.run} has no earlier run to compare with, so all is new: {counted(diff.counts.new, 'page')}."
-    rest = filter(None, (phrases.beside_the_news(diff.counts), f"{counted(diff.unchanged, 'page')} unchanged"))
+    unchanged = f"{counted(diff.unchanged, 'page')} unchanged" if diff.unchanged else ""
+    rest = ", ".join(filter(None, (phrases.beside_the_news(diff.counts), unchanged)))
     paragraphs = [
-        [f"{diff.run} against {diff.older}: {phrases.summary(diff.counts)}", f"Also: {', '.join(rest)}"],
+        [f"{diff.run} against {diff.older}: {phrases.summary(diff.counts)}", *([f"Also: {rest}"] if rest else [])],
         [line for value in diff.values for line in _value("value", value, diff)],
         *(_changed(page, diff) for page in diff.substantive),
         [line for page in diff.unavailable for line in _lost(page, diff)],

@@ -1,71 +1,129 @@
-"""What each message says."""
+"""One message, through Apprise, when a run ends, breaks off or cannot start.
 
+A token can stand anywhere in an Apprise URL, even as its host. So no warning repeats any part of a URL, or any
+words of Apprise's own, which quote it.
+"""
+
+import logging
 import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from nightcrawl.job import Layout
 from nightcrawl.output import wording
-from nightcrawl.output.changes import phrases
-from nightcrawl.output.changes.news import Diff
 from nightcrawl.output.delivery import Delivered
-from nightcrawl.output.hints import command_line
-from nightcrawl.output.notify.fitting import Kind, Message
-from nightcrawl.output.notify.items import news_items, without_mentions
+from nightcrawl.output.printable import printable
 from nightcrawl.output.status import Status
-from nightcrawl.settings import Where
 from nightcrawl_db.enums import Stop
-from nightcrawl_db.runs import Run
 
-TEST = Message("Nightcrawl test", Kind.INFO, ["This is a test from `nightcrawl doctor`. Messages of runs will come here."])
+if TYPE_CHECKING:
+    from nightcrawl.output.changes.diff import Changes
 
-_TO_GO_ON = {Stop.DEADLINE: "To finish it", Stop.BUDGET: "To finish it, raise the cap", Stop.INTERRUPTED: "To finish it"}
-_ONCE_FIXED = "Once that is fixed"
-_HAN = re.compile("[\u4e00-\u9fff]")
-_KANA = re.compile("[\u3040-\u30ff]")
-_ENGLISH_WORD = re.compile(r"\{[^{}]*\}|([a-zA-Z]{2,})")
+_HTTP_STATUS = re.compile(r"\berror=([1-5]\d\d)\b")
+_MENDS = {Stop.DEADLINE: "To finish it", Stop.BUDGET: "To finish it, raise the cap", Stop.INTERRUPTED: "To finish it"}
+_ONCE_MENDED = "Once that is mended"
 
 
-def failure(job: str, cause: str) -> Message:
-    return Message(f"{job} could not start", Kind.FAILURE, [cause])
+@dataclass(frozen=True)
+class _Message:
+    title: str
+    body: str
+    kind: str  # Apprise's word, from which a service picks a colour or an icon
 
 
-def breakdown(run: str, cause: str, resume: str) -> Message:
-    return Message(f"{run} broke off", Kind.FAILURE, [cause, f"{_ONCE_FIXED}: {resume}"])
-
-
-def ending(run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> Message:
-    kind, in_chinese = _kind(status, delivered), _is_chinese(run)
-    opening = [f"Output failed: {failure}" for failure in delivered.failures]
+def notify_ending(urls: str, status: Status, changes: "Changes | None", delivered: Delivered, resume: str) -> list[str]:
+    """Say how a run ended, and give a warning for each service that was not told. `resume` is the command to go on."""
+    lines = [f"{label}: {text}" for label, text in wording.summary(status)]
+    if changes is not None:
+        lines.append(f"Changes: {wording.changes(changes)}")
     if status.reason:
-        to_go_on = f"{_TO_GO_ON.get(status.reason, _ONCE_FIXED)}: {resume}"
-        opening[:0] = filter(None, [without_mentions(status.detail or ""), to_go_on])
-    closing = [f"{label}: {text}" for label, text in wording.summary(status)]
-    closing += [*(f"Wrote {path}" for path in delivered.written), *delivered.notices]
+        lines += filter(None, [status.detail, f"{_MENDS.get(status.reason, _ONCE_MENDED)}: {resume}"])
+    lines += [f"Output failed: {failure}" for failure in delivered.failures]
+    lines += [f"Wrote {path}" for path in delivered.written]
+    lines += delivered.notices
     title = wording.headline(status)
     if delivered.failures:
         title += f"; {wording.counted(len(delivered.failures), 'output')} failed"
-    if news is None:
-        return Message(title, kind, opening, closing=closing)
-    summary = phrases.summary(news.counts, in_chinese=in_chinese)
-    if kind is Kind.SUCCESS:
-        title = f"{run.job}：{summary}" if in_chinese else f"{run.job}: {summary}"
-    elif news.counts.has_news:
-        title += f"; {summary}"
-    compared = f"{news.run} 与 {news.older} 相比" if in_chinese else f"{news.run}, compared with {news.older}"
-    if rest := phrases.beside_the_news(news.counts, in_chinese=in_chinese):
-        compared += f"，另有 {rest}" if in_chinese else f". Also: {rest}"
-    command = command_line(Where(), "diff", run.name)
-    more = f"另有 {{count}} 项，详见：{command}" if in_chinese else f"And {{count}} more. To see them: {command}"
-    items = news_items(news, in_chinese=in_chinese)
-    return Message(title, kind, opening, items, news.counts.news, more, [compared, *closing])
+    return _reach(urls, _Message(title, "\n".join(lines), _kind(status, delivered)))
 
 
-def _kind(status: Status, delivered: Delivered) -> Kind:
-    if delivered.failures or status.under_min_coverage or (status.reason and status.reason not in _TO_GO_ON):
-        return Kind.FAILURE
-    return Kind.WARNING if status.reason else Kind.SUCCESS
+def notify_failure(urls: str, job: str, message: str) -> list[str]:
+    """Say that `run` could not start the job."""
+    return _reach(urls, _Message(f"{job} could not start", message, "failure"))
 
 
-def _is_chinese(run: Run) -> bool:
-    """By the job's own words: its queries and questions, or else its name."""
-    text = " ".join(f"{query.query} {query.question or ''}" for query in Layout.from_json(run.layout).queries) or run.job
-    return len(_HAN.findall(text)) > 2 * sum(map(bool, _ENGLISH_WORD.findall(text))) and not _KANA.search(text)
+def notify_breakdown(urls: str, run: str, message: str, resume: str) -> list[str]:
+    """Say that a process failed in mid-run, when the run's status may be past reading."""
+    return _reach(urls, _Message(f"{run} broke off", f"{message}\n{_ONCE_MENDED}: {resume}", "failure"))
+
+
+def check_urls(urls: str) -> list[str]:
+    """Give a warning when a URL cannot be used. Nothing is sent."""
+    return _reach(urls, None)
+
+
+def _kind(status: Status, delivered: Delivered) -> str:
+    if delivered.failures or status.under_min_coverage or (status.reason and status.reason not in _MENDS):
+        return "failure"
+    return "warning" if status.reason else "success"
+
+
+def _reach(urls: str, message: _Message | None) -> list[str]:
+    """Read the URLs, and send the message, if there is one, to each that can be used."""
+    if not urls.strip():
+        return []
+    try:
+        with _overheard() as log:
+            from apprise import Apprise
+
+            services = Apprise()
+            found = [] if services.add(urls) and len(services) else [_unusable(list(services))]
+            if message:
+                found += filter(None, (_send(service, message, log) for service in services))
+            return found
+    except Exception as error:
+        return [f"Apprise failed on NIGHTCRAWL_NOTIFY ({type(error).__name__}), so nobody is notified. Check its URLs."]
+
+
+def _send(service: Any, message: _Message, log: list[str]) -> str | None:
+    from apprise import Apprise, NotifyFormat, NotifyType
+
+    log.clear()
+    body, title = printable(message.body), printable(message.title)
+    # With the format named, Apprise escapes the text for a service that speaks HTML.
+    if Apprise(service).notify(body, title, notify_type=NotifyType(message.kind), body_format=NotifyFormat.TEXT):
+        return None
+    said = " ".join(log)
+    if status := _HTTP_STATUS.search(said):
+        cause = f": the service answered HTTP {status[1]}"
+    else:
+        cause = ": the service could not be reached" if "connection error" in said.lower() else ""
+    return f"The {service.service_name} notification was not sent{cause}. Check its URL in NIGHTCRAWL_NOTIFY."
+
+
+def _unusable(usable: list[Any]) -> str:
+    others = f" (it can use: {', '.join(str(service.service_name) for service in usable)})" if usable else ""
+    return (
+        f"NIGHTCRAWL_NOTIFY holds a URL that Apprise cannot use{others}. "
+        "Write it as Apprise documents it, such as json://host/path or slack://token/channel."
+    )
+
+
+@contextmanager
+def _overheard() -> Iterator[list[str]]:
+    """Collect what Apprise logs, and keep it from the handlers of whichever program we run in."""
+    log: list[str] = []
+
+    def swallow(record: logging.LogRecord) -> bool:
+        log.append(record.getMessage())
+        return False
+
+    logger = logging.getLogger("apprise")
+    logger.addFilter(swallow)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield log
+    finally:
+        logger.removeFilter(swallow)

@@ -8,7 +8,7 @@ from typing import Self
 from nightcrawl.job import Rules
 from nightcrawl.output.changes.news import Diff
 from nightcrawl.output.delivery import Delivered
-from nightcrawl.output.notify import messages
+from nightcrawl.output.notify import compose
 from nightcrawl.output.notify.fitting import Kind, Message
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Settings
@@ -39,11 +39,11 @@ class Notifier:
         return self._reach(None)
 
     def test(self) -> list[str]:
-        return self._reach(messages.TEST)
+        return self._reach(compose.TEST)
 
     def ending(self, run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> list[str]:
         """`news` is None for a job's first run, in which all is new. `resume` is the command to go on."""
-        message = messages.ending(run, status, news, delivered, resume)
+        message = compose.ending(run, status, news, delivered, resume)
         is_quiet = message.kind is Kind.SUCCESS and news is not None and not news.counts.has_news
         if is_quiet and Rules.model_validate_json(run.rules).watch.notify == "changes":
             return []
@@ -51,11 +51,11 @@ class Notifier:
 
     def failure(self, job: str, cause: str) -> list[str]:
         """Say that `run` could not start the job."""
-        return self._reach(messages.failure(job, cause))
+        return self._reach(compose.failure(job, cause))
 
     def breakdown(self, run: str, cause: str, resume: str) -> list[str]:
         """Say that a process failed in mid-run, when the run's status may be past reading."""
-        return self._reach(messages.breakdown(run, cause, resume))
+        return self._reach(compose.breakdown(run, cause, resume))
 
     def _reach(self, message: Message | None) -> list[str]:
         if not self.urls:

@@ -71,7 +71,8 @@ def _fits(service: Any, title: str, body: str) -> bool:
     text = body if has_own_title else f"{title}{'.' * _TITLE_MARKS}\n{body}"
     if 0 < service.body_max_line_count <= text.count("\n"):
         return False
-    text = convert_between(NotifyFormat.TEXT, service.resolve_format(NotifyFormat.TEXT), text)
+    its_format = service.resolve_format(NotifyFormat.TEXT)
+    text = convert_between(NotifyFormat.TEXT, its_format, text)  # type: ignore[no-untyped-call]
     limit = min(service.body_maxlen, _LOWER_LIMITS.get(str(service.service_name), service.body_maxlen))
     # Several services count bytes where Apprise counts characters, and Chinese takes three bytes for each.
     return bool((len(text) if limit <= _LONGEST_SMS else len(text.encode())) <= limit)

@@ -1,0 +1,79 @@
+"""What each message says."""
+
+import re
+
+from nightcrawl.job import Layout
+from nightcrawl.output import wording
+from nightcrawl.output.changes import phrases
+from nightcrawl.output.changes.news import Diff
+from nightcrawl.output.delivery import Delivered
+from nightcrawl.output.hints import command_line
+from nightcrawl.output.notify.fitting import Kind, Message
+from nightcrawl.output.notify.items import news_items, without_mentions
+from nightcrawl.output.status import Status
+from nightcrawl.settings import Where
+from nightcrawl_db.enums import Stop
+from nightcrawl_db.runs import Run
+
+TEST = Message(
+    "Nightcrawl test", Kind.INFO, ["This is a test from `nightcrawl doctor`. Messages of runs will come here."]
+)
+
+_TO_GO_ON = {
+    Stop.DEADLINE: "To finish it",
+    Stop.BUDGET: "To finish it, raise the cap",
+    Stop.INTERRUPTED: "To finish it",
+}
+_ONCE_FIXED = "Once that is fixed"
+_HAN = re.compile("[\u4e00-\u9fff]")
+_KANA = re.compile("[\u3040-\u30ff]")
+_ENGLISH_WORD = re.compile(r"\{[^{}]*\}|([a-zA-Z]{2,})")
+
+
+def failure(job: str, cause: str) -> Message:
+    return Message(f"{job} could not start", Kind.FAILURE, [cause])
+
+
+def breakdown(run: str, cause: str, resume: str) -> Message:
+    return Message(f"{run} broke off", Kind.FAILURE, [cause, f"{_ONCE_FIXED}: {resume}"])
+
+
+def ending(run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> Message:
+    kind, in_chinese = _kind(status, delivered), _is_chinese(run)
+    opening = [f"Output failed: {failure}" for failure in delivered.failures]
+    if status.reason:
+        to_go_on = f"{_TO_GO_ON.get(status.reason, _ONCE_FIXED)}: {resume}"
+        opening[:0] = filter(None, [without_mentions(status.detail or ""), to_go_on])
+    closing = [f"{label}: {text}" for label, text in wording.summary(status)]
+    closing += [*(f"Wrote {path}" for path in delivered.written), *delivered.notices]
+    title = wording.headline(status)
+    if delivered.failures:
+        title += f"; {wording.counted(len(delivered.failures), 'output')} failed"
+    if news is None:
+        return Message(title, kind, opening, closing=closing)
+    summary = phrases.summary(news.counts, in_chinese=in_chinese)
+    if kind is Kind.SUCCESS:
+        title = f"{run.job}：{summary}" if in_chinese else f"{run.job}: {summary}"
+    elif news.counts.has_news:
+        title += f"; {summary}"
+    compared = f"{news.run} 与 {news.older} 相比" if in_chinese else f"{news.run}, compared with {news.older}"
+    if rest := phrases.beside_the_news(news.counts, in_chinese=in_chinese):
+        compared += f"，另有 {rest}" if in_chinese else f". Also: {rest}"
+    command = command_line(Where(), "diff", run.name)
+    more = f"另有 {{count}} 项，详见：{command}" if in_chinese else f"And {{count}} more. To see them: {command}"
+    items = news_items(news, in_chinese=in_chinese)
+    return Message(title, kind, opening, items, news.counts.news, more, [compared, *closing])
+
+
+def _kind(status: Status, delivered: Delivered) -> Kind:
+    if delivered.failures or status.under_min_coverage or (status.reason and status.reason not in _TO_GO_ON):
+        return Kind.FAILURE
+    return Kind.WARNING if status.reason else Kind.SUCCESS
+
+
+def _is_chinese(run: Run) -> bool:
+    """By the job's own words: its queries and questions, or else its name."""
+    text = (
+        " ".join(f"{query.query} {query.question or ''}" for query in Layout.from_json(run.layout).queries) or run.job
+    )
+    return len(_HAN.findall(text)) > 2 * sum(map(bool, _ENGLISH_WORD.findall(text))) and not _KANA.search(text)
