@@ -1,10 +1,13 @@
 import errno
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
 from nightcrawl.errors import OutputError
+from nightcrawl.output import files
 from nightcrawl.output.files import check_writable, replacing
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
@@ -100,3 +103,63 @@ def test_what_is_read_only_is_refused(tmp_path, attempt):
         attempt(tmp_path / "closed" / "below" / "out.csv")
     with pytest.raises(OutputError, match="read-only"):
         attempt(tmp_path / "kept.csv")
+
+
+def hold_open(monkeypatch, path, tries):
+    """Windows refuses to replace a file that Excel has open."""
+    replace, left = os.replace, iter(range(tries))
+
+    def refusing(source, target):
+        if str(target) == str(path) and next(left, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr(files, "_PAUSES", (0, 0, 0))
+
+
+def test_a_file_that_is_open_for_a_moment_is_tried_again(tmp_path, monkeypatch):
+    write(tmp_path / "out.csv", b"old")
+    hold_open(monkeypatch, tmp_path / "out.csv", tries=2)
+    write(tmp_path / "out.csv")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"new"]
+
+
+def test_a_file_that_stays_open_gets_a_second_name(tmp_path, monkeypatch):
+    write(tmp_path / "out.csv", b"old")
+    write(tmp_path / "out.2.csv", b"other")
+    hold_open(monkeypatch, tmp_path / "out.csv", tries=100)
+    with pytest.raises(OutputError, match=r"open in another program.*out\.3\.csv"):
+        write(tmp_path / "out.csv")
+    found = {each.name: each.read_bytes() for each in tmp_path.iterdir()}
+    assert found == {"out.csv": b"old", "out.2.csv": b"other", "out.3.csv": b"new"}
+
+
+@posix_only
+def test_what_a_kill_left_is_swept_and_a_live_draft_is_not(tmp_path):
+    program = """
+import os, pathlib, sys
+from nightcrawl.output import files
+from nightcrawl.output.files import replacing
+with replacing(pathlib.Path(sys.argv[1])) as file:
+    file.write(b"half")
+    os.kill(os.getpid(), 9)
+"""
+    subprocess.run([sys.executable, "-c", program, tmp_path / "killed.csv"], check=False)
+    (left,) = tmp_path.iterdir()
+    with replacing(tmp_path / "slow.csv") as file:
+        assert not left.exists()
+        write(tmp_path / "quick.csv")
+        file.write(b"whole")
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["quick.csv", "slow.csv"]
+
+
+def test_a_draft_of_version_one_is_swept_once_it_is_old(tmp_path):
+    names = (".nightcrawl-0123456789ab.tmp", ".nightcrawl-ba9876543210.tmp", ".nightcrawl-notes.tmp")
+    old, recent, unrelated = (tmp_path / name for name in names)
+    for path in (old, recent, unrelated):
+        path.touch()
+    for path in (old, unrelated):
+        os.utime(path, (0, 0))
+    write(tmp_path / "out.csv")
+    assert [path.exists() for path in (old, recent, unrelated)] == [False, True, True]

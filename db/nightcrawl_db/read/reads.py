@@ -133,7 +133,7 @@ _OPENINGS = select(text_table.c.id, func.substr(text_table.c.body, 1, _LONGEST_B
 def batches(tx: Transaction, run_id: int) -> Iterator[Batch]:
     after = 0
     while some := [StoredQuery(*row) for row in tx.rows(_QUERIES, run_id=run_id, after=after)]:
-        yield _gather(tx, run_id, some)
+        yield gather(tx, run_id, some)
         after = some[-1].id
 
 
@@ -149,7 +149,7 @@ def ledger(tx: Transaction, run_id: int) -> Iterator[Call]:
     return (Call(*row) for row in tx.stream(CALLS.where(calls.c.run_id == run_id)))
 
 
-def _gather(tx: Transaction, run_id: int, some: Sequence[StoredQuery]) -> Batch:
+def gather(tx: Transaction, run_id: int, some: Sequence[StoredQuery]) -> Batch:
     results = findings.results_of(tx, [query.id for query in some])
     listed = [result for ranked in results.values() for result in ranked]
     task_ids = {result.page_id for result in listed} | {query.search_id for query in some if query.search_id}

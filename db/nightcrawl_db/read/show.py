@@ -9,8 +9,8 @@ from nightcrawl_db.content.conversations import turn_key
 from nightcrawl_db.content.findings import HITS, RESULTS, Result, StoredHit
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
-from nightcrawl_db.read.reads import CALL_TARGET, CALLS, OUTCOMES, Call, Conclusion, MadeClaim, Outcome
-from nightcrawl_db.schema import calls, claims, conversations, hits, queries, results, spelt_out, tasks
+from nightcrawl_db.read.reads import CALL_TARGET, CALLS, OUTCOMES, Call, Outcome
+from nightcrawl_db.schema import calls, conversations, hits, queries, results, runs, spelt_out, tasks
 
 
 class Wording(NamedTuple):
@@ -50,6 +50,18 @@ def outcomes(tx: Transaction, task_ids: Collection[int]) -> dict[int, Outcome]:
     return {row.id: Outcome(*row) for row in tx.among(OUTCOMES.where(tasks.c.id.in_(AMONG)), task_ids)}
 
 
+def redirected_to(tx: Transaction, run_id: int, url: str) -> Outcome | None:
+    """The page whose redirects led through this address."""
+    hop = select(calls.c.task_id).where(calls.c.run_id == run_id, calls.c.target == url).order_by(calls.c.id)
+    task_id = tx.value(hop.limit(1))
+    return outcomes(tx, [task_id])[task_id] if task_id else None
+
+
+def run_name(tx: Transaction, run_id: int) -> str | None:
+    row = tx.row(select(runs.c.job, runs.c.number).where(runs.c.id == run_id))
+    return f"{row.job}@{row.number}" if row else None
+
+
 def is_doubtful(tx: Transaction, task_id: int) -> bool:
     return bool(tx.value(select(tasks.c.doubtful).where(tasks.c.id == task_id)))
 
@@ -69,6 +81,11 @@ def calls_for(tx: Transaction, run_id: int, task_id: int) -> list[Call]:
     return _calls(tx, run_id, calls.c.task_id == task_id)
 
 
+def fetches_of(tx: Transaction, run_id: int, url: str) -> list[Call]:
+    """For an address that is no page of its own, such as a robots.txt."""
+    return _calls(tx, run_id, calls.c.target == url)
+
+
 def searches_for(tx: Transaction, run_id: int, sent: str) -> list[Call]:
     """By the text alone, which is all that leads to a search that the model asked for."""
     return _calls(tx, run_id, spelt_out(calls.c.lane, Lane.SEARCH), CALL_TARGET.in_([sent]))
@@ -79,17 +96,6 @@ def model_calls(tx: Transaction, run_id: int, query_id: int) -> list[Call]:
     keys = [turn_key(query_id, step) for step in range(1, steps + 1)]
     turns = tx.among(select(tasks.c.id).where(tasks.c.key.in_(AMONG), tasks.c.run_id == run_id), keys)
     return _calls(tx, run_id, calls.c.task_id.in_([turn.id for turn in turns]))
-
-
-def conclusion(tx: Transaction, query_id: int) -> Conclusion | None:
-    columns = (conversations.c[name] for name in Conclusion._fields)
-    row = tx.row(select(*columns).where(conversations.c.query_id == query_id))
-    return Conclusion(*row) if row else None
-
-
-def claims_of(tx: Transaction, query_id: int) -> list[MadeClaim]:
-    statement = select(*(claims.c[name] for name in MadeClaim._fields)).where(claims.c.query_id == query_id)
-    return [MadeClaim(*row) for row in tx.rows(statement.order_by(claims.c.id))]
 
 
 def _calls(tx: Transaction, run_id: int, *conditions: ColumnElement[bool]) -> list[Call]:

@@ -81,7 +81,7 @@ def test_a_url_is_known_by_any_spelling(scene, story):
     told = story("https://lost.example/x")
     assert story(" HTTPS://Lost.Example:443/%78?utm_source=a#top") == told
     for spelling in ("lost.example/x", "http://www.lost.example/x/"):
-        assert "another spelling" in story(spelling) and story(spelling).endswith(told[told.index("Page") :])
+        assert "another address" in story(spelling) and story(spelling).endswith(told[told.index("Page") :])
 
 
 def test_a_query_lists_its_results_under_its_own_text_or_the_text_sent(scene, story, said):

@@ -1,112 +1,127 @@
-"""Puts a story together, as paragraphs of lines."""
+"""What `show` prints, as paragraphs of lines."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from urllib.parse import urljoin
 
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.show import phrases, subjects
+from nightcrawl.output.show.subjects import Check, FoundPage
 from nightcrawl.output.show.terminal import LABEL_WIDTH, fact, quoted, wrapped
+from nightcrawl.output.tables.findings import Finding, Page, finding_of
+from nightcrawl.output.tables.sheet import cell_of
+from nightcrawl.output.tables.words import meaning_of
 from nightcrawl.output.wording import counted
 from nightcrawl.settings import Where
-from nightcrawl.text import storable
-from nightcrawl_db.content import findings, texts
-from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
+from nightcrawl_db.content import texts
+from nightcrawl_db.content.findings import StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Gap, Lane, TaskState, Verdict
-from nightcrawl_db.queue.tasks import OPEN
+from nightcrawl_db.enums import Gap, Verdict
 from nightcrawl_db.read import show
 from nightcrawl_db.read.reads import Conclusion, MadeClaim, Outcome
 from nightcrawl_db.runs import Run
 
 _Paragraphs = Iterator[list[str]]
 
+_SOURCES = {"search": "with the search", "fetch": "by Fetch", "direct": "directly from the site"}
+_CHECKS = {
+    Check.PASSED: "passed: it reads as real content, and not as a login page, an error or an empty page",
+    Check.TRUSTED: "skipped, since fetch.trust names this page",
+    Check.IGNORED: "failed, and the page is kept only because this job has the content check off",
+}
+_REJECTED = "Rejected text: it failed the content check, and is not evidence"
+
 
 def tell(tx: Transaction, run: Run, subject: str, where: Where) -> str:
     """Why a URL or a query has its state. Raises `UsageError` when the run has no such thing."""
-    return "\n\n".join("\n".join(lines) for lines in _story(tx, run, storable(subject), where) if lines)
+    return "\n\n".join("\n".join(lines) for lines in _paragraphs(tx, run, subject, where) if lines)
 
 
-def _story(tx: Transaction, run: Run, subject: str, where: Where) -> _Paragraphs:
-    page = subjects.page_at(tx, run, subject)
-    named = sorted(findings.queries_by_id(tx, subjects.queries_named(tx, run, subject)), key=lambda query: query.id)
-    if len(named) > 1:
-        yield [f"{len(named):,} queries of {run.name} go by these words."]
-    for query in named:
-        yield from _query(tx, run, query, where)
-    if page:
-        yield from _page(tx, run, page, where)
-    if page or named:
-        return
-    if calls := show.searches_for(tx, run.id, subject):
-        yield fact("Search", subject) + fact("Run", f"{run.name}, where the model asked for it")
+def _paragraphs(tx: Transaction, run: Run, subject: str, where: Where) -> _Paragraphs:
+    found = subjects.resolve(tx, run, subject, where)
+    if len(found.queries) > 1:
+        yield [f"{len(found.queries):,} queries of {run.name} go by these words."]
+    for query in found.queries:
+        yield from _query(tx, run, finding_of(tx, run, query), where)
+    if found.is_respelt:
+        yield [f"{run.name} has that page under another address."]
+    if found.page:
+        yield from _page(tx, run, found.page, where)
+    if calls := found.model_searches:
+        yield fact("Search", calls[0].target) + fact("Run", f"{run.name}, where the model asked for it")
         yield phrases.call_lines("Search calls", calls, run.currency)
-    elif page := subjects.page_like(tx, run, subject):
-        yield [f"{run.name} has that page under another spelling."]
-        yield from _page(tx, run, page, where)
-    else:
-        raise subjects.unknown(tx, run, subject, where)
 
 
-def _page(tx: Transaction, run: Run, page: Outcome, where: Where) -> _Paragraphs:
-    listings = show.listings(tx, page.id)
-    hit = next((show.hit(tx, result.hit_id) for result in listings if result.hit_id), None)
-    filtered = bool(listings) and all(result.filtered for result in listings)
-    state, meaning = phrases.page_state(page, filtered=filtered)
-    is_read = page.state == TaskState.RECEIVED and not filtered
-    is_rejected = page.text_id is not None and page.state == TaskState.UNAVAILABLE and not filtered
+def _page(tx: Transaction, run: Run, found: FoundPage, where: Where) -> _Paragraphs:
+    page, outcome, hit = found.page, found.page.outcome, found.page.hit
     yield [
-        *fact("Page", page.target),
+        *fact("Page", outcome.target),
+        *fact("Moved to", outcome.final_url if outcome.final_url != outcome.target else None),
         *fact("Run", run.name),
-        *fact("State", f"{state}: {meaning}"),
-        *fact("Check" if is_rejected else "Cause", page.detail),
-        *fact("Title", page.title or (hit.title if hit else None)),
+        *fact("State", f"{phrases.page_label(page)}: {phrases.page_state(page)[2]}"),
+        *fact("Check" if page.is_rejected else "Cause", outcome.detail),
+        *fact("Check", _CHECKS.get(found.check) if found.check else None),
+        *fact("Robots", _robots(tx, run, outcome)),
+        *fact("Title", outcome.title or (hit.title if hit else None)),
+        *fact("Type", outcome.content_type),
         *fact("Published", str(hit.published) if hit and hit.published else None),
-        *fact("Read", _reading(tx, page) if is_read else None),
-        *_next_step(run, page, where),
+        *fact("Read", _reading(outcome) if page.is_read else None),
+        *fact("Next", "If this is the real page, add its address to fetch.trust." if page.is_rejected else None),
+        *_retry(run, outcome, where),
     ]
-    yield _finders(tx, listings)
-    yield phrases.call_lines("Fetch calls", show.calls_for(tx, run.id, page.id), run.currency)
-    if is_read or is_rejected:
-        yield _text(texts.body(tx, page.text_id), is_rejected=is_rejected)
+    yield ["Found by", *(line for listing in found.listings for line in _finder(*listing))] if found.listings else []
+    heading = "Requests to the site" if outcome.provider == "direct" else "Fetch calls"
+    yield phrases.call_lines(heading, show.calls_for(tx, run.id, outcome.id), run.currency, outcome.target)
+    if page.is_read or page.is_rejected:
+        body = texts.body(tx, outcome.text_id)
+        lines = ["  It was pruned, to free space."] if body is None else quoted(body)
+        yield ["Text" if page.is_read else _REJECTED, *lines]
     elif hit:
         yield _summary(hit)
 
 
-def _reading(tx: Transaction, page: Outcome) -> str:
-    parts = [phrases.moment(page.fetched_at or 0), "with the search" if page.source == Lane.SEARCH else "by Fetch"]
+def _robots(tx: Transaction, run: Run, page: Outcome) -> str | None:
+    is_disallowed = page.reason == Gap.DISALLOWED
+    if page.provider != "direct" or not (page.attempts or is_disallowed):
+        return None
+    address = urljoin(page.final_url or page.target, "/robots.txt")
+    calls = show.fetches_of(tx, run.id, address)
+    read = f"{phrases.moment(calls[-1].started_at)}, {phrases.reply(calls[-1])}" if calls else "another run's copy"
+    verdict = " does not allow this page" if is_disallowed else " allows this page" if page.text_id else ""
+    return f"{address}{verdict} ({read})"
+
+
+def _reading(page: Outcome) -> str:
+    parts = [phrases.moment(page.fetched_at or 0), _SOURCES.get(page.source or "", "")]
     if page.reused:
         parts.append("in an earlier run, and reused at no cost")
-    if show.is_doubtful(tx, page.id):
-        parts.append("and kept only because this job has the content check off")
-    return ", ".join(parts)
+    elif page.http_status == 304:
+        parts.append("which said that the stored text is still current (HTTP 304)")
+    return ", ".join(filter(None, parts))
 
 
-def _next_step(run: Run, task: Outcome | None, where: Where) -> list[str]:
+def _retry(run: Run, task: Outcome | None, where: Where) -> list[str]:
     """Never wrapped, so that it can be copied."""
     if task and task.reason == Gap.RETRIES_EXHAUSTED:
         return ["Next".ljust(LABEL_WIDTH) + command_line(where, "resume", run.name, "--retry-failed")]
     return []
 
 
-def _finders(tx: Transaction, listings: Sequence[Result]) -> list[str]:
-    queries = {query.id: query for query in findings.queries_by_id(tx, [result.query_id for result in listings])}
-    lines = ["Found by"] if listings else []
-    for result in listings:
-        query = queries[result.query_id]
-        if query.text is None:
-            lines += wrapped(f"the job's urls ({_place(query)})", "  - ")
-        else:
-            marks = [f"rank {result.rank}", *phrases.role(result), *(["filtered"] if result.filtered else [])]
-            lines += wrapped(f'"{query.text}" ({_place(query)}): {", ".join(marks)}', "  - ")
-    return lines
+def _finder(query: StoredQuery, page: Page) -> list[str]:
+    if query.crawl_id:
+        how = (
+            f"{counted(query.depth or 0, 'link')} from its start, on {query.found_on}"
+            if query.found_on
+            else "its start"
+        )
+        return wrapped(f"a crawl ({_place(query)}): {how}", "  - ")
+    if query.text is None:
+        return wrapped(f"the job's urls ({_place(query)})", "  - ")
+    marks = [f"rank {page.result.rank}", *phrases.role(page.result), *(["filtered"] if page.result.filtered else [])]
+    return wrapped(f'"{query.text}" ({_place(query)}): {", ".join(marks)}', "  - ")
 
 
 def _place(query: StoredQuery) -> str:
     return f"id {query.label}" + ("" if query.row is None else f", row {query.row}")
-
-
-def _text(body: str | None, *, is_rejected: bool) -> list[str]:
-    heading = "Rejected text: it failed the content check, and is not evidence" if is_rejected else "Text"
-    return [heading, *(["  It was pruned, to free space."] if body is None else quoted(body))]
 
 
 def _summary(hit: StoredHit) -> list[str]:
@@ -114,58 +129,63 @@ def _summary(hit: StoredHit) -> list[str]:
     return ["The search's summary: a lead, and not the page's own text", *quoted(summary)] if summary else []
 
 
-def _query(tx: Transaction, run: Run, query: StoredQuery, where: Where) -> _Paragraphs:
-    results = findings.results_of(tx, [query.id])[query.id]
-    outcomes = show.outcomes(tx, [*filter(None, [query.search_id]), *(result.page_id for result in results)])
-    search = outcomes[query.search_id] if query.search_id else None
+def _query(tx: Transaction, run: Run, finding: Finding, where: Where) -> _Paragraphs:
+    query, search = finding.query, finding.search
     yield [
         *fact("Query", query.text or "(empty)"),
         *fact("Sent as", search.target if search and search.target != query.text else None),
         *fact("Question", query.question),
         *fact("Run", f"{run.name} ({_place(query)})"),
-        *fact("State", _coverage(query, search, results, outcomes)),
+        *fact("State", _coverage(finding)),
         *fact("Search", phrases.search_state(search)),
         *fact("Cause", search.detail if search else query.invalid),
-        *_next_step(run, search, where),
+        *_retry(run, search, where),
     ]
-    if search:
+    if search and search.provider != "library":
         yield phrases.call_lines("Search calls", show.calls_for(tx, run.id, search.id), run.currency)
-    if results:
-        yield ["Results", *(line for result in results for line in _result(result, outcomes[result.page_id]))]
-    if conclusion := show.conclusion(tx, query.id):
+    if finding.pages:
+        yield ["Results", *(line for page in finding.pages for line in _result(page))]
+    if finding.conclusion:
         yield phrases.call_lines("Model calls", show.model_calls(tx, run.id, query.id), run.currency)
-        yield _answer(conclusion)
-        yield _claims(show.claims_of(tx, query.id))
+        yield _answer(tx, finding, finding.conclusion)
+        yield _claims(finding.claims)
+    elif (cell := cell_of(finding)).quote:
+        yield [*fact("Passage", f"from {cell.url}"), *quoted(cell.quote)]
+    elif not cell.is_gap:
+        yield fact("Passage", f"none: {meaning_of(cell.status)}")
 
 
-def _coverage(query: StoredQuery, search: Outcome | None, results: Iterable[Result], pages: dict[int, Outcome]) -> str:
-    kept = [pages[result.page_id] for result in results if not result.filtered]
-    if query.covered:
-        read = sum(page.state == TaskState.RECEIVED for page in kept)
-        return f"covered: {counted(read, 'page')} read" if read else "covered: it has results, and wants no page"
-    if any(task.state in OPEN for task in [*kept, *filter(None, [search])]):
-        return "not covered (pending): the run has work left for it"
-    if gap := next((Gap(page.reason) for page in kept if page.reason), None):
-        return f"not covered ({gap}): no page was read. The best-ranked try: {phrases.GAPS[gap]}"
-    if search is None or search.reason:
-        return f"not covered ({search.reason if search else Gap.INVALID})"
-    return "not covered" if kept else "not covered (filtered): its filter left out every result"
+def _coverage(finding: Finding) -> str:
+    if shortfall := finding.shortfall:
+        was_tried = any(page.reason is shortfall.reason and isinstance(page.reason, Gap) for page in finding.pages)
+        lead = "no page was read. The best-ranked try: " if was_tried else ""
+        return f"not covered ({shortfall.reason}): {lead}{meaning_of(shortfall.reason)}"
+    read = sum(page.is_read for page in finding.pages)
+    return f"covered: {counted(read, 'page')} read" if read else "covered: it has results, and wants no page"
 
 
-def _result(result: Result, page: Outcome) -> list[str]:
-    state, meaning = phrases.page_state(page, filtered=result.filtered)
-    said = ", ".join([state, *phrases.role(result)])
-    if page.reason and not result.filtered:
-        said += f": {meaning}" + (f" (HTTP {page.http_status})" if page.http_status not in (None, 200) else "")
-    place = f"{result.rank:>3}. "
-    return wrapped(page.target, place) + wrapped(said, " " * len(place))
+def _result(page: Page) -> list[str]:
+    said, status = ", ".join([phrases.page_label(page), *phrases.role(page.result)]), page.outcome.http_status
+    if isinstance(page.reason, Gap):
+        said += f": {meaning_of(page.reason)}" + (f" (HTTP {status})" if status not in (None, 200) else "")
+    place = f"{page.result.rank:>3}. "
+    return wrapped(page.outcome.target, place) + wrapped(said, " " * len(place))
 
 
-def _answer(conclusion: Conclusion) -> list[str]:
-    if conclusion.verdict == Verdict.CITED:
-        return fact("Verdict", "cited: every quote stands in a page that was read") + fact("Answer", conclusion.answer)
-    why = conclusion.detail if conclusion.verdict else "the model has not answered yet"
-    return fact("Verdict", ": ".join(filter(None, [Verdict.UNCONFIRMED, why])))
+def _answer(tx: Transaction, finding: Finding, conclusion: Conclusion) -> list[str]:
+    if conclusion.verdict != Verdict.CITED:
+        why = conclusion.detail if conclusion.verdict else "the model has not answered yet"
+        return fact("Verdict", ": ".join(filter(None, [Verdict.UNCONFIRMED, why])))
+    cell = cell_of(finding)
+    payer = conclusion.reused_from and show.run_name(tx, conclusion.reused_from)
+    return [
+        *fact("Verdict", f"{cell.status}: {meaning_of(cell.status)}"),
+        *fact("Value", conclusion.value and f"{conclusion.value} ({phrases.kind_of(finding.query)})"),
+        *fact("Answer", conclusion.answer if conclusion.answer != conclusion.value else None),
+        *fact("Quote", cell.quote and f'"{cell.quote}"'),
+        *fact("Source", cell.url),
+        *fact("Kept", f"from {payer}, at no cost, since its pages have not changed in substance" if payer else None),
+    ]
 
 
 def _claims(claims: Sequence[MadeClaim]) -> list[str]:

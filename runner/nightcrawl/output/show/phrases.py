@@ -3,25 +3,19 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from nightcrawl.job import ValueType
 from nightcrawl.money import format_money, to_amount
 from nightcrawl.output.show.terminal import wrapped
-from nightcrawl_db.content.findings import Result
+from nightcrawl.output.tables.findings import Lead, Page
+from nightcrawl.output.tables.passwords import hidden
+from nightcrawl.output.tables.words import meaning_of
+from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.enums import Billing, Gap, TaskState
 from nightcrawl_db.read.reads import Call, Outcome
 
-GAPS = {
-    Gap.REFUSED: "the service refuses to fetch this page, and a refusal is never worked around",
-    Gap.NOT_RETRIEVED: "the page could not be read this time",
-    Gap.INVALID: "it cannot be used as it is written, or the service rejected the request",
-    Gap.RETRIES_EXHAUSTED: "every try failed, and no more were allowed",
-    Gap.LOGIN_WALL: "a login page came in place of the content",
-    Gap.PAYWALL: "a paywall came in place of the content",
-    Gap.BOT_CHECK: "a check for robots came in place of the content",
-    Gap.SOFT_404: "the page could not be read this time: a not-found notice came instead",
-    Gap.ERROR_PAGE: "an error page came in place of the content",
-    Gap.EMPTY_PAGE: "the page came with next to nothing on it",
-    Gap.NO_RESULTS: "the search found nothing",
-    Gap.NOT_SEARCHED: "the run has not made this search yet",
+_LEADS = {
+    Lead.FILTERED: "the filter of each query that found it leaves it out, so it was not fetched",
+    Lead.NOT_NEEDED: "its queries wanted no more pages, so it was not fetched",
 }
 _PENDING = {
     TaskState.READY: "the run has not got to it",
@@ -34,17 +28,27 @@ def moment(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
-def page_state(page: Outcome, *, filtered: bool) -> tuple[str, str]:
+def page_state(page: Page) -> tuple[str, str | None, str]:
     """The state and reason as the exports have them, and what they mean."""
-    if filtered:
-        return "discovered (filtered)", "the filter of each query that found it leaves it out, so it was not fetched"
-    if page.state == TaskState.RECEIVED:
-        return "content_received", "we hold the page's own text"
-    if page.reason:
-        return f"unavailable ({page.reason})", GAPS[Gap(page.reason)]
-    if page.state == TaskState.LEAD:
-        return "discovered (not_needed)", "its queries wanted no more pages, so it was not fetched"
-    return "discovered (pending)", _PENDING[TaskState(page.state)]
+    if page.outcome.state == TaskState.SITEMAP:
+        return TaskState.SITEMAP.value, None, "a list of pages for a crawl, and no page itself"
+    if page.reason is None:
+        meaning = "we hold the page's own text"
+    elif page.reason is Lead.PENDING:
+        meaning = _PENDING[TaskState(page.outcome.state)]
+    else:
+        meaning = _LEADS[page.reason] if isinstance(page.reason, Lead) else meaning_of(page.reason)
+    return page.state.value, page.reason and page.reason.value, meaning
+
+
+def page_label(page: Page) -> str:
+    state, reason, _ = page_state(page)
+    return f"{state} ({reason})" if reason else state
+
+
+def kind_of(query: StoredQuery) -> str:
+    kind = ValueType.from_json(query.value_type) if query.value_type else ValueType()
+    return f"one of {', '.join(kind.choices)}" if kind.choices else kind.kind
 
 
 def search_state(search: Outcome | None) -> str:
@@ -52,10 +56,15 @@ def search_state(search: Outcome | None) -> str:
         return "invalid: it cannot be used as it is written, so it was not sent"
     if search.state == TaskState.RECEIVED:
         when = f" {moment(search.fetched_at)}" if search.fetched_at else ""
-        return f"made{when}" + (" by an earlier run, and reused at no cost" if search.reused else "")
+        among = (
+            " among this run's own pages, at no cost" if search.provider == "library" else f" with {search.provider}"
+        )
+        return f"made{when}{among}" + (", by an earlier run, and reused at no cost" if search.reused else "")
+    if search.provider == "library" and not search.reason:
+        return f"{Gap.NOT_SEARCHED}: it waits until the run has read its pages"
     if search.reason:
-        return f"{search.reason}: {GAPS[Gap(search.reason)]}"
-    return f"{Gap.NOT_SEARCHED}: {_PENDING.get(TaskState(search.state), GAPS[Gap.NOT_SEARCHED])}"
+        return f"{search.reason}: {meaning_of(search.reason)}"
+    return f"{Gap.NOT_SEARCHED}: {_PENDING.get(TaskState(search.state), meaning_of(Gap.NOT_SEARCHED))}"
 
 
 def role(result: Result) -> list[str]:
@@ -63,7 +72,12 @@ def role(result: Result) -> list[str]:
     return [mark for mark, applies in marks.items() if applies]
 
 
-def call_lines(heading: str, calls: Sequence[Call], currency: str) -> list[str]:
+def reply(call: Call) -> str:
+    return f"HTTP {call.http_status}" if call.http_status else "no reply"
+
+
+def call_lines(heading: str, calls: Sequence[Call], currency: str, url: str | None = None) -> list[str]:
+    """A call for another address than the page's `url` names it: a robots.txt, or where a redirect led."""
     if not calls:
         return [f"{heading}: none in this run"]
     lines = [heading]
@@ -73,12 +87,13 @@ def call_lines(heading: str, calls: Sequence[Call], currency: str) -> list[str]:
             Billing(call.billing), f"billing unknown (at most {cost})"
         )
         took = "" if call.duration_ms is None else f" in {call.duration_ms:,} ms"
-        reply = f"HTTP {call.http_status}" if call.http_status else "no reply"
         place = f"{number:>3}. "
         margin = " " * len(place)
-        lines += wrapped(f"{moment(call.started_at)}, {reply}{took}, {billing}", place)
+        lines += wrapped(f"{moment(call.started_at)}, {reply(call)}{took}, {billing}", place)
+        if url and hidden(call.target) != url:
+            lines += wrapped(hidden(call.target), f"{margin}for ")
         if call.error:
-            lines += wrapped(call.error, margin)
+            lines += wrapped(hidden(call.error), margin)
         if call.request_id:
             lines += wrapped(call.request_id, f"{margin}request id: ")
     return lines

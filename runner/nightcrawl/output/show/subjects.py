@@ -1,48 +1,109 @@
 """Works out which page or queries of a run the user means."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
 
 from nightcrawl.errors import UsageError
 from nightcrawl.evidence.excerpts.terms import fold
-from nightcrawl.evidence.urls import UnusableUrl, parse_url, twins
+from nightcrawl.evidence.urls import UnusableUrl, parse_url, twins, without_password
+from nightcrawl.job import Rules
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.printable import one_line
+from nightcrawl.output.tables.findings import Page, page_of
+from nightcrawl.output.tables.passwords import hidden, hide_in_outcome, hide_in_query
 from nightcrawl.settings import Where
+from nightcrawl.text import storable
+from nightcrawl_db.content import findings
+from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane
 from nightcrawl_db.queue.tasks import key_of
 from nightcrawl_db.read import show
-from nightcrawl_db.read.reads import Outcome
+from nightcrawl_db.read.reads import Call, Outcome
 from nightcrawl_db.runs import Run
 
 _SUGGESTIONS = 5
 _LEAST_LIKENESS = 0.4
 
 
-def page_at(tx: Transaction, run: Run, subject: str) -> Outcome | None:
+class Check(StrEnum):
+    """What became of a page's text in the content check."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    TRUSTED = "trusted"
+    IGNORED = "failed_and_kept"
+
+
+@dataclass(frozen=True, slots=True)
+class FoundPage:
+    page: Page  # as a query that does not filter it sees it, if there is one
+    listings: Sequence[tuple[StoredQuery, Page]]
+    check: Check | None
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    page: FoundPage | None = None
+    queries: Sequence[StoredQuery] = ()
+    model_searches: Sequence[Call] = ()
+    is_respelt: bool = False
+
+
+def resolve(tx: Transaction, run: Run, subject: str, where: Where) -> Found:
+    """Raises `UsageError` when the run has no such thing."""
+    subject = storable(subject)
+    page = _page_at(tx, run, subject)
+    named = sorted(findings.queries_by_id(tx, _queries_named(tx, run, subject)), key=lambda query: query.id)
+    if page or named:
+        return Found(_gather(tx, run, page) if page else None, named)
+    if calls := show.searches_for(tx, run.id, subject):
+        return Found(model_searches=calls)
+    if page := _page_like(tx, run, subject):
+        return Found(_gather(tx, run, page), is_respelt=True)
+    raise _unknown(tx, run, subject, where)
+
+
+def _gather(tx: Transaction, run: Run, stored: Outcome) -> FoundPage:
+    outcome, results = hide_in_outcome(stored), show.listings(tx, stored.id)
+    queries = {query.id: query for query in findings.queries_by_id(tx, [result.query_id for result in results])}
+    hit = next((show.hit(tx, result.hit_id) for result in results if result.hit_id), None)
+    listings = [(hide_in_query(queries[result.query_id]), page_of(result, outcome, hit)) for result in results]
+    page = page_of(min(results, key=lambda result: result.filtered, default=Result(0, 0, stored.id)), outcome, hit)
+    if not page.is_read:
+        check = Check.FAILED if page.is_rejected else None
+    elif Rules.model_validate_json(run.rules).fetch.trusts(stored.target):
+        check = Check.TRUSTED
+    else:
+        check = Check.IGNORED if show.is_doubtful(tx, stored.id) else Check.PASSED
+    return FoundPage(page, listings, check)
+
+
+def _page_at(tx: Transaction, run: Run, subject: str) -> Outcome | None:
     """The page that the URL names, or the direct URL that was unusable as it was written."""
     with suppress(UnusableUrl):
         return _first_page(tx, run, [parse_url(subject).url])
     for page_id, url in list(show.urls(tx, run.id, invalid_only=True)):
-        if url.strip() == subject.strip():
+        if _as_stored(url) == _as_stored(subject):
             return show.outcomes(tx, [page_id])[page_id]
     return None
 
 
-def page_like(tx: Transaction, run: Run, subject: str) -> Outcome | None:
-    """The page that differs from the URL only in its scheme, a www or a last slash."""
+def _page_like(tx: Transaction, run: Run, subject: str) -> Outcome | None:
+    """The page that differs from the URL only in its scheme, a www or a last slash, or that redirected to it."""
     try:
         url = parse_url(subject if "://" in subject else f"https://{subject.strip()}").url
     except UnusableUrl:
         return None
     path, mark, query = url.partition("?")
     slashed = (path[:-1] if path.endswith("/") else f"{path}/") + mark + query
-    return _first_page(tx, run, [url, slashed, *twins(url), *twins(slashed)])
+    return _first_page(tx, run, [url, slashed, *twins(url), *twins(slashed)]) or show.redirected_to(tx, run.id, url)
 
 
-def queries_named(tx: Transaction, run: Run, subject: str) -> list[int]:
+def _queries_named(tx: Transaction, run: Run, subject: str) -> list[int]:
     """The queries with this text, sent text or question; failing those, with case and spacing aside."""
     exact, loose = [], []
     wanted = _plain(subject)
@@ -54,12 +115,16 @@ def queries_named(tx: Transaction, run: Run, subject: str) -> list[int]:
     return exact or loose
 
 
-def unknown(tx: Transaction, run: Run, subject: str, where: Where) -> UsageError:
+def _unknown(tx: Transaction, run: Run, subject: str, where: Where) -> UsageError:
     near = _nearest(subject, _subjects(tx, run))
     listing = command_line(where, "export", run.name, "-o", "results.csv")
-    mend = "The nearest are:" if near else f"List them with: {listing}"
-    cause = f'{run.name} has no URL or query "{one_line(subject)}". {mend}'
-    return UsageError("\n  ".join([cause, *map(one_line, near)]))
+    fix = "The nearest are:" if near else f"List them with: {listing}"
+    cause = f'{run.name} has no URL or query "{one_line(_as_stored(subject))}". {fix}'
+    return UsageError("\n  ".join([cause, *(one_line(_as_stored(text)) for text in near)]))
+
+
+def _as_stored(text: str) -> str:
+    return hidden(without_password(text.strip(), is_address=True))
 
 
 def _first_page(tx: Transaction, run: Run, urls: Iterable[str]) -> Outcome | None:

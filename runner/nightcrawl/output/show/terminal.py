@@ -30,7 +30,7 @@ def quoted(text: str) -> list[str]:
     """Text with its own lines kept, behind a margin, so that a page cannot pass its words off as ours."""
     lines: list[str] = []
     for line in _LINE_END.split(text.strip("\r\n")):
-        lines += _wrap(printable(line).expandtabs(4), "  | ", "  | ")
+        lines += _wrap(printable(line).expandtabs(4).rstrip(), "  | ", "  | ")
     return lines
 
 

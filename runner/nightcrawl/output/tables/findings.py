@@ -43,12 +43,17 @@ class Page:
     hit: StoredHit | None
     state: State
     reason: Gap | Lead | None
-    sha256: bytes | None
-    change: Change | None
+    sha256: bytes | None = None
+    change: Change | None = None
 
     @property
     def is_read(self) -> bool:
         return self.state is State.CONTENT_RECEIVED
+
+    @property
+    def is_rejected(self) -> bool:
+        """It came with text, which failed the content check."""
+        return self.state is State.UNAVAILABLE and self.outcome.text_id is not None
 
     @property
     def final_url(self) -> str | None:
@@ -138,23 +143,17 @@ class Finding:
 def read_findings(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
     """In job order. Without `with_changes`, pages have no `change` and no `sha256`."""
     previous = runs.latest_non_trial(tx, run.job, before=run.number)
-    for batch in map(Passwords(Layout.from_json(run.layout)).hide_in_batch, reads.batches(tx, run.id)):
-        listed = [batch.outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
-        bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])
-        versions = _versions(tx, previous, listed) if with_changes else {}
-        for query in batch.queries:
-            pages = [_page(result, batch, versions) for result in batch.results[query.id]]
-            if query.crawl_id and any(page.outcome.state == TaskState.SITEMAP for page in pages):
-                continue
-            yield Finding(
-                query=query,
-                cells=None if query.row is None else batch.cells.get(query.row),
-                search=batch.outcomes[query.search_id] if query.search_id else None,
-                pages=pages,
-                conclusion=batch.conclusions.get(query.id),
-                claims=batch.claims.get(query.id, ()),
-                bodies=bodies,
-            )
+    passwords = Passwords(Layout.from_json(run.layout))
+    for batch in reads.batches(tx, run.id):
+        versions = _versions(tx, previous, list(batch.outcomes.values())) if with_changes else {}
+        for finding in _findings(tx, passwords.hide_in_batch(batch), versions):
+            if not (finding.query.crawl_id and any(page.outcome.state == TaskState.SITEMAP for page in finding.pages)):
+                yield finding
+
+
+def finding_of(tx: Transaction, run: Run, query: StoredQuery) -> Finding:
+    batch = Passwords(Layout.from_json(run.layout)).hide_in_batch(reads.gather(tx, run.id, [query]))
+    return next(_findings(tx, batch, {}))
 
 
 def read_queries(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
@@ -171,14 +170,33 @@ def _versions(tx: Transaction, previous: Run | None, listed: Sequence[Outcome]) 
     return {page_id: (now.sha256, change_between(earlier.get(page_id), now)) for page_id, now in readings.items()}
 
 
-def _page(result: Result, batch: Batch, versions: _Versions) -> Page:
-    outcome = batch.outcomes[result.page_id]
-    hit = batch.hits[result.hit_id] if result.hit_id else None
+def _findings(tx: Transaction, batch: Batch, versions: _Versions) -> Iterator[Finding]:
+    listed = [batch.outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
+    bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])
+
+    def page(result: Result) -> Page:
+        hit = batch.hits[result.hit_id] if result.hit_id else None
+        return page_of(result, batch.outcomes[result.page_id], hit, versions.get(result.page_id))
+
+    for query in batch.queries:
+        yield Finding(
+            query=query,
+            cells=None if query.row is None else batch.cells.get(query.row),
+            search=batch.outcomes[query.search_id] if query.search_id else None,
+            pages=[page(result) for result in batch.results[query.id]],
+            conclusion=batch.conclusions.get(query.id),
+            claims=batch.claims.get(query.id, ()),
+            bodies=bodies,
+        )
+
+
+def page_of(
+    result: Result, outcome: Outcome, hit: StoredHit | None, version: tuple[bytes, Change | None] | None = None
+) -> Page:
     if result.filtered:
-        return Page(result, outcome, hit, State.DISCOVERED, Lead.FILTERED, None, None)
+        return Page(result, outcome, hit, State.DISCOVERED, Lead.FILTERED)
     if outcome.state == TaskState.RECEIVED:
-        return Page(result, outcome, hit, State.CONTENT_RECEIVED, None, *versions.get(outcome.id, (None, None)))
+        return Page(result, outcome, hit, State.CONTENT_RECEIVED, None, *version or ())
     if outcome.reason or outcome.state == TaskState.SITEMAP:
-        return Page(result, outcome, hit, State.UNAVAILABLE, Gap(outcome.reason or Gap.UNREADABLE), None, None)
-    reason = Lead.PENDING if outcome.state in OPEN else Lead.NOT_NEEDED
-    return Page(result, outcome, hit, State.DISCOVERED, reason, None, None)
+        return Page(result, outcome, hit, State.UNAVAILABLE, Gap(outcome.reason or Gap.UNREADABLE))
+    return Page(result, outcome, hit, State.DISCOVERED, Lead.PENDING if outcome.state in OPEN else Lead.NOT_NEEDED)

@@ -1,0 +1,171 @@
+"""What `show --json` gives. The fields have the names and values of the export columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from decimal import Decimal
+
+from nightcrawl.money import to_amount
+from nightcrawl.output.show import phrases, subjects
+from nightcrawl.output.tables.findings import Finding, Page, finding_of
+from nightcrawl.output.tables.passwords import hidden, hidden_or_none
+from nightcrawl.output.tables.sheet import CellValue, cell_of
+from nightcrawl.output.tables.words import meaning_of
+from nightcrawl.settings import Where
+from nightcrawl_db.content import texts
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.read import show
+from nightcrawl_db.read.reads import Call
+from nightcrawl_db.runs import Run
+
+
+@dataclass(frozen=True, slots=True)
+class ShownCall:
+    kind: str
+    provider: str
+    target: str
+    attempt: int
+    started_at: datetime
+    duration_ms: int | None
+    http_status: int | None
+    billing: str
+    cost: Decimal
+    request_id: str | None
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ShownResult:
+    """One page under one query."""
+
+    query_id: str
+    row: int | None
+    query: str | None
+    rank: int
+    url: str
+    state: str
+    reason: str | None
+    found_on: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ShownClaim:
+    step: int
+    claim: str
+    url: str
+    quote: str
+    rejection: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ShownCell:
+    value: CellValue
+    status: str
+    quote: str | None
+    url: str | None
+    answer: str | None
+    detail: str | None
+    claims: tuple[ShownClaim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A page, a query, or a search that the model asked for. What does not apply is None."""
+
+    run: str
+    kind: str
+    state: str
+    reason: str | None = None
+    meaning: str | None = None
+    detail: str | None = None
+    url: str | None = None
+    final_url: str | None = None
+    title: str | None = None
+    http_status: int | None = None
+    content_type: str | None = None
+    content_source: str | None = None
+    content_check: str | None = None
+    fetched_at: datetime | None = None
+    query_id: str | None = None
+    row: int | None = None
+    query: str | None = None
+    question: str | None = None
+    cell: ShownCell | None = None
+    results: tuple[ShownResult, ...] = ()
+    calls: tuple[ShownCall, ...] = ()
+    text: str | None = None  # a readable page's whole text, or a query's best passage
+    rejected_text: str | None = None
+    others: tuple["Shown", ...] = ()  # further queries that go by the same words
+
+
+def describe(tx: Transaction, run: Run, subject: str, where: Where) -> Shown:
+    """Raises `UsageError` when the run has no such thing."""
+    found = subjects.resolve(tx, run, subject, where)
+    shown = [_page(tx, run, found.page)] if found.page else []
+    shown += [_query(tx, run, finding_of(tx, run, query)) for query in found.queries]
+    if not shown:
+        calls = _calls(found.model_searches)
+        return Shown(run.name, "search", "asked_by_model", query=calls[0].target, calls=calls)
+    return replace(shown[0], others=tuple(shown[1:]))
+
+
+def _page(tx: Transaction, run: Run, found: subjects.FoundPage) -> Shown:
+    page, outcome = found.page, found.page.outcome
+    state, reason, meaning = phrases.page_state(page)
+    text = texts.body(tx, outcome.text_id) if page.is_read or page.is_rejected else None
+    return Shown(
+        *(run.name, "page", state, reason, meaning, outcome.detail, outcome.target, page.final_url, page.title),
+        http_status=outcome.http_status,
+        content_type=outcome.content_type,
+        content_source=outcome.source if page.is_read else None,
+        content_check=found.check,
+        fetched_at=None if outcome.fetched_at is None else datetime.fromtimestamp(outcome.fetched_at, UTC),
+        results=tuple(
+            ShownResult(
+                *(query.label, query.row, query.text, listed.result.rank, outcome.target),
+                *(*phrases.page_state(listed)[:2], query.found_on),
+            )
+            for query, listed in found.listings
+        ),
+        calls=_calls(show.calls_for(tx, run.id, outcome.id)),
+        text=text if page.is_read else None,
+        rejected_text=None if page.is_read else text,
+    )
+
+
+def _query(tx: Transaction, run: Run, finding: Finding) -> Shown:
+    query, shortfall, conclusion, cell = finding.query, finding.shortfall, finding.conclusion, cell_of(finding)
+    calls = show.calls_for(tx, run.id, query.search_id) if query.search_id else []
+    calls += show.model_calls(tx, run.id, query.id) if conclusion else []
+    said = (conclusion.answer, conclusion.detail) if conclusion else (None, None)
+    claims = tuple(ShownClaim(made.step, made.claim, made.url, made.quote, made.rejection) for made in finding.claims)
+    return Shown(
+        *(run.name, "query", "not_covered" if shortfall else "covered"),
+        reason=shortfall.reason.value if shortfall else None,
+        meaning=meaning_of(shortfall.reason) if shortfall else None,
+        detail=shortfall.detail if shortfall else None,
+        query_id=query.label,
+        row=query.row,
+        query=query.text,
+        question=query.question,
+        cell=ShownCell(cell.value, cell.status.value, cell.quote, cell.url, *said, claims),
+        results=tuple(_result(finding, page) for page in finding.pages),
+        calls=_calls(calls),
+        text=finding.best[1],
+    )
+
+
+def _result(finding: Finding, page: Page) -> ShownResult:
+    query, (state, reason, _) = finding.query, phrases.page_state(page)
+    return ShownResult(query.label, query.row, query.text, page.result.rank, page.outcome.target, state, reason, None)
+
+
+def _calls(calls: Sequence[Call]) -> tuple[ShownCall, ...]:
+    return tuple(
+        ShownCall(
+            *(call.lane, call.provider, hidden(call.target), call.attempt),
+            *(datetime.fromtimestamp(call.started_at, UTC), call.duration_ms, call.http_status, call.billing),
+            *(to_amount(call.cost), call.request_id, hidden_or_none(call.error)),
+        )
+        for call in calls
+    )
