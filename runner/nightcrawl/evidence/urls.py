@@ -2,6 +2,8 @@
 
 Only differences that cannot mean another resource are removed. Paying twice for one page is cheap; passing one page off
 as another is not. So query order, path case, `%2F`, `+` and a trailing slash all stay.
+
+Stored pages are keyed by this spelling, so a change to it needs a migration.
 """
 
 import re
@@ -27,9 +29,24 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 
+# `sid` and `sessionid` may name a story or a conference's talk, so they go only with a value that a server made up.
+_SESSION = re.compile(
+    r"(?:jsessionid|phpsessid|aspsessionid[a-z]{8}|asp\.net_sessionid|cftoken|oscsid|zenid)="
+    r"|(?:sid|sessid|session_?id)=(?:[0-9a-f]{32}|(?=[a-v]*[0-9])(?=[0-9]*[a-v])[0-9a-v]{26})$",
+    re.IGNORECASE,
+)
+# Java's path parameter, and the folder that ASP.NET adds for a visitor without cookies.
+_SESSION_IN_PATH = re.compile(
+    r"(?i:;(?:jsessionid|phpsessid)=)[^/;]*|/\((?:[AFX]\([\w-]+\))*S\([a-z0-9]{24}\)(?:[AFX]\([\w-]+\))*\)(?=/)"
+)
+# A single-page application's route. Any other fragment is a place within one page.
+_ROUTE = re.compile(r"(?:!/?+|/)[^?#][^#]*")
+
 _NAME = r"(?:[a-z0-9_-]{1,63}+\.)*+[a-z0-9_-]{1,63}+"
 _HOST_NAME = re.compile(_NAME)
-_PLAIN = re.compile(rf"(https?://(?=[^/]{{1,253}}/)({_NAME})/[A-Za-z0-9._~!$&'()*+,;=:@/\[\]-]*+)(?:#|\Z)")
+_PLAIN = re.compile(
+    rf"(https?://(?=[^/]{{1,253}}/)({_NAME})(?:/(?!\.)[A-Za-z0-9._~!$&'*+,=:@\[\]-]*+)++)(?:#(?![/!])|\Z)"
+)
 _PARTS = re.compile(r"(?P<scheme>[A-Za-z][A-Za-z0-9+.-]*):(?://(?P<authority>[^/?]*))?(?P<path>[^?]*)\??(?P<query>.*)")
 _AUTHORITY = re.compile(r"(?P<host>\[[^\]]*\]|[^:]*)(?::(?P<port>.*))?")
 _TO_RESPELL = re.compile(r"%[0-9A-Fa-f]{2}|%|[^A-Za-z0-9._~!$&'()*+,;=:@/?\[\]%-]+")
@@ -133,17 +150,45 @@ def _is_address(host: str) -> bool:
 
 
 def _normalise(text: str) -> tuple[str, str]:
-    text = text.partition("#")[0].strip()
+    text, _, fragment = text.partition("#")
+    text = text.strip()
     if _UNPRINTABLE.search(text):
         raise UnusableUrl("the URL holds a line break or another unprintable character")
     parts = _PARTS.fullmatch(text)
     if parts is None or (scheme := parts["scheme"].lower()) not in _DEFAULT_PORTS:
         raise UnusableUrl("the URL's scheme must be http:// or https://")
     host, authority = _normalise_authority(parts["authority"] or "", _DEFAULT_PORTS[scheme])
-    path = _TO_RESPELL.sub(_respell, parts["path"]) or "/"
-    pairs = _TO_RESPELL.sub(_respell, parts["query"]).split("&")
-    query = "&".join([pair for pair in pairs if not _TRACKING.match(pair)])
-    return f"{scheme}://{authority}{path}{'?' if query else ''}{query}", host
+    path = _without_dots(_SESSION_IN_PATH.sub("", _TO_RESPELL.sub(_respell, parts["path"])))
+    url = f"{scheme}://{authority}{path}{_query(parts['query'])}"
+    if (route := _ROUTE.match(fragment.strip())) and not _UNPRINTABLE.search(route[0]):
+        place, _, query = route[0].partition("?")
+        url += f"#{_TO_RESPELL.sub(_respell, place)}{_query(query)}"
+    return url, host
+
+
+def _without_dots(path: str) -> str:
+    """RFC 3986, section 5.2.4. yarl would do it, but would also respell what is stored."""
+    if "/." not in path:
+        return path or "/"
+    kept: list[str] = []
+    for segment in (segments := path.split("/")[1:]):
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    return "/" + "/".join([*kept, ""] if segments[-1] in (".", "..") else kept)
+
+
+def _query(query: str) -> str:
+    pairs = _TO_RESPELL.sub(_respell, query).split("&")
+    # ColdFusion's session is two parameters, and the first could be anything on its own.
+    is_coldfusion = any(pair.lower().startswith("cftoken=") for pair in pairs)
+    kept = "&".join(
+        pair
+        for pair in pairs
+        if not (_TRACKING.match(pair) or _SESSION.match(pair) or (is_coldfusion and pair.lower().startswith("cfid=")))
+    )
+    return f"?{kept}" if kept else ""
 
 
 def _normalise_authority(authority: str, default_port: int) -> tuple[str, str]:
@@ -165,7 +210,8 @@ def _normalise_host(host: str) -> str:
         if ":" in host and "%" not in host:
             return IPv6Address(host.removeprefix("[").removesuffix("]")).compressed
         name = unquote(host, errors="strict")
-        if not name.isascii():
+        # A longer name cannot be valid, and its accents could take very long to put in order.
+        if not name.isascii() and len(name) < 1000:
             from yarl import URL
 
             name = URL.build(scheme="http", host=name).raw_host or ""
