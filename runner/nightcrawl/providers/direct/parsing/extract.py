@@ -37,9 +37,10 @@ _SPAN = re.compile(r' (?:colspan|rowspan)="\d\d?"| start="\d{1,6}"')
 _TAG = re.compile(r"(<[^>]*+>)")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _ANY_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+>")
+# Pages seldom close these, so they cannot be counted. The first kind is as deep as what contains it.
+_CONTAINERS = {"li": ("ul", "ol")} | dict.fromkeys(("thead", "tbody", "tfoot", "tr", "td", "th"), ("table",))
 _NEVER_NESTED = re.compile(
-    "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|li|link|meta|option|p|param|script|source|style|"
-    "tbody|td|tfoot|th|thead|tr|track|wbr"
+    "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|link|meta|option|p|param|script|source|style|track|wbr"
 )
 _MANY_TAGS = 10_000
 
@@ -51,6 +52,7 @@ _BREAK_IN_HAN = re.compile(rf"\n(?<=[{_HAN}]\n)\s*+(?=[{_HAN}])")
 _TOUCHING = re.compile(
     rf"{_EDGE}(?<=[^\W{_HAN}]{_EDGE}){_EDGE}++(?=[A-Z0-9$€£¥])|{_EDGE}(?<=\d{_EDGE}){_EDGE}++(?=[a-z])"
 )
+_EMPTY_ITEM = re.compile(r"<li>(?:\s++|</?div>)*+</li>")  # it held a picture
 _ESCAPE = re.compile(r"\\(?!\|)")  # within a cell, a bare | would start another
 
 
@@ -165,7 +167,7 @@ def _simplified(html: str) -> str:
     for part in rest:
         code, end, prose = part.rpartition("</pre>") if "</pre>" in part else (part, "", "")
         parts += "<pre>", code, end, _unwrapped(prose)
-    return "".join(parts).replace(_EDGE, "")
+    return _EMPTY_ITEM.sub("", "".join(parts).replace(_EDGE, ""))
 
 
 def _unwrapped(prose: str) -> str:
@@ -188,10 +190,13 @@ def _flattened(html: str, deepest: int) -> str:
 
     def flatten(tag: re.Match[str]) -> str:
         name = tag[2].lower()
-        if _NEVER_NESTED.fullmatch(name):
-            return tag[0]
-        depth = depths[name] + (not tag[1])
-        depths[name] = max(0, depth - bool(tag[1]))
+        if name in _CONTAINERS:
+            depth = max(depths[container] for container in _CONTAINERS[name])
+        elif _NEVER_NESTED.fullmatch(name):
+            depth = 0
+        else:
+            depth = depths[name] + (not tag[1])
+            depths[name] = max(0, depth - bool(tag[1]))
         if depth <= deepest:
             return tag[0]
         return "<br>" if _KEPT_TAG.fullmatch(name) or _BLOCK_TAG.fullmatch(name) else ""

@@ -1,79 +1,104 @@
-"""Removes what is plainly not the page's own text: menus, footers, cookie notices.
+"""Removes what is plainly not the page's own text: scripts, menus, footers and cookie notices.
 
-Extractors that look for "the article" drop prices, tables and tabs. So here a thing stays unless its markup and its
-text both say that it is furniture.
+Extractors that look for "the article" drop prices, tables and tabs. So here a block stays unless both its markup and
+its text speak against it.
 """
 
 import re
 
 from selectolax.lexbor import LexborNode
 
-_NEVER_TEXT = (
-    "script,style,template,svg,canvas,iframe,object,embed,video,audio,map,datalist,textarea,noembed,noframes,title,"
-    "rp,rt,annotation,annotation-xml,a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
-)
-_BLOCKS = "div,nav,ul,aside,footer,header,section,dialog,noscript,select"
+_NEVER_TEXT = [
+    *("script", "style", "template", "svg", "canvas", "iframe", "object", "video", "audio", "datalist", "textarea"),
+    *("noembed", "noframes", "title", "rp", "rt", "annotation", "annotation-xml"),
+]
+# The mark beside a heading that links to it, and the numbers beside lines of code.
+_DECORATIONS = "a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
+_BLOCKS = "div,nav,ul,aside,footer,header,section,noscript,select,h1"
 _WORD = r"(?<![a-z])(?:{})(?![a-z])"
-_MENU = re.compile(
-    "nav(?:bar|igation|header|footer)|breadcrumb|(?:mega|sub|main|top)-?(?:menu|nav)|"
-    + _WORD.format("nav|menu|sidebar|sphinxsidebar|share|sharing|social|pagination|pager|skip|related")
-)
-_FOOTER = re.compile(_WORD.format("(?:site|page|global|main)[-_]*footer|colophon") + r"|(?<!\S)footer(?!\S)")
+_NAVIGATION = re.compile("breadcrumb|" + _WORD.format("(?:sub|main|top|site|mobile)?nav(?:bar|igation|header|footer)?"))
+_LINK_LISTS = "menu|sidebar|share|sharing|social|pagination|pager|skip|banner|related|popular|trending|widget|footer"
+_LINK_LIST = re.compile(_WORD.format(f"(?:mega|sub|main|top|mobile|sphinx)?(?:{_LINK_LISTS})"))
+_FOOTER = re.compile(r"contentinfo|(?:site|page|global|main)[-_]*footer|(?<!\S)footer(?!\S)")
 _COOKIE_NOTICE = re.compile(r"cookie|consent|gdpr|onetrust|cybot|didomi|cmplz|usercentrics")
-_ANY_NAME = re.compile(
-    "nav|menu|bread|sidebar|shar|social|pagin|pager|skip|related|footer|colophon|contentinfo|banner|"
-    + _COOKIE_NOTICE.pattern
-)
+_ANY_NAME = re.compile(f"nav|breadcrumb|contentinfo|{_LINK_LISTS}|{_COOKIE_NOTICE.pattern}")
+_TABS = re.compile(_WORD.format("tabs?|tablist|pills"))
 _PRICE = re.compile(r"[$€£¥￥]\s?\d|\d\s?[€元]")
-_OWN_TEXT = "main,[role=main],h1,pre"
-_SHORT = 200  # characters
+_SHORT = 200  # characters, without spaces, like every size here
+_PLENTY = 2500
 
 
 def prune(body: LexborNode) -> None:
-    for node in body.css(_NEVER_TEXT):
+    body.strip_tags(_NEVER_TEXT)
+    for node in body.css(_DECORATIONS):
         node.decompose(recursive=False)
-    size = 0
-    removed: set[int] = set()
-    furniture, furniture_size = [], 0
-    for node in body.css(_BLOCKS):
-        tag, attributes = node.tag or "", node.attributes
-        names = f"{attributes.get('class')} {attributes.get('id')} {attributes.get('role')}".lower()
-        if (tag in ("div", "ul", "section") and not _ANY_NAME.search(names)) or node.mem_id in removed:
-            continue
-        size = size or _size(body.text())
-        text = node.text()
-        if _is_furniture(node, tag, names, text, size):
-            furniture.append(node)
-            furniture_size += _size(text)
-            removed.update(inner.mem_id for inner in node.css(_BLOCKS))
+    page = _Page(body)
+    surplus = page.find_surplus()
     # A page that is nothing but menus is an index, or an empty page. The content check tells which.
-    if size - furniture_size >= min(_SHORT, size / 2):
-        for node in furniture:
+    if page.size - sum(size for _, size in surplus) >= min(_SHORT, page.size / 2):
+        for node, _ in surplus:
             node.decompose(recursive=False)
 
 
-def _is_furniture(node: LexborNode, tag: str, names: str, text: str, page_size: int) -> bool:
-    size = _size(text)
-    if not size or _PRICE.search(text) or node.css_first(_OWN_TEXT):
-        return False
-    if tag == "noscript":
-        return size < _SHORT  # some forums put a whole thread there
-    if tag == "select":
-        return len(node.css("option")) > 12  # countries, languages, months
-    if _COOKIE_NOTICE.search(names) and "cookie" in text.lower():
-        # A cookie policy has such names too, but no button.
-        return size < page_size * 0.7 and bool(node.css_first("button,[role=button],[class*=btn],[class*=button]"))
-    is_footer = tag == "footer" or "contentinfo" in names or _FOOTER.search(names)
-    if not (is_footer or tag in ("nav", "header", "aside") or "banner" in names or _MENU.search(names)):
-        return False
-    if node.css_first("table") and not (size < 2 * _SHORT and "nav" in names):
-        return False
-    linked = sum(_size(link.text()) for link in node.css("a,button"))
-    if is_footer:
-        return not _is_within_text(node) and (linked >= size * 0.5 or size < page_size * 0.1)
-    if tag == "nav" or "nav" in names:
-        return "tab" not in names.replace("table", "") and (linked >= size * 0.5 or (linked > 0 and size < _SHORT))
-    return linked >= size * 0.7 and not (tag == "header" and _is_within_text(node))
+class _Page:
+    def __init__(self, body: LexborNode) -> None:
+        self.size = _size(body.text())
+        self._blocks = body.css(_BLOCKS)
+        mains = body.css("main,[role=main]")
+        self._inside = {node.mem_id for main in mains for node in main.css(_BLOCKS)}
+        self._main_size = max((_size(main.text()) for main in mains), default=0)
+        self._has_main = self._main_size >= _SHORT
+
+    def find_surplus(self) -> list[tuple[LexborNode, int]]:
+        """The outermost blocks that can go, with their sizes."""
+        surplus = []
+        removed: set[int] = set()
+        is_above_heading = any(node.tag == "h1" for node in self._blocks)
+        for node in self._blocks:
+            tag, identity = node.tag or "", node.mem_id
+            if tag == "h1":
+                is_above_heading = False
+            if tag == "h1" or identity in removed:
+                continue
+            is_outside = identity not in self._inside and (self._has_main or is_above_heading)
+            attributes = node.attrs
+            names = f"{attributes.get('class')} {attributes.get('id')} {attributes.get('role')}".lower()
+            if is_outside or tag not in ("div", "ul", "section") or _ANY_NAME.search(names):
+                text = node.text()
+                if (size := _size(text)) and self._is_surplus(node, names, text, size, is_outside=is_outside):
+                    surplus.append((node, size))
+                    removed.update(inner.mem_id for inner in node.css(_BLOCKS))
+        return surplus
+
+    def _is_surplus(self, node: LexborNode, names: str, text: str, size: int, *, is_outside: bool) -> bool:
+        """`is_outside` says that the block lies outside the page's `<main>`, or else above its first heading."""
+        tag = node.tag
+        is_navigation = tag == "nav" or bool(_NAVIGATION.search(names))
+        if node.css_first("main,[role=main],h1,pre") or (_PRICE.search(text) and not (is_outside and tag == "nav")):
+            return False
+        if tag == "noscript":
+            return size < _SHORT  # some forums put a whole thread there
+        if tag == "select":
+            return len(node.css("option")) > 12  # countries, languages, months
+        if _COOKIE_NOTICE.search(names) and "cookie" in text.lower():
+            # A cookie policy has such names too, but no button.
+            return size < self.size * 0.7 and bool(node.css_first("button,[role=button],[class*=btn],[class*=button]"))
+        # Manuals lay out their Previous and Next in a table.
+        if node.css_first("table") and not (is_navigation and size < 2 * _SHORT):
+            return False
+        # A newsletter's form, or one to log in. Beside a short text it stays: it may be what hides the rest.
+        if is_outside and self._main_size >= max(_PLENTY, size) and node.css_first("input,button"):
+            return True
+        linked = sum(_size(link.text()) for link in node.css("a,button")) / size
+        if tag == "footer" or _FOOTER.search(names):
+            return not _is_within_text(node) and (linked >= 0.5 or size < self.size * 0.1)
+        if is_navigation or (tag == "header" and is_outside):
+            return not _TABS.search(names) and linked >= (
+                0.01 if size < _SHORT or (is_outside and tag == "nav") else 0.3 if is_outside else 0.6
+            )
+        if tag == "aside" or _LINK_LIST.search(names) or (is_outside and self._has_main):
+            return linked >= 0.55
+        return is_outside and linked >= 0.7 and len(node.css("a")) >= 3
 
 
 def _is_within_text(node: LexborNode) -> bool:
@@ -87,4 +112,4 @@ def _is_within_text(node: LexborNode) -> bool:
 
 
 def _size(text: str) -> int:
-    return len("".join(text.split()))
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")
