@@ -1,0 +1,83 @@
+"""Invented sites for direct fetches and crawls. Every host has the same plan, and each page follows from its URL."""
+
+from html import escape
+from textwrap import wrap
+
+from aiohttp import web
+
+from nightcrawl.evidence.urls import Address, UnusableUrl, parse_url
+from nightcrawl.sandbox import pages
+from nightcrawl.sandbox.prose import prose
+from nightcrawl.sandbox.seeded_random import SeededRandom, digest
+
+_ROBOTS = "User-agent: *\nDisallow: /*private/\n\nSitemap: {origin}/sitemap.xml\n"
+_FACTS = {
+    "pricing.html": "The invented Team plan costs ${many} a month, and includes {few} seats.",
+    "privacy.html": "Backups of customer data are retained for {many} days, in this invented privacy policy.",
+    "terms.html": "Under these invented terms, either party may cancel with {many} days of notice.",
+    "guide/export.html": "Customer records can be exported as CSV or Parquet, in invented files of up to {few} GB.",
+    "guide/install.html": "Installing this invented product takes {few} steps and about {many} minutes.",
+    "guide/limits.html": "The invented API has a rate limit of {many} requests a minute.",
+    "report.pdf": "This invented annual report counts {many} employees in {few} offices.",
+}
+_GAPS = ("private/notes.html", "missing.html", "login.html")
+
+
+def respond(request: web.BaseRequest) -> web.Response:
+    """Answer for the site of `?url=`. An unchanged page gives a 304, as on a second night."""
+    try:
+        address = parse_url(request.query.get("url", ""))
+    except UnusableUrl:
+        return web.Response(status=400)
+    found = _resource(address)
+    if isinstance(found, int):
+        return web.Response(status=found)
+    media_type, text = found
+    headers = {"ETag": f'"{digest(text).hex()[:16]}"'}
+    if request.headers.get("If-None-Match") == headers["ETag"]:
+        return web.Response(status=304, headers=headers)
+    return web.Response(text=text, content_type=media_type, headers=headers)
+
+
+def _resource(address: Address) -> tuple[str, str] | int:
+    """The type and the body, or the status of a failure."""
+    url = address.url.partition("?")[0]
+    folder, _, name = url.rpartition("/")
+    if name == "robots.txt":
+        return "text/plain", _ROBOTS.format(origin=folder)
+    if name.startswith("sitemap") and name.endswith((".xml", ".xml.gz")):
+        entries = "".join(f"<url><loc>{escape(folder)}/{path}</loc></url>" for path in _FACTS)
+        return "application/xml", f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</urlset>'
+    page = pages.read(address)
+    if isinstance(page, int):
+        return page
+    title, paragraphs = page.title, page.text.split("\n\n")
+    own = next((path for path in _FACTS if url.endswith(f"/{path}")), None)
+    if own:
+        chance = SeededRandom(address.url)
+        paragraphs.insert(1, _FACTS[own].format(few=2 + chance.below(8), many=20 + chance.below(300)))
+    if name.endswith(".pdf"):
+        # Its font has no Chinese.
+        return "application/pdf", _pdf([*filter(str.isascii, paragraphs[:2]), prose(address.url, 3)])
+    # Any page can start a crawl. Those that it links to lead no further, so the site has an end.
+    links = () if own or url.endswith(_GAPS) else (*_FACTS, *_GAPS)
+    menu = "".join(f'<a href="{link}"></a>' for link in links)
+    body = "".join(f"<p>{escape(paragraph)}</p>".replace("\n", "<br>") for paragraph in paragraphs)
+    return "text/html", f"<!doctype html><title>{escape(title)}</title><nav>{menu}</nav><main>{body}</main>"
+
+
+def _pdf(paragraphs: list[str]) -> str:
+    """One page of ASCII text. Offsets count characters, which are then bytes."""
+    lines = [line for paragraph in paragraphs for line in wrap(paragraph, 95)]
+    drawing = "BT /Body 10 Tf 14 TL 56 790 Td\n" + "".join(f"<{line.encode().hex()}> '\n" for line in lines) + "ET"
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /Encoding /WinAnsiEncoding >>"
+    objects = (
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Count 1 /Kids [3 0 R] /MediaBox [0 0 595 842] >>",
+        f"<< /Type /Page /Parent 2 0 R /Resources << /Font << /Body {font} >> >> /Contents 4 0 R >>",
+        f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
+    )
+    parts = ["%PDF-1.7\n", *(f"{number} 0 obj\n{body}\nendobj\n" for number, body in enumerate(objects, 1))]
+    *starts, end = (len("".join(parts[:count])) for count in range(1, len(parts) + 1))
+    index = f"xref\n0 {len(parts)}\n{0:010} 65535 f \n" + "".join(f"{start:010} 00000 n \n" for start in starts)
+    return f"{''.join(parts)}{index}trailer\n<< /Root 1 0 R /Size {len(parts)} >>\nstartxref\n{end}\n%%EOF\n"
