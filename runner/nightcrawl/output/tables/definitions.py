@@ -44,8 +44,7 @@ def _results(tx: Transaction, run: Run) -> _Source:
             *(_page(finding, page, allowed) if page else _no_page(finding, allowed)),
             *(finding.cells or [None] * len(headers)),
             *((page.final_url, page.outcome.content_type) if page and page.final_url else (None, None)),
-            query.found_on,
-            None,
+            *(query.found_on, page.change_kind.value if page and page.change_kind else None),
         )
 
     findings = read_findings(tx, run, with_changes=True)

@@ -1,6 +1,6 @@
 """What a run holds for each query, in the words of the evidence: states, reasons and gaps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -8,14 +8,13 @@ from itertools import takewhile
 
 from nightcrawl.evidence.excerpts.select import excerpt
 from nightcrawl.job import Layout
-from nightcrawl.output.changes.change import Change, change_between
+from nightcrawl.output.changes.change import Baseline, Change, ChangeKind, Version
 from nightcrawl.output.tables.passwords import Passwords
-from nightcrawl_db import runs
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, TaskState, Verdict
 from nightcrawl_db.queue.tasks import OPEN
-from nightcrawl_db.read import history, reads
+from nightcrawl_db.read import reads
 from nightcrawl_db.read.reads import Batch, Bodies, Conclusion, MadeClaim, Outcome
 from nightcrawl_db.runs import Run
 
@@ -45,6 +44,7 @@ class Page:
     reason: Gap | Lead | None
     sha256: bytes | None = None
     change: Change | None = None
+    change_kind: ChangeKind | None = None
 
     @property
     def is_read(self) -> bool:
@@ -141,11 +141,12 @@ class Finding:
 
 
 def read_findings(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
-    """In job order. Without `with_changes`, pages have no `change` and no `sha256`."""
-    previous = runs.latest_non_trial(tx, run.job, before=run.number)
+    """In job order. Without `with_changes`, pages have no `change`, `change_kind` or `sha256`."""
+    baseline = Baseline.of(tx, run) if with_changes else None
     passwords = Passwords(Layout.from_json(run.layout))
     for batch in reads.batches(tx, run.id):
-        versions = _versions(tx, previous, list(batch.outcomes.values())) if with_changes else {}
+        read = [page.id for page in batch.outcomes.values() if page.state == TaskState.RECEIVED and page.text_id]
+        versions = baseline.versions(read) if baseline else {}
         for finding in _findings(tx, passwords.hide_in_batch(batch), versions):
             if not (finding.query.crawl_id and any(page.outcome.state == TaskState.SITEMAP for page in finding.pages)):
                 yield finding
@@ -161,16 +162,7 @@ def read_queries(tx: Transaction, run: Run, *, with_changes: bool = False) -> It
     return takewhile(lambda finding: finding.query.text is not None, read_findings(tx, run, with_changes=with_changes))
 
 
-_Versions = dict[int, tuple[bytes, Change | None]]
-
-
-def _versions(tx: Transaction, previous: Run | None, listed: Sequence[Outcome]) -> _Versions:
-    readings = history.readings_of(tx, {outcome.id for outcome in listed if outcome.state == TaskState.RECEIVED})
-    earlier = history.last_copies(tx, previous, readings) if previous else {}
-    return {page_id: (now.sha256, change_between(earlier.get(page_id), now)) for page_id, now in readings.items()}
-
-
-def _findings(tx: Transaction, batch: Batch, versions: _Versions) -> Iterator[Finding]:
+def _findings(tx: Transaction, batch: Batch, versions: Mapping[int, Version]) -> Iterator[Finding]:
     listed = [batch.outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
     bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])
 
@@ -190,9 +182,7 @@ def _findings(tx: Transaction, batch: Batch, versions: _Versions) -> Iterator[Fi
         )
 
 
-def page_of(
-    result: Result, outcome: Outcome, hit: StoredHit | None, version: tuple[bytes, Change | None] | None = None
-) -> Page:
+def page_of(result: Result, outcome: Outcome, hit: StoredHit | None, version: Version | None = None) -> Page:
     if result.filtered:
         return Page(result, outcome, hit, State.DISCOVERED, Lead.FILTERED)
     if outcome.state == TaskState.RECEIVED:
