@@ -52,10 +52,10 @@ def test_the_commands_and_their_flags():
         "resume": names(f"{LIMITS} --retry-failed --json {WHERE}"),
         "stop": names(WHERE),
         "status": names(f"--json {WHERE}"),
-        "show": names(WHERE),
-        "export": names(f"-o --output --table --raw {WHERE}"),
+        "show": names(f"--json {WHERE}"),
+        "export": names(f"-o --output --table --format --raw {WHERE}"),
         "report": names(f"-o --output {WHERE}"),
-        "diff": names(f"--json {WHERE}"),
+        "diff": names(f"--all --json {WHERE}"),
         "find": names(f"--limit --json {WHERE}") - {"-v"},
         "costs": names(f"--since --json {WHERE}"),
         "prune": names(f"--older-than --yes {WHERE}"),
@@ -90,7 +90,7 @@ def test_the_fields_of_each_commands_json(night):
     status, costs = printed("status", "job"), printed("costs")
     assert set(status) == names(
         "run state reason detail sandbox trial started_at active_at deadline queries direct_urls invalid pending "
-        "under_min_coverage urls calls cost crawls stored failed_answers"
+        "under_min_coverage urls calls cost crawls stored failed_answers cells"
     )
     assert set(status["queries"]) == set(status["direct_urls"]) == names("total covered")
     assert set(status["urls"]) == names("content_received discovered unavailable")

@@ -22,6 +22,14 @@ def entry(help_text):
     return own.rstrip()
 
 
+def manual_page(name):
+    return (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", manual_page(page), re.DOTALL)[1]
+
+
 def section(heading):
     return MANUAL.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
 
@@ -39,7 +47,7 @@ def test_the_manual_gives_each_command_as_its_help_does(shell):
 
 def test_the_manual_gives_every_exit_code_and_public_name():
     assert list(map(int, re.findall(r"(?m)^\| (\d+) ", section("Exit codes")))) == list(Exit)
-    assert [name for name in nightcrawl.__all__ if not re.search(rf"[` ]{name}[`(]", section("Python"))] == []
+    assert [name for name in nightcrawl.__all__ if not re.search(rf"[` ]{name}[`(]", manual_page("python"))] == []
 
 
 @pytest.mark.on("sqlite")
@@ -47,8 +55,8 @@ def test_the_manuals_status_has_the_fields_of_a_real_one(night, shell):
     def fields(status):
         return {key: list(value) if isinstance(value, dict) else None for key, value in status.items()}
 
-    example = json.loads(re.search(r"```json\n(.*?)```", MANUAL, re.DOTALL)[1])
-    assert fields(example) == fields(shell("run", night.job(urls=["https://a.example/"]), "--json").json)
+    given = json.loads(example("commands", "json"))
+    assert fields(given) == fields(shell("run", night.job(urls=["https://a.example/"]), "--json").json)
 
 
 def test_every_command_that_the_docs_tell_a_user_to_type_parses():

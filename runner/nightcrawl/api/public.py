@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from decimal import Decimal
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import pyarrow
 
 StrPath = str | PathLike[str]
+JobSource = StrPath | Mapping[str, object]
 
 
 class StoreOptions(TypedDict, total=False):
@@ -42,8 +44,10 @@ class RunOptions(StoreOptions, total=False):
     max_calls: int | None
 
 
-def run(path: StrPath, **options: Unpack[RunOptions]) -> Status:
+def run(path: JobSource, **options: Unpack[RunOptions]) -> Status:
     """Start, join or continue the job's run, as `nightcrawl run` does, and give its status when it ends.
+
+    `path` is a job file, or a mapping with the same keys and a `name`.
 
     A run that stops early is no error: see `Status.reason`. On KeyboardInterrupt the calls in flight are drained,
     or on a second one abandoned, before it is raised again.
@@ -59,7 +63,7 @@ def run(path: StrPath, **options: Unpack[RunOptions]) -> Status:
     return future.result()
 
 
-async def run_async(path: StrPath, **options: Unpack[RunOptions]) -> Status:
+async def run_async(path: JobSource, **options: Unpack[RunOptions]) -> Status:
     """As `run`. When it is cancelled the calls in flight are drained, or the second time abandoned."""
     future, observer = _launch(path, options)
     awaited = asyncio.wrap_future(future)
@@ -76,7 +80,7 @@ async def run_async(path: StrPath, **options: Unpack[RunOptions]) -> Status:
 
 
 def table(run: Status | StrPath, name: str = "results", **options: Unpack[StoreOptions]) -> "pyarrow.Table":
-    """A run's `results`, `queries`, `calls` or `claims`. `run` is a status, or as on the command line."""
+    """A run's `results`, `sheet`, `queries`, `calls` or `claims`. `run` is a status, or as on the command line."""
     _refuse_others(options, StoreOptions.__optional_keys__)
     if isinstance(run, Status):
         options.setdefault("sandbox", run.sandbox)
@@ -88,14 +92,15 @@ def table(run: Status | StrPath, name: str = "results", **options: Unpack[StoreO
         return arrow_table(tx, found, name)
 
 
-def _launch(path: StrPath, options: RunOptions) -> tuple[Future[Status], RunObserver]:
+def _launch(path: JobSource, options: RunOptions) -> tuple[Future[Status], RunObserver]:
     _refuse_others(options, RunOptions.__optional_keys__)
     where, flags, observer = _where(options), _flags(options), RunObserver()
+    source = path if isinstance(path, Mapping) else Path(path)
     future: Future[Status] = Future()
 
     def work() -> None:
         try:
-            ended = run_job(Path(path), where, flags, observer)
+            ended = run_job(source, where, flags, observer)
             for notice in ended.delivered.notices:
                 observer.warn(notice)
             if ended.delivered.failures:

@@ -1,7 +1,7 @@
 """What reads a run or the whole database. Each function reads one snapshot, and imports only what it uses."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from nightcrawl.api.store import Store
 from nightcrawl.output.status import Status
@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from nightcrawl.library import Match
     from nightcrawl.output.changes.news import Diff
     from nightcrawl.output.costs import Costs
+    from nightcrawl.output.show import Shown
+    from nightcrawl.output.tables.export import Exported
+    from nightcrawl.output.tables.paging import RowsPage
 
 
 def status(store: Store, typed: str) -> Status:
@@ -23,6 +26,32 @@ def show(store: Store, typed: str, subject: str, where: Where) -> str:
 
     with store.reading(typed) as (tx, run):
         return tell(tx, run, subject, where)
+
+
+def describe(store: Store, typed: str, subject: str, where: Where) -> "Shown":
+    from nightcrawl.output import show
+
+    with store.reading(typed) as (tx, run):
+        return show.describe(tx, run, subject, where)
+
+
+def export(
+    store: Store, typed: str, target: Path | BinaryIO, table: str | None, format: str | None, *, raw: bool
+) -> tuple[str, "Exported"]:
+    """Gives the run's name too."""
+    from nightcrawl.output.tables import export
+
+    with store.reading(typed) as (tx, run):
+        if isinstance(target, Path):
+            return run.name, export.export(tx, run, target, table, raw, format)
+        return run.name, export.write_table(tx, run, target, format or "", table, raw)
+
+
+def some_rows(store: Store, typed: str, table: str, offset: int, most_bytes: int) -> "RowsPage":
+    from nightcrawl.output.tables.paging import page_of_rows
+
+    with store.reading(typed) as (tx, run):
+        return page_of_rows(tx, run, table, offset, most_bytes)
 
 
 def report(store: Store, typed: str, path: Path) -> str:

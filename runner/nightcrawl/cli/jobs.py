@@ -10,7 +10,7 @@ from nightcrawl.cli.printing import notice, print_facts, print_json, print_text,
 from nightcrawl.errors import OutputError, UsageError
 
 if TYPE_CHECKING:
-    from nightcrawl.job import Job
+    from nightcrawl.job import Rules
     from nightcrawl.plan import Plan
     from nightcrawl.settings import Where
 
@@ -39,54 +39,57 @@ def init(file: Path) -> None:
 
 
 @click.command()
-@click.argument("job_file", metavar="JOB", type=options.FILE)
+@options.job
 @options.as_json
 @options.on_runs
-def plan(job_file: Path, as_json: bool, where: "Where") -> None:
-    """Check a job and price it, with no key and no call."""
-    from dataclasses import replace
+def plan(job: str, as_json: bool, where: "Where") -> None:
+    """Check a job and price it, with no key and no call.
 
-    from nightcrawl.job import load_job
-    from nightcrawl.plan import cap_warnings, make_plan
-    from nightcrawl.scheduler.work.start import Flags
-    from nightcrawl.settings import load_settings
+    JOB is a file, or - for stdin.
+    """
+    from nightcrawl.api.planning import plan_job
 
-    settings = load_settings(where)
-    job = load_job(job_file, settings.currency)
-    made = make_plan(job, settings, Flags())
-    warnings = (*job.warnings, *made.warnings, settings.price_warning, *cap_warnings(made, job.rules.budget))
-    made = replace(made, warnings=tuple(filter(None, warnings)))
+    planned = plan_job(options.job_source(job), where)
+    made = planned.plan
     for warning in made.warnings:
         warn(warning)
     if as_json:
         print_json(made)
     else:
-        _print_plan(made, job)
+        _print_plan(made, planned.rules)
 
 
-def _print_plan(made: "Plan", job: "Job") -> None:
+def _print_plan(made: "Plan", rules: "Rules") -> None:
     from nightcrawl.money import format_money
     from nightcrawl.output.printable import one_line
     from nightcrawl.output.wording import clock_time, counted
 
     sizes = [
         (made.queries, "query", "queries"),
-        (made.direct_urls, "direct URL", None),
+        (made.direct_urls, "URL", None),
+        (made.crawls, "crawl", None),
         (made.questions, "question", None),
     ]
     invalid = f" ({made.invalid:,} invalid)" if made.invalid else ""
     print_text(f"{made.job}: {', '.join(counted(*size) for size in sizes if size[0])}{invalid}")
     for example in made.examples:
         print_text(f"    {one_line(example)}")
-    if (others := made.queries + made.direct_urls - made.invalid - len(made.examples)) > 0:
+    if (others := made.queries + made.direct_urls + made.crawls - made.invalid - len(made.examples)) > 0:
         print_text(f"    ... and {others:,} more")
     usual, worst = (format_money(amount, made.cost.currency) for amount in (made.cost.usual, made.cost.worst))
-    fetches = f"{counted(made.fetches, 'fetch', 'fetches')} ({made.worst_fetches:,} with every stand-in)"
+    calls = [
+        counted(made.searches, "search", "searches") if made.searches else "",
+        counted(made.fetches, "fetch", "fetches")
+        + (f" (at worst {made.worst_fetches:,})" if made.worst_fetches > made.fetches else ""),
+    ]
+    cost = f"usually {usual}, at worst {worst}" if made.cost.worst else "nothing"
+    if made.cost.worst and (rules.reuse or (rules.answer and rules.answer.only_changed)):
+        cost += ", less what is reused"
     facts = [
-        ("Calls", f"{counted(made.searches, 'search', 'searches')}, {fetches}"),
-        ("Cost", f"usually {usual}, at worst {worst}" + (", less what is reused" if job.rules.reuse else "")),
+        ("Calls", ", ".join(filter(None, calls))),
+        ("Cost", cost),
         ("Time", f"at least {clock_time(max(1, made.least_seconds))}"),
     ]
     if made.deadline:
-        facts.append(("Deadline", f"{made.deadline.astimezone(job.rules.zone):%Y-%m-%d %H:%M:%S %Z}, if it starts now"))
+        facts.append(("Deadline", f"{made.deadline.astimezone(rules.zone):%Y-%m-%d %H:%M:%S %Z}, if it starts now"))
     print_facts(facts)

@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
@@ -10,17 +11,33 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nightcrawl.cli.printing import warn
-from nightcrawl.errors import NightcrawlError
+from nightcrawl.errors import NightcrawlError, UsageError
 
 if TYPE_CHECKING:
     from nightcrawl.api.store import Store
+    from nightcrawl.job import JobText
     from nightcrawl.settings import Where
 
 Command = Callable[..., None]
 Cost = tuple[Decimal, str | None]
 
 FILE = click.Path(path_type=Path, readable=False)
+# As text, since a Path would take ./- for -.
+FILE_OR_DASH = click.Path(readable=False, allow_dash=True)
+job = click.argument("job", type=FILE_OR_DASH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def job_source(typed: str) -> "Path | JobText":
+    from nightcrawl.job import JobText, limits
+
+    if typed != "-":
+        return Path(typed)
+    try:
+        # One byte more is enough for it to be refused, however much is coming.
+        return JobText(sys.stdin.buffer.read(limits.JOB_BYTES + 1))
+    except OSError as error:
+        raise UsageError(f"The job cannot be read from stdin: {error.strerror}. Name its file.") from None
 
 
 def duration(text: str) -> float:

@@ -1,19 +1,20 @@
 """The commands that read runs."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from nightcrawl.cli import options
-from nightcrawl.cli.printing import mark_rehearsal, notice, print_facts, print_json, print_text, warn
+from nightcrawl.cli.printing import mark_rehearsal, notice, print_facts, print_json, print_text, printing_bytes, warn
+from nightcrawl.errors import UsageError
 
 if TYPE_CHECKING:
     from nightcrawl.output.status import Status
     from nightcrawl.settings import Where
 
 _MATCH_FIELDS = ("url", "title", "excerpt", "run", "fetched_at")
-_output = click.option("-o", "--output", type=options.FILE, required=True, metavar="FILE", help="The file to write.")
 
 
 @click.command()
@@ -67,44 +68,61 @@ def _print_runs(statuses: list["Status"]) -> None:
 @click.command()
 @options.run_name()
 @click.argument("subject", metavar="URL_OR_QUERY")
+@options.as_json
 @options.on_runs
-def show(name: str, subject: str, where: "Where") -> None:
+def show(name: str, subject: str, as_json: bool, where: "Where") -> None:
     """Show all that happened to one URL or query."""
     from nightcrawl.api import read
 
     with options.opened(where) as store:
-        story = read.show(store, name, subject, where)
-    mark_rehearsal(where)
-    print_text(story)
+        story = (read.describe if as_json else read.show)(store, name, subject, where)
+    mark_rehearsal(where, as_json)
+    if as_json:
+        print_json(story)
+    else:
+        print_text(str(story))
 
 
 @click.command()
 @options.run_name()
-@_output
+@click.option(
+    "-o", "--output", type=options.FILE_OR_DASH, required=True, metavar="FILE", help="The file, or - for stdout."
+)
 @click.option(
     "--table",
-    type=click.Choice(["results", "queries", "calls", "claims"]),
-    default="results",
+    type=click.Choice(["results", "sheet", "queries", "calls", "claims"]),
     metavar="T",
-    help="results (the default), queries, calls or claims.",
+    help="results (the default), sheet, queries, calls or claims.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["csv", "jsonl", "parquet", "xlsx"], case_sensitive=False),
+    metavar="F",
+    help="In place of the extension. For stdout: csv or jsonl.",
 )
 @click.option("--raw", is_flag=True, help="Write an exact CSV, not one safe for spreadsheets.")
 @options.on_runs
-def export(name: str, output: Path, table: str, raw: bool, where: "Where") -> None:
+def export(name: str, output: str, table: str | None, format: str | None, raw: bool, where: "Where") -> None:
     """Write a table as .csv, .parquet, .jsonl or .xlsx."""
-    from nightcrawl.output.tables.export import export as export_table
+    from nightcrawl.api import read
     from nightcrawl.output.wording import counted
 
-    with options.opened(where) as store, store.reading(name) as (tx, run):
-        exported = export_table(tx, run, output, table, raw)
-    for text in exported.notices:
-        notice(text)
-    _tell_of_file(output, f"{counted(exported.rows, 'row')} of {run.name}'s {table}", where)
+    to_stdout = output == "-"
+    if to_stdout and not format:
+        raise UsageError("-o - has no extension to name the format. Add --format csv or --format jsonl.")
+    with options.opened(where) as store, printing_bytes() if to_stdout else nullcontext(Path(output)) as target:
+        run, exported = read.export(store, name, target, table, format, raw=raw)
+        for text in exported.notices:
+            notice(text)
+        if not to_stdout:
+            _tell_of_file(Path(output), f"{counted(exported.rows, 'row')} of {run}'s {exported.table}", where)
+        elif where.sandbox:
+            mark_rehearsal(where, as_json=True)
 
 
 @click.command()
 @options.run_name()
-@_output
+@click.option("-o", "--output", type=options.FILE, required=True, metavar="FILE", help="The file to write.")
 @options.on_runs
 def report(name: str, output: Path, where: "Where") -> None:
     """Write a report as .html or .md."""
@@ -122,10 +140,11 @@ def _tell_of_file(path: Path, contents: str, where: "Where") -> None:
 @click.command()
 @options.run_name()
 @options.run_name("older", "[OLDER]", required=False)
+@click.option("--all", "everything", is_flag=True, help="Show cosmetic changes too.")
 @options.as_json
 @options.on_runs
-def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
-    """List new, changed and dropped pages.
+def diff(name: str, older: str | None, everything: bool, as_json: bool, where: "Where") -> None:
+    """Show the values and pages that changed, or are new or lost.
 
     Each page is compared with the job's last readable copy of it, or with the run OLDER alone.
     """
@@ -140,7 +159,7 @@ def diff(name: str, older: str | None, as_json: bool, where: "Where") -> None:
     if as_json:
         print_json(compared)
     else:
-        print_text(format_diff(compared))
+        print_text(format_diff(compared, everything))
 
 
 # TEXT may start with a dash, so -h and -v are no options here: they would take the first letter of -html.

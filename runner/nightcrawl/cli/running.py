@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("job_file", metavar="JOB", type=options.FILE)
+@options.job
 @click.option("--new", is_flag=True, help="Start a new run, even if one could go on.")
 @click.option("--first", type=options.whole(1), metavar="N", help="Make a trial of the first N queries.")
 @options.limited
 @options.as_json
 @options.on_runs
 def run(
-    job_file: Path,
+    job: str,
     new: bool,
     first: int | None,
     deadline: str | None,
@@ -33,12 +33,16 @@ def run(
     as_json: bool,
     where: "Where",
 ) -> None:
-    """Run a job: start a run, or join or continue its latest."""
+    """Run a job: start a run, or join or continue its latest.
+
+    JOB is a file, or - for stdin.
+    """
     from nightcrawl.api.run import run_job
     from nightcrawl.cli.terminal import Terminal
     from nightcrawl.scheduler.work.start import Flags
 
-    _conclude(run_job(job_file, where, Flags(deadline, max_cost, max_calls, first, new), Terminal()), as_json, where)
+    flags = Flags(deadline, max_cost, max_calls, first, new)
+    _conclude(run_job(options.job_source(job), where, flags, Terminal()), as_json, where)
 
 
 @click.command()
@@ -125,7 +129,8 @@ def _next_step(ended: "Ended", where: "Where") -> str:
     if not any(are_reports):
         steps.append(("report", run.name, "-o", f"{run.job}.html"))
     if all(are_reports):
-        steps.append(("export", run.name, "-o", f"{run.job}.results.csv"))
+        # Neither has the name of the job's own sheet, which is often the job's name.
+        steps.append(("export", run.name, "-o", run.job + (".results.xlsx" if status.cells else ".results.csv")))
     if run.trial and run.path:
         steps.append(("run", _nearby(Path(run.path))))
     lines = (command_line(where, *step) for step in steps or [("show", run.name, "URL_OR_QUERY")])

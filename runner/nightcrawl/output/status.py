@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from nightcrawl.money import to_amount
 from nightcrawl_db.enums import Lane, RunState, Stop
 from nightcrawl_db.read import standing
+from nightcrawl_db.read.cells import CellCounts, count_cells
 from nightcrawl_db.read.plain import Ask, asking
 from nightcrawl_db.read.standing import Summary, Totals
 
@@ -91,6 +92,7 @@ class Status:
     crawls: Crawls
     stored: int | None  # how many of a large job's queries and URLs are stored, until they all are
     failed_answers: int
+    cells: CellCounts | None  # of the sheet, for a job with rows or a model
 
     @property
     def is_at_its_own_cap(self) -> bool:
@@ -134,6 +136,7 @@ def status_of(ask: Ask, run: Summary, has_workers: Callable[[int], bool]) -> Sta
         crawls=Crawls(*standing.crawls(ask, run.id)),
         stored=run.intake_at,
         failed_answers=standing.failed_answers(ask, run.id) if rules.get("answer") else 0,
+        cells=count_cells(ask, run.id),
     )
 
 

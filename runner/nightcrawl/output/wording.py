@@ -85,6 +85,7 @@ def summary(status: Status) -> list[tuple[str, str]]:
     failed = f"{counted(status.failed_answers, 'question')} got no answer, because a call to the model failed"
     lines = [
         ("Coverage", coverage(status)),
+        ("Cells", str(status.cells or "")),
         ("Failed", failed if status.failed_answers else ""),
         ("Stored", stored),
         ("Crawl", crawls(status) if status.crawls.total else ""),
