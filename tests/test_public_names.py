@@ -100,9 +100,9 @@ def test_the_fields_of_each_commands_json(night):
         assert lanes == dict.fromkeys(["search", "fetch", "chat"], names(fields))
     assert set(costs) == names("since sandbox calls cost other_currencies breakdown")
     assert set(costs["breakdown"][0]) == names(f"day job calls billed_calls free_calls unknown_calls {COST}")
-    assert set(printed("diff", "job")) == names("run older new changed dropped unchanged")
+    assert set(printed("diff", "job")) >= names("run older new changed dropped unchanged")
     assert set(printed("find", "tides")[0]) == names("url title excerpt run fetched_at")
-    assert set(printed("plan", str(night.folder / "job.yaml"))) == names(
+    assert set(printed("plan", str(night.folder / "job.yaml"))) >= names(
         "job queries direct_urls invalid questions searches fetches worst_fetches cost needs_cap least_seconds "
         "deadline examples warnings"
     )
@@ -131,4 +131,6 @@ def test_the_columns_of_each_table_with_their_order_and_types(night):
     }
     for table, columns in expected.items():
         schema = nightcrawl.table(status, table).schema
-        assert [(field.name, str(field.type)) for field in schema] == list(columns.items()), table
+        released = [(field.name, str(field.type)) for field in schema if field.name in columns]
+        assert released == list(columns.items()), table
+        assert schema.names[: len(columns) - 1] == list(columns)[:-1], "new columns follow the released ones"

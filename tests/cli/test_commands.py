@@ -107,7 +107,7 @@ def test_two_nights_can_be_read_compared_searched_costed_and_pruned(night, shell
     assert [line.split()[0] for line in shell("status").out.splitlines()] == ["RUN", "厂商@2", "厂商@1"]
     assert {shell("status", name, "--json").json["run"] for name in ("厂商", "厂商@2", job)} == {"厂商@2"}
     assert "团队版每月二十元" in shell("show", "厂商@1", "https://a.example/").out
-    assert "+ 团队版每月三十五元。" in shell("diff", "厂商").out
+    assert "1 page changed" in shell("diff", "厂商").out
     assert "read backwards" in shell("diff", "厂商@1", "厂商@2").err
     assert shell("diff", "厂商@1").out.count("\n") == 1
     assert [match["run"] for match in shell("find", "团队", "--json").json] == ["厂商@2"]

@@ -105,7 +105,7 @@ def test_the_suggested_commands_work_as_they_are_printed(night, shell):
     night.sandbox.fetch = lambda call: page(prose("another text", 3))
     commands = suggested(shell("run", job, "--db", "my runs.db"))
     assert [words[0] for words in commands] == ["diff", "report", "export"]
-    assert "1 changed" in [shell(*words).out for words in commands][0]  # noqa: RUF015 - each must run
+    assert "1 page changed" in [shell(*words).out for words in commands][0]  # noqa: RUF015 - each must run
     assert (night.folder / "厂商 表.html").exists() and (night.folder / "厂商 表.results.csv").exists()
 
 

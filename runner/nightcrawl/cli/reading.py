@@ -159,7 +159,7 @@ def diff(name: str, older: str | None, everything: bool, as_json: bool, where: "
     if as_json:
         print_json(compared)
     else:
-        print_text(format_diff(compared, everything))
+        print_text(format_diff(compared, everything=everything))
 
 
 # TEXT may start with a dash, so -h and -v are no options here: they would take the first letter of -html.
