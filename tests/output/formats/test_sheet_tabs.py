@@ -73,8 +73,8 @@ def test_sources_past_excels_limits_stay_as_text(monkeypatch):
 
 def test_a_long_passage_gets_a_wide_column_and_no_row_is_taller_than_a_window():
     book = Book([("Aster", None, "passage", "line\n" * 200, URL), ("Borealis", None, "passage", "short", URL)])
-    assert [row.get("ht") for row in book.find("row")[1:]] == ["240", None]
-    assert max(float(column["width"]) for column in book.find("col")) > 80
+    assert [row.get("ht") for row in book.find("row")[1:]] == ["243", "18"]
+    assert max(float(column["width"]) for column in book.find("col")) > 70
 
 
 def test_the_workbook_explains_its_questions_and_the_statuses_that_it_uses(monkeypatch):

@@ -21,12 +21,14 @@ _MOST_PAGE_BREAKS = 1_023
 
 # Widths are in characters, and come from the first rows, since a row cannot be changed once it is written.
 _ROWS_MEASURED = 200
-_WIDEST = {Role.INPUT: 30, Role.VALUE: 40, Role.STATUS: 20, Role.QUOTE: 50, Role.SOURCE: 34}
-_WIDEST_PASSAGE, _LONG_QUOTE = 90, 400
+_WIDEST = {Role.INPUT: 30, Role.VALUE: 40, Role.STATUS: 20, Role.QUOTE: 50, Role.SOURCE: 40}
+_WIDEST_PASSAGE, _LONG_QUOTE = 80, 400
+_ABOUT_WIDTHS = (22, 110)
 _FILTER_BUTTON = 4
 _WIDEST_FROZEN = 80  # more would leave a laptop's window no room to scroll
-_PRINTED_WIDTH = 125
+_PRINTED_WIDTH = 105
 _MOST_LINES, _LINE_POINTS = 16, 15
+_LINE_FILLED = 0.95  # lines end between words
 
 _CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#D0D5DD"}
 _HEADER = {"bold": True, "valign": "vcenter", "text_wrap": True, "font_color": "#FFFFFF", "bg_color": "#243B53"}
@@ -81,10 +83,7 @@ class SheetTabs(Tabs):
         self._set_up_printing(frozen)
 
     def write_row(self, row: Row) -> None:
-        lines = max(_lines(value, width) for value, width in zip(row, self._widths, strict=True))
-        # A spreadsheet fits the height of other rows itself. One that is taller than the window cannot be scrolled.
-        if lines > _MOST_LINES:
-            self.tabs[-1].set_row(self.line, _MOST_LINES * _LINE_POINTS)
+        self.tabs[-1].set_row(self.line, _height(row, self._widths))
         for place, (column, value) in enumerate(zip(self.table.columns, row, strict=True)):
             if column.role is Role.STATUS:
                 self.write_cell(place, value, self._status_style(str(value)))
@@ -95,8 +94,8 @@ class SheetTabs(Tabs):
         """Whoever is handed the workbook has neither the job nor the manual."""
         tab, line = self.book.add_worksheet("about"), 0
         tab.hide_gridlines(2)
-        tab.set_column(0, 0, 22)
-        tab.set_column(1, 1, 100)
+        for place, width in enumerate(_ABOUT_WIDTHS):
+            tab.set_column(place, place, width)
         tab.set_landscape()
         tab.fit_to_pages(1, 0)
         header, cell = self.book.add_format(_HEADER), self.book.add_format(_CELL)
@@ -104,6 +103,7 @@ class SheetTabs(Tabs):
         statuses = [(status, meaning_of(status)) for status in sorted(self._status_styles, key=_status_order)]
         for heading, *entries in (facts, [("Column", "Question"), *questions], [("Status", "Meaning"), *statuses]):
             for style, texts in [(header, heading), *((cell, entry) for entry in entries)]:
+                tab.set_row(line, _height(texts, _ABOUT_WIDTHS))
                 for place, text in enumerate(texts):
                     write_text(tab, line, place, self.cutter.fit(text), style)
                 line += 1
@@ -155,8 +155,14 @@ def _width(column: Column, values: Sequence[object]) -> int:
     return min(widest, max(least, longest + 2, _length(column.name) + _FILTER_BUTTON))
 
 
-def _lines(value: object, width: int) -> int:
-    return sum(ceil(_length(line) / width) or 1 for line in value.split("\n")) if isinstance(value, str) else 1
+def _height(row: Sequence[object], widths: Sequence[int]) -> int:
+    """LibreOffice does not fit a row to its text on opening. One that is taller than the window cannot be scrolled."""
+    lines = (
+        sum(1 if (length := _length(line)) < width else ceil(length / width / _LINE_FILLED) for line in text.split("\n"))
+        for text, width in zip(row, widths, strict=True)
+        if isinstance(text, str)
+    )
+    return min(max(lines, default=1), _MOST_LINES) * _LINE_POINTS + 3
 
 
 def _length(text: str) -> int:

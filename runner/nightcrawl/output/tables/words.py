@@ -9,7 +9,7 @@ _MEANINGS: dict[str, str] = {
     Support.INFERRED: "the quotes are on the pages, but the model worked the number or date out from them: check it",
     Support.UNCONFIRMED: "the model gave no value that passed the checks",
     Support.PASSAGE: "no model was asked, and the quote is the passage that best fits the question",
-    Support.NO_PASSAGE: "pages were read, and no passage on them fits the question",
+    Support.NO_PASSAGE: "pages were read, and no passage on them matched the question",
     Support.PRUNED: "pages were read, and their text has since been removed to free space",
     Lead.NOT_NEEDED: "the search found pages, and the job asks to read none of them",
     Lead.FILTERED: "the job's filters left out every result",
