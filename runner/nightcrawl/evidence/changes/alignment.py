@@ -6,7 +6,7 @@ once in each, and what is still long after that is aligned a window at a time. W
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count
 
 _WINDOW = 2_000
@@ -15,7 +15,7 @@ _MOST_ANCHORINGS = 3
 Stretch = tuple[slice, slice]
 
 
-def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Stretch]:
+def differences(old: list[str], new: list[str]) -> list[Stretch]:
     """Each stretch of `old` with the stretch of `new` that replaces it, in order. Either may be empty."""
     if old == new:
         return []
@@ -29,6 +29,9 @@ def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Stretc
 
 
 def _align(old: list[int], new: list[int], i: int, j: int, depth: int) -> Iterator[tuple[int, int, int, int]]:
+    if not old or not new or len(old) == len(new) == 1:
+        yield i, i + len(old), j, j + len(new)
+        return
     is_long = max(len(old), len(new)) > _WINDOW
     anchors = _anchors(old, new) if is_long and depth < _MOST_ANCHORINGS else []
     if not anchors:
@@ -36,7 +39,8 @@ def _align(old: list[int], new: list[int], i: int, j: int, depth: int) -> Iterat
         return
     at_old = at_new = 0
     for next_old, next_new in [*anchors, (len(old), len(new))]:
-        if (gone := old[at_old:next_old]) != (come := new[at_new:next_new]):
+        gone, come = old[at_old:next_old], new[at_new:next_new]
+        if gone != come:
             yield from _align(gone, come, i + at_old, j + at_new, depth + 1)
         at_old, at_new = next_old + 1, next_new + 1
 
@@ -60,13 +64,16 @@ def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
 
 
 def _by_windows(old: list[int], new: list[int], i: int, j: int) -> Iterator[tuple[int, int, int, int]]:
-    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.distance import Hamming, Indel
 
     at_old = at_new = 0
     while at_old < len(old) and at_new < len(new):
         from_old, from_new = at_old, at_new
         is_last = max(len(old) - at_old, len(new) - at_new) <= _WINDOW
-        for step in Levenshtein.opcodes(old[at_old : at_old + _WINDOW], new[at_new : at_new + _WINDOW]):
+        was, now = old[at_old : at_old + _WINDOW], new[at_new : at_new + _WINDOW]
+        # Two prices that swap places read better as two replacements than as one move.
+        is_in_place = len(was) == len(now) and 2 * Hamming.distance(was, now) <= Indel.distance(was, now)
+        for step in Hamming.opcodes(was, now) if is_in_place else Indel.opcodes(was, now):
             # The far half of a window is aligned without what follows it, so the next window does it again.
             if not is_last and max(step.src_start, step.dest_start) > _WINDOW // 2:
                 break

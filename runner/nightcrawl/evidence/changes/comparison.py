@@ -9,7 +9,7 @@ from nightcrawl.evidence.changes.edits import Edit, edits_between
 from nightcrawl.evidence.changes.furniture import Furniture
 from nightcrawl.evidence.changes.markup import Form, Line, read_pages
 from nightcrawl.evidence.changes.order import is_same_in_any_order
-from nightcrawl.evidence.changes.words import Words, is_numbered
+from nightcrawl.evidence.changes.words import Words
 
 Ignores = Callable[[str], bool]
 
@@ -96,7 +96,7 @@ def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Ed
     removed = Counter(line.text for was, *_ in changes for line in was)
     added = Counter(line.text for _, now, *_ in changes for line in now)
     moved = {text for text, times in removed.items() if added[text] == times}
-    is_sorted_anew = bool(moved) and is_same_in_any_order(old.lines, new.lines, _equally_often(old.lines, new.lines))
+    is_sorted_anew = bool(moved) and is_same_in_any_order(old.lines, new.lines)
     for was, now, gone, come in changes:
         if is_sorted_anew:
             was, now = _without(was, moved), _without(now, moved)
@@ -118,11 +118,6 @@ def _without(lines: list[Line], texts: set[str]) -> list[Line]:
     return [line for line in lines if line.text not in texts]
 
 
-def _equally_often(old: Sequence[Line], new: Sequence[Line]) -> set[str]:
-    in_old, in_new = (Counter(line.text for line in lines) for lines in (old, new))
-    return {text for text, times in in_old.items() if in_new[text] == times}
-
-
 def _text(lines: Sequence[Line]) -> str:
     return "\n".join(line.text for line in lines)
 
@@ -134,12 +129,8 @@ def _word_edits(was: Sequence[Line], now: Sequence[Line], above: str, section: s
     )
     old_text, new_text = _text(was), _text(now)
     has_cells = has_cells or ("|" in old_text and "|" in new_text and len(was) == len(now))
-    has_numbers = is_numbered(old_text) and is_numbered(new_text)
     for passages in _passages(old_text, new_text):
-        old, new = (
-            Words.exact(text) if is_code else Words.meant(text, has_cells=has_cells, has_numbers=has_numbers)
-            for text in passages
-        )
+        old, new = (Words.exact(text) if is_code else Words.meant(text, has_cells=has_cells) for text in passages)
         yield from edits_between(old, new, above if new_text.startswith(passages[1]) else "", section)
 
 

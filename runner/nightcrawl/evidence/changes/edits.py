@@ -9,10 +9,11 @@ from nightcrawl.evidence.changes.words import Words, is_respelt
 
 _CONTEXT = 60
 _MOST_WORDS_BETWEEN = 3
+_SMALL_WORDS = {"a", "an", "and", "by", "for", "in", "of", "on", "or", "the", "to"}
 _LONGEST_PRICE_EDIT = 40
 _SIGN = r"(?:[$€£¥￥₹₩]|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF)) ?"
 _UNIT = r" ?(?:[€$]|[美欧日港万]?元|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|dollars|euros|yuan)\b)"
-_PRICE = re.compile(rf"{_SIGN}\d[\d.,]*|\d[\d.,]*+{_UNIT}")
+_PRICE = re.compile(rf"{_SIGN}\d[\d.,]*|(?:\d[\d.,]*+|[〇零一二两三四五六七八九十百千万]++){_UNIT}")
 _WIDE = re.compile("[\u3000-\u9fff]")
 
 
@@ -45,12 +46,10 @@ class Edit:
 
 def edits_between(old: Words, new: Words, above: str, section: str | None) -> Iterator[Edit]:
     """`above` is the line before the passages, which gives a changed line of one word its context."""
-    stretches = [
-        pair for pair in differences(old.keys, new.keys) if not is_respelt(old.keys[pair[0]], new.keys[pair[1]])
-    ]
+    stretches = [pair for pair in differences(old.keys, new.keys) if not _is_cosmetic(old, new, *pair)]
     if stretches and is_respelt(old.keys, new.keys):
         return
-    for gone, come in _gathered(stretches, new):
+    for gone, come in _gathered(stretches, old, new):
         # The context of words that were only removed is on the page that had them.
         shown, place = (new, come) if come.stop > come.start else (old, gone)
         start, end = shown.spans[place.start][0], shown.spans[place.stop - 1][1]
@@ -58,23 +57,34 @@ def edits_between(old: Words, new: Words, above: str, section: str | None) -> It
         yield Edit(_written(old, gone), _written(new, come), before, after, section)
 
 
-def _gathered(stretches: list[Stretch], new: Words) -> list[Stretch]:
-    """A rewritten sentence shares small words with the old one by chance, and reads better as one edit."""
+def _is_cosmetic(old: Words, new: Words, gone: slice, come: slice) -> bool:
+    if _length(gone) + _length(come) == 1:
+        # A list that gains or loses its numbers says the same. A number that became another may not.
+        return old.is_list_number(gone.start) if _length(gone) else new.is_list_number(come.start)
+    return is_respelt(old.keys[gone], new.keys[come])
+
+
+def _gathered(stretches: list[Stretch], old: Words, new: Words) -> list[Stretch]:
     gathered: list[Stretch] = []
     for gone, come in stretches:
-        if gathered:
-            last_gone, last_come = gathered[-1]
-            between = come.start - last_come.stop
-            is_chance = between <= _MOST_WORDS_BETWEEN and between < max(_length(last_gone), _length(last_come))
-            if (
-                is_chance
-                and between < max(_length(gone), _length(come))
-                and "|" not in new.keys[last_come.stop : come.start]
-            ):
-                gathered[-1] = slice(last_gone.start, gone.stop), slice(last_come.start, come.stop)
-                continue
+        if gathered and _is_one_edit(gathered[-1], (gone, come), old, new):
+            last_gone, last_come = gathered.pop()
+            gone, come = slice(last_gone.start, gone.stop), slice(last_come.start, come.stop)
         gathered.append((gone, come))
     return gathered
+
+
+def _is_one_edit(first: Stretch, second: Stretch, old: Words, new: Words) -> bool:
+    """A rewritten sentence shares small words with the old one by chance, and reads better as one edit."""
+    count = second[1].start - first[1].stop
+    if count > _MOST_WORDS_BETWEEN or "|" in (between := new.keys[first[1].stop : second[1].start]):
+        return False
+    if all(count < max(map(_length, pair)) for pair in (first, second)):
+        return True
+    edges = [*old.keys[first[0].stop - 1 : second[0].start + 1], *new.keys[first[1].stop - 1 : second[1].start + 1]]
+    if any(key[-1].isdigit() for key in edges):
+        return False
+    return all(key in _SMALL_WORDS for key in between) or (count == 1 and bool(_WIDE.fullmatch(between[0])))
 
 
 def _length(stretch: slice) -> int:

@@ -18,10 +18,12 @@ class Line(NamedTuple):
     text: str
     raw: str
     form: Form
-    depth: int = 0  # a heading's level, or a bullet's indent
+    depth: int = 0  # a heading's level, a bullet's indent, or 1 for a table's header
 
 
-_TARGET = r"\((?:[^()\n\\]|\\.|\((?:[^()\n\\]|\\.){0,300}+\))*+\)"
+# "[Team](billed at $20)" is no link.
+_IS_ADDRESS = r"(?=[)</#?]|\.\.?/|[a-z]{3,10}:\S|[\w%-]{1,200}+[./][a-zA-Z]|[a-zA-Z][\w./%#?=&-]{0,500}+(?:\)| \"))"
+_TARGET = rf"\({_IS_ADDRESS}(?:[^()\n\\]++|\\.|\([^()\n]{{0,300}}+\)){{0,60}}+\)"
 _LABEL = r"\[((?:[^\[\]\\]|\\.){0,2000}+)\]"
 _IMAGE = re.compile(rf"!{_LABEL}({_TARGET})")
 LINK = re.compile(rf"\[((?:[^\[\]\\]|\\.|\[[^\[\]]{{0,200}}+\]){{0,2000}}+)\]({_TARGET})")
@@ -71,6 +73,8 @@ def _read_page(page: str, known: dict[str, Line]) -> list[Line]:
         elif bare[0] in "-=*_|:+\\" and _RULE.match(bare) and not _ROW_OF_DASHES.match(bare):
             if follows_text and bare in ("=" * len(bare), "-" * len(bare)):
                 lines[-1] = lines[-1]._replace(form=Form.HEADING, depth=1 if bare[0] == "=" else 2)
+            elif "|" in bare and lines and lines[-1].form is Form.ROW:
+                lines[-1] = lines[-1]._replace(depth=1)
             follows_text = False
         else:
             line = known.get(raw) or known.setdefault(raw, _read_line(raw, bare))

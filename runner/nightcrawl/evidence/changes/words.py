@@ -14,7 +14,7 @@ _ADDRESS = rf"(?:https?://|www\.)[^\s<>\"'|()\[\]{_UNSPACED}，。；）]{{1,200
 _WORD = re.compile(
     rf"{_ADDRESS}|[a-zA-Z\d][a-zA-Z\d._+-]{{0,63}}+@[a-zA-Z\d-]++(?:\.[a-zA-Z\d-]++)+|\[email.protected\]"
     # "No, refunds are given" is not "No refunds are given".
-    r"|(?:[Nn]o|不)[,，]"
+    r"|(?:[Nn]o|不)[,，]|[〇零一二两三四五六七八九十百千万亿]{1,20}"
     rf"|(?:(?<!\S)--?(?=[a-z]))?{_LETTER}{{1,60}}+(?:['’]{_LETTER}{{1,9}}+)?"
     r"|(?:(?<![a-zA-Z\d%])[-−–](?=[$€£¥￥.]?\d))?[$€£¥￥]?(?:(?<![\w.)])\.)?\d++(?:[.,:．]\d++)*[%％]?"
     r"|(?<=\d)[-–—*](?=[$€£¥￥]?\d)|(?<=\d )[-–—](?= [$€£¥￥]?\d)|!="
@@ -24,7 +24,7 @@ _WORD = re.compile(
     re.MULTILINE,
 )
 _EXACT = re.compile(rf"[^\W{_UNSPACED}]+|\S")
-_LIST_NUMBER = re.compile(r"^\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)](?= )", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)] $", re.MULTILINE)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _CASE_MATTERS = re.compile(r"[KMGT][bB](?:ps|it)?|m[BW]|MW|US")
 _TRACKING = re.compile(
@@ -48,23 +48,20 @@ class Words(NamedTuple):
         return cls(text, [word.span() for word in found], [word[0] for word in found])
 
     @classmethod
-    def meant(cls, text: str, *, has_cells: bool, has_numbers: bool) -> Self:
-        """Without punctuation and stamps; and without the bars of a table or a list's numbers, unless those count."""
-        skipped = stamps_in(text)
-        if not has_numbers:
-            skipped = sorted(skipped + [number.span() for number in _LIST_NUMBER.finditer(text)])
+    def meant(cls, text: str, *, has_cells: bool) -> Self:
+        """Without punctuation and stamps, and without the bars between a table's cells unless those count."""
         found: list[re.Match[str]] = []
         at = 0
-        for start, end in [*skipped, (len(text), len(text))]:
+        for start, end in [*stamps_in(text), (len(text), len(text))]:
             found += _WORD.finditer(text, at, start)
-            at = max(at, end)
+            at = end
         if not has_cells and "|" in text:
             found = [word for word in found if word[0] != "|"]
         return cls(text, [word.span() for word in found], [_key(word[0]) for word in found])
 
-
-def is_numbered(text: str) -> bool:
-    return bool(_LIST_NUMBER.search(text))
+    def is_list_number(self, at: int) -> bool:
+        start, end = self.spans[at]
+        return bool(_LIST_NUMBER.search(self.text, max(0, start - 1), end + 2))
 
 
 def is_respelt(old: Sequence[str], new: Sequence[str]) -> bool:

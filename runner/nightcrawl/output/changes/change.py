@@ -123,15 +123,3 @@ class Baseline:
             return None
         bodies = self.bodies(pair)
         return ChangeKind.COSMETIC if bodies and not is_substantive(*bodies, self.ignores) else ChangeKind.SUBSTANTIVE
-
-
-def change_between(earlier: Reading | None, reading: Reading) -> Change | None:
-    """None when the two say nothing about the page."""
-    if earlier is None:
-        return Change.NEW
-    if (earlier.text_id, earlier.fetched_at) == (
-        reading.text_id,
-        reading.fetched_at,
-    ) or earlier.source != reading.source:
-        return None
-    return Change.UNCHANGED if earlier.words_hash == reading.words_hash else Change.CHANGED
