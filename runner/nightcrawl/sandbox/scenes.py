@@ -37,6 +37,8 @@ class Call:
     """By `time.monotonic`."""
     status: int | None = None
     billed: bool = False
+    provider: str = "deepseek"
+    """Another provider's search has its `target` and `body` in DeepSeek's terms, so that one hook serves all."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,8 +13,10 @@ from uuid import UUID
 
 from aiohttp import web
 
+from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.evidence.urls import load_suffix_list
 from nightcrawl.sandbox import model, pages, results
+from nightcrawl.sandbox.providers import STAND_INS
 from nightcrawl.sandbox.scenes import Call, Lane, Reply, failure
 from nightcrawl.sandbox.seeded_random import digest
 from nightcrawl.sandbox.validation import fault_in, target_of
@@ -88,24 +90,46 @@ class Sandbox:
     async def _handle(self, request: web.BaseRequest) -> web.Response:
         if request.method == "GET" and request.path in _BALANCE_PATHS:
             return _response(_key_refusal(request) or self._balance(), digest(request.path))
+        provider, _, path = request.path[1:].partition("/")
+        if provider in STAND_INS and f"/{path}" == STAND_INS[provider].path:
+            return await self._stand_in(request, provider)
         lane = _LANES.get(request.path)
         if lane is None or request.method != "POST":
             return web.Response(status=404 if lane is None else 405)
-        body = _as_object(await request.content.read())
-        target = target_of(lane, body)
-        identity = digest(f"{lane} {target}")[:16]
-        self._attempts[identity] += 1
-        call = Call(lane, target, body, self._attempts[identity], time.monotonic())
-        if self._record:
-            self.calls.append(call)
+        call = self._hear(lane, _as_object(await request.content.read()), DEEPSEEK)
         reply = _key_refusal(request) or self._rate_refusal(call) or self._answer(call)
         # Booked before the delay: a client that gives up or dies meanwhile is charged all the same.
         self._book(call, reply)
-        if reply.delay:
-            await asyncio.sleep(reply.delay)
-        if reply.hang_up and request.transport:
-            request.transport.abort()
-        return _response(reply, digest(f"{identity.hex()} {call.attempt}"))
+        return await _sent(request, call, reply)
+
+    async def _stand_in(self, request: web.BaseRequest, provider: str) -> web.Response:
+        stand_in = STAND_INS[provider]
+        asked = {**request.query, **_as_object(await request.content.read())}
+        try:
+            call = self._hear("search", stand_in.ask(asked), provider)
+        except (KeyError, ValueError, TypeError, AttributeError, OverflowError):
+            status, body = stand_in.error(400, "A field is missing or invalid")
+            return web.json_response(body, status=status)
+        has_key = not stand_in.key_header or request.headers.get(stand_in.key_header) in (KEY, f"Bearer {KEY}")
+        reply = self.search(call) if has_key else failure(401)
+        match reply.body:
+            case {"results": list(found)}:
+                reply = replace(reply, body=stand_in.answer(asked, found))
+            case {"error": {"message": str(message)}}:
+                status, body = stand_in.error(reply.status, message)
+                reply = replace(reply, body=body, status=status)
+        call.status, call.billed = reply.status, reply.status == 200 and bool(stand_in.key_header)
+        self.bill += call.billed
+        return await _sent(request, call, reply)
+
+    def _hear(self, lane: Lane, body: dict[str, Any], provider: str) -> Call:
+        target = target_of(lane, body)
+        identity = digest(f"{lane} {target}")[:16]
+        self._attempts[identity] += 1
+        call = Call(lane, target, body, self._attempts[identity], time.monotonic(), provider=provider)
+        if self._record:
+            self.calls.append(call)
+        return call
 
     def _rate_refusal(self, call: Call) -> Reply | None:
         limit = self.qps.get(call.lane)
@@ -135,6 +159,14 @@ class Sandbox:
         amount = f"{cents // 100}.{cents % 100:02}"
         balance = {"currency": "USD", "total_balance": amount, "granted_balance": amount, "topped_up_balance": "0.00"}
         return Reply({"is_available": True, "balance_infos": [balance]})
+
+
+async def _sent(request: web.BaseRequest, call: Call, reply: Reply) -> web.Response:
+    if reply.delay:
+        await asyncio.sleep(reply.delay)
+    if reply.hang_up and request.transport:
+        request.transport.abort()
+    return _response(reply, digest(f"{call.lane} {call.target} {call.attempt}"))
 
 
 def _key_refusal(request: web.BaseRequest) -> Reply | None:
