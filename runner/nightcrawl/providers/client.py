@@ -1,7 +1,9 @@
 """Sends a call to its provider, with that provider's key and no other."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from typing import Self
 
 from yarl import URL
@@ -18,11 +20,32 @@ from nightcrawl.settings import Settings
 from nightcrawl_db.enums import Billing
 
 
-class Client:
-    """`overhear` is shown each whole response before it is read."""
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    lane: str
+    provider: str
+    payload: str
+    response: Response | None
+    reply: Reply
 
-    def __init__(self, settings: Settings, overhear: Callable[[Response], None] | None = None) -> None:
-        self._settings, self._overhear = settings, overhear
+
+_recorded: ContextVar[list[Exchange] | None] = ContextVar("recorded", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[list[Exchange]]:
+    """Collects the calls of any client that is made inside the block, with their responses as they came."""
+    exchanges: list[Exchange] = []
+    token = _recorded.set(exchanges)
+    try:
+        yield exchanges
+    finally:
+        _recorded.reset(token)
+
+
+class Client:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._recorded = settings, _recorded.get()
         self._clean = Cleaner(settings.secrets)
         self._routes: dict[tuple[str, str], tuple[Endpoint, Route]] = {}
 
@@ -38,11 +61,14 @@ class Client:
         if (lane, provider) not in self._routes:
             endpoint = search_provider(provider) if lane == "search" else Chat() if lane == "chat" else DeepSeekFetch()
             self._routes[lane, provider] = endpoint, self._route(endpoint, lane, provider)
-        return await self._call(*self._routes[lane, provider], payload)
+        response, reply = await self._call(*self._routes[lane, provider], payload)
+        if self._recorded is not None:
+            self._recorded.append(Exchange(lane, provider, payload, response, reply))
+        return reply
 
     async def balance(self) -> Reply:
         endpoint = DeepSeekBalance()
-        return await self._call(endpoint, self._route(endpoint, "search", DEEPSEEK), "")
+        return (await self._call(endpoint, self._route(endpoint, "search", DEEPSEEK), ""))[1]
 
     async def search(self, request: str) -> Reply:
         return await self.send("search", DEEPSEEK, request)
@@ -60,20 +86,19 @@ class Client:
         seconds = settings.chat_timeout if lane == "chat" else settings.timeout
         return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, seconds)
 
-    async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> Reply:
+    async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> tuple[Response | None, Reply]:
         response, broken = await exchange(self._session, route, endpoint.request(payload))
         if broken:
             broken = replace(broken, message=self._clean.message(broken.message or ""))
         if response is None:
             assert broken
-            return broken
+            return None, broken
         reply = broken or self._read(endpoint, payload, response)
         # Even a reply that broke off has the id by which to ask the provider whether it was billed.
-        return replace(reply, status=response.status, request_id=reply.request_id or self._request_id(response))
+        request_id = reply.request_id or self._request_id(response)
+        return response, replace(reply, status=response.status, request_id=request_id)
 
     def _read(self, endpoint: Endpoint, payload: str, response: Response) -> Reply:
-        if self._overhear:
-            self._overhear(response)
         try:
             return endpoint.reply(payload, response, self._clean)
         except Exception as error:  # one reply that nobody foresaw must not lose the other calls in flight

@@ -65,7 +65,9 @@ class WebSearch(SearchProvider):
     """The keys of `search` that it sends or enforces, beside `count`, `sites` and `exclude_sites`."""
     most_results: int
     fields: Collection[str]
-    """Those that a result always has. `doctor --live` checks them."""
+    """Those that a result always has. `doctor --live` checks them, and the two below."""
+    date_field: str
+    takes_count = True
 
     @abstractmethod
     def render(self, search: Search) -> Request:
@@ -85,6 +87,10 @@ class WebSearch(SearchProvider):
     def cost(self, body: Body, price: int) -> int | None:
         """What the reply says that it cost, given the price of one call. Both are in ledger units."""
         return None
+
+    def surprises(self, response: Response, qps: float) -> Iterator[str]:
+        """For `doctor --live`: how else a good reply differs from what is assumed, at this pace."""
+        yield from ()
 
     def is_own_error(self, body: Body) -> bool:
         return error_message(body) is not None

@@ -17,6 +17,7 @@ class Bocha(WebSearch):
     takes = ("after", "before")
     most_results = 50
     fields = ("url", "name", "snippet")
+    date_field = "datePublished"
 
     def base(self, url: str) -> str:
         return url.removesuffix("/v1")
@@ -51,7 +52,7 @@ class Bocha(WebSearch):
         return hit(
             clean,
             result.get("url"),
-            published=day(result.get("datePublished")),  # `dateLastCrawled` is the same time, in the wrong zone
+            published=day(result.get(self.date_field)),  # `dateLastCrawled` is the same time, in the wrong zone
             title=result.get("name"),
             site_name=result.get("siteName"),
             snippet=_one_line(result.get("snippet")),

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from nightcrawl.job import Search, Unsupported
@@ -33,6 +34,7 @@ class Brave(WebSearch):
     takes = ("phrases", "exclude", "lang", "after", "before")
     most_results = 20
     fields = ("url", "title")
+    date_field = "page_age"
     notice = (
         "Brave's terms allow storing its results only on a plan with storage rights, and Nightcrawl stores every "
         "result. Check that your plan has them."
@@ -65,12 +67,18 @@ class Brave(WebSearch):
         return hit(
             clean,
             result.get("url"),
-            published=day(result.get("page_age")),
+            published=day(result.get(self.date_field)),
             title=_plain(result.get("title")),
             site_name=profile.get("name") if isinstance(profile, dict) else None,
             snippet=_plain(result.get("description")),
             summary="\n".join(filter(None, map(_plain, more))) if isinstance(more, list) else None,
         )
+
+    def surprises(self, response: Response, qps: float) -> Iterator[str]:
+        if (allowed := _pair(response, "Limit")[0]) and allowed < qps:
+            yield f"This key may make {allowed} a second, not {qps:g}. Set NIGHTCRAWL_BRAVE_QPS={allowed}."
+        if isinstance(query := response.body.get("query"), dict) and query.get("altered"):
+            yield "Brave searched for other words than those it was sent."
 
     def is_own_error(self, body: Body) -> bool:
         return isinstance(error := body.get("error"), dict) and "code" in error

@@ -18,6 +18,7 @@ class Exa(WebSearch):
     takes = ("after", "before", "need_content")
     most_results = 100
     fields = ("url", "title")
+    date_field = "publishedDate"
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"x-api-key": key or ""}
@@ -47,7 +48,7 @@ class Exa(WebSearch):
         return hit(
             clean,
             result.get("url"),
-            published=day(result.get("publishedDate")),
+            published=day(result.get(self.date_field)),
             title=result.get("title"),
             snippet="\n".join(each for each in passages if isinstance(each, str))
             if isinstance(passages, list)

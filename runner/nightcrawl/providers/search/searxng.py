@@ -22,6 +22,8 @@ class SearXNG(WebSearch):
     takes = ("phrases", "exclude", "lang", "after", "before", "min_score")
     most_results = 50
     fields = ("url", "title", "content", "score")
+    date_field = "publishedDate"
+    takes_count = False
 
     def base(self, url: str) -> str:
         return url.removesuffix("/search")
@@ -48,7 +50,7 @@ class SearXNG(WebSearch):
             clean,
             result.get("url"),
             score=result.get("score"),
-            published=day(result.get("publishedDate")),
+            published=day(result.get(self.date_field)),
             title=result.get("title"),
             snippet=result.get("content"),
         )

@@ -1,5 +1,6 @@
 """Tavily. A basic search costs one credit, and the reply says how many were used."""
 
+from collections.abc import Iterator
 from math import ceil
 
 from nightcrawl.job import Search, Unsupported
@@ -17,6 +18,7 @@ class Tavily(WebSearch):
     takes = ("phrases", "lang", "after", "before", "need_content", "min_score")
     most_results = 20
     fields = ("url", "title", "content", "score")
+    date_field = "published_date"
 
     def check(self, search: Search) -> None:
         if search.min_score > 1:
@@ -51,7 +53,7 @@ class Tavily(WebSearch):
             clean,
             result.get("url"),
             score=result.get("score"),
-            published=day(result.get("published_date")),
+            published=day(result.get(self.date_field)),
             title=result.get("title"),
             snippet=result.get("content"),  # excerpts that Tavily has joined, not the page
             content=result.get("raw_content"),
@@ -61,6 +63,11 @@ class Tavily(WebSearch):
         usage = body.get("usage")
         credits = number(usage.get("credits")) if isinstance(usage, dict) else None
         return ceil(credits * price) if credits and credits > 0 else None
+
+    def surprises(self, response: Response, qps: float) -> Iterator[str]:
+        scores = [number(result.get("score")) for result in response.body["results"] if isinstance(result, dict)]
+        if any(score is not None and not 0 <= score <= 1 for score in scores):
+            yield "A score is not between 0 and 1, as min_score assumes."
 
     def is_own_error(self, body: Body) -> bool:
         return isinstance(body.get("detail"), dict | list)
