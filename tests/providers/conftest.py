@@ -4,7 +4,10 @@ from types import SimpleNamespace
 import pytest
 from aiohttp import web
 
+from nightcrawl.catalog import SEARCH_SERVICES
+from nightcrawl.job import Search
 from nightcrawl.providers.client import Client
+from nightcrawl.providers.search import check_search, search_request
 from nightcrawl.settings import Where, load_settings
 
 KEY = "sk-0123456789abcdefWXYZ"
@@ -79,3 +82,19 @@ def call(server, monkeypatch):
             return await (client.balance() if lane == "balance" else client.send(lane, "deepseek", payload))
 
     return call
+
+
+@pytest.fixture
+def ask(server, monkeypatch):
+    """Makes one search with a provider that `server` plays. Every provider has a key, each its own."""
+    for name in SEARCH_SERVICES:
+        monkeypatch.setenv(f"NIGHTCRAWL_{name.upper()}_URL", server.url)
+        monkeypatch.setenv(f"{name.upper()}_API_KEY", f"key-of-{name}-0123456789")
+
+    async def ask(provider, words="tide tables", **options):
+        settings, search = load_settings(Where()), Search(words, provider, **options)
+        check_search(search)
+        async with Client(settings) as client:
+            return await client.send("search", provider, search_request(search, settings.prices(None)).body)
+
+    return ask

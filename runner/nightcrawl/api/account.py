@@ -1,16 +1,14 @@
-"""The service that a command talks to, and the free check of it."""
+"""The providers that a command talks to, and the free check of them."""
 
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from nightcrawl.providers import Balance, Reply
+from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.providers import Balance, Failure, Reply
 from nightcrawl.providers.client import Client
-from nightcrawl.scheduler import stop_messages
-from nightcrawl.scheduler.policy.retry import HALTS
-from nightcrawl.settings import Settings
-from nightcrawl_db.enums import Lane
+from nightcrawl.settings import Service, Settings
 
 
 @dataclass(frozen=True)
@@ -18,6 +16,8 @@ class Checkup:
     balances: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     fault: str | None = None
+    providers: tuple[str, ...] = ()
+    """The names of those that are set up."""
 
 
 @contextmanager
@@ -32,27 +32,61 @@ def service_for(settings: Settings) -> Iterator[Settings]:
         yield settings.rehearsing(sandbox.url, KEY)
 
 
+def providers_set_up(settings: Settings) -> list[str]:
+    """The search providers that have their key or, if they take none, their URL. A rehearsal has them all."""
+    services = {name: settings.service("search", name) for name in (DEEPSEEK, *settings.accounts)}
+    return [name for name, each in services.items() if settings.sandbox or (each.key if each.key_variable else each.url)]
+
+
 def check_account(settings: Settings) -> Checkup:
-    settings.require_key()
+    """Only DeepSeek has a free call that tests the key."""
+    providers = providers_set_up(settings)
+    if not providers and settings.chats_with_deepseek:
+        providers = [DEEPSEEK]  # so that its missing key is named
+    uses = [("search", name) for name in providers] + [("fetch", DEEPSEEK)] * (DEEPSEEK in providers)
+    uses += [] if settings.chats_with_deepseek else [("chat", "")]
+    settings.require_access(uses)
+    names = tuple(dict.fromkeys(settings.service(*use).name for use in uses))
+    warnings = [] if settings.sandbox else list(settings.missing_prices(uses))
+    if DEEPSEEK not in providers:
+        return Checkup(warnings=tuple(warnings), providers=names)
+
     with service_for(settings) as calling:
         reply = asyncio.run(_ask_balance(calling))
     balance = reply.content
     if not isinstance(balance, Balance):
-        if balance in HALTS:
-            return Checkup(fault=stop_messages.account_fault(Lane.SEARCH, reply, settings).detail)
-        cause = (reply.message or "no reason given").rstrip(".")
-        return Checkup(fault=f"{settings.base_url} gave no balance: {cause}. Check DEEPSEEK_BASE_URL and the network.")
+        fault = f"DeepSeek gave no balance. {explain(reply, settings.service('search', DEEPSEEK))}"
+        return Checkup((), tuple(warnings), fault, names)
     currencies = [currency for currency, _ in balance.amounts]
-    warnings = [settings.price_warning] if settings.price_warning else []
     if currencies and settings.currency not in currencies:
         warnings.append(
             f"The balance is in {' and '.join(currencies)}, but costs are counted in {settings.currency}. "
             f"Set NIGHTCRAWL_CURRENCY={currencies[0]}."
         )
-    fault = None if balance.is_available else "The account's balance is too low for any call. Top it up."
-    return Checkup(tuple(" ".join(amount) for amount in balance.amounts), tuple(warnings), fault)
+    too_low = None if balance.is_available else "The account's balance is too low for any call. Top it up."
+    return Checkup(tuple(" ".join(amount) for amount in balance.amounts), tuple(warnings), too_low, names)
 
 
 async def _ask_balance(settings: Settings) -> Reply:
     async with Client(settings) as client:
         return await client.balance()
+
+
+def explain(reply: Reply, service: Service) -> str:
+    """Why a check failed, and what to do next."""
+    match reply.content:
+        case Failure.BAD_KEY:
+            advice = f"The key was refused. Check {service.key_variable}."
+        case Failure.NO_BALANCE:
+            advice = "The balance is used up. Top it up."
+        case Failure.BAD_CERTIFICATE:
+            advice = "Add its authority to the system's trust store, or name it in SSL_CERT_FILE."
+        case Failure.UNREACHABLE | Failure.NOT_THE_SERVICE | Failure.GATEWAY_REFUSED:
+            advice = f"Check {service.url_variable}, the network and any proxy."
+        case Failure.THROTTLED | Failure.TEMPORARY:
+            advice = "Try again in a few minutes."
+        case _:
+            advice = "If it happens again, please report it."
+    message = (reply.message or "No reason was given").rstrip(".")
+    status = "" if reply.status is None or str(reply.status) in message else f"HTTP {reply.status}: "
+    return f"{status}{message}. {advice}"

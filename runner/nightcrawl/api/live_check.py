@@ -7,7 +7,7 @@ from importlib.metadata import version
 from textwrap import fill
 from typing import Any
 
-from nightcrawl.api.account import providers_set_up
+from nightcrawl.api.account import explain, providers_set_up
 from nightcrawl.api.run import RunObserver, run_job
 from nightcrawl.catalog import DEEPSEEK, DIRECT, LIBRARY
 from nightcrawl.errors import SettingsError
@@ -110,19 +110,7 @@ class LiveCheck:
         remarks = [difference.text for difference in found]
         if not isinstance(reply.content, Failure):
             return "DIFFERS" if any(difference.matters for difference in found) else "ok", remarks
-        service = self._settings.service(exchange.lane, exchange.provider)
-        advice = {
-            Failure.BAD_KEY: f" Check {service.key_variable}.",
-            Failure.NO_BALANCE: " Add credit to the account.",
-            Failure.THROTTLED: " Try again in a minute.",
-            **dict.fromkeys(
-                (Failure.UNREACHABLE, Failure.NOT_THE_SERVICE, Failure.GATEWAY_REFUSED, Failure.BAD_CERTIFICATE),
-                f" Check {service.url_variable}, the network and any proxy.",
-            ),
-        }
-        kind = f"HTTP {reply.status}, " if reply.status else ""
-        cause = f"{kind}{reply.content.name.lower()}: {(reply.message or 'no reason given').rstrip('.')}."
-        return "FAILED", [cause + advice.get(reply.content, ""), *remarks]
+        return "FAILED", [explain(reply, self._settings.service(exchange.lane, exchange.provider)), *remarks]
 
 
 def _job(name: str, calls: int, **keys: object) -> dict[str, Any]:

@@ -154,12 +154,14 @@ class Settings(BaseModel):
         return Service(listing.title, url, names["url"][-1], key_name, names["qps"][0], key_name and account.key)
 
     def require(self, uses: Uses) -> None:
-        """Raise unless these calls can be made. Commands that make none need neither a key nor a usable proxy."""
-        if self.sandbox:
-            return
-        faults = [fault for use in sorted(uses) if not is_local(use[1]) for fault in self._faults(*use)]
-        if faults := [*dict.fromkeys(faults), *self._missing_prices(uses)]:
-            raise SettingsError("\n".join(faults))
+        """Raise unless these calls can be made and priced. Commands that make none need no key and no usable proxy."""
+        self.require_access(uses)
+        self.require_prices(uses)
+
+    def require_access(self, uses: Uses) -> None:
+        faults = (fault for use in sorted(uses) if not is_local(use[1]) for fault in self._faults(*use))
+        if not self.sandbox and (lines := dict.fromkeys(faults)):
+            raise SettingsError("\n".join(lines))
 
     def _faults(self, lane: str, provider: str) -> Iterator[str]:
         if provider == DIRECT:
@@ -170,8 +172,8 @@ class Settings(BaseModel):
         needs_key = service.key_variable and (lane != "chat" or (self.chats_with_deepseek and not self._is_model_own))
         if not service.url or (needs_key and not service.key):
             yield (
-                f"{service.key_variable if service.url else service.url_variable} is not set, and the job calls "
-                f"{service.name}. Export it, or put it in {config_file()}; or add --sandbox to rehearse without it."
+                f"{service.key_variable if service.url else service.url_variable} is not set, so {service.name} "
+                f"cannot be called. Export it, or put it in {config_file()}; or add --sandbox to rehearse without it."
             )
             return
         url = URL(service.url)
@@ -240,7 +242,7 @@ class Settings(BaseModel):
         own, listed, _ = self._pricing(lane, provider)
         return Decimal(listed.get(self.currency) or next(iter(listed.values()), 0)) if own is None else own
 
-    def _missing_prices(self, uses: Uses) -> Iterator[str]:
+    def missing_prices(self, uses: Uses) -> Iterator[str]:
         for lane, provider in sorted(uses):
             if lane != "chat" and (provider == DEEPSEEK or provider in SEARCH_SERVICES):
                 own, listed, variable = self._pricing(lane, provider)
@@ -251,12 +253,12 @@ class Settings(BaseModel):
                     )
 
     def require_prices(self, uses: Uses) -> None:
-        if not self.sandbox and (missing := list(self._missing_prices(uses))):
+        if not self.sandbox and (missing := list(self.missing_prices(uses))):
             raise SettingsError("\n".join(missing))
 
     def price_warnings(self, uses: Uses) -> list[str]:
         """Where the costs that will be shown may not be those of a real bill."""
-        warnings = [f"A real run would stop: {fault}" for fault in self._missing_prices(uses) if self.sandbox]
+        warnings = [f"A real run would stop: {fault}" for fault in self.missing_prices(uses) if self.sandbox]
         if self.chat_key and self.input_price is None and self._is_model_own and any(use[0] == "chat" for use in uses):
             warnings.append(
                 "The model is on this machine, so its calls count as free. If that server passes them on to a paid "
