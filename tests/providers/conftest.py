@@ -42,12 +42,12 @@ class Server:
 async def serve():
     runners = []
 
-    async def serve():
+    async def serve(tls=None):
         server = Server()
         runner = web.ServerRunner(web.Server(server.handle, handler_cancellation=True), shutdown_timeout=0.01)
         runners.append(runner)
         await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=tls).start()
         server.host = f"127.0.0.1:{runner.addresses[0][1]}"
         server.url, server.close = f"http://{server.host}", runner.cleanup
         return server

@@ -1,6 +1,9 @@
 import asyncio
 import gzip
 import json
+import shutil
+import ssl
+import subprocess
 import time
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -9,7 +12,7 @@ import pytest
 from aiohttp import web
 
 from nightcrawl.providers import Failure
-from nightcrawl.providers.http import MOST_REPLY_BYTES
+from nightcrawl.providers.http import MOST_REPLY_BYTES, ssl_context
 from nightcrawl.sandbox import result
 from nightcrawl_db.enums import Billing
 
@@ -163,6 +166,21 @@ async def test_a_call_that_never_connected_is_free(server, call):
     await server.close()
     closed = await call(DEEPSEEK_BASE_URL=server.url)
     assert {(reply.content, reply.billing) for reply in (without_tls, closed)} == {(Failure.UNREACHABLE, Billing.FREE)}
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+async def test_a_certificate_is_trusted_only_if_the_system_trusts_it(serve, call, tmp_path, request):
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout key -out cert"
+    subprocess.run([*make.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    secure = await serve(tls)
+    reply = await call(DEEPSEEK_BASE_URL=f"https://{secure.host}")
+    assert (reply.content, reply.billing, secure.heard) == (Failure.BAD_CERTIFICATE, Billing.FREE, [])
+    assert "127.0.0.1 is not trusted: self" in reply.message
+    request.addfinalizer(ssl_context.cache_clear)
+    ssl_context.cache_clear()
+    assert (await call(SSL_CERT_FILE=tmp_path / "cert")).billing is Billing.BILLED
 
 
 @pytest.mark.parametrize("echo", ["****WXYZ", "sk-012***********WXYZ", "…WXYZ", "sk-0123456789abcdefWXYZ"])

@@ -1,15 +1,20 @@
 import json
+import re
+import sys
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from pathlib import Path
+from types import ModuleType
 
 import pytest
 from yarl import URL
 
-from nightcrawl.catalog import SEARCH_SERVICES
+from nightcrawl.catalog import SEARCH_SERVICES, Listing
 from nightcrawl.job import Search, Unsupported
 from nightcrawl.money import to_amount
 from nightcrawl.providers import Failure
+from nightcrawl.providers.client import Client
 from nightcrawl.providers.search import check_search, search_provider, search_request
 from nightcrawl.settings import Where, load_settings
 
@@ -195,3 +200,18 @@ def test_a_search_is_the_same_only_for_the_same_provider_and_request(monkeypatch
 @pytest.mark.parametrize(("count", "price"), [(1, "0.007"), (10, "0.007"), (11, "0.008"), (50, "0.047")])
 def test_exa_is_reserved_at_the_price_of_all_the_results_asked_for(count, price):
     assert to_amount(prepared(Search("q", "exa", count=count)).price) == Decimal(price)
+
+
+async def test_the_manuals_example_is_a_working_provider(server, monkeypatch, request):
+    manual = (Path(__file__).parents[2] / "docs/providers.md").read_text(encoding="utf-8")
+    line, source = re.findall(r"(?s)```python\n(.*?)```", manual)
+    monkeypatch.setitem(SEARCH_SERVICES, "acme", eval(f"{{{line}}}", {"Listing": Listing})["acme"])
+    monkeypatch.setitem(sys.modules, "nightcrawl.providers.search.acme", module := ModuleType("acme"))
+    request.addfinalizer(search_provider.cache_clear)
+    exec(source, vars(module))
+    settings, search = load_settings(Where()).rehearsing(server.url, "key"), Search("tides", "acme", after=FIRST)
+    server.says({"items": [{"link": "https://a.example/", "title": "Tides"}]})
+    async with Client(settings) as client:
+        reply = await client.send("search", "acme", prepared(search).body)
+    assert (sent(server), reply.content.hits[0].title) == ({"q": "tides", "n": 10, "since": "2025-01-01"}, "Tides")
+    assert (prepared(search).price, refusal(replace(search, before=LAST))) == (3_000_000, "before")

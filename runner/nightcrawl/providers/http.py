@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import ssl
+import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -58,6 +59,9 @@ class Route:
 @cache
 def ssl_context() -> ssl.SSLContext:
     """Trusts what the system trusts, a company's own authority included."""
+    if sys.platform not in ("win32", "darwin") and ssl.get_default_verify_paths().cafile:
+        # Here truststore uses the same file, but parses it again for every connection: about 20 ms each.
+        return ssl.create_default_context()
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 

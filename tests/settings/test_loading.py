@@ -1,38 +1,19 @@
+import re
+from ipaddress import ip_network
+from pathlib import Path
+
 import pytest
 from yarl import URL
 
-from nightcrawl.errors import SettingsError
-from nightcrawl.settings import Where, config_file, load_settings, read_variables
+from nightcrawl.settings import VARIABLES, Settings, Where, config_file, load_settings, read_variables
 
 KEY = "sk-0123456789abcdef"
 FETCH = {("fetch", "deepseek")}
 
 
-@pytest.fixture
-def load(tmp_path, monkeypatch):
-    """Sets the variables, and loads the settings with an env file that holds `file`."""
-
-    def load(file=None, db=None, sandbox=False, **variables):
-        for name, value in variables.items():
-            monkeypatch.setenv(name, value)
-        path = tmp_path / "account.env"
-        if file is not None:
-            path.write_bytes(file.encode() if isinstance(file, str) else file)
-        return load_settings(Where(None if file is None else path, db, sandbox))
-
-    return load
-
-
 def store(text):
     config_file().parent.mkdir(parents=True)
     config_file().write_text(text)
-
-
-def fault(action, *arguments, **keywords):
-    with pytest.raises(SettingsError) as caught:
-        action(*arguments, **keywords)
-    (line,) = str(caught.value).splitlines()
-    return line
 
 
 def test_the_defaults_are_the_services_own(load, monkeypatch):
@@ -85,7 +66,7 @@ def test_an_env_file_is_read_as_people_save_it(load, encoding, newline):
     "line",
     ['DEEPSEEK_API_KEY="{}', "DEEPSEEK_API_KEY: {}", "set DEEPSEEK_API_KEY={}", '$env:DEEPSEEK_API_KEY="{}"'],
 )
-def test_a_broken_line_of_ours_is_named_and_not_shown(load, line):
+def test_a_broken_line_of_ours_is_named_and_not_shown(load, fault, line):
     said = fault(load, line.format(KEY))
     assert "account.env: DEEPSEEK_API_KEY cannot be read" in said and KEY not in said
 
@@ -95,41 +76,47 @@ def test_a_broken_line_does_not_hide_where_to_send_word_of_it():
     assert read_variables(None)["NIGHTCRAWL_NOTIFY"] == "json://127.0.0.1"
 
 
-def test_a_file_that_would_be_misread_is_refused(load):
+def test_a_file_that_would_be_misread_is_refused(load, fault):
     assert "single quotes" in fault(load, rb'NIGHTCRAWL_DB="C:\new\runs.db"')
     assert "Save it again as UTF-8" in fault(load, "NIGHTCRAWL_DB=数据.db".encode("gbk"))
 
 
 @pytest.mark.parametrize("name", ["missing.env", "."])
-def test_an_env_file_that_cannot_be_read_is_named(tmp_path, name):
+def test_an_env_file_that_cannot_be_read_is_named(tmp_path, fault, name):
     assert f"{tmp_path / name} cannot be read" in fault(load_settings, Where(tmp_path / name))
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "mend"),
+    ("name", "values", "advice"),
     [
         ("NIGHTCRAWL_FETCH_QPS", ["fast", "0", "-1", "nan", "inf"], "such as 25"),
         ("NIGHTCRAWL_CHAT_TIMEOUT", ["45s", "0"], "seconds"),
         ("NIGHTCRAWL_SEARCH_PRICE", ["$1", "0,75", "-1", "NaN", "1e99"], "such as 0.75"),
+        ("NIGHTCRAWL_DAILY_COST", ["$5", "5 USD", "-1", "inf"], "without a currency"),
+        ("NIGHTCRAWL_BRAVE_QPS", ["0"], "such as 25"),
+        ("NIGHTCRAWL_CONTACT", ["me\nCookie: secret", "张三"], "e-mail address"),
+        ("NIGHTCRAWL_PRIVATE_HOSTS", ["http://wiki/", "wiki:8080", "10.0.0.0/33", "10.1", "*"], "address ranges"),
+        ("SEARXNG_URL", ["localhost:8888"], "such as https://"),
+        ("BRAVE_SEARCH_API_KEY", ["a secret"], "Copy the key again"),
         ("NIGHTCRAWL_CURRENCY", ["$", "dollars"], "USD or CNY"),
         ("DEEPSEEK_API_KEY", ["Bearer secret", '"secret"', "“secret”", "secret\nmore"], "Copy the key again"),
         ("DEEPSEEK_BASE_URL", ["a.example", "ftp://a.example", "https://", "https://a..example"], "such as https://"),
         ("NIGHTCRAWL_CHAT_URL", ["http://me:secret@a.example", "http://a.example?secret", "http://a:x"], "such as"),
     ],
 )
-def test_a_bad_value_gets_one_line_that_names_the_variable_and_holds_no_secret(load, name, values, mend):
+def test_a_bad_value_gets_one_line_that_names_the_variable_and_holds_no_secret(load, fault, name, values, advice):
     for value in values:
         said = fault(load, **{name: value})
-        assert said.startswith(name) and mend in said and "secret" not in said, value
+        assert said.startswith(name) and advice in said and "secret" not in said, value
 
 
 def test_no_secret_shows_when_the_settings_are_printed(load):
-    names = ["DEEPSEEK_API_KEY", "NIGHTCRAWL_CHAT_KEY", "NIGHTCRAWL_DB", "NIGHTCRAWL_NOTIFY", "HTTPS_PROXY"]
+    names = ["EXA_API_KEY", "DEEPSEEK_API_KEY", "NIGHTCRAWL_CHAT_KEY", "NIGHTCRAWL_DB", "NIGHTCRAWL_NOTIFY", "HTTPS_PROXY"]
     settings = load(**dict.fromkeys(names, "secret"))
     assert "secret" not in f"{settings} {settings!r}"
 
 
-def test_a_missing_key_says_where_to_put_one_and_how_to_do_without(load):
+def test_a_missing_key_says_where_to_put_one_and_how_to_do_without(load, fault):
     said = fault(load().require, FETCH)
     assert "DEEPSEEK_API_KEY" in said and "--sandbox" in said and str(config_file()) in said
 
@@ -154,6 +141,58 @@ def test_no_proxy_takes_domains_default_ports_and_ipv6(load, url):
 
 
 @pytest.mark.parametrize("proxy", ["socks5://me:secret@proxy:1", "http://proxy:x", "http://我:secret@proxy:1"])
-def test_an_unusable_proxy_stops_only_commands_that_make_calls(load, proxy):
+def test_an_unusable_proxy_stops_only_commands_that_make_calls(load, fault, proxy):
     said = fault(load(DEEPSEEK_API_KEY=KEY, HTTP_PROXY=proxy).require, FETCH)
     assert said.startswith("HTTP_PROXY") and "secret" not in said
+
+
+@pytest.mark.parametrize(
+    ("url", "is_direct"),
+    [("10.2.3.4", True), ("10.3.0.1", False), ("[fd00::7]:81", True), ("x.corp.example", True), ("a.example", False)],
+)
+def test_no_proxy_in_a_settings_file_takes_address_ranges(load, url, is_direct):
+    settings = load("HTTP_PROXY=proxy:1\nNO_PROXY='10.2.0.0/16, fd00::/8 *.corp.example'")
+    assert (settings.proxy_for(URL(f"http://{url}")) is None) == is_direct
+
+
+def test_private_hosts_are_names_and_ranges_as_people_type_them(load):
+    hosts = load(NIGHTCRAWL_PRIVATE_HOSTS="Wiki.Corp.Example., 10.2.3.4/16，[::1] *.lab.example;内网.example").private_hosts
+    networks = (ip_network("10.2.0.0/16"), ip_network("::1"))
+    assert hosts == ("wiki.corp.example", *networks, ".lab.example", "xn--v6qw92f.example")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("NIGHTCRAWL_FECTH_QPS", "NIGHTCRAWL_FETCH_QPS"),
+        ("NIGHTCRAWL_DAILY_CAP", "NIGHTCRAWL_DAILY_COST"),
+        ("NIGHTCRAWL_DATABASE", "NIGHTCRAWL_DB"),
+        ("NIGHTCRAWL_BRAVE_KEY", "BRAVE_API_KEY"),
+        ("NIGHTCRAWLER_DB", "NIGHTCRAWL_DB"),
+        ("nightcrawl_db", "NIGHTCRAWL_DB"),
+        ("NIGHTCRAWL_ZZZ", "docs/settings.md"),
+    ],
+)
+def test_a_misspelt_name_is_refused_in_a_file_and_in_the_environment(load, fault, typed, meant):
+    for said in (fault(load, f"{typed}=secret"), fault(load, f"{typed}: secret"), fault(load, **{typed: "secret"})):
+        assert f"{typed} is not a setting" in said and meant in said and "secret" not in said
+
+
+def test_names_that_a_container_platform_sets_are_left_alone(load):
+    names = ["SERVICE_HOST", "PORT", "DB_PORT_5432_TCP_ADDR", "VERSION"]
+    assert load(**{f"NIGHTCRAWL_{name}": "1" for name in names}).db is None
+
+
+def test_the_settings_of_version_1_are_still_read():
+    ours = "DB SEARCH_QPS FETCH_QPS SEARCH_PRICE FETCH_PRICE CURRENCY TIMEOUT CHAT_TIMEOUT NOTIFY CHAT_URL CHAT_KEY"
+    ours += " INPUT_PRICE CACHED_INPUT_PRICE OUTPUT_PRICE"
+    assert {"DEEPSEEK_API_KEY", "DEEPSEEK_BASE_URL", *(f"NIGHTCRAWL_{name}" for name in ours.split())} <= {*VARIABLES}
+
+
+def test_the_manual_gives_every_setting_with_its_default():
+    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+    general = re.compile(r"NIGHTCRAWL_(SEARXNG|BRAVE|TAVILY|EXA|BOCHA)_")
+    assert [name for name in VARIABLES if f"`{general.sub('NIGHTCRAWL_<PROVIDER>_', name)}`" not in manual] == []
+    for field in Settings.model_fields.values():
+        if field.alias and field.default:
+            assert re.search(rf"`{field.alias}` \| `?{field.default}`? \|", manual), field.alias

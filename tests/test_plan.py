@@ -1,0 +1,84 @@
+from decimal import Decimal
+
+import pytest
+
+from nightcrawl import SettingsError, plan
+from nightcrawl.job import load_job
+from nightcrawl.providers.search import check_search
+from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.settings import Where, load_settings
+from stage import sites, topics
+
+QUESTION = {"query": "backups", "question": "For how long?"}
+
+
+def planned(make=plan.make_plan, **keys):
+    settings = load_settings(Where())
+    return make(load_job({"name": "job", **keys}, settings.currency, check_search), settings, Flags())
+
+
+def test_each_search_is_priced_and_paced_as_its_provider_is():
+    others = [{"query": "a", "provider": "exa", "count": 20}, {"query": "a", "provider": "brave"}, "a", "a"]
+    made = planned(queries=[*others, *topics(9)], search={"provider": "searxng"}, fetch={"pages": 0})
+    assert (made.queries, made.searches, made.cost.usual, made.cost.worst) == (13, 12, *[Decimal("0.022")] * 2)
+    assert 10 <= made.least_seconds < 11
+    assert ["storage rights" in warning for warning in made.warnings] == [True]
+
+
+def test_a_crawl_counts_max_pages_at_worst_and_is_free_like_its_library_searches():
+    crawls = [{"url": "https://a.example/", "max_pages": 500}, "https://b.example/"]
+    made = planned(crawl=crawls, queries=topics(3), search={"provider": "library"})
+    assert (made.crawls, made.fetches, made.worst_fetches, made.direct_urls) == (2, 2, 600, 0)
+    assert (made.searches, made.library_searches, made.cost.worst) == (0, 3, 0)
+
+
+def test_pdfs_that_fetch_cannot_read_are_told_of_with_the_key_that_reads_them():
+    urls = ["https://a.example/a.PDF?v=1", "https://a.example/?file=b.pdf"]
+    (warning,) = planned(plan.start_warnings, urls=urls)
+    assert warning.startswith("1 of 2") and "fetch.pdfs" in warning
+    made = planned(urls=urls, fetch={"pdfs": "direct"})
+    assert (made.warnings, made.fetches, made.cost.usual) == ((), 2, Decimal("0.00075"))
+
+
+def test_instructions_and_choices_are_priced_and_only_changed_promises_no_saving():
+    def cost(question=QUESTION, **answer):
+        return planned(queries=[question], answer={"max_steps": 3, **answer}).cost.usual
+
+    assert cost() == cost(only_changed=True)
+    assert min(cost(instructions="Be brief. " * 30), cost(QUESTION | {"choices": topics(20)})) > cost()
+
+
+def test_questions_on_pages_read_directly_cost_nothing_with_a_model_of_ones_own(monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_CHAT_URL", "http://localhost:8080/v1")
+    made = planned(crawl=sites(1), queries=[QUESTION], search={"provider": "library"}, answer={"model": "small"})
+    assert (made.questions, made.cost.worst, made.needs_cap) == (1, 0, False)
+
+
+def test_a_plan_needs_prices_but_no_key():
+    with pytest.raises(SettingsError, match="NIGHTCRAWL_BOCHA_PRICE"):
+        planned(queries=["q"], search={"provider": "bocha"})
+
+
+def test_a_daily_cap_under_the_usual_cost_is_told_of(monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_DAILY_COST", "0.001")
+    assert "NIGHTCRAWL_DAILY_COST" in planned(urls=sites(2)).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"urls": sites(11)}, True),
+        ({"urls": sites(10) * 2}, False),
+        ({"urls": sites(11), "fetch": {"provider": "direct"}}, False),
+        ({"queries": topics(2), "search": {"provider": "brave"}, "fetch": {"provider": "direct"}}, True),
+    ],
+)
+def test_the_quick_check_for_a_cap_agrees_with_the_plan(monkeypatch, keys, expected):
+    monkeypatch.setattr(plan, "_FETCHES_THAT_NEED_A_CAP", 10)
+    assert planned(plan.needs_cap, **keys) == planned(**keys).needs_cap == expected
+
+
+def test_before_a_run_only_the_start_of_a_large_job_is_looked_at(monkeypatch):
+    monkeypatch.setattr(plan, "_CHECKED_BEFORE_A_RUN", 2)
+    (warning,) = planned(plan.start_warnings, urls=[f"https://a.example/{n}.pdf" for n in range(5)])
+    assert warning.startswith("2 of the first 2 ")
