@@ -158,7 +158,7 @@ def test_no_proxy_in_a_settings_file_takes_address_ranges(load, url, is_direct):
 def test_private_hosts_are_names_and_ranges_as_people_type_them(load):
     hosts = load(NIGHTCRAWL_PRIVATE_HOSTS="Wiki.Corp.Example., 10.2.3.4/16，[::1] *.lab.example;内网.example").private_hosts
     networks = (ip_network("10.2.0.0/16"), ip_network("::1"))
-    assert hosts == ("wiki.corp.example", *networks, ".lab.example", "xn--v6qw92f.example")
+    assert hosts == ("wiki.corp.example", *networks, ".lab.example", "内网.example".encode("idna").decode())
 
 
 @pytest.mark.parametrize(

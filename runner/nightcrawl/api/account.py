@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.errors import SettingsError
+from nightcrawl.output.notify.notifier import Notifier
 from nightcrawl.providers import Balance, Failure, Reply
 from nightcrawl.providers.client import Client
 from nightcrawl.settings import Service, Settings
@@ -70,6 +72,15 @@ def check_account(settings: Settings) -> Checkup:
 async def _ask_balance(settings: Settings) -> Reply:
     async with Client(settings) as client:
         return await client.balance()
+
+
+def check_notify(settings: Settings) -> list[str]:
+    """Send a test message. Gives a line for each service that did not take it."""
+    if settings.sandbox:
+        raise SettingsError("A rehearsal sends no messages. Leave out --sandbox to test NIGHTCRAWL_NOTIFY.")
+    if not settings.notify:
+        raise SettingsError("NIGHTCRAWL_NOTIFY is not set, so there is nowhere to send a message. Set it to a URL.")
+    return Notifier.of(settings).test()
 
 
 def explain(reply: Reply, service: Service) -> str:

@@ -15,7 +15,7 @@ from aiohttp import web
 
 from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.evidence.urls import load_suffix_list
-from nightcrawl.sandbox import model, pages, results
+from nightcrawl.sandbox import model, pages, results, sites
 from nightcrawl.sandbox.providers import STAND_INS
 from nightcrawl.sandbox.scenes import Call, Lane, Reply, failure
 from nightcrawl.sandbox.seeded_random import digest
@@ -90,6 +90,8 @@ class Sandbox:
     async def _handle(self, request: web.BaseRequest) -> web.Response:
         if request.method == "GET" and request.path in _BALANCE_PATHS:
             return _response(_key_refusal(request) or self._balance(), digest(request.path))
+        if request.method == "GET" and request.path == "/web":
+            return sites.respond(request)
         provider, _, path = request.path[1:].partition("/")
         if provider in STAND_INS and f"/{path}" == STAND_INS[provider].path:
             return await self._stand_in(request, provider)
