@@ -145,14 +145,25 @@ def test_what_a_provider_cannot_do_is_refused_by_its_key(search, key):
 
 def test_deepseeks_limit_on_a_query_binds_no_other_provider():
     for provider in SEARCH_SERVICES:
-        assert prepared(search := Search("x" * 400, provider)).target == search.words
+        search = Search("x" * 400, provider)
         check_search(search)
+        assert prepared(search).target == search.words
+
+
+async def test_a_search_that_was_not_checked_first_is_a_free_failure(server, ask):
+    async with Client(load_settings(Where())) as client:
+        reply = await client.send("search", "brave", prepared(Search("x" * 401, "brave")).body)
+    assert (reply.content, reply.billing, server.heard) == (Failure.INVALID, "free", [])
 
 
 async def test_operators_typed_in_the_query_are_translated_like_keys(server, ask):
     await ask("exa", "tides -site:a.example after:2025-01-01")
     body = sent(server)
-    assert (body["query"], body["excludeDomains"], body["startPublishedDate"][:10]) == ("tides", ["a.example"], f"{FIRST}")
+    assert (body["query"], body["excludeDomains"], body["startPublishedDate"][:10]) == (
+        "tides",
+        ["a.example"],
+        f"{FIRST}",
+    )
 
 
 async def test_an_open_range_of_dates_ends_after_today_and_is_the_same_search_tomorrow(server, ask):

@@ -111,7 +111,14 @@ def test_a_bad_value_gets_one_line_that_names_the_variable_and_holds_no_secret(l
 
 
 def test_no_secret_shows_when_the_settings_are_printed(load):
-    names = ["EXA_API_KEY", "DEEPSEEK_API_KEY", "NIGHTCRAWL_CHAT_KEY", "NIGHTCRAWL_DB", "NIGHTCRAWL_NOTIFY", "HTTPS_PROXY"]
+    names = [
+        "EXA_API_KEY",
+        "DEEPSEEK_API_KEY",
+        "NIGHTCRAWL_CHAT_KEY",
+        "NIGHTCRAWL_DB",
+        "NIGHTCRAWL_NOTIFY",
+        "HTTPS_PROXY",
+    ]
     settings = load(**dict.fromkeys(names, "secret"))
     assert "secret" not in f"{settings} {settings!r}"
 
@@ -156,7 +163,9 @@ def test_no_proxy_in_a_settings_file_takes_address_ranges(load, url, is_direct):
 
 
 def test_private_hosts_are_names_and_ranges_as_people_type_them(load):
-    hosts = load(NIGHTCRAWL_PRIVATE_HOSTS="Wiki.Corp.Example., 10.2.3.4/16，[::1] *.lab.example;内网.example").private_hosts
+    hosts = load(
+        NIGHTCRAWL_PRIVATE_HOSTS="Wiki.Corp.Example., 10.2.3.4/16，[::1] *.lab.example;内网.example"
+    ).private_hosts
     networks = (ip_network("10.2.0.0/16"), ip_network("::1"))
     assert hosts == ("wiki.corp.example", *networks, ".lab.example", "内网.example".encode("idna").decode())
 

@@ -37,7 +37,9 @@ def service_for(settings: Settings) -> Iterator[Settings]:
 def providers_set_up(settings: Settings) -> list[str]:
     """The search providers that have their key or, if they take none, their URL. A rehearsal has them all."""
     services = {name: settings.service("search", name) for name in (DEEPSEEK, *settings.accounts)}
-    return [name for name, each in services.items() if settings.sandbox or (each.key if each.key_variable else each.url)]
+    return [
+        name for name, each in services.items() if settings.sandbox or (each.key if each.key_variable else each.url)
+    ]
 
 
 def check_account(settings: Settings) -> Checkup:

@@ -68,7 +68,9 @@ class LiveCheck:
         providers = providers_set_up(self._settings)
         for provider in providers:
             search = {"provider": provider, "count": _COUNT}
-            yield _Probe((("search", provider),), _job(provider, 1, queries=[_QUERY], search=search, fetch={"pages": 0}))
+            yield _Probe(
+                (("search", provider),), _job(provider, 1, queries=[_QUERY], search=search, fetch={"pages": 0})
+            )
         # A model needs a page to be asked about.
         reader = DEEPSEEK if DEEPSEEK in providers else DIRECT
         reading = {"urls": [page], "fetch": {"provider": reader, "check_content": False}}
@@ -97,7 +99,10 @@ class LiveCheck:
                 if exchange:
                     verdict, remarks = self._judge(exchange)
                 else:
-                    verdict, remarks = "NOT CHECKED", [status.detail or f"No call was made: {status.reason or 'no page'}."]
+                    verdict, remarks = (
+                        "NOT CHECKED",
+                        [status.detail or f"No call was made: {status.reason or 'no page'}."],
+                    )
                 is_sound &= verdict == "ok"
                 lines.append(f"{self._name(lane, provider)}: {verdict}")
                 lines += [fill(remark, 80, initial_indent="  - ", subsequent_indent="    ") for remark in remarks]

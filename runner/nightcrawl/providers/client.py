@@ -9,6 +9,7 @@ from typing import Self
 from yarl import URL
 
 from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.job import Unsupported
 from nightcrawl.providers.base import Endpoint
 from nightcrawl.providers.chat import Chat
 from nightcrawl.providers.cleaning import Cleaner
@@ -87,7 +88,11 @@ class Client:
         return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, seconds)
 
     async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> tuple[Response | None, Reply]:
-        response, broken = await exchange(self._session, route, endpoint.request(payload))
+        try:
+            request = endpoint.request(payload)
+        except Unsupported as error:
+            return None, Reply(Failure.INVALID, Billing.FREE, str(error))
+        response, broken = await exchange(self._session, route, request)
         if broken:
             broken = replace(broken, message=self._clean.message(broken.message or ""))
         if response is None:

@@ -247,9 +247,10 @@ class Settings(BaseModel):
             if lane != "chat" and (provider == DEEPSEEK or provider in SEARCH_SERVICES):
                 own, listed, variable = self._pricing(lane, provider)
                 if own is None and listed and self.currency not in listed:
+                    name, currency = self.service(lane, provider).name, self.currency
                     yield (
-                        f"{self.service(lane, provider).name} lists no {lane} price in {self.currency}. Set {variable} "
-                        f"to the price of 1,000 calls in {self.currency}, or NIGHTCRAWL_CURRENCY to {' or '.join(listed)}."
+                        f"{name} lists no {lane} price in {currency}. Set {variable} to the price of 1,000 calls in "
+                        f"{currency}, or NIGHTCRAWL_CURRENCY to {' or '.join(listed)}."
                     )
 
     def require_prices(self, uses: Uses) -> None:
