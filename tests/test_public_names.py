@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import nightcrawl
 from nightcrawl.api.public import RunOptions, StoreOptions
 from nightcrawl.cli import cli
-from nightcrawl.job.yaml.sections import JOB, KEYS
+from nightcrawl.job.format.keys import JOB, KEYS
 from nightcrawl.sandbox import page, prose
 
 pytestmark = pytest.mark.on("sqlite")

@@ -1,23 +1,20 @@
 """What a job expands to: its order, its requests and operators, its filters and its URLs."""
 
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
 from nightcrawl.errors import JobError
-from nightcrawl.job import Filter, Request, load_job
+from nightcrawl.job import Crawl, Filter, Search
+from nightcrawl.providers.search import search_request
+from nightcrawl.settings import Where, load_settings
 
 STARTED = datetime(2030, 3, 10, 20, 0, tzinfo=UTC)
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(**keys):
-        (tmp_path / "job.yaml").write_text(json.dumps(keys))
-        return load_job(tmp_path / "job.yaml")
-
-    return load
+def sent(query):
+    return json.loads(search_request(query.search, load_settings(Where(sandbox=True)).prices(None)).identity)
 
 
 @pytest.fixture
@@ -59,13 +56,13 @@ def test_every_search_key_reaches_the_request(only):
     search |= {"localization": "192.0.2.7", "need_content": True, "min_score": 1.5}
     query = only(queries={"query": "导出", "question": "能吗？"}, search=search)
     operators = 'site:a.example OR site:b.example/docs -site:c.example "x y" -ad -"p q" lang:zh,en before:2026-01-02'
-    assert query.request == Request(f"导出 {operators}", 4, "能吗？", "192.0.2.7", True)
+    assert list(sent(query).values()) == [f"导出 {operators}", 4, "能吗？", "192.0.2.7", True]
     assert (query.text, query.filter) == ("导出", Filter(("a.example", "b.example/docs"), ("c.example",), 1.5, 2))
 
 
 def test_a_querys_own_keys_replace_the_jobs(load):
     job = load(queries=["a", {"query": "b", "sites": [], "pages": 0}, "c"], search={"sites": "x.example", "lang": "en"})
-    assert [(query.request.query, query.pages) for query in job.expand(STARTED)] == [
+    assert [(sent(query)["query"], query.pages) for query in job.expand(STARTED)] == [
         ("a site:x.example lang:en", 3),
         ("b lang:en", 0),
         ("c site:x.example lang:en", 3),
@@ -74,16 +71,16 @@ def test_a_querys_own_keys_replace_the_jobs(load):
 
 @pytest.mark.parametrize(("zone", "day"), [("UTC", "2030-03-03"), ("Asia/Shanghai", "2030-03-04")])
 def test_days_ago_count_from_the_runs_start_in_the_jobs_zone(only, zone, day):
-    assert only(queries="a", search={"after": "7d"}, timezone=zone).request.query == f"a after:{day}"
+    assert sent(only(queries="a", search={"after": "7d"}, timezone=zone))["query"] == f"a after:{day}"
 
 
 def test_a_question_too_long_to_send_is_still_kept(only):
     query = only(queries={"query": "a", "question": "问" * 129})
-    assert (query.question, query.request.ori_question) == ("问" * 129, None)
+    assert (query.question, sent(query).get("ori_question")) == ("问" * 129, None)
 
 
 def test_the_length_limit_counts_code_points_and_operators(only):
-    assert len(only(queries="🦉" * 120, search={"lang": "en"}).request.query) == 128
+    assert len(sent(only(queries="🦉" * 120, search={"lang": "en"}))["query"]) == 128
     with pytest.raises(JobError, match="129 characters with its operators"):
         only(queries="🦉" * 121, search={"lang": "en"})
 
@@ -106,7 +103,7 @@ def test_a_template_too_long_for_any_row_is_a_fault(load):
 )
 def test_a_site_cell_may_hold_an_address_as_copied(only, cell, sites):
     query = only(rows=[{"web": cell}], queries="a", search={"sites": "{web}"})
-    assert (query.filter.sites, query.request.query) == (sites, "a " + " OR ".join(f"site:{site}" for site in sites))
+    assert (query.filter.sites, sent(query)["query"]) == (sites, "a " + " OR ".join(f"site:{site}" for site in sites))
 
 
 def test_a_cell_after_a_typed_site_operator_is_read_as_a_site(only):
@@ -126,7 +123,7 @@ def test_a_cell_after_a_typed_site_operator_is_read_as_a_site(only):
 )
 def test_a_cell_that_spoils_an_operator_makes_its_row_invalid(only, query, cell):
     expanded = only(rows=[{"v": cell, "n": 1}], queries=query)
-    assert (expanded.request, expanded.text[0]) == (None, "a")
+    assert (expanded.search, expanded.text[0]) == (None, "a")
     assert expanded.invalid.startswith("job.yaml line 1: ")
 
 
@@ -166,7 +163,7 @@ def test_an_operator_that_would_fail_silently_is_a_fault(load, query, clue):
     ],
 )
 def test_sound_operators_and_prose_pass_through(only, text):
-    assert only(queries=text).request.query == text
+    assert sent(only(queries=text))["query"] == text
 
 
 @pytest.mark.parametrize(
@@ -183,10 +180,10 @@ def test_sound_operators_and_prose_pass_through(only, text):
 )
 def test_a_cell_goes_into_a_url_as_its_place_requires(only, template, cell, url):
     query = only(rows=[{"v": cell}], urls=template)
-    assert (query.url, query.invalid, query.text, query.request) == (url, None, None, None)
+    assert (query.url, query.invalid, query.text, query.search) == (url, None, None, None)
 
 
-@pytest.mark.parametrize("cell", ["see notes", "ftp://a.example/", "https://me:pw@a.example/", "me@a.example"])
+@pytest.mark.parametrize("cell", ["see notes", "ftp://a.example/", "me@a.example"])
 def test_a_cell_that_is_no_url_is_a_gap_that_keeps_its_text(only, cell):
     query = only(rows=[{"v": cell}], urls="{v}")
     assert query.url == cell
@@ -215,3 +212,87 @@ def test_a_filter_lets_the_unknown_pass_and_survives_being_stored():
     marks = [(1.5, 3), (1.4, 4), (2, 2), (2, -1), (None, None)]
     assert [kept.passes("https://a.example/", *pair) for pair in marks] == [True, False, False, True, True]
     assert [Filter.from_json(each.to_json()) for each in (kept, Filter())] == [kept, Filter()]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "kept"),
+    [
+        ("a site:www.x.example OR site:y.example/docs", {}, Filter(("x.example", "y.example/docs"))),
+        ("a -site:x.example", {"exclude_sites": "y.example"}, Filter((), ("y.example", "x.example"))),
+        ("site:docs.x.example a", {"sites": ["x.example", "y.example"]}, Filter(("docs.x.example",))),
+        ("a site:cn", {}, Filter(("cn",))),
+        ('"a site:x.example" website:y.example', {}, Filter()),
+    ],
+)
+def test_a_typed_site_is_enforced_as_the_key_is(only, text, keys, kept):
+    assert only(queries=text, search=keys).filter == kept
+
+
+def test_a_typed_site_that_the_key_rules_out_is_a_fault_or_its_rows_gap(faults, load):
+    assert "not among its sites (y.example)" in faults(queries="a site:x.example", search={"sites": "y.example"})[0]
+    job = load(rows=[{"web": "x.example"}, {"web": "y.example"}], queries="a site:x.example", search={"sites": "{web}"})
+    assert [bool(query.invalid) for query in job.expand(STARTED)] == [False, True]
+
+
+def test_typed_operators_move_to_their_fields_and_a_search_survives_being_stored():
+    search = Search('a "b  c" lang:zh,en after:2026-01-02 site:x.example', "exa", "Why?", after=date(2026, 3, 4))
+    plain = search.without_typed_operators()
+    assert plain == Search('a "b c"', "exa", "Why?", sites=("x.example",), languages=("zh", "en"), after=search.after)
+    assert Search.from_stored(plain.words, "Why?", plain.options_json()) == plain
+    assert Search("a", question="b").options_json() is None
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"urls": "https://{v}/", "rows": [{"v": "ann:hunter2@a.example"}]},
+        {"urls": "{v}", "rows": [{"v": "https://ann:hun/ter2hunter2@a.example/" + "x" * 99}]},
+        {"crawl": "{v}/docs/", "rows": [{"v": "ann:hunter2@a.example"}]},
+        {"queries": {"query": "a", "sites": "{v}"}, "rows": [{"v": "ann:hunter2@a.example"}]},
+        {"queries": "{v} {w}", "rows": [{"v": "ftp://ann:hunter2@a.example/", "w": ""}]},
+    ],
+)
+def test_a_password_in_a_cell_goes_no_further(only, keys):
+    query = only(**keys)
+    assert query.invalid and "hunter2" not in repr(query) and "***@a.example" in query.cells[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "urls: https://ann:hunter2@a.example/",
+        "urls: ann:hunter2@a.example/",
+        "urls: 'https://ann:hunter2@{v}/'\nrows: [{v: a.example}]",
+        "crawl: https://ann:hunter2@a.example/",
+        "queries: see https://ann:hunter2@a.example/",
+        "queries: a\nsearch: {sites: 'ann:hunter2@a.example'}",
+        "urls:\n  - 'https://ann:hunter2@a.example/' x",
+    ],
+)
+def test_a_password_in_a_job_is_a_fault_that_does_not_repeat_it(faults, text):
+    assert "hunter2" not in str(faults(text))
+
+
+def test_a_cell_that_only_looks_like_a_login_is_kept(only):
+    assert only(rows=[{"v": "a", "n": "Sales:ann@a.example"}], urls="{v}.example").cells[1] == "Sales:ann@a.example"
+
+
+def test_crawls_come_between_queries_and_urls_with_their_bounds(load):
+    bounded = {"url": "{v}.example/docs/", "include": "/{v}/*", "exclude": "/old/", "max_pages": 7, "depth": 0}
+    job = load(rows=[{"v": "a"}], urls="c.example", crawl=[bounded, "https://b.example/"], queries="x")
+    assert [(query.label, query.row, query.url, query.crawl) for query in job.expand(STARTED)] == [
+        ("1", None, None, None),
+        ("crawl2", None, "https://b.example/", Crawl()),
+        ("crawl1", 1, "https://a.example/docs/", Crawl(("/a/*",), ("/old/*",), 7, 0)),
+        ("url1", None, "https://c.example", None),
+    ]
+
+
+def test_expansion_can_start_at_any_place(load):
+    urls = ["{v}.example", "{v}.example/b", *(f"https://a.example/{n}" for n in range(1100))]
+    rows = [{"v": f"v{n}"} for n in range(600)]
+    job = load(rows=rows, queries=["a", "{v} b", "c"], crawl=["{v}.example", "a.example"], urls=urls)
+    whole = list(job.expand(STARTED))
+    assert job.size == len(whole) == 3503
+    for skip in (1, 2, 502, 602, 603, 1203, 1703, 2302, 2303, 2304, 3304, 3502, 3503, 9999):
+        assert list(job.expand(STARTED, skip)) == whole[skip:]

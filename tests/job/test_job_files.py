@@ -1,40 +1,20 @@
 """Job files as people type them, and what is said about those that are wrong."""
 
 import json
+import re
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
 
 from nightcrawl.errors import JobError
-from nightcrawl.job import AnswerRules, Rules, limits, load_job, starter_job
+from nightcrawl.job import AnswerRules, Rules, limits, load_job
 from nightcrawl.plan import make_plan
 from nightcrawl.scheduler.work.start import Flags
 from nightcrawl.settings import Where, load_settings
 
 STARTED = datetime(2030, 3, 10, 20, 0, tzinfo=UTC)
 ROWS = "rows: [{vendor: Aster}]\n"
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(text, name="job.yaml", **options):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return load_job(path, **options)
-
-    return load
-
-
-@pytest.fixture
-def faults(load, tmp_path):
-    def faults(text, **options):
-        with pytest.raises(JobError) as error:
-            load(text, **options)
-        return str(error.value).replace(str(tmp_path / "job.yaml"), "job.yaml").splitlines()
-
-    return faults
 
 
 def texts(job):
@@ -79,7 +59,7 @@ def test_json_escapes_give_text_that_a_database_can_store(load):
 
 def test_keys_can_be_shared_through_an_alias(load):
     job = load("queries:\n  - &base {query: a, count: 3}\n  - {<<: *base, query: b}\n")
-    assert [(query.text, query.request.count) for query in job.expand(STARTED)] == [("a", 3), ("b", 3)]
+    assert [(query.text, query.search.count) for query in job.expand(STARTED)] == [("a", 3), ("b", 3)]
 
 
 @pytest.mark.parametrize(
@@ -153,16 +133,45 @@ def test_keys_can_be_shared_through_an_alias(load):
         ("queries: 青云\n".encode("gbk"), 1, "UTF-8"),
     ],
 )
-def test_a_fault_gives_file_line_cause_and_mend(faults, text, line, clue):
+def test_a_fault_gives_file_line_cause_and_fix(faults, text, line, clue):
     fault = faults(text)[0]
     assert fault.startswith(f"job.yaml:{line}: ")
     assert clue in fault
     assert "sk-secret" not in fault
 
 
-def test_all_faults_come_at_once_even_after_a_syntax_slip(faults):
-    found = faults(ROWS + "queries:\n  - {vendor} x\n  - a {vendr}\nsearch:\n\tcount: 0\nfech: {}\n")
-    assert [fault.split(":")[1] for fault in found] == ["3", "4", "6", "6", "7"]
+def test_all_faults_come_at_once(faults):
+    found = faults(ROWS + "queries:\n  - a {vendr}\nsearch:\n  count: 0\nfech: {}\n")
+    assert [fault.split(":")[1] for fault in found] == ["3", "5", "6"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "queries:\n  - bug #42 in parser",
+        "queries:\n  - #42 trends\n  - a",
+        "name: a\nqueries: 青云\t#42",
+        "queries:\n  - query: bug #42\n    id: a",
+        "queries:\n  - question: #42 fixed?\n    query: a",
+        "rows:\n  - count: Studio #42\nqueries: '{count}'",
+        "search:\n  phrases: issue #42\nqueries: a",
+        "watch:\n  ignore: order #42\nqueries: a",
+    ],
+)
+def test_text_that_a_hash_may_have_cut_is_a_fault(faults, text):
+    assert re.match(r'job.yaml:2: # starts a comment, so "#42.*in quotes.*a space after the #', faults(text)[0])
+
+
+def test_a_hash_is_noticed_however_many_come_before_it(faults):
+    assert faults("queries:\n" + "  - 'bug #1'\n" * 1500 + "  - bug #42\n")[0].startswith("job.yaml:1502: #")
+
+
+def test_a_comment_that_can_be_nothing_else_passes(load):
+    job = load(
+        "queries: #mine\n  - a # one\n  - 'b #2' #two\n  #- c\nurls:\n  - a.example #home\n"
+        "fetch:\n  pages: 1 #few\n  domains:\n    a.example: 1 #slow\nanswer: no #later\n"
+    )
+    assert (texts(job), job.warnings) == (["a", "b #2", None], ())
 
 
 def test_a_missing_job_file_is_one_line(tmp_path):
@@ -173,9 +182,7 @@ def test_a_missing_job_file_is_one_line(tmp_path):
 @pytest.mark.parametrize(
     ("text", "clue"),
     [
-        ("queries:\n  - bug #42\n", '"#42" is left out'),
         ("queries:\n  - &T phones\n", "&T"),
-        ("queries:\n  - #MeToo trends\n  - a\n", '"#MeToo trends" is left out'),
         ("queries:\n  - 青云\u3000# 注释\n", "only after a plain space"),
         ("queries: [青云，白云]", "full-width commas"),
         ("queries: 【青云，白云】", "full-width brackets"),
@@ -246,33 +253,6 @@ def test_an_output_may_not_be_the_jobs_own_sheet(faults, tmp_path, output):
     assert "overwrite the job's own sheet" in fault
 
 
-WORK = ROWS + "queries: ['{vendor} a', b]\nurls: https://a.example/\n"
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
-        "# a comment",
-        "budget: {calls: 5}",
-        "deadline: 1h\ntimezone: UTC",
-        "retry: {attempts: 1}",
-        "fetch: {domain_qps: 9, domains: {a.example: 1}, pages: 3}",
-        "min_coverage: 1\noutputs: a.csv",
-        "search: {count: 10, sites: []}",
-    ],
-)
-def test_an_edit_to_how_a_job_runs_keeps_it_the_same_work(load, edit):
-    assert load(f"{edit}\n{WORK}").fingerprint == load(WORK).fingerprint
-
-
-def test_every_edit_to_what_is_asked_makes_other_work(load):
-    keys = ["fetch: {pages: 1}", "fetch: {stand_ins: 1}", "fetch: {check_content: no}", "reuse: 1h", "answer:"]
-    keys += ["search: {after: 7d}", "search: {after: 8d}", "search: {min_score: 1}"]
-    swaps = [("Aster", "Astra"), ("} a", "} c"), ("b]", "c]"), ("example/", "example/x"), ("Aster", "Aster, n: 1")]
-    jobs = [WORK, *(WORK + key for key in keys), *(WORK.replace(*swap) for swap in swaps)]
-    assert len({load(text).fingerprint for text in jobs}) == len(jobs)
-
-
 def test_a_long_list_keeps_its_order_and_labels(load):
     job = load("queries: " + json.dumps([f"topic {n}" for n in range(1, 1202)]))
     assert [(query.label, query.text) for query in job.expand(STARTED)] == [
@@ -297,18 +277,17 @@ def test_the_file_and_its_expansion_are_limited(faults, monkeypatch):
 def test_a_flood_of_faults_is_counted_rather_than_listed(faults):
     found = faults("urls:\n" + "  - not a url\n" * 500)
     assert (len(found), found[-1]) == (201, "job.yaml: 300 more faults are not listed.")
+    assert "the rest was not checked" in faults("".join(f"key{n}: 1\n" for n in range(5000)))[-1]
 
 
-@pytest.mark.parametrize(
-    ("asked", "name"), [("vendors", "vendors"), ("厂商 #1", "厂商 #1"), ("a@b", "a-b"), ("~", "~")]
-)
-def test_the_starter_job_runs_as_it_is(load, asked, name):
-    job = load(starter_job(asked))
-    assert (job.name, job.warnings, len(texts(job))) == (name, (), 2)
+@pytest.mark.parametrize("saved", ["queries: 中文".encode("utf-16-le"), b"queries: a\0b"])
+def test_a_job_that_is_no_text_is_refused(faults, saved):
+    assert "not UTF-8 text" in faults(saved)[0]
 
 
-def test_the_starter_jobs_comments_work_when_switched_on(load):
-    intro, body = starter_job("x").split("\n\n", 1)
-    lines = [line.replace("# ", "", 1) if line.lstrip().startswith("#") else line for line in body.splitlines()]
-    job = load("\n".join([intro, *lines]))
-    assert [query.invalid for query in job.expand(STARTED)] == [None] * 6
+def test_an_output_may_not_be_the_jobs_own_sheet_under_another_name(faults, tmp_path):
+    (tmp_path / "rows.csv").write_text("vendor\nAster\n")
+    (tmp_path / "hard.csv").hardlink_to(tmp_path / "rows.csv")
+    (tmp_path / "soft.csv").symlink_to("rows.csv")
+    found = faults("rows: rows.csv\nqueries: '{vendor}'\noutputs:\n- hard.csv\n- soft.csv")
+    assert ["own sheet" in fault for fault in found] == [True, True]

@@ -1,13 +1,13 @@
 """A job file and its sheet, read into a frozen and validated job."""
 
 from nightcrawl.job.crawl import Crawl
+from nightcrawl.job.format.starter import starter_job
 from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
 from nightcrawl.job.load import load_job
 from nightcrawl.job.query import Query, Request, ValueKind, ValueType
 from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules, WatchRules
 from nightcrawl.job.search import Filter, Search, Unsupported
-from nightcrawl.job.starter import starter_job
 from nightcrawl.job.values.deadlines import deadline_instant
 from nightcrawl.job.values.quantities import parse_cost, parse_duration
 

@@ -21,6 +21,7 @@ from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
 
+_HOST_PLACE = re.compile(r"(?i)(?:https?://(?:www\.)?)?\0(?:[/?#\0]|$)")
 _SITE_OPERATOR = re.compile(r"(?:^|\s)-?site:$")
 # Excel's and Google's errors, as in #N/A or #DIV/0!, and LibreOffice's.
 _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD|ERROR)!|Err:5[0-9]{2}")
@@ -35,6 +36,8 @@ class _Row:
     """The cells that templates name, by column key. An empty one shows as its placeholder."""
     flaws: Mapping[str, str]
     """Why a column's cell cannot be used."""
+    links: Mapping[str, str] | None
+    """What takes the place of a cell that is used as an address."""
     sheet: str
     line: int
 
@@ -46,7 +49,7 @@ class _Row:
         return f"{self.sheet} line {self.line}: {error}" if self.sheet else f"row {self.number}: {error}"
 
 
-_NO_ROW = _Row(None, (), {}, {}, "", 0)
+_NO_ROW = _Row(None, (), {}, {}, None, "", 0)
 _Filler: TypeAlias = Callable[[_Row], Query]
 
 
@@ -80,8 +83,10 @@ class QueryTemplate:
             try:
                 row.check(columns)
                 if sites:
-                    query.text = self.text.fill({**row.values, **{key: parse_site(row.values[key]) for key in sites}})
-                search = (fixed or self.keys.resolve(started, row.values))(query.text, question=query.question)
+                    cells = {**row.values, **(row.links or {})}
+                    query.text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
+                search_for = fixed or self.keys.resolve(started, row.values, row.links)
+                search = search_for(query.text, question=query.question)
                 check_search(search, check)
                 query.search, query.filter = search, search.filter
             except ValueError as error:
@@ -116,11 +121,21 @@ class UrlTemplate:
         globs = self.crawl.include + self.crawl.exclude if self.crawl else ()
         return [part for part in (self.text, *globs) if part.keys]
 
+    @property
+    def address_column(self) -> str:
+        """The column that gives the whole address or the whole host, if one does."""
+        text = self.text
+        is_host = text.keys and _HOST_PLACE.match("\0".join(text.literals))
+        return text.keys[0] if is_host else ""
+
     def fill(self, row: _Row) -> Query:
         try:
             if row.flaws:
                 row.check([key for template in self.templates for key in template.keys])
-            query = Query(self.label, row.number, row.cells, usable_url(fill_url(self.text, row.values)))
+            values = row.values
+            if row.links and (key := self.address_column) in row.links:
+                values = {**values, key: row.links[key]}
+            query = Query(self.label, row.number, row.cells, usable_url(fill_url(self.text, values)))
             if self.crawl:
                 query.crawl = self.crawl.fill(row.values)
         except ValueError as error:
@@ -157,8 +172,7 @@ class Work:
     @property
     def address_columns(self) -> set[str]:
         """The columns whose cells are used as addresses or sites."""
-        urls = [url.text for url in self.crawl_templates + self.url_templates]
-        columns = {key for url in urls for key in url.keys}
+        columns = {url.address_column for url in self.crawl_templates + self.url_templates}
         for query in self.query_templates:
             columns.update(query.site_columns, query.keys.site_columns)
         return columns
@@ -200,6 +214,10 @@ class Work:
 
     def _rows(self, sheet: Sheet, start: int) -> Iterator[_Row]:
         wanted, addresses = {key for template in self.uses for key in template.keys}, self.address_columns
+        for url in self.crawl_templates + self.url_templates:
+            # A cell in the path or the query cannot start with a user and password.
+            if url.text.keys and not re.search("[/?]", url.text.literals[0].partition("://")[2]):
+                addresses.add(url.text.keys[0])
         keys = list(map(column_key, sheet.columns))
         places = {key: place for place, key in enumerate(keys) if key in wanted}
         file = Path(sheet.name).name
@@ -218,4 +236,6 @@ class Work:
                     state = f"holds the error {value}" if value else "is empty"
                     flaws[key] = f"the cell under {shown(column)} {state}. Fill it in, or remove the row."
                     values[key] = value or f"{{{column}}}"
-            yield _Row(number, cells, values, flaws, file, line)
+            if links := sheet.links.get(line):
+                links = {key: without_password(link) for key, link in links.items()}
+            yield _Row(number, cells, values, flaws, links, file, line)

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from nightcrawl.errors import JobError
 from nightcrawl.evidence.urls import without_password
+from nightcrawl.job import limits
 
 _MOST_LISTED = 200
 
@@ -22,8 +23,10 @@ class _Notes:
         self._noun = noun
         self._listed: dict[str, tuple[bool, int]] = {}
         self._unlisted = 0
+        self.count = 0
 
     def add(self, place: str, line: int | None, message: str, in_sheet: bool) -> None:
+        self.count += 1
         if len(self._listed) >= _MOST_LISTED:
             self._unlisted += 1
             return
@@ -57,16 +60,18 @@ class Faults:
     def add(self, line: int | None, message: str, sheet: str | None = None) -> None:
         if sheet or line not in self._muted:
             self._faults.add(self.place(line, sheet), line, message, bool(sheet))
+        if self._faults.count > limits.FAULTS:
+            raise JobError(f"{self.error()}\n{self.file}: the rest was not checked. Fix these faults and try again.")
 
     def warn(self, line: int | None, message: str, sheet: str | None = None) -> None:
         self._warnings.add(self.place(line, sheet), line, message, bool(sheet))
 
     def mute(self, line: int) -> None:
-        """Drop later faults on a line whose meaning had to be guessed in order to read on."""
+        """Drop later faults on a line whose meaning was guessed in order to read on."""
         self._muted.add(line)
 
     def __bool__(self) -> bool:
-        return bool(self._faults.lines(self.file))
+        return self._faults.count > 0
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ So it is spelt out here, and a key that is added to jobs adds to it only when it
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from nightcrawl.job.expand import QueryTemplate, UrlTemplate, Work
 from nightcrawl.job.query import ValueType
@@ -43,6 +43,8 @@ def _records(work: Work, sheet: Sheet, rules: Rules) -> Iterator[tuple[str, ...]
     yield from work.urls
     for _, cells, surplus in sheet:
         yield cells + surplus
+    for links in sheet.links.values():
+        yield "links", *chain.from_iterable(links.items())
 
 
 def _answer(answer: AnswerRules | None) -> str:

@@ -11,6 +11,7 @@ from nightcrawl.job import limits
 from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, shown
 from nightcrawl.job.fingerprint import fingerprint
+from nightcrawl.job.format.keys import JOB
 from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
 from nightcrawl.job.query import ValueType
@@ -24,7 +25,7 @@ from nightcrawl.job.rules import Rules
 from nightcrawl.job.sheets.sheet import Sheet
 from nightcrawl.job.yaml.document import read_document
 from nightcrawl.job.yaml.mapping import read_mapping
-from nightcrawl.job.yaml.sections import JOB, Section, as_list
+from nightcrawl.job.yaml.sections import Section, as_list
 from nightcrawl.text import storable
 
 _UNSAFE_IN_A_NAME = re.compile(r'[@/\\:*?"<>|\x00-\x1f]|^[-. ]|[. ]$')

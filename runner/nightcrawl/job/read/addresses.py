@@ -4,18 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from nightcrawl.job import limits
 from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.expand import CrawlKeys, UrlTemplate, Work
 from nightcrawl.job.faults import Faults, closest, shown
+from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.values.addresses import fill_url, parse_glob, usable_url
-from nightcrawl.job.values.quantities import whole
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import one_line
 from nightcrawl.job.yaml.document import Map, Text
-from nightcrawl.job.yaml.sections import KEYS, Section, as_text, parsed
+from nightcrawl.job.yaml.sections import Section, as_text, parsed
 
-_BOUNDS = {"max_pages": whole(1, limits.QUERIES), "depth": whole(0, 1_000_000)}
 _USER = re.compile(r"(?i)(?:https?://)?[^/?#]*@")
 
 
@@ -42,7 +40,7 @@ def read_crawls(job: Section, work: Work) -> None:
             len(node.entries) > 1 or any(closest(key, KEYS["a crawl"]) for key in node.entries)
         )
         section = Section(node if is_spelt_out else None, "a crawl", faults)
-        defaults = Crawl(**section.values(_BOUNDS))
+        defaults = Crawl(**section.values())
         include, exclude = (tuple(_read_globs(section, key)) for key in ("include", "exclude"))
         text = section.text("url") if is_spelt_out else as_text(node, "a crawl", faults)
         if is_spelt_out and not text and not isinstance(section.node("url"), Map):
@@ -68,7 +66,7 @@ def _read_address(text: Text, faults: Faults) -> Template | str | None:
         return None
     if re.match(r"(?i)(?!https?:)[a-z]+://", text.value):
         faults.add(text.line, f"{shown(text.value)} cannot be fetched. Start it with http:// or https://.")
-    elif len(template.literals[0]) > 0 and _USER.match("x".join(template.literals)):
+    elif template.literals[0] and _USER.match("x".join(template.literals)):
         faults.add(text.line, "this URL holds a user or password, and Nightcrawl never logs in. Remove them.")
     return template
 

@@ -5,16 +5,16 @@ import re
 from datetime import date
 from pathlib import Path
 
+from nightcrawl.evidence.excerpts.folding import normalize
 from nightcrawl.job.faults import Faults, closest, shown
+from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.rules import Output
-from nightcrawl.job.values.quantities import parse_switch
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.yaml.document import Map, Node, Text
-from nightcrawl.job.yaml.sections import KEYS, Section, as_text
+from nightcrawl.job.yaml.sections import Section, as_text
 
 _EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
 _REPORTS = (".html", ".md")
-_TABLES = ("results", "queries", "calls", "claims", "sheet")
 _FIELDS = ("job", "date", "run")
 # Stand-ins that no real path holds, to find where the date and the run's number fall in one.
 _SOME_DATE, _SOME_RUN = date(1, 2, 3), 918273645
@@ -42,7 +42,7 @@ def read_outputs(job: Section, name: str, job_path: Path | None, sheet_path: Pat
         target = output.resolve(name, _SOME_DATE, _SOME_RUN)
         spelling = _spelling(target)
         for noun, source in [("sheet", sheet_path), ("file", job_path)]:
-            if source and _may_be(spelling, source):
+            if source and (_may_be(spelling, source) or _is_same_file(target, source)):
                 job.faults.add(node.line, f"this output would overwrite the job's own {noun}. Give it another name.")
         if spelling in lines:
             job.faults.add(node.line, f"this output is also named {job.faults.where(lines[spelling])}. Remove one.")
@@ -56,7 +56,7 @@ def read_outputs(job: Section, name: str, job_path: Path | None, sheet_path: Pat
 def _read_output(node: Node, folder: Path, faults: Faults) -> Output | None:
     spelt_out = isinstance(node, Map) and any(closest(key, KEYS["an output"]) for key in node.entries)
     section = Section(node if spelt_out else None, "an output", faults)
-    options = section.values({"table": _parse_table, "raw": parse_switch})
+    options = section.values()
     text = section.text("path") if spelt_out else as_text(node, "an output", faults)
     if not text:
         if spelt_out and not isinstance(section.node("path"), Map):
@@ -86,15 +86,17 @@ def _read_path(text: Text, folder: Path, faults: Faults) -> str | None:
     return re.sub("\0(.*?)\0", r"{\1}", os.path.normpath(path.replace("{", "{{").replace("}", "}}")))
 
 
-def _parse_table(text: str) -> str:
-    if text.lower() not in _TABLES:
-        raise ValueError(f"{shown(text)} is not a table. Use one of: {', '.join(_TABLES)}.")
-    return text.lower()
-
-
 def _spelling(path: Path) -> str:
-    # Windows and macOS take two names that differ only in case for one file.
-    return os.path.realpath(path).casefold()
+    # Windows and macOS take two names that differ only in case, or in how accents are coded, for one file.
+    return normalize("NFC", os.path.realpath(path)).casefold()
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    """Under two names that differ in more than case, as through a hard link or a second mount."""
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
 
 
 def _may_be(spelling: str, source: Path) -> bool:

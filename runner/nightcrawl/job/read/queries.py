@@ -7,21 +7,20 @@ from itertools import chain
 
 from nightcrawl.catalog import DEEPSEEK, LIBRARY
 from nightcrawl.evidence.urls import without_password
+from nightcrawl.job import limits
 from nightcrawl.job.expand import QueryTemplate, Work
 from nightcrawl.job.faults import closest, shown
+from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.query import ValueKind, ValueType
 from nightcrawl.job.read.search import SearchKeys, check_search
 from nightcrawl.job.search import Search, Unsupported
 from nightcrawl.job.values.operators import doubt_about
-from nightcrawl.job.values.quantities import one_of
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.job.yaml.document import Map, Text
-from nightcrawl.job.yaml.sections import KEYS, Section, as_list, as_text
+from nightcrawl.job.yaml.sections import Section, as_list, as_text
 
 _LONGEST_ID = 100
-_MOST_CHOICES = 500
-_parse_type = one_of("text", "number", "boolean", "date")
 
 
 class QueryReader:
@@ -30,7 +29,7 @@ class QueryReader:
     def __init__(self, job: Section, work: Work, pages: int, now: datetime) -> None:
         self._job, self._work, self._faults, self._now = job, work, job.faults, now
         self._shared = job.section("search")
-        self._keys = SearchKeys(pages).overridden_by(self._shared)
+        self._keys = SearchKeys(pages).overridden_by(self._shared, self._shared.values())
         self._search_for = self._keys.resolve(now)
         self._keys_name_a_column = bool(self._keys.templates)
         self.id_lines: dict[str, int] = {}
@@ -55,7 +54,9 @@ class QueryReader:
                 cause = f"the id {shown(label)} is already used {self._faults.where(self.id_lines[label])}"
                 self._faults.add(section.line("id"), f"{cause}. Give each query its own.")
             self.id_lines.setdefault(label, section.line("id"))
-        keys, question, value_type = self._keys.overridden_by(section), section.text("question"), _read_type(section)
+        settings, question = section.values(), section.text("question")
+        value_type = _read_type(section, settings.pop("type", None))
+        keys = self._keys.overridden_by(section, settings)
         if value_type and not question:
             self._faults.warn(node.line, "this query has no `question`, so it gets no typed value. Add a question.")
         if (query := section.node("query")) is None:
@@ -74,7 +75,7 @@ class QueryReader:
             return
         if "@" in text and without_password(text) != text:
             self._faults.add(typed.line, "this query holds a URL with a user or password. Remove them.")
-        if keys.provider == DEEPSEEK and (doubt := doubt_about(text)):
+        if keys.provider == DEEPSEEK and (doubt := doubt_about(text[: limits.QUERY_CHARS])):
             self._faults.warn(typed.line, doubt)
         if keys.provider not in self.provider_lines:
             self.provider_lines[keys.provider] = self._line_of("provider", own) or typed.line
@@ -89,16 +90,16 @@ class QueryReader:
             query = QueryTemplate(label, template, question, keys, kind)
             if query.templates:
                 self._work.query_templates.append(query)
-                self._check(search_for(_without_cells(template)), typed.line, own)
+                self._check(search_for(_without_cells(template)), typed.line, own, has_samples=bool(keys.templates))
                 return
             text = template.fill({})
         asked = question.fill({}) if question else None
         self._check(search_for(text, question=asked), typed.line, own)
         self._work.queries.append((label, text, asked, keys, kind))
 
-    def _check(self, search: Search, line: int, own: Section) -> None:
+    def _check(self, search: Search, line: int, own: Section, *, has_samples: bool = False) -> None:
         try:
-            check_search(search, self._work.check)
+            check_search(search, self._work.check, has_samples=has_samples)
         except Unsupported as error:
             key = {"languages": "lang", "words": "query"}.get(error.key, error.key)
             message = str(error) if key in str(error) else f"{key}: {error}"
@@ -133,16 +134,15 @@ class QueryReader:
                 self._faults.add(self.id_lines[label], f"{cause}. Use a word as the id.")
 
 
-def _read_type(section: Section) -> ValueType | None:
-    kind, faults = section.value("type", _parse_type), section.faults
-    items = list(as_list(section.node("choices")))
+def _read_type(section: Section, kind: str | None) -> ValueType | None:
+    faults, items = section.faults, list(as_list(section.node("choices")))
     if "choices" not in section or (section.text("type") and not items):
         return ValueType(ValueKind(kind)) if kind and kind != ValueKind.TEXT else None
     line = section.line("choices")
     if section.text("type"):
         faults.add(line, "this query has both `type` and `choices`. Keep one of the two.")
-    elif not 0 < len(items) <= _MOST_CHOICES:
-        faults.add(line, f"choices has {len(items):,} items. Give up to {_MOST_CHOICES}, as in [Irish, Swiss].")
+    elif not 0 < len(items) <= limits.LIST_ITEMS:
+        faults.add(line, f"choices has {len(items):,} items. Give up to {limits.LIST_ITEMS:,}, as in [Irish, Swiss].")
     elif isinstance(whole := section.node("choices"), Text) and re.search("[,，、]", whole.value):
         faults.add(line, f"choices: {shown(whole.value)} is one choice. Write a list, as in [Irish, Swiss].")
     choices: dict[str, str] = {}

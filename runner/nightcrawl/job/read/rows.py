@@ -1,7 +1,7 @@
 """Reads `rows`, from a file or from the job itself, and checks that they have the columns that templates name."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -11,11 +11,13 @@ from typing import BinaryIO
 from nightcrawl.job import limits
 from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, SheetError, closest
+from nightcrawl.job.format.keys import KEYS
+from nightcrawl.job.read.links import with_links_noted
 from nightcrawl.job.read.outputs import checked_path, locate
 from nightcrawl.job.sheets.delimited import read_delimited
 from nightcrawl.job.sheets.sheet import Header, Record, Sheet, gather
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.values.text import column_key, parse_encoding
+from nightcrawl.job.values.text import column_key
 from nightcrawl.job.yaml.document import Items, Map, Node, Text
 from nightcrawl.job.yaml.sections import Section, as_list, as_text, is_absent, parsed
 
@@ -30,6 +32,8 @@ class SheetFile:
     line: int
     encoding: str
     tab: str | None
+    hidden: str | None
+    totals: str | None
 
 
 def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
@@ -43,18 +47,19 @@ def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
         return node
     section = Section(node if isinstance(node, Map) else None, "rows", job.faults)
     file = node if isinstance(node, Text) else section.text("file")
-    encoding, tab = section.value("encoding", parse_encoding), section.value("sheet", str)
+    options = section.values()
     if not file:
         raise job.faults.fatal(node.line, "rows names no file. Add one, as in rows: {file: vendors.csv}.")
     if not parsed(file, "rows", checked_path, job.faults):
         raise job.faults.error()
     name = str(locate(file.value, folder))
-    return SheetFile(locate(file.value, folder.resolve()), name, file.line, encoding or "utf-8", tab)
+    choices = (options.get(key) for key in ("sheet", "hidden_rows", "total_rows"))
+    return SheetFile(locate(file.value, folder.resolve()), name, file.line, options.get("encoding", "utf-8"), *choices)
 
 
 def _names_a_file(node: Map) -> bool:
     return any(
-        key in ("file", "encoding", "sheet") or (isinstance(value, Text) and value.value.endswith((".csv", ".xlsx")))
+        key in KEYS["rows"] or (isinstance(value, Text) and value.value.endswith((".csv", ".xlsx")))
         for key, (_, value) in node.entries.items()
     )
 
@@ -64,16 +69,15 @@ def read_rows(rows: SheetFile | Items | Map | None, work: Work, most_rows: int, 
     name = rows.name if isinstance(rows, SheetFile) else faults.file
     if rows is None:
         for template in uses:
-            mend = "Add `rows`, or double the braces ({{ and }}) to keep them as text."
-            faults.add(template.line, f"{{{template.names[0]}}} names a column, but the job has no rows. {mend}")
+            fix = "Add `rows`, or double the braces ({{ and }}) to keep them as text."
+            faults.add(template.line, f"{{{template.names[0]}}} names a column, but the job has no rows. {fix}")
         return Sheet(name)
     if not uses:
         faults.warn(rows.line, 'no query or URL names a column, so the rows are not used. Name one, as in "{vendor}".')
-    wanted = {key for template in uses for key in template.keys}
     try:
         if isinstance(rows, SheetFile):
             with rows.path.open("rb") as file:
-                sheet = _read_file(file, rows, wanted, most_rows, faults) if uses else Sheet(name)
+                sheet = _read_file(file, rows, work, most_rows, faults) if uses else Sheet(name)
         else:
             sheet = _read_inline(rows, most_rows, faults) if uses else Sheet(name)
     except FileNotFoundError:
@@ -89,27 +93,31 @@ def read_rows(rows: SheetFile | Items | Map | None, work: Work, most_rows: int, 
     return Sheet(name)
 
 
-def _read_file(file: BinaryIO, rows: SheetFile, wanted: Set[str], most_rows: int, faults: Faults) -> Sheet:
+def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faults: Faults) -> Sheet:
+    wanted = {key for template in work.uses for key in template.keys}
+    links: dict[int, dict[str, str]] = {}
     signature = file.read(4)
     size = file.seek(0, 2)
     file.seek(0)
     limit = limits.WORKBOOK_BYTES if signature == _ZIP else limits.SHEET_BYTES
     if size > limit:
-        mend = "Save the sheet as CSV." if signature == _ZIP else "Split it, or remove the columns that are not needed."
-        raise SheetError(f"the file is over the limit of {limit // limits.MEGABYTE} MB. {mend}")
+        fix = "Save the sheet as CSV." if signature == _ZIP else "Split it, or remove the columns that are not needed."
+        raise SheetError(f"the file is over the limit of {limit // limits.MEGABYTE} MB. {fix}")
     if signature == _OLD_OFFICE:
         raise SheetError("this is an old .xls workbook, or one with a password. Save it as plain XLSX or as CSV.")
     if signature == _ZIP or rows.path.suffix.lower() == ".xlsx":
         from nightcrawl.job.sheets.workbook import read_workbook
 
-        header, records = read_workbook(file.read(), rows.tab, wanted, partial(faults.warn, rows.line))
+        header, records = read_workbook(file.read(), rows.tab, rows.hidden, wanted, partial(faults.warn, rows.line))
+        if header:
+            records = with_links_noted(records, header, work, links, partial(faults.warn, sheet=rows.name))
     else:
         if rows.tab:
             faults.warn(rows.line, "only a workbook has sheets, so `sheet` has no effect. Remove it.")
         header, records = read_delimited(file, rows.encoding, wanted)
     if header is None:
         raise SheetError("the sheet is empty. Give it a header that names its columns, and rows under it.")
-    sheet = gather(rows.name, header, records, most_rows, faults)
+    sheet = replace(gather(rows.name, header, records, most_rows, faults, rows.totals), links=links)
     for line, cells, surplus in islice(sheet, 1):
         if wanted <= {column_key(part) for cell in cells + surplus for part in re.split("[,;\t]", cell)}:
             cause = (
@@ -126,14 +134,14 @@ def _read_inline(rows: Items | Map, most_rows: int, faults: Faults) -> Sheet:
             for name in row.entries:
                 names.setdefault(column_key(name), name)
         elif not is_absent(row):
-            mend = 'Write it as {vendor: Acme, domain: acme.example}, with a plain ":" and a space after each name.'
-            faults.add(row.line, f"this row does not name its columns. {mend}")
+            fix = 'Write it as {vendor: Acme, domain: acme.example}, with a plain ":" and a space after each name.'
+            faults.add(row.line, f"this row does not name its columns. {fix}")
         if len(names) > limits.COLUMNS:
             raise SheetError(f"the rows pass the limit of {limits.COLUMNS:,} columns. Remove some.", row.line)
     if not names:
         raise SheetError("rows has no cells. Add a row, as in rows: [{vendor: Acme}], or name a sheet.", rows.line)
     header = Header(rows.line, list(names.values()), complete=True, fit=0)
-    sheet = gather(faults.file, header, _inline_records(as_list(rows), list(names), faults), most_rows, faults)
+    sheet = gather(faults.file, header, _inline_records(as_list(rows), list(names), faults), most_rows, faults, "keep")
     # A mapping has no lines for a row's message to name.
     return replace(sheet, name="") if faults.key_path else sheet
 
@@ -148,8 +156,8 @@ def _inline_records(rows: Iterable[Node], keys: list[str], faults: Faults) -> It
                 faults.add(line, f"this row has two columns named {name}. Rename or remove one.")
             text = as_text(node, f"the column {name}", faults)
             if row.flow and text and text.plain and not text.value:
-                mend = "If it is the end of a value with a comma in it, put that value in quotes."
-                faults.warn(line, f"{name} is read as a column with nothing in it. {mend}")
+                fix = "If it is the end of a value with a comma in it, put that value in quotes."
+                faults.warn(line, f"{name} is read as a column with nothing in it. {fix}")
             cells[column_key(name)] = text.value if text else ""
         yield row.line, [cells.get(key, "") for key in keys]
 
@@ -165,8 +173,8 @@ def _has_columns(sheet: Sheet, uses: Sequence[Template], where: str, faults: Fau
     listed = ", ".join(column[:40] for column in sheet.columns[:20]) + (", ..." if len(sheet.columns) > 20 else "")
     for line, name in missing:
         match = closest(name, sheet.columns)
-        mend = f"Did you mean {{{match}}}?" if match else "Name one of them, or add the column to the header."
+        fix = f"Did you mean {{{match}}}?" if match else "Name one of them, or add the column to the header."
         if any(column_key(name) in map(column_key, re.split("[，；：|]", column)) for column in sheet.columns):
-            mend = "Full-width punctuation and | do not divide columns. Type plain commas, and plain colons in a job."
-        faults.add(line, f"{{{name}}} is not a column of {where} ({listed}). {mend}")
+            fix = "Full-width punctuation and | do not divide columns. Type plain commas, and plain colons in a job."
+        faults.add(line, f"{{{name}}} is not a column of {where} ({listed}). {fix}")
     return not missing

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import partial
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
-from nightcrawl.catalog import DEEPSEEK, SEARCH_PROVIDERS
-from nightcrawl.job.read.rules import parse_pages
+from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.job import limits
 from nightcrawl.job.search import Search, Unsupported, common_sites
 from nightcrawl.job.values.operators import check_operators, split_operators
-from nightcrawl.job.values.quantities import number, one_of, parse_switch, whole
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import SINGLE_TERMS, TERMS
 from nightcrawl.job.yaml.sections import Section, parsed
@@ -18,14 +17,6 @@ from nightcrawl.job.yaml.sections import Section, parsed
 SearchCheck: TypeAlias = Callable[[Search], None]
 """Raises `Unsupported` for a search that its provider cannot make."""
 
-_SETTINGS = {
-    "provider": one_of(*SEARCH_PROVIDERS),
-    "count": whole(1, 50),
-    "need_content": parse_switch,
-    "min_score": number(0, 3),
-    "min_authority": whole(0, 4),
-    "pages": parse_pages,
-}
 # These stand for a row's cell, to learn before any row is read whether the provider takes the key at all.
 _SAMPLES = {
     "sites": "a.b",
@@ -52,9 +43,9 @@ class SearchKeys:
     terms: Mapping[str, tuple[str | Template, ...]] = field(default_factory=dict)
     """By key. Typed values are parsed already; those that name a column are parsed for each row."""
 
-    def overridden_by(self, section: Section) -> Self:
+    def overridden_by(self, section: Section, settings: Mapping[str, Any]) -> Self:
         terms = {key: tuple(_read_terms(section, key)) if key in section else self.terms.get(key) for key in TERMS}
-        return replace(self, terms={key: kept for key, kept in terms.items() if kept}, **section.values(_SETTINGS))
+        return replace(self, terms={key: kept for key, kept in terms.items() if kept}, **settings)
 
     @property
     def templates(self) -> list[Template]:
@@ -65,9 +56,14 @@ class SearchKeys:
         sites = self.terms.get("sites", ()) + self.terms.get("exclude_sites", ())
         return [key for site in sites if isinstance(site, Template) for key in site.keys]
 
-    def resolve(self, started: datetime, cells: Mapping[str, str] | None = None) -> "partial[Search]":
+    def resolve(
+        self, started: datetime, cells: Mapping[str, str] | None = None, links: Mapping[str, str] | None = None
+    ) -> "partial[Search]":
         """A search that lacks only its words and question. Without a row, samples stand for the cells."""
-        values = {key: tuple(dict.fromkeys(self._values(key, cells))) for key in self.terms}
+        linked = {**cells, **links} if cells and links else cells
+        values = {
+            key: tuple(dict.fromkeys(self._values(key, linked if "sites" in key else cells))) for key in self.terms
+        }
         return partial(
             Search,
             provider=self.provider,
@@ -93,9 +89,19 @@ class SearchKeys:
                 yield from [_SAMPLES[key]] if cells is None else TERMS[key](term.fill(cells))
 
 
-def check_search(search: Search, check: SearchCheck | None) -> None:
+def check_search(search: Search, check: SearchCheck | None, *, has_samples: bool = False) -> None:
     """Raise a ValueError that says why the search could find nothing, or cannot be made."""
+    if len(search.words) > limits.QUERY_CHARS:
+        cause = f"the query has {len(search.words):,} characters, over the limit of {limits.QUERY_CHARS:,}"
+        raise ValueError(f"{cause}. Shorten it.")
     check_operators(search.words)
+    if not has_samples:
+        _check_can_find(search)
+    if check:
+        check(search)
+
+
+def _check_can_find(search: Search) -> None:
     whole = search.without_typed_operators()
     if whole.after and whole.before and whole.after > whole.before:
         cause = f"no page is from after {whole.after} and before {whole.before}"
@@ -110,8 +116,6 @@ def check_search(search: Search, check: SearchCheck | None) -> None:
         if typed and not common_sites(typed, search.sites):
             cause = f"the query has site:{typed[0]}, which is not among its sites ({', '.join(search.sites)})"
             raise Unsupported("query", f"{cause}. Remove one of the two, or give this query `sites: []`.")
-    if check:
-        check(search)
 
 
 def _read_terms(section: Section, key: str) -> Iterator[str | Template]:

@@ -46,6 +46,8 @@ def _lines(file: BinaryIO, encoding: str) -> Iterator[str]:
     rest, count = "", 0
     try:
         for piece in decode(file, encoding):
+            if not count and "\0" in piece[:8]:
+                raise UndecodableError(1)
             # DOS programs end a file with Ctrl-Z.
             *lines, rest = (rest + storable(piece.replace("\0", "").replace("\x1a", ""))).split("\n")
             count += len(lines)
@@ -106,8 +108,8 @@ def _loosely_quoted(record: str, delimiter: str, line: int) -> list[str]:
     cells = []
     for quoted, bare in re.findall(f' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}', record + delimiter):
         if "\n" in bare or (bare.lstrip().startswith('"') and bare.count('"') % 2):
-            mend = 'Close it; a quote inside a quoted cell is typed twice ("").'
-            raise SheetError(f"a quote opens a cell here and is not closed. {mend}", line)
+            fix = 'Close it; a quote inside a quoted cell is typed twice ("").'
+            raise SheetError(f"a quote opens a cell here and is not closed. {fix}", line)
         if len(quoted or bare) > limits.VALUE_CHARS:
             raise SheetError(f"a cell passes the limit of {limits.VALUE_CHARS:,} characters. Shorten it.", line)
         cells.append(bare or quoted.replace('""', '"'))

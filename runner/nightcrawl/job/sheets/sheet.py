@@ -3,20 +3,26 @@
 They are copied into memory, packed, so that a sheet saved again while the job starts changes nothing.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, SheetError, closest, shown
+from nightcrawl.job.sheets.totals import is_total, may_be_total
 from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS, column_key, one_line
 
-_TOTALS = re.compile(r"(?i)(?:grand |sub-?)?totals?[:：]?|[合总總共小] *[计計][:：]?")
-
 Record: TypeAlias = tuple[int, Sequence[str]]
 """A line's number and its cells."""
+_Row: TypeAlias = tuple[int, tuple[str, ...]]
+
+
+class Linked(str):
+    """A workbook's cell that shows this text and holds a link."""
+
+    link: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,9 @@ class Sheet:
     columns: tuple[str, ...] = ()
     _places: tuple[int, ...] = ()
     _width: int = 0
-    _records: PackedList[tuple[int, tuple[str, ...]]] = field(default_factory=PackedList)
+    _records: PackedList[_Row] = field(default_factory=PackedList)
+    links: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """By line and column key: the links that take the place of their cells' text in an address."""
 
     def __len__(self) -> int:
         return len(self._records)
@@ -74,19 +82,19 @@ class Sheet:
                 yield line, tuple(cells[n] if n < len(cells) else "" for n in places), cells[width:]
 
 
-def gather(name: str, header: Header, records: Iterable[Record], most_rows: int, faults: Faults) -> Sheet:
-    """The sheet under a header, without blank rows and stray spaces."""
+def gather(
+    name: str, header: Header, records: Iterable[Record], most_rows: int, faults: Faults, totals: str | None
+) -> Sheet:
+    """The sheet under a header, without blank rows and stray spaces. `totals` is the key `total_rows`."""
     names = [one_line(cell) for cell in header.cells]
     unused = {place for place, column in enumerate(names) if not column}
     too_wide = SheetError(f"the sheet passes the limit of {limits.COLUMNS:,} columns. Remove some.", header.line)
     if len(names) - len(unused) > limits.COLUMNS:
         raise too_wide
     repeat = _trimmed(header.cells) if len(names) - len(unused) > 1 else None
-    packed: PackedList[tuple[int, tuple[str, ...]]] = PackedList()
+    packed: PackedList[_Row] = PackedList()
     count = 0
-    for line, untrimmed in records if header.complete else ():
-        if not (cells := _trimmed(untrimmed)):
-            continue
+    for line, cells in _without_totals(_filled(records), len(names) - len(unused), totals) if header.complete else ():
         if cells == repeat:
             faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
             continue
@@ -95,17 +103,32 @@ def gather(name: str, header: Header, records: Iterable[Record], most_rows: int,
             raise SheetError(f"{cause}. Split the sheet over several jobs.", line)
         if unused:
             unused -= {place for place, cell in enumerate(cells) if cell}
-        packed.append(last := (line, cells))
+        packed.append((line, cells))
     places = tuple(place for place in range(len(names)) if place not in unused)
     if len(places) > limits.COLUMNS:
         raise too_wide
-    # Total is a company too, so the row is kept.
-    if count > 1 and _TOTALS.fullmatch(label := next(filter(None, last[1]))):
-        mend = "If it only sums up the others, remove it."
-        faults.warn(last[0], f"the last row starts with {shown(label)}, and is read like any other. {mend}", sheet=name)
     if header.complete:
         _check_names(names, header.line, name, faults)
     return Sheet(name, tuple(names[place] or _stand_in(place, names) for place in places), places, len(names), packed)
+
+
+def _filled(records: Iterable[Record]) -> Iterator[_Row]:
+    return ((line, cells) for line, untrimmed in records if (cells := _trimmed(untrimmed)))
+
+
+def _without_totals(rows: Iterator[_Row], width: int, choice: str | None) -> Iterator[_Row]:
+    if choice == "keep":
+        yield from rows
+        return
+    for place, (row, following) in enumerate(pairwise(chain(rows, [None]))):
+        if row is None:
+            continue
+        if not (may_be_total(row[1]) and (place or following) and is_total(row[1], is_last=not following, width=width)):
+            yield row
+        elif choice is None:
+            cause = f"this row starts with {shown(next(filter(None, row[1])))}, so it may only sum up the others"
+            fix = "To leave such rows out, write rows: {file: ..., total_rows: skip}. To use them, total_rows: keep."
+            raise SheetError(f"{cause}. {fix}", row[0])
 
 
 def _trimmed(cells: Sequence[str]) -> tuple[str, ...]:

@@ -10,15 +10,14 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import SheetError, shown
-from nightcrawl.job.sheets.sheet import Header, Record, find_header
-from nightcrawl.job.sheets.workbook_marks import Mark, has_uncalculated_formulas, read_marks
-from nightcrawl.job.sheets.workbook_size import WorkbookSize
-from nightcrawl.job.sheets.workbook_xml import WorkbookXml
+from nightcrawl.job.sheets.sheet import Header, Linked, Record, find_header
+from nightcrawl.job.sheets.workbook_scan import SheetFacts, WorkbookScan
 from nightcrawl.job.values.text import column_key
 from nightcrawl.text import storable
 
@@ -28,6 +27,7 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     ParseError,
+    ExpatError,
     LookupError,
     EOFError,
     OSError,
@@ -38,34 +38,48 @@ _DAMAGE = (
 
 
 def read_workbook(
-    data: bytes, tab: str | None, wanted: Set[str], warn: Callable[[str], None]
+    data: bytes, tab: str | None, hidden: str | None, wanted: Set[str], warn: Callable[[str], None]
 ) -> tuple[Header | None, Iterator[Record]]:
-    """The header and the records under it, from the named sheet or the first visible one with the wanted columns."""
+    """The header and the records under it. `hidden` is the key `hidden_rows`."""
     with _damage_as_a_fault():
-        xml = WorkbookXml(zipfile.ZipFile(io.BytesIO(data)))
-        size = WorkbookSize(xml)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        best: tuple[Header, CalamineSheet] | None = None
-        for name in _candidates(book, tab):
-            settled = best is not None and best[0].complete
-            if excess := size.excess(name):
-                if settled:
-                    continue
-                raise SheetError(excess)
-            sheet = book.get_sheet_by_name(name)
-            header = find_header(islice(_records(sheet, iter(()), warn), limits.HEADER_SEARCH_ROWS), wanted)
-            if best and settled and header and header.complete:
+        scan = WorkbookScan(zipfile.ZipFile(io.BytesIO(data)))
+        chosen = _choose(CalamineWorkbook.from_filelike(io.BytesIO(data)), scan, tab, wanted, warn)
+    if chosen is None:
+        return None, iter(())
+    header, sheet, facts = chosen
+    if facts.has_uncalculated_formulas:
+        warn("some formulas have no saved value, and read as empty. Open the workbook and save it again.")
+    body = _merged_down((record for record in _records(sheet, facts) if record[0] > header.line), sheet)
+    return header, body if hidden == "keep" else _visible(body, facts.hidden, is_chosen=hidden == "skip")
+
+
+def _choose(
+    book: CalamineWorkbook, scan: WorkbookScan, tab: str | None, wanted: Set[str], warn: Callable[[str], None]
+) -> tuple[Header, CalamineSheet, SheetFacts] | None:
+    """The named sheet, or the first visible one with the wanted columns, or else the one that comes nearest."""
+    best: tuple[Header, CalamineSheet, SheetFacts] | None = None
+    # Opening a sheet costs as much for an empty cell as for a filled one, so all sheets share one allowance.
+    spare_cells = limits.WORKBOOK_CELLS
+    for name in {scan.parts[name]: name for name in _candidates(book, tab)}.values():
+        try:
+            facts = scan.facts(name)
+            if (empty_cells := facts.rows * facts.columns - facts.filled) > spare_cells:
+                cause = f"the workbook's sheets together pass the limit of {limits.WORKBOOK_CELLS:,} empty cells"
+                raise SheetError(f"{cause}. Name the one to read, with rows: {{file: ..., sheet: ...}}.")
+        except SheetError:
+            if not (best and best[0].complete):
+                raise
+            continue
+        spare_cells -= empty_cells
+        sheet = book.get_sheet_by_name(name)
+        header = find_header(islice(_records(sheet, facts), limits.HEADER_SEARCH_ROWS), wanted)
+        if best and best[0].complete:
+            if header and header.complete:
                 cause = f"only the sheet {shown(best[1].name)} is read, though {shown(name)} has the columns too"
                 warn(f"{cause}. Choose with rows: {{file: ..., sheet: ...}}.")
-            elif header and (best is None or header.rank < best[0].rank):
-                best = (header, sheet)
-        if best is None:
-            return None, iter(())
-        header, sheet = best
-        if has_uncalculated_formulas(xml, sheet.name):
-            warn("some formulas have no saved value, and read as empty. Open the workbook and save it again.")
-    body = (record for record in _records(sheet, read_marks(xml, sheet.name), warn) if record[0] > header.line)
-    return header, _merged_down(body, sheet)
+        elif header and (best is None or header.rank < best[0].rank):
+            best = (header, sheet, facts)
+    return best
 
 
 @contextmanager
@@ -88,29 +102,34 @@ def _candidates(book: CalamineWorkbook, tab: str | None) -> list[str]:
     raise SheetError(f"the workbook has no sheet {shown(tab)}. Name one of: {', '.join(visible)}.")
 
 
-def _records(sheet: CalamineSheet, marks: Iterator[Mark], warn: Callable[[str], None]) -> Iterator[Record]:
+def _records(sheet: CalamineSheet, facts: SheetFacts) -> Iterator[Record]:
     if sheet.start is None:
         return
     # calamine gives the empty rows above the first cell, but not the empty columns left of it.
     margin: list[object] = [""] * sheet.start[1]
-    hidden = []
     with _damage_as_a_fault():
-        mark = next(marks, None)
         for line, values in enumerate(sheet.iter_rows(), 1):
-            row, is_hidden = [*margin, *values], False
-            while mark and mark.line <= line:
-                if mark.line == line and not mark.column:
-                    is_hidden = True
-                elif mark.line == line and mark.column <= len(row):
-                    row[mark.column - 1] = mark.error or _formatted(row[mark.column - 1], mark.format)
-                mark = next(marks, None)
-            if row.count("") < len(row):
-                if is_hidden:
-                    hidden.append(line)
-                yield line, [_as_typed(value) for value in row]
-    if hidden:
-        cause = f"rows that are hidden or filtered out are read too ({len(hidden):,}, from row {hidden[0]})"
-        warn(f"{cause}. To leave them out, copy the visible rows to a new sheet.")
+            if values.count("") == len(values) and line not in facts.errors:
+                continue
+            formats, errors = facts.formats.get(line, {}), facts.errors.get(line, {})
+            cells = [
+                errors.get(column) or _as_typed(_formatted(value, formats[column]) if column in formats else value)
+                for column, value in enumerate([*margin, *values], 1)
+            ]
+            for column, link in facts.links.get(line, {}).items():
+                if column <= len(cells):
+                    cells[column - 1] = linked = Linked(cells[column - 1])
+                    linked.link = storable(link)
+            yield line, cells
+
+
+def _visible(records: Iterable[Record], hidden: Set[int], *, is_chosen: bool) -> Iterator[Record]:
+    for line, cells in records:
+        if line not in hidden:
+            yield line, cells
+        elif not is_chosen and any(map(str.strip, cells)):
+            fix = "To leave such rows out, write rows: {file: ..., hidden_rows: skip}. To use them, hidden_rows: keep."
+            raise SheetError(f"this row is hidden or filtered out, so it may not be meant. {fix}", line)
 
 
 def _merged_down(records: Iterable[Record], sheet: CalamineSheet) -> Iterator[Record]:

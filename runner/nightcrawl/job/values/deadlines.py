@@ -75,6 +75,6 @@ def parse_timezone(text: str) -> str:
         match = closest(text.replace(" ", "_"), available_timezones(), likeness=0.8)
     if match and match.lower() == text.replace(" ", "_").lower():
         return match
-    # Etc/GMT+8 is eight hours behind UTC, so it is no mend for GMT+8.
-    mend = f"Did you mean {match}?" if match and "GMT" not in match else "Name a place, such as Asia/Shanghai, or UTC."
-    raise ValueError(f"{shown(text)} is not a known time zone. {mend}")
+    # Etc/GMT+8 is eight hours behind UTC, so it is no fix for GMT+8.
+    fix = f"Did you mean {match}?" if match and "GMT" not in match else "Name a place, such as Asia/Shanghai, or UTC."
+    raise ValueError(f"{shown(text)} is not a known time zone. {fix}")

@@ -1,4 +1,4 @@
-"""Checks the operators typed in a query's own text. They are sent as typed, and the service never complains."""
+"""Checks the operators typed in a query's own text. No provider reports a bad one."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LOOKS_LIKE_A_VALUE = {
     "after": re.compile(r"[0-9]{4}-[0-9-]+"),
     "before": re.compile(r"[0-9]{4}-[0-9-]+"),
 }
-_GROUP = re.compile(r"\((?:[^()]*\s)?(?:-?(?:site|lang|after|before):\S|OR\s)[^()]*\)")
+_GROUP = re.compile(r"\((?=[^()]*+\))(?:[^()]*\s)?(?:-?(?:site|lang|after|before):\S|OR\s)[^()]*\)")
 _FOREIGN = re.compile(r"(?<!\S)-?(?:filetype|ext|(?:all)?in(?:title|url|text|anchor)|related|cache|since|until):(?=\S)")
 _MISWRITTEN = re.compile(
     r"(?:(?<=[^\x00-\x7f\s])|\b(?![a-z]))(?i:site:\S+\.[a-z]{2}|lang:[a-z]{2}\b|(?:after|before):[0-9]{4})\S*"
@@ -69,8 +69,8 @@ def _faults(query: str) -> Iterator[str]:
             yield from (str(unknown_language(code)) for code in value.split(",") if code.lower() not in LANGUAGES)
         elif name != "site" and not _is_full_date(value):
             effect = "take it for the whole of that year" if re.fullmatch("[0-9]{4}", value) else "ignore it"
-            mend = f"Write it as {name}:2026-01-31, or use the `{name}` key."
-            yield f"{shown(operator[0])} is not a full date, and the service would {effect}. {mend}"
+            fix = f"Write it as {name}:2026-01-31, or use the `{name}` key."
+            yield f"{shown(operator[0])} is not a full date, and the service would {effect}. {fix}"
 
 
 def _is_full_date(text: str) -> bool:

@@ -1,16 +1,18 @@
 """Numbers, switches, durations and money as people type them. A ValueError's message is fit to show."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 
+from pydantic import TypeAdapter, ValidationError
+
+from nightcrawl.evidence.excerpts.folding import normalize
 from nightcrawl.job.faults import shown
 
 _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:e[+-]?[0-9]{{1,2}})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[, ][0-9]{3})+")
-_SPAN = re.compile(rf"({_DECIMAL}) *([^\W\d]+)[ ,]*")
+_SPAN = re.compile(rf"({_DECIMAL}) *([^\W\d]++)[ ,]*+")
 _UNITS = {
     unit: seconds
     for seconds, units in [
@@ -25,12 +27,13 @@ _UNITS = {
 _LONGEST_DAYS = 36_500
 _COST = re.compile(r"(?P<before>[A-Z]{3}|US\$|[$¥€£])? *(?P<amount>[-+.,_0-9E]+?) *(?P<after>[A-Z]{3}|[$¥€£元])?")
 _CURRENCIES = {"$": "USD", "US$": "USD", "¥": "CNY", "元": "CNY", "RMB": "CNY", "€": "EUR", "£": "GBP"}
+_SWITCH = TypeAdapter(bool)
 _HIGHEST_COST = 10**9
 
 
 def half_width(text: str) -> str:
     """With the digits and punctuation of a Chinese keyboard as their ASCII twins."""
-    return unicodedata.normalize("NFKC", text).strip()
+    return normalize("NFKC", text).strip()
 
 
 def _decimal(text: str) -> Decimal | None:
@@ -74,11 +77,10 @@ def parse_share(text: str) -> float:
 
 
 def parse_switch(text: str) -> bool:
-    if text.lower() in ("true", "yes", "on", "y", "1"):
-        return True
-    if text.lower() in ("false", "no", "off", "n", "0"):
-        return False
-    raise ValueError(f"{shown(text)} is neither true nor false. Write one of the two.")
+    try:
+        return _SWITCH.validate_python(text)
+    except ValidationError:
+        raise ValueError(f"{shown(text)} is neither true nor false. Write one of the two.") from None
 
 
 def one_of(*words: str) -> Callable[[str], str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from nightcrawl.job import limits
 from nightcrawl.job.faults import shown
 from nightcrawl.job.values.text import column_key
 
@@ -32,8 +33,10 @@ class Template:
                 names.append(part[1:-1].strip())
                 literals.append("")
             else:
-                mend = "Write a column as {name}, and a brace that is part of the text as {{ or }}."
-                raise ValueError(f"{shown(source)} has a brace that holds no column's name. {mend}")
+                fix = "Write a column as {name}, and a brace that is part of the text as {{ or }}."
+                raise ValueError(f"{shown(source)} has a brace that holds no column's name. {fix}")
+        if len(names) > limits.PLACEHOLDERS:
+            raise ValueError(f"{shown(source)} passes the limit of {limits.PLACEHOLDERS} columns. Name fewer.")
         return cls(tuple(literals), tuple(map(column_key, names)), tuple(names), source, line)
 
     def fill(self, cells: Mapping[str, str]) -> str:

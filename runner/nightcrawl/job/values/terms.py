@@ -34,11 +34,11 @@ _QUOTES = re.compile('["“”]')
 def parse_site(text: str) -> str:
     """`host` or `host/path-prefix`, from a domain or an address as it was copied from a browser."""
     bare = _SITE_LEAD.sub("", text).removesuffix("*")
-    mend = "Write a domain such as example.com, example.com/docs or .gov."
+    fix = "Write a domain such as example.com, example.com/docs or .gov."
     try:
         address = parse_url(f"https://{bare.removeprefix('.')}")
     except UnusableUrl:
-        raise ValueError(f"{shown(text)} is not a site. {mend}") from None
+        raise ValueError(f"{shown(text)} is not a site. {fix}") from None
     host = address.host.strip("[]")
     is_suffix = bare.startswith(".") or host in _SUFFIXES
     if (
@@ -48,11 +48,17 @@ def parse_site(text: str) -> str:
         or re.match("[^/]*[【】“”‘’《》「」]", bare)
         or not (re.search("[.:]", host) or is_suffix)
     ):
-        raise ValueError(f"{shown(text)} is not a site. {mend}")
+        raise ValueError(f"{shown(text)} is not a site. {fix}")
     # www.example.com means the whole site, but www.gov.cn is one site under a public suffix.
     if registrable_domain(host) != host:
         host = host.removeprefix("www.")
     return (f"[{host}]" if ":" in host else host) + urlsplit(address.url).path.rstrip("/")
+
+
+def parse_trusted(text: str) -> str:
+    """A site, with the start of a query string if the address has one."""
+    query = text.partition("#")[0].partition("?")[2]
+    return parse_site(text) + (f"?{query}" if query else "")
 
 
 def _parse_sites(text: str) -> list[str]:
@@ -65,8 +71,8 @@ def _split(text: str) -> list[str]:
 
 def unknown_language(code: str) -> ValueError:
     meant = _MISTAKEN.get(code.lower(), code.lower().partition("-")[0])
-    mend = f"Write {meant}." if meant in LANGUAGES else "Use two-letter codes, such as zh or en."
-    return ValueError(f"{shown(code)} is not a language code, so the service would find nothing. {mend}")
+    fix = f"Write {meant}." if meant in LANGUAGES else "Use two-letter codes, such as zh or en."
+    return ValueError(f"{shown(code)} is not a language code, so the service would find nothing. {fix}")
 
 
 def _parse_languages(text: str) -> list[str]:
@@ -112,8 +118,8 @@ def _parse_address(text: str) -> list[str]:
     try:
         return [str(ipaddress.ip_address(text))]
     except ValueError:
-        mend = "Give an address in the place to search from, such as 192.0.2.7, or use `lang`."
-        raise ValueError(f"{shown(text)} is not an IP address. {mend}") from None
+        fix = "Give an address in the place to search from, such as 192.0.2.7, or use `lang`."
+        raise ValueError(f"{shown(text)} is not an IP address. {fix}") from None
 
 
 TERMS: dict[str, Callable[[str], list[str]]] = {

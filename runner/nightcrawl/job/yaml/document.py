@@ -14,15 +14,20 @@ import yaml
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, shown
+from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS
-from nightcrawl.job.yaml.source import TOO_DEEP, Source
+from nightcrawl.job.yaml.source import NOT_TEXT, TOO_DEEP, Source
 from nightcrawl.text import storable
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Word and Chinese keyboards do not always pair them the right way round.
 _CURLY_QUOTED = re.compile('[“”„][^“”"]*[“”"]|‘[^’]*’')
 _QUOTE_IT = "Put the whole text in quotes."
+# After these keys a # can only start a comment. Any other key holds prose, or is a column of a row.
+_TERSE = {name for keys in KEYS.values() for name in keys} - {
+    name for keys in KEYS.values() for name, key in keys.items() if key.is_prose
+}
 
 
 class Text(NamedTuple):
@@ -60,14 +65,14 @@ Node: TypeAlias = Text | Items | Map
 
 
 def read_document(file: Path | bytes, faults: Faults) -> Node:
-    """The file's tree. A syntax slip is booked and stepped over where it can be, to find the faults after it."""
     source = Source(file, faults)
-    while True:
-        builder = _Builder(source, faults)
-        try:
-            return builder.document()
-        except yaml.MarkedYAMLError as error:
-            source.mend(error, builder.open_bracket, builder.long_quote)
+    builder = _Builder(source, faults)
+    try:
+        return builder.document()
+    except yaml.MarkedYAMLError as error:
+        raise faults.fatal(*source.explain(error, builder.open_bracket, builder.long_quote)) from None
+    except yaml.YAMLError:
+        raise faults.fatal(None, NOT_TEXT) from None
 
 
 class _Builder:
@@ -78,6 +83,7 @@ class _Builder:
         self._anchors: dict[str, tuple[Node, int]] = {}
         self._unused_anchors: dict[str, int] = {}
         self._values = self._aliased = 0
+        self._keys: list[str] = []
         self.open_bracket: int | None = None
         self.long_quote: tuple[int, int] | None = None
 
@@ -127,16 +133,21 @@ class _Builder:
         value = storable(value.replace("\0", "")).strip(BLANKS)
         if last_line != line and event.style in ("'", '"'):
             self.long_quote = (line, last_line)
-        if plain and value:
-            if not value.isascii() and _CURLY_QUOTED.fullmatch(value):
-                value, plain = value[1:-1].strip(BLANKS), False
-                self._faults.warn(line, 'curly quotes were read as plain ones. Type " to be rid of this warning.')
-            elif self._cut and (comment := self._cut.get((last_line, event.end_mark.column))):
-                cause = f"# starts a comment, so {shown(comment)} is left out of {shown(value)}"
-                self._faults.warn(line, f"{cause}. To keep it, put the whole text in quotes.")
-        elif plain and self._cut and (comment := self._cut.get((line, event.end_mark.column))):
-            self._faults.warn(line, f"# starts a comment, so the item {shown(comment)} is left out. {_QUOTE_IT}")
+        if plain and not value.isascii() and _CURLY_QUOTED.fullmatch(value):
+            value, plain = value[1:-1].strip(BLANKS), False
+            self._faults.warn(line, 'curly quotes were read as plain ones. Type " to be rid of this warning.')
+        if plain and self._cut and (comment := self._cut.get((last_line, event.end_mark.column))):
+            self._check_comment(last_line, value, comment)
         return Text(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
+
+    def _check_comment(self, line: int, value: str, comment: str) -> None:
+        """`bug #42` may be text or a comment, and a wrong guess would be paid for."""
+        keys = self._keys
+        is_cell = len(keys) == 2 and keys[0] == "rows" and keys[1] not in ("encoding", "hidden_rows", "total_rows")
+        if is_cell or not (keys and _TERSE.intersection(keys[-1:] if "domains" not in keys else keys)):
+            cause = f"# starts a comment, so {shown(comment)} would be left out"
+            fix = "To keep it, put the whole text in quotes. If it is a comment, type a space after the #."
+            self._faults.add(line, f"{cause}{f' of {shown(value)}' if value else ''}. {fix}")
 
     def _alias(self, anchor: str, line: int) -> Node:
         if anchor not in self._anchors:
@@ -184,12 +195,15 @@ class _Builder:
     def _map(self, node: Map, depth: int) -> Map:
         merged: dict[str, tuple[int, Node]] = {}
         while not isinstance(event := self._next(), yaml.MappingEndEvent):
-            key, value = self._node(event, depth), self._node(self._next(), depth)
+            key = self._node(event, depth)
+            self._keys.append(key.value if isinstance(key, Text) else "")
+            value = self._node(self._next(), depth)
+            self._keys.pop()
             if not isinstance(key, Text):
                 self._faults.add(key.line, f"YAML reads text that starts with a brace or bracket as data. {_QUOTE_IT}")
                 self._faults.mute(key.line)
             elif key.value == "<<" and key.plain:
-                merged = self._merged(key.line, value) | merged
+                self._merge(key.line, value, merged)
             elif key.value in node.entries:
                 first = node.entries[key.value][0]
                 self._faults.add(key.line, f"{shown(key.value)} repeats the key on line {first}. Merge the two.")
@@ -202,13 +216,12 @@ class _Builder:
             node.entries = merged | node.entries
         return node
 
-    def _merged(self, line: int, value: Node) -> dict[str, tuple[int, Node]]:
-        entries: dict[str, tuple[int, Node]] = {}
+    def _merge(self, line: int, value: Node, merged: dict[str, tuple[int, Node]]) -> None:
         for part in value if isinstance(value, Items) else [value]:
             if isinstance(part, Map):
-                entries = part.entries | entries
+                for key, entry in part.entries.items():
+                    merged.setdefault(key, entry)
             else:
                 self._faults.add(
                     line, "<< merges keys, but was given none. Give it an alias of a map, as in <<: *name."
                 )
-        return entries

@@ -39,6 +39,9 @@ class _Builder:
             for place, item in enumerate(value):
                 items.append(self.node(item, line, place, depth + 1))
             return items
+        # A bare `answer:` switches answers on, and `answer: null` does not.
+        if value is None and (depth, key) == (1, "answer"):
+            return Text(line, "null")
         return Text(line, self._text(value, line), plain=value is None)
 
     def _text(self, value: object, line: int) -> str:

@@ -1,34 +1,16 @@
 """Reads typed values out of the job's tree, booking a fault for each that is unknown or unusable."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, closest, shown
+from nightcrawl.job.format.keys import JOB, KEYS
 from nightcrawl.job.yaml.document import Items, Map, Node, Text
 
 T = TypeVar("T")
 
-JOB = "the job"
-_SEARCH = (
-    "count sites exclude_sites phrases exclude lang after before localization need_content min_score min_authority"
-    " provider"
-)
-_KEYS = {
-    JOB: "name rows queries urls crawl search fetch retry budget min_coverage deadline timezone reuse outputs answer"
-    " watch",
-    "search": _SEARCH,
-    "fetch": "pages stand_ins check_content domain_qps domains provider pdfs trust reject",
-    "retry": "attempts backoff max_wait outage_wait",
-    "budget": "cost calls retries",
-    "answer": "model max_steps max_tokens concurrency page_chars only_changed instructions",
-    "watch": "notify ignore",
-    "a crawl": "url include exclude max_pages depth",
-    "rows": "file encoding sheet",
-    "a query": f"query id question type choices pages {_SEARCH}",
-    "an output": "path table raw",
-}
-KEYS = {section: tuple(keys.split()) for section, keys in _KEYS.items()}
 _SETTING = re.compile(r"(?i)(?:deepseek_|nightcrawl_).*|(?:api_?)?key|token|base_url|db|database|currency")
 _BULLET = re.compile("[-–—－•·●]")
 _WIDE_LIST = re.compile("[【［][^】］]*[】］]")
@@ -51,8 +33,8 @@ def as_text(node: Node, name: str, faults: Faults) -> Text | None:
     if isinstance(node, Text):
         return node
     if isinstance(node, Items):
-        mend = "Give one value; if its brackets are part of the text, put it in quotes."
-        faults.add(node.line, f"{name} has a list where one value belongs. {mend}")
+        fix = "Give one value; if its brackets are part of the text, put it in quotes."
+        faults.add(node.line, f"{name} has a list where one value belongs. {fix}")
     elif node.entries:
         key, (_, value) = next(iter(node.entries.items()))
         rest = value.value if isinstance(value, Text) else "..."
@@ -78,21 +60,21 @@ class Section:
     """A map with known keys. A value that is absent or at fault reads as None, so that checking goes on."""
 
     def __init__(self, node: Node | None, name: str, faults: Faults) -> None:
-        self.faults = faults
+        self.faults, self._keys = faults, KEYS[name]
         self._entries = node.entries if isinstance(node, Map) else {}
         if node is not None and not isinstance(node, Map) and not is_absent(node):
             self._book_shape(node, name)
         for key, (line, _) in self._entries.items():
             if key not in KEYS[name]:
-                faults.add(line, f"{shown(key)} is not a key of {name}. {_mend_for(key, name)}")
+                faults.add(line, f"{shown(key)} is not a key of {name}. {_fix_for(key, name)}")
 
     def _book_shape(self, node: Text | Items, name: str) -> None:
-        example = "queries: [your query]" if name == JOB else f"{name}: {{{KEYS[name][0]}: ...}}"
+        example = "queries: [your query]" if name == JOB else f"{name}: {{{next(iter(KEYS[name]))}: ...}}"
         if isinstance(node, Items) and name != JOB:
             self.faults.add(node.line, f"{name} holds keys, not a list. Remove the dashes, or write {example}.")
         else:
-            mend = f'Write each with a plain ":" and a space after it, as in {example}.'
-            self.faults.add(node.line, f"{name} must be made of keys and their values. {mend}")
+            fix = f'Write each with a plain ":" and a space after it, as in {example}.'
+            self.faults.add(node.line, f"{name} must be made of keys and their values. {fix}")
 
     def __contains__(self, key: str) -> bool:
         return key in self._entries
@@ -124,22 +106,25 @@ class Section:
     def _list_slip(self, key: str, item: Text, is_alone: bool) -> str | None:
         is_under_its_key = is_alone and item.line > self.line(key)
         if item.wrapped and (is_alone or key in _ADDRESSES or " - " in item.value):
-            mend = 'Start each with "- ", all lined up; for one long text, put it in quotes.'
-            message = f"the lines from here run together as one item of {key}. {mend}"
+            fix = 'Start each with "- ", all lined up; for one long text, put it in quotes.'
+            message = f"the lines from here run together as one item of {key}. {fix}"
             # Programs that write YAML fold a long value, but they start it beside its key.
             if is_under_its_key or not item.plain or key in _ADDRESSES or " - " in item.value:
                 return message
             self.faults.warn(item.line, message)
         elif is_under_its_key and item.plain and _BULLET.match(item.value):
-            mend = 'Start an item with "- ": a plain dash and a space. If it is text, put it in quotes.'
-            return f"{shown(item.value)} is not an item of a list. {mend}"
+            fix = 'Start an item with "- ": a plain dash and a space. If it is text, put it in quotes.'
+            return f"{shown(item.value)} is not an item of a list. {fix}"
         elif is_alone and item.plain and _WIDE_LIST.fullmatch(item.value):
             cause = f"full-width brackets make no list, so {shown(item.value)} is one item of {key}"
             self.faults.warn(item.line, f"{cause}. Write a list as [a, b], or put the text in quotes.")
         return None
 
     def texts(self, key: str) -> Iterator[Text]:
-        for node in self.items(key):
+        for count, node in enumerate(self.items(key), 1):
+            if count > limits.LIST_ITEMS:
+                self.faults.add(self.line(key), f"{key} passes the limit of {limits.LIST_ITEMS:,} items. Remove some.")
+                return
             if (text := as_text(node, key, self.faults)) and text.value:
                 yield text
 
@@ -147,16 +132,20 @@ class Section:
         text = self.text(key)
         return parsed(text, key, parse, self.faults) if text else None
 
-    def each(self, key: str, parse: Callable[[str], T]) -> tuple[T, ...]:
-        """The good items of a list."""
-        return tuple(value for text in self.texts(key) if (value := parsed(text, key, parse, self.faults)) is not None)
+    def values(self) -> dict[str, Any]:
+        """Those that the table of keys can parse, and that are present and good. The others keep their defaults."""
+        values = {}
+        for name in self._entries:
+            if (key := self._keys.get(name)) and key.parse:
+                if key.is_list:
+                    items = (parsed(text, name, key.parse, self.faults) for text in self.texts(name))
+                    values[name] = tuple(filter(None, items))
+                elif (value := self.value(name, key.parse)) is not None:
+                    values[name] = value
+        return values
 
-    def values(self, parsers: Mapping[str, Callable[[str], Any]]) -> dict[str, Any]:
-        """The values that are present and good, so that the others keep their defaults."""
-        return {key: value for key, parse in parsers.items() if (value := self.value(key, parse)) is not None}
 
-
-def _mend_for(key: str, section: str) -> str:
+def _fix_for(key: str, section: str) -> str:
     if key == "notify":
         return "When to send a message goes under `watch:`. Where to send it is the setting NIGHTCRAWL_NOTIFY."
     if _SETTING.fullmatch(key):

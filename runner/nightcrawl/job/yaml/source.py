@@ -13,36 +13,37 @@ from nightcrawl.job.faults import Faults
 from nightcrawl.job.values.text import UndecodableError, decode
 
 # libyaml refuses most of these, and counts the others as line breaks.
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _FENCE = re.compile(rb"^```\w* *$", re.MULTILINE)
 _PASTED_LEAD = re.compile(rb"^(?:[ -]|\xc2\xa0)*+(?:\w+:(?: |\xc2\xa0)++)?", re.MULTILINE)
 _WIDE_SPACE = "\u3000".encode()
 _WIDE_INDENT = re.compile(rb"^[ -]*+(?:\xe3\x80\x80[ -]*+)++", re.MULTILINE)
 _WIDE_COLON = re.compile(rb"^( *(?:[a-z_]+|- +(?:query|question|id|path)) *)\xef\xbc\x9a", re.MULTILINE)
-_HASH = re.compile(rb" #[^\s#][^\n]{0,200}")
+_HASH = re.compile(rb"[ \t]#[^\s#].*")
 _ESCAPE = re.compile(rb"\\\\|\\u(d[89ab]..)\\u(d[c-f]..)|\\u(d[89a-f]..)", re.IGNORECASE)
+_TAB_BEFORE_NOTHING = re.compile(rb"^ *+\t[ \t]*+(?=#|$)", re.MULTILINE)
 _TAB_INDENT = re.compile(r"[ -]*\t[ \t]*")
 _NO_SPACE = re.compile(r"( *[a-z_]+)(?::(?!//)(?=\S)| *= *)")
 _LEAD = re.compile(r" *(?:- +)*(?:[^\W\d]\w*:(?: +|$))?")
+NOT_TEXT = "the job file is not UTF-8 text. Save it as plain text with the encoding UTF-8."
 TOO_DEEP = f"lists and maps are nested deeper than the limit of {limits.NESTING}. Check the brackets and indentation."
-# Each mend costs another parse.
-_MOST_MENDS = 50
-_MOST_BYTES_REREAD = 20 * limits.MEGABYTE
 
 
 class Source:
-    """The file as UTF-8. Slips are mended in this copy only so that the rest can be checked; each is still a fault."""
+    """The file as UTF-8 that libyaml can read."""
 
     def __init__(self, file: Path | bytes, faults: Faults) -> None:
         self._faults = faults
-        self._mends = 0
-        self._mended_lines: set[int] = set()
         self.data = self._read(file)
         # A job pasted from a page or a chat brings these two along, and they leave no doubt about what was meant.
         if b"```" in self.data:
             self.data = _FENCE.sub(b"", self.data)
         if b"\xc2\xa0" in self.data:
             self.data = _PASTED_LEAD.sub(lambda lead: lead[0].replace(b"\xc2\xa0", b" "), self.data)
+        if b"\t" in self.data:
+            self.data = _TAB_BEFORE_NOTHING.sub(b"", self.data)
+        if b"\\u" in self.data and self.data.lstrip().startswith(b"{"):
+            self.data = _ESCAPE.sub(_join_halves, self.data)
         # These two can parse without an error, to something that was not meant.
         if _WIDE_SPACE in self.data:
             self.data = re.sub(rb"(?m)^(?: |\xe3\x80\x80)++(?=#|$)", b"", self.data)
@@ -73,13 +74,12 @@ class Source:
             cause = f"the job file cannot be read ({error.strerror})"
             raise self._faults.fatal(None, f"{cause}. Give the path of a YAML file that you may read.") from None
         except UndecodableError as error:
-            cause = "the job file is not UTF-8 text"
-            raise self._faults.fatal(error.line, f"{cause}. Save it as plain text with the encoding UTF-8.") from None
+            raise self._faults.fatal(error.line, NOT_TEXT) from None
         return copy.getvalue()
 
     def _find(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, re.Match[bytes]]]:
         line, position = 1, 0
-        for found in islice(pattern.finditer(self.data), 1000):
+        for found in pattern.finditer(self.data):
             line += self.data.count(b"\n", position, found.start())
             position = found.start()
             yield line, found
@@ -88,89 +88,53 @@ class Source:
         """Comments such as the end of `bug #42`, by the line and column at which the text before them ends."""
         comments = {}
         for line, found in self._find(_HASH):
-            before = self.data[max(0, found.start() - 1000) : found.start()].rpartition(b"\n")[2]
-            # A setting with a terse comment is no cause for alarm; only queries hold such text.
-            if re.match(rb" *(?:-$|- (?! *[a-z_]+: )|(?:- +)?(?:query|queries|question): )", before):
-                comments[line, len(before.decode(errors="ignore").rstrip())] = found[0].decode(errors="ignore")
+            before = self.data[self.data.rfind(b"\n", 0, found.start()) + 1 : found.start()]
+            comments[line, len(before.decode().rstrip(" \t"))] = found[0].decode()
         return comments
 
-    def mend(self, error: yaml.MarkedYAMLError, open_bracket: int | None, long_quote: tuple[int, int] | None) -> None:
-        """Book the slip behind a parser's error and change the text so that parsing gets further, or raise."""
+    def explain(
+        self, error: yaml.MarkedYAMLError, open_bracket: int | None, long_quote: tuple[int, int] | None
+    ) -> tuple[int, str]:
+        """The line and the slip behind a parser's error."""
         problem, context = error.problem or "", error.context or ""
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         began = error.context_mark.line + 1 if error.context_mark else line
-        if "Unicode character escape" in problem and (joined := _ESCAPE.sub(_join_halves, self.data)) != self.data:
-            self.data = joined
-            return
         if "depth" in problem:
-            raise self._faults.fatal(line, TOO_DEEP)
-        self._mends += 1
-        if self._mends > _MOST_MENDS or (self._mends - 1) * len(self.data) > _MOST_BYTES_REREAD:
-            raise self._faults.fatal(line, "the file was not checked past here. Mend the faults above and try again.")
+            return line, TOO_DEEP
         if "escape" in problem or "hexdecimal" in problem:
-            message = "a backslash inside double quotes starts an escape. Use single quotes, or / in a path."
-            self._step_over(line, message, self._line(line).replace("\\", "/"))
-        elif "quoted scalar" in context or (long_quote and long_quote[1] == line):
+            return line, "a backslash inside double quotes starts an escape. Use single quotes, or / in a path."
+        if "quoted scalar" in context or (long_quote and long_quote[1] == line):
             start = long_quote[0] if long_quote and long_quote[0] < line <= long_quote[1] else began
-            message = "a quote opens on this line and does not close on it. Add the closing quote."
-            self._step_over(start, message, _quoted(self._line(start)))
-        elif open_bracket is not None and open_bracket < line:
+            return start, "a quote opens on this line and does not close on it. Add the closing quote."
+        if open_bracket is not None and open_bracket < line:
             cause = f"the bracket or brace opened on line {open_bracket} is not closed, or a comma or quote is missing"
-            raise self._faults.fatal(min(line, self.data.rstrip().count(b"\n") + 1), f"{cause}. Add what is missing.")
-        else:
-            self._mend_line(began if "simple key" in context else line, problem)
+            return min(line, self.data.rstrip().count(b"\n") + 1), f"{cause}. Add what is missing."
+        return self._explain_line(began if "simple key" in context else line, problem)
 
-    def _mend_line(self, line: int, problem: str) -> None:
-        text = self._line(line)
-        if tabs := _TAB_INDENT.match(text):
-            mended = tabs[0].replace("\t", "  ") + text[tabs.end() :]
-            if "-" not in tabs[0] and text.lstrip()[:1] in ("", "#"):
-                # A tab before nothing changes no meaning.
-                self.data = re.sub(rb"(?m)^[ \t]+(?=#|$)", b"", self.data)
-            else:
-                self._step_over(line, "this line is indented with a tab. Use spaces instead.", mended, mute=False)
-            return
+    def _explain_line(self, line: int, problem: str) -> tuple[int, str]:
+        first = max(1, line - 5)
+        lines = dict(enumerate((text.decode() for text in islice(io.BytesIO(self.data), first - 1, line)), first))
+        text = lines.get(line, "")
+        if _TAB_INDENT.match(text):
+            return line, "this line is indented with a tab. Use spaces instead."
         # A key without its space reads as text, which the parser only trips over on the next line.
-        for suspect in (line, self._line_before(line)):
-            if key := _NO_SPACE.match(self._line(suspect)):
-                message = f'a key needs a colon and a space after it. Write "{key[1].strip()}: " before the value.'
-                self._step_over(suspect, message, f"{key[1]}: {self._line(suspect)[key.end() :]}", mute=False)
-                return
-        if cause := _why_quotes_are_needed(_split(text)[1]):
-            self._step_over(line, cause, _quoted(text))
-        elif "could not find expected ':'" in problem:
-            mend = 'Start a list item with "- ", follow a key with ": ", or start a comment with "#".'
-            self._step_over(line, f"this line is neither a key nor a list item. {mend}", "")
-        elif line in self._mended_lines:
-            raise self._faults.error()
-        elif "mapping values" in problem:
-            mend = 'Line it up with its neighbours; a query that has keys must start with "- query: ".'
-            raise self._faults.fatal(line, f"this key is indented under text, which can have no keys. {mend}")
-        else:
-            mend = 'Line it up with its neighbours, and check that the key above it ends in ":".'
-            raise self._faults.fatal(line, f"this line does not fit with those above it ({problem}). {mend}")
-
-    def _step_over(self, line: int, message: str, mended: str, mute: bool = True) -> None:
-        self._faults.add(line, message)
-        if mute:
-            self._faults.mute(line)
-        self._mended_lines.add(line)
-        start, end = self._span(line)
-        if mended.encode() == self.data[start:end]:
-            raise self._faults.error()
-        self.data = self.data[:start] + mended.encode() + self.data[end:]
-
-    def _span(self, line: int) -> tuple[int, int]:
-        lines = io.BytesIO(self.data)
-        start = sum(map(len, islice(lines, line - 1)))
-        return start, start + len(lines.readline().removesuffix(b"\n"))
-
-    def _line(self, line: int) -> str:
-        return self.data[slice(*self._span(line))].decode()
-
-    def _line_before(self, line: int) -> int:
-        earlier = range(line - 1, max(0, line - 6), -1)
-        return next((n for n in earlier if self._line(n).lstrip()[:1] not in ("", "#")), line)
+        earlier = [n for n in lines if n < line and lines[n].lstrip()[:1] not in ("", "#")]
+        for suspect in (line, *earlier[-1:]):
+            if key := _NO_SPACE.match(lines.get(suspect, "")):
+                return (
+                    suspect,
+                    f'a key needs a colon and a space after it. Write "{key[1].strip()}: " before the value.',
+                )
+        if cause := _why_quotes_are_needed(_LEAD.sub("", text.rstrip(), count=1).partition(" # ")[0].rstrip()):
+            return line, cause
+        if "could not find expected ':'" in problem:
+            fix = 'Start a list item with "- ", follow a key with ": ", or start a comment with "#".'
+            return line, f"this line is neither a key nor a list item. {fix}"
+        if "mapping values" in problem:
+            fix = 'Line it up with its neighbours; a query that has keys must start with "- query: ".'
+            return line, f"this key is indented under text, which can have no keys. {fix}"
+        fix = 'Line it up with its neighbours, and check that the key above it ends in ":".'
+        return line, f"this line does not fit with those above it ({problem}). {fix}"
 
 
 def _join_halves(escape: re.Match[bytes]) -> bytes:
@@ -183,21 +147,9 @@ def _join_halves(escape: re.Match[bytes]) -> bytes:
         return escape[0]
 
 
-def _split(line: str) -> tuple[str, str]:
-    """A line's dashes and key, and its value."""
-    lead = _LEAD.match(line)
-    end = lead.end() if lead else 0
-    return line[:end], line[end:].partition(" # ")[0].rstrip()
-
-
-def _quoted(line: str) -> str:
-    lead, value = _split(line)
-    return lead + "'" + value[:200].replace("'", "''") + "'"
-
-
 def _why_quotes_are_needed(value: str) -> str | None:
     first = value[:1]
-    example = f", as in '{value}'" if len(value) <= 60 and "'" not in value else ""
+    example = f", as in '{value}'" if len(value) <= 60 and "'" not in value and "@" not in value[1:] else ""
     if first == "[" and (value.endswith("]") or "]" not in value):
         return "this list cannot be read. Put quotes round each item with a brace, colon or *, and close the bracket."
     if first == "{" and value.endswith("}") and ": " in value:

@@ -3,15 +3,18 @@
 import json
 import re
 
+from nightcrawl.job.format.schema import SCHEMA_FILE
 from nightcrawl.job.load import is_safe_name
 
 _TEXT = """\
+# yaml-language-server: $schema=SCHEMA
 # A Nightcrawl job. It runs as it is; change the queries to your own.
 #   nightcrawl plan FILE             check it and see the cost; sends nothing
 #   nightcrawl run FILE --sandbox    rehearse on invented pages, with no key
 #   nightcrawl run FILE              run it
 # To use a line below, remove its first "# ".
-# Put quotes round text that starts with { or holds ": ".
+# Put quotes round text that starts with { or holds ": " or " #".
+# With the first line, an editor completes the keys. `nightcrawl schema` lists them.
 
 name: NAME
 
@@ -20,6 +23,8 @@ queries:
   - open table formats compared
   # - query: "{vendor} data export formats"   # names a column: once a row
   #   id: export
+  #   question: "Can {vendor} export Parquet?"
+  #   type: boolean           # or text, number, date
   #   sites: ["{domain}"]     # any key of search, for this query alone
 
 # rows:                       # or a CSV or XLSX sheet: rows: vendors.csv
@@ -29,8 +34,12 @@ queries:
 # urls:                       # fetched without a search
 #   - "https://{domain}/pricing"
 
+# crawl:                      # read directly, with no key; follows links
+#   - "https://{domain}/docs/"
+
 search:
-  count: 10                   # results a query; up to 50 cost the same
+  count: 10                   # results a query
+  # provider: deepseek        # or library, searxng, brave, tavily, exa, bocha
   # exclude_sites: [example.net]
   # lang: [en, zh]
   # after: 365d               # or a date, as in 2026-01-31
@@ -55,4 +64,5 @@ def starter_job(name: str) -> str:
     if not is_safe_name(name):
         name = re.sub(r"\W+", "-", name)[:50].strip("-") or "job"
     plain = re.fullmatch(r"\w[\w.-]*", name) and name.lower() != "null"
-    return _TEXT.replace("NAME", name if plain else json.dumps(name, ensure_ascii=False))
+    text = _TEXT.replace("name: NAME", f"name: {name if plain else json.dumps(name, ensure_ascii=False)}")
+    return text.replace("SCHEMA", SCHEMA_FILE.as_uri(), 1)

@@ -1,0 +1,1 @@
+"""What a job file may hold: its keys, their JSON Schema, and a first job to start from."""
