@@ -12,6 +12,7 @@ _DEEPSEEK = "deepseek"
 _UNITS = 10**9
 _MOST = 2**62  # what a 64-bit column holds, with room to add
 _PEAK_HOURS = (1, 2, 3, 6, 7, 8, 9)  # UTC
+_FIXED_HOLIDAYS = ((1, 1), (5, 1), (5, 2), (10, 1), (10, 2), (10, 3))
 
 
 def to_units(amount: Decimal) -> int:
@@ -34,9 +35,9 @@ def format_money(amount: Decimal, currency: str) -> str:
 
 
 def is_peak(at: float) -> bool:
-    """DeepSeek's dearer hours. China announces its holidays year by year, so Monday to Friday count as working days."""
+    """DeepSeek's dearer hours, on Chinese working days. The holidays that are announced year by year are not known."""
     moment = datetime.fromtimestamp(at, UTC)
-    return moment.hour in _PEAK_HOURS and moment.weekday() < 5
+    return moment.hour in _PEAK_HOURS and moment.weekday() < 5 and (moment.month, moment.day) not in _FIXED_HOLIDAYS
 
 
 @dataclass(frozen=True)

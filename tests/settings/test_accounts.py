@@ -83,6 +83,7 @@ def test_a_provider_with_no_price_in_the_currency_is_not_called_until_one_is_set
         *((f"2026-11-16T{time}Z", "1.5") for time in ("01:00", "03:59", "06:00", "09:59")),
         *((f"2026-11-16T{time}Z", "0.75") for time in ("00:59", "04:00", "05:59", "10:00")),
         ("2026-11-15T02:00Z", "0.75"),
+        ("2026-10-01T02:00Z", "0.75"),
     ],
 )
 def test_deepseeks_models_cost_half_outside_peak_hours_unless_a_price_is_set(load, when, cost):

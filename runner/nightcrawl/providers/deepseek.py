@@ -3,6 +3,7 @@
 import json
 import re
 import string
+from dataclasses import replace
 from datetime import timedelta, timezone
 
 from nightcrawl.catalog import DEEPSEEK
@@ -63,6 +64,12 @@ class DeepSeekFetch(Endpoint):
             return None
         page = Page(clean.text(response.body.get("title")) or "", clean.masked(unescape(storable(content))))
         return Reply(page, Billing.BILLED if content else Billing.FREE)
+
+    def reply(self, payload: str, response: Response, clean: Cleaner) -> Reply:
+        reply = super().reply(payload, response, clean)
+        if reply.content is Failure.NOT_RETRIEVED and payload.partition("?")[0].lower().endswith(".pdf"):
+            return replace(reply, message="Fetch reads no PDFs. Set fetch.pdfs to `direct` to read them directly.")
+        return reply
 
     def failure(self, response: Response) -> Failure:
         if response.status in (404, 407) and not self.is_own_error(response.body):
