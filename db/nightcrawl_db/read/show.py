@@ -12,6 +12,8 @@ from nightcrawl_db.enums import Lane, TaskState
 from nightcrawl_db.read.reads import CALL_TARGET, CALLS, OUTCOMES, Call, Outcome
 from nightcrawl_db.schema import calls, conversations, hits, queries, results, runs, spelt_out, tasks
 
+_QUERIES_A_BATCH = 100
+
 
 class Wording(NamedTuple):
     """The ways in which a query can be named."""
@@ -36,9 +38,11 @@ def urls(tx: Transaction, run_id: int, *, invalid_only: bool = False) -> Iterato
     if invalid_only:
         listing = listing.where(queries.c.invalid.is_not(None))
     url = select(tasks.c.target).where(tasks.c.id == results.c.page_id).scalar_subquery()
-    return (
-        (row[0], row[1]) for row in tx.stream(select(results.c.page_id, url).where(results.c.query_id.in_(listing)))
-    )
+    of_queries = select(results.c.page_id, url).where(results.c.query_id.in_(AMONG))
+    # Given a subquery in place of the ids, PostgreSQL reads the results of every run.
+    query_ids = [query_id for (query_id,) in tx.stream(listing)]
+    for start in range(0, len(query_ids), _QUERIES_A_BATCH):
+        yield from ((row[0], row[1]) for row in tx.among(of_queries, query_ids[start : start + _QUERIES_A_BATCH]))
 
 
 def pages(tx: Transaction, run_id: int, keys: Collection[bytes]) -> dict[bytes, Outcome]:
