@@ -79,10 +79,11 @@ def test_an_output_that_is_held_open_gets_a_second_name_each_night(night, monkey
         replace(source, target)
 
     night.run(urls=sites(1), outputs=["out/all.jsonl"])
+    night.run("other", urls=sites(1), outputs=["out/all.2.jsonl"])
     monkeypatch.setattr(os, "replace", refusing)
     monkeypatch.setattr(files, "_PAUSES", ())
     night.run(), night.run()
-    assert contents(night) == {"all.jsonl": ("job@1", 1), "all.2.jsonl": ("job@3", 1)}
+    assert contents(night) == {"all.jsonl": ("job@1", 1), "all.2.jsonl": ("other@1", 1), "all.3.jsonl": ("job@3", 1)}
     assert "another program has it open" in caplog.text
 
 

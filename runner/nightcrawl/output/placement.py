@@ -50,7 +50,7 @@ class Placement:
             notice = f"{self.path} was left as it is, since {obstacle}. {self.run.name} wrote {path.name} beside it."
         if self.is_finished:
             self._remove_unfinished()
-        return Placed(path, WrittenFile(_hash(path), self.run.id, digest, self.is_finished), notice)
+        return Placed(path, WrittenFile(self._key(path), self.run.id, digest, self.is_finished), notice)
 
     def _try(self, draft: Draft, path: Path, *, is_second: bool = False) -> str | None:
         """Give the draft this name, or say why not."""
@@ -82,12 +82,13 @@ class Placement:
                 path.unlink()
 
     def _unchanged_since_written(self, path: Path) -> WrittenFile | None:
-        written = outputs.last_written(self.tx, _hash(path))
+        written = outputs.last_written(self.tx, self._key(path))
         try:
             return written if written and path.is_file() and written.sha256 == sha256_of(path) else None
         except OSError:
             return None
 
-
-def _hash(path: Path) -> bytes:
-    return sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).digest()
+    def _key(self, path: Path) -> bytes:
+        """A second name is recorded under its output, since out.2.csv may also be another output's own name."""
+        output = os.path.normcase(os.path.realpath(self.path))
+        return sha256(os.fsencode(output if path == self.path else f"{output}\0{path.name}")).digest()
