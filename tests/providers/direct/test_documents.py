@@ -86,7 +86,8 @@ def test_a_scanned_or_broken_pdf_says_which_it_is():
         URLSET.replace("</url>", "<i:image xmlns:i='i'><i:loc>https://a.example/i</i:loc></i:image></url>"),
         f"{A}\r\n\r\n{B}\r\n",
         f"<rss><channel><link>/</link><item><link>/a?x=1&amp;y=2</link></item><item><link>{B}</link></item></channel></rss>",
-        "<feed xmlns='a'><entry><link href='/a?x=1&amp;y=2'/><link rel='edit' href='/e'/><link href='/b'/></entry></feed>",
+        "<feed xmlns='a'><entry><link href='/a?x=1&amp;y=2'/><link rel='edit' href='/e'/></entry>"
+        "<entry><link href='/b'/></entry></feed>",
     ],
 )
 def test_each_form_of_sitemap_gives_its_pages(body):

@@ -85,6 +85,13 @@ async def test_a_redirect_to_what_is_no_page_is_unreadable(fetch, target):
     assert reply.content is Failure.UNREADABLE and "secret" not in reply.message
 
 
+@pytest.mark.parametrize("end", [b"", b"\r\n"])
+async def test_gzip_is_unpacked_whole_in_any_number_of_members(fetch, end):
+    packed = gzip.compress(PROSE.encode() * 2000) + gzip.compress(b"The end.") + end
+    reply = await fetch(plain(packed, headers={"Content-Encoding": "gzip"}))
+    assert reply.content.content == PROSE * 2000 + "The end."
+
+
 def _drip():
     while True:
         yield b"<p>more"
@@ -96,7 +103,8 @@ def _drip():
     [
         (Answer(status=None), "connection broke"),
         (Answer(b"<p>Half", headers={"Content-Length": 99, "Connection": "close"}), "cut short"),
-        (Answer(b"not gzip", headers={"Content-Encoding": "gzip"}), ""),
+        (Answer(gzip.compress(PROSE.encode() * 9)[:-30], headers={"Content-Encoding": "gzip"}), "cut short"),
+        (Answer(b"not gzip", headers={"Content-Encoding": "gzip"}), "compression is broken"),
         (Answer(headers={"Content-Length": "many"}), "not valid HTTP"),
     ],
 )

@@ -24,6 +24,7 @@ def read(html, url="https://a.example/docs/page?v=1"):
         ("<pre><span>if</span> a:\n    b(<span>'\\n'</span>)</pre>", "```\nif a:\n    b('\\n')\n```"),
         ("<p><span>$19</span><span>per month</span> <span>Hel</span><span>lo</span>", "$19 per month Hello"),
         ("<p><span>$</span><span>19</span><span>.99</span> <del>$25</del>", "$19.99 ~~$25~~"),
+        ("<xmp><b>a</b> <!-- b</xmp>", "```\n<b>a</b> <!-- b\n```"),
         ("<p>10<sup>3</sup> litres<br>a day", "10^3 litres\na day"),
         ("<ul><li><img src=a><li>Blue</ul><script>no</script><style>no</style><!-- <b>no -->", "- Blue"),
         ("<div hidden>Yearly</div><div style='display:none' aria-hidden=true>$90</div>", "Yearly\n\n$90"),
@@ -55,6 +56,7 @@ def test_the_text_keeps_structure_and_can_be_quoted(html, text):
         (f"<aside>{MENU}<table><tr><td>MARK<td>2</table></aside>", True),
         ("<ul class='nav nav-tabs'><li><a href=#y>MARK</a></ul>", True),
         ("<section id=cookies>MARK This policy lists our cookies.</section>", True),
+        ("<section id=navigation><h2>MARK</h2>See the <a href=a>charts</a>.</section>", True),
         ("<blockquote>Good.<footer>MARK</footer></blockquote>", True),
         (f"<noscript>MARK {PROSE}</noscript>", True),
     ],
@@ -78,6 +80,14 @@ def test_a_long_page_that_asks_to_be_refreshed_is_read():
 def test_no_depth_loses_the_text(tags, depth):
     text = read(f"<p>First</p>{tags * depth}<p>Last</p>").content
     assert "First" in text and "Last" in text and len(text) < 5000
+
+
+def test_tags_within_a_script_do_not_count_as_depth():
+    assert read(f"<script>{'<h2>' * 11_000}</script><h2>Fees</h2>").content == "## Fees"
+
+
+def test_one_wide_row_does_not_widen_the_others():
+    assert len(read(f"<table><tr>{'<td>a' * 500}{'<tr><td>b' * 500}").content) < 3000
 
 
 @pytest.mark.parametrize(

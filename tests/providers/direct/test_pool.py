@@ -50,7 +50,7 @@ async def parsers():
         ("1 / 0", "failed on this page (ZeroDivisionError)"),
         ("os.abort()", "crashed"),
         (SPIN, "did not finish"),
-        ("raise MemoryError", "more memory"),
+        ("bytearray(2**30)", "more memory"),
     ],
 )
 async def test_a_page_that_raises_crashes_or_hangs_costs_no_other_page(parsers, statement, said):

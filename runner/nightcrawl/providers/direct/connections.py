@@ -16,6 +16,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
+from nightcrawl.providers.direct import bodies
 from nightcrawl.providers.direct.addresses import AddressRule, IpAddress, is_fake, literal
 from nightcrawl.providers.direct.parsing.links import without_dot_segments
 from nightcrawl.providers.http import ssl_context
@@ -78,11 +79,12 @@ class Connections:
             connector=aiohttp.TCPConnector(
                 limit=0, resolver=self._resolver, socket_factory=self._open_socket, keepalive_timeout=_IDLE_SECONDS
             ),
+            auto_decompress=False,
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={
                 "User-Agent": f"Nightcrawl/{version('nightcrawl')}{contact}",
                 "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-                "Accept-Encoding": "gzip, deflate",
+                "Accept-Encoding": bodies.ACCEPTED,
             },
             timeout=aiohttp.ClientTimeout(total=None, connect=min(15, settings.timeout * 0.75)),
             max_line_size=_LONGEST_HEADER,

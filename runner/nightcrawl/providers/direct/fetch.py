@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import ssl
 from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 from http.client import responses
@@ -13,7 +14,7 @@ import aiohttp
 
 from nightcrawl.errors import SettingsError
 from nightcrawl.evidence.urls import UnusableUrl, parse_url
-from nightcrawl.providers.direct import robots
+from nightcrawl.providers.direct import bodies, robots
 from nightcrawl.providers.direct.connections import Connections, PrivateAddress
 from nightcrawl.providers.direct.parsing.documents import (
     MOST_BYTES,
@@ -93,8 +94,8 @@ class DirectClient:
                     check_type(document)
                     if (response.content_length or 0) > MOST_BYTES:
                         raise Unreadable(TOO_LARGE)
-                    while chunk := await response.content.readany():
-                        if body.tell() + len(chunk) > MOST_BYTES:
+                    async for chunk in bodies.pieces(response):
+                        if max(body.tell() + len(chunk), response.content.total_bytes) > MOST_BYTES:
                             raise Unreadable(TOO_LARGE)
                         body.write(chunk)
                 except Unreadable as error:
@@ -116,8 +117,10 @@ class DirectClient:
                 async with self._connections.get(url, {"Accept": "text/plain,*/*;q=0.8"}) as response:
                     if 200 <= response.status < 300:
                         body = bytearray()
-                        while len(body) <= robots.MOST_BYTES and (chunk := await response.content.readany()):
+                        async for chunk in bodies.pieces(response):
                             body += chunk
+                            if len(body) > robots.MOST_BYTES:
+                                break
                         return Reply(robots.read(bytes(body)), Billing.FREE, status=response.status)
                     reply = _without_page(url, response)
                 if reply.content in (Failure.TEMPORARY, Failure.THROTTLED):
@@ -140,11 +143,13 @@ class DirectClient:
             return _failure(
                 Failure.UNREADABLE, f"The certificate of {error.host} is not accepted: {why.rstrip('.')}. {advice}"
             )
+        except Unreadable as error:
+            return _failure(Failure.UNREADABLE, str(error))
         except SettingsError as error:
             return _failure(Failure.INVALID, str(error))
         except ValueError:
             return _failure(Failure.INVALID, "The URL's host is not a valid name or address.")
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
+        except Exception as error:
             return _failure(Failure.TEMPORARY, self._explain(error))
 
     def _explain(self, error: Exception) -> str:
@@ -167,9 +172,11 @@ class DirectClient:
                 return "The site's reply is not valid HTTP."
             case aiohttp.ClientPayloadError():
                 return "The site's reply was cut short, or its compression is broken."
-            case aiohttp.ClientError() | ConnectionError():
+            case aiohttp.ClientError() | ConnectionError() | ssl.SSLError():
                 return f"The connection broke ({type(error).__name__})."
-        return f"The page could not be read on this machine: {error}."
+            case OSError():
+                return f"The page could not be read on this machine: {error}."
+        return f"The request failed ({type(error).__name__})."
 
 
 def _describe(request: PageRequest, response: aiohttp.ClientResponse) -> Document:

@@ -37,6 +37,9 @@ _SPAN = re.compile(r' (?:colspan|rowspan)="\d\d?"| start="\d{1,6}"')
 _TAG = re.compile(r"(<[^>]*+>)")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _ANY_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+>")
+_SOURCE_TAG = re.compile(
+    rf"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|{_ANY_TAG.pattern}", re.DOTALL | re.IGNORECASE
+)
 # Pages seldom close these, so they cannot be counted. The first kind is as deep as what contains it.
 _CONTAINERS = {"li": ("ul", "ol")} | dict.fromkeys(("thead", "tbody", "tfoot", "tr", "td", "th"), ("table",))
 _NEVER_NESTED = re.compile(
@@ -62,17 +65,20 @@ def read_html(html: str, url: str | None) -> tuple[str, str, tuple[str, ...]] | 
         html = _flattened(html, 200)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     links = _links(tree, url) if url else ()
-    refresh = _refresh(tree)
     title = node.text() if (node := tree.head and tree.head.css_first("title")) else ""
     text = ""
     if (body := tree.body) is not None:
         prune(body)
         if not title.strip() and (node := body.css_first("h1")):
             title = node.text()
-        for table in body.css("table"):
-            _lay_out(tree, table)
+        for node in body.css("table,xmp,plaintext"):
+            if node.tag == "table":
+                _lay_out(tree, node)
+            else:
+                _rename(tree, node, "pre")
         text = _convert(_simplified(body.html or ""))
-    return refresh if refresh and len(text) < _LONGEST_REFRESH_NOTICE else (title, text, links)
+    refresh = _refresh(tree) if len(text) < _LONGEST_REFRESH_NOTICE else None
+    return refresh or (title, text, links)
 
 
 def _links(tree: LexborHTMLParser, url: str) -> tuple[str, ...]:
@@ -103,7 +109,9 @@ def _lay_out(tree: LexborHTMLParser, table: LexborNode) -> None:
     groups = [group for group in table.iter() if group.tag in ("thead", "tbody", "tfoot")]
     rows = {row: [cell for cell in row.iter() if cell.tag in ("td", "th")] for group in groups for row in group.iter()}
     cells = [cell for row in rows.values() for cell in row]
-    if len(cells) > 1 and (any(cell.tag == "th" for cell in cells) or not any(map(_holds_a_page, cells))):
+    # The converter pads each row to the widest.
+    is_grid = len(cells) > 1 and len(rows) * max(map(len, rows.values())) < 20 * len(cells)
+    if is_grid and (any(cell.tag == "th" for cell in cells) or not any(map(_holds_a_page, cells))):
         for caption in [child for child in table.iter() if child.tag == "caption"]:
             table.insert_before(caption, move=True)
         return
@@ -111,14 +119,14 @@ def _lay_out(tree: LexborHTMLParser, table: LexborNode) -> None:
         is_split = any(map(_holds_a_page, own))
         for cell in own:
             if is_split:
-                _make_block(tree, cell)
+                _rename(tree, cell, "div")
             else:
                 cell.insert_after(" ")
                 cell.unwrap(delete_empty=True)
-        _make_block(tree, row)
+        _rename(tree, row, "div")
     for group in groups:
         group.unwrap(delete_empty=True)
-    _make_block(tree, table)
+    _rename(tree, table, "div")
 
 
 def _holds_a_page(cell: LexborNode) -> bool:
@@ -127,8 +135,8 @@ def _holds_a_page(cell: LexborNode) -> bool:
     )
 
 
-def _make_block(tree: LexborHTMLParser, node: LexborNode) -> None:
-    block = tree.create_node("div")
+def _rename(tree: LexborHTMLParser, node: LexborNode, tag: str) -> None:
+    block = tree.create_node(tag)
     for child in list(node.iter(include_text=True)):
         block.insert_child(child, move=True)
     node.replace_with(block, move=True)
@@ -159,7 +167,7 @@ _PLAIN_TAGS = _PlainTags()
 
 def _simplified(html: str) -> str:
     """`html` is the parser's own output, in which every tag is closed and every other < is escaped."""
-    parts = _TAG.split(_COMMENT.sub("", html))
+    parts = _TAG.split(_COMMENT.sub("", html).replace("</a><a ", "</a> <a "))
     parts[1::2] = map(_PLAIN_TAGS.__getitem__, parts[1::2])
     html = "".join(parts).replace("\\", _BACKSLASH).replace("&nbsp;", " ").replace("\xad", "").replace("\u200b", "")
     first, *rest = html.split("<pre>")
@@ -189,7 +197,7 @@ def _flattened(html: str, deepest: int) -> str:
     depths: Counter[str] = Counter()
 
     def flatten(tag: re.Match[str]) -> str:
-        name = tag[2].lower()
+        name = (tag[2] or "script").lower()
         if name in _CONTAINERS:
             depth = max(depths[container] for container in _CONTAINERS[name])
         elif _NEVER_NESTED.fullmatch(name):
@@ -201,4 +209,4 @@ def _flattened(html: str, deepest: int) -> str:
             return tag[0]
         return "<br>" if _KEPT_TAG.fullmatch(name) or _BLOCK_TAG.fullmatch(name) else ""
 
-    return _ANY_TAG.sub(flatten, html)
+    return _SOURCE_TAG.sub(flatten, html)

@@ -15,6 +15,7 @@ _CLEANED = str.maketrans(
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xa0": " "}
 )
 _HAN = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_LEADER = re.compile(r"\.(?: ?\.){5,}+")  # between an entry and its page number
 _STOPS = tuple(".!?:。！？：")
 
 
@@ -39,7 +40,7 @@ def read_pdf(body: bytes) -> tuple[str, str]:
 
 def _unwrapped(text: str) -> str:
     """Join the lines that the margin broke in the middle of a sentence, so that the sentence can be quoted."""
-    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    lines = [line for line in map(str.strip, _LEADER.sub("...", text).split("\n")) if line]
     if not lines:
         return ""
     full = sorted(map(_width, lines))[len(lines) * 4 // 5]

@@ -81,7 +81,7 @@ class ParserPool:
             await self._work_comes()
             try:
                 await self._run_process()
-            except OSError as error:
+            except Exception as error:  # or its callers would wait for ever
                 for job in self._take():
                     job.answer.set_exception(error)
 
@@ -131,11 +131,11 @@ class ParserPool:
                     if answer is None:
                         # Answers come in order, so this document is the cause. But a process that has worked before
                         # may have been harmed by another, or killed from outside: a new one will show.
-                        if not await _has_crashed(process):
+                        if await _ran_out_of_time(process):
                             slow = f"The parser did not finish this page within {self._cpu_seconds:g} s."
                             _settle(batch.popleft(), Unreadable(slow))
                         elif is_new:
-                            _settle(batch.popleft(), Unreadable("The parser crashed on this page."))
+                            _settle(batch.popleft(), Unreadable("The parser crashed or stopped on this page."))
                         return
                     is_new, largest = False, max(largest, batch[0].size, len(answer))
                     _settle(batch.popleft(), pickle.loads(answer))
@@ -157,10 +157,9 @@ class ParserPool:
             return None
 
 
-async def _has_crashed(process: asyncio.subprocess.Process) -> bool:
-    """Of a process that gives no answer. If it has not, it ran out of time."""
+async def _ran_out_of_time(process: asyncio.subprocess.Process) -> bool:
     assert process.stdout
-    return process.stdout.at_eof() and -await process.wait() != getattr(signal, "SIGPROF", None)
+    return process.stdout.at_eof() and -await process.wait() == getattr(signal, "SIGPROF", None)
 
 
 def _message(job: _Job) -> bytes:

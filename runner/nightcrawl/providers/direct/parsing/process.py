@@ -9,14 +9,26 @@ import sys
 from contextlib import suppress
 
 from nightcrawl.evidence.content.check import check_content
-from nightcrawl.providers.direct.parsing.documents import Document, Kind, Parsed, Refresh, Unreadable, decode, kind_of
+from nightcrawl.providers.direct.parsing.documents import (
+    MOST_BYTES,
+    TOO_LARGE,
+    Document,
+    Kind,
+    Parsed,
+    Refresh,
+    Unreadable,
+    decode,
+    kind_of,
+)
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
 from nightcrawl.providers.replies import Page
 from nightcrawl.text import storable
 
 LENGTH = struct.Struct("!I")  # comes before each answer
 
-_MOST_MEMORY = 2 * 1024**3
+# What one document may take. A few kilobytes of badly nested tags can make a tree of any size.
+_LEAST_MEMORY = 384 * 1024 * 1024
+_MEMORY_PER_BYTE = 64
 _LONGEST_TITLE = 500
 _MARKDOWN_TITLE = re.compile(r"\s*+# (.+)")
 _PR_SET_PDEATHSIG = 1
@@ -56,6 +68,8 @@ def _parse(document: Document, body: bytes) -> Parsed:
         text = decode(document, body, kind).replace("\r\n", "\n").strip("\n")
         title = heading[1] if (heading := _MARKDOWN_TITLE.match(text)) else ""
         media_type = document.media_type or "text/plain"
+    if len(text) > MOST_BYTES:
+        raise Unreadable(TOO_LARGE)
     title, text = storable(" ".join(title[:_LONGEST_TITLE].split())), storable(text)
     if text.count("\ufffd") * 5 > len(text):
         raise Unreadable("The page is not text in the encoding that it declares (UTF-8, if it declares none).")
@@ -71,7 +85,9 @@ def _parse(document: Document, body: bytes) -> Parsed:
 
 def serve(cpu_seconds: float) -> None:
     """Runs until the parent closes the pipe, or dies. A document that takes over `cpu_seconds` ends the process."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A service manager signals every process, and the parent still wants the pages in hand.
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.SIG_IGN)
     # Whatever a library prints must not be taken for an answer.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -81,20 +97,26 @@ def serve(cpu_seconds: float) -> None:
     with suppress(EOFError):
         while True:
             document, body = pickle.load(sys.stdin.buffer)
-            if sys.platform != "win32":
-                # Its signal has no handler, so it also ends a loop inside a C library.
-                signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+            _limit_document(cpu_seconds, _LEAST_MEMORY + _MEMORY_PER_BYTE * len(body))
             answer = pickle.dumps(parse(document, body))
             answers.write(LENGTH.pack(len(answer)) + answer)
             answers.flush()
+
+
+def _limit_document(cpu_seconds: float, memory: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        # Its signal has no handler, so it also ends a loop inside a C library.
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+        with suppress(ValueError):  # the user's own limit is lower
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.getrlimit(resource.RLIMIT_DATA)[1]))
 
 
 def _limit_process() -> None:
     if sys.platform == "linux":
         import resource
 
-        with suppress(ValueError):  # the user's own limit is lower
-            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # A parser that is busy would not notice the closed pipe.
         with suppress(ImportError):

@@ -5,15 +5,15 @@ its text speak against it.
 """
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-_NEVER_TEXT = [
-    *("script", "style", "template", "svg", "canvas", "iframe", "object", "video", "audio", "datalist", "textarea"),
-    *("noembed", "noframes", "title", "rp", "rt", "annotation", "annotation-xml"),
-]
-# The mark beside a heading that links to it, and the numbers beside lines of code.
-_DECORATIONS = "a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
+_NEVER_TEXT = (
+    "script,style,template,svg,canvas,iframe,object,video,audio,datalist,textarea,noembed,noframes,title,rp,rt,"
+    # A formula's second spelling, the mark that links to a heading, and the numbers beside lines of code.
+    "annotation,annotation-xml,a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
+)
 _BLOCKS = "div,nav,ul,aside,footer,header,section,noscript,select,h1"
 _WORD = r"(?<![a-z])(?:{})(?![a-z])"
 _NAVIGATION = re.compile("breadcrumb|" + _WORD.format("(?:sub|main|top|site|mobile)?nav(?:bar|igation|header|footer)?"))
@@ -29,8 +29,7 @@ _PLENTY = 2500
 
 
 def prune(body: LexborNode) -> None:
-    body.strip_tags(_NEVER_TEXT)
-    for node in body.css(_DECORATIONS):
+    for node in body.css(_NEVER_TEXT):
         node.decompose(recursive=False)
     page = _Page(body)
     surplus = page.find_surplus()
@@ -61,9 +60,8 @@ class _Page:
             if tag == "h1" or identity in removed:
                 continue
             is_outside = identity not in self._inside and (self._has_main or is_above_heading)
-            attributes = node.attrs
-            names = f"{attributes.get('class')} {attributes.get('id')} {attributes.get('role')}".lower()
-            if is_outside or tag not in ("div", "ul", "section") or _ANY_NAME.search(names):
+            names = _names(node, tag)
+            if is_outside or tag not in ("div", "ul", "section") or _is_suspect(names):
                 text = node.text()
                 if (size := _size(text)) and self._is_surplus(node, names, text, size, is_outside=is_outside):
                     surplus.append((node, size))
@@ -97,8 +95,23 @@ class _Page:
                 0.01 if size < _SHORT or (is_outside and tag == "nav") else 0.3 if is_outside else 0.6
             )
         if tag == "aside" or _LINK_LIST.search(names) or (is_outside and self._has_main):
-            return linked >= 0.55
+            return linked >= 0.55 and (is_outside or size < self.size / 2)
         return is_outside and linked >= 0.7 and len(node.css("a")) >= 3
+
+
+def _names(node: LexborNode, tag: str) -> str:
+    attributes = node.attributes
+    names = f"{attributes.get('class')} {attributes.get('role')}"
+    # The id of a manual's section is made from its heading, which may well be "Navigation".
+    if tag != "section" and not names.startswith("sect"):
+        names += f" {attributes.get('id')}"
+    # This site builder calls every part of a page a widget.
+    return names.lower().replace("elementor-widget", "")
+
+
+@lru_cache(maxsize=4096)
+def _is_suspect(names: str) -> bool:
+    return bool(_ANY_NAME.search(names))
 
 
 def _is_within_text(node: LexborNode) -> bool:
