@@ -20,31 +20,33 @@ from nightcrawl.job.values.text import column_key
 
 def fingerprint(work: Work, sheet: Sheet, rules: Rules) -> str:
     digest, records = hashlib.sha256(), _records(work, sheet, rules)
-    # No part holds NUL, so the marks cannot be mistaken for text.
-    while batch := [f"{len(parts)}\0{_NUL.join(parts)}\0" for parts in islice(records, 1000)]:
-        digest.update("".join(batch).encode())
+    while batch := "".join(islice(records, 1000)):
+        digest.update(batch.encode())
     return digest.hexdigest()
 
 
-_NUL = "\0"
+def _record(*parts: str) -> str:
+    # No part holds NUL, so the marks cannot be mistaken for text.
+    return f"{len(parts)}\0" + "\0".join(parts) + "\0"
 
 
-def _records(work: Work, sheet: Sheet, rules: Rules) -> Iterator[tuple[str, ...]]:
+def _records(work: Work, sheet: Sheet, rules: Rules) -> Iterator[str]:
     fetch = rules.fetch
     readers = _added(provider=fetch.provider != "deepseek" and fetch.provider, pdfs=fetch.pdfs)
-    yield f"({fetch.stand_ins}, {fetch.check_content}, {rules.reuse}{readers})", _answer(rules.answer)
+    yield _record(f"({fetch.stand_ins}, {fetch.check_content}, {rules.reuse}{readers})", _answer(rules.answer))
     addresses = map(_address, [*work.url_templates, *work.crawls, *work.crawl_templates])
-    yield _list(map(_query, work.query_templates)), _list(addresses), *map(column_key, sheet.columns)
+    yield _record(_list(map(_query, work.query_templates)), _list(addresses), *map(column_key, sheet.columns))
     last, described = None, ""
     for label, text, question, keys, value_type in work.queries:
         if keys is not last:
             last, described = keys, _search(keys)
-        yield label, text, question or "", described + _value_type(value_type)
-    yield from work.urls
+        yield _record(label, text, question or "", described + _value_type(value_type))
+    for label, url in work.urls:
+        yield f"2\0{label}\0{url}\0"
     for _, cells, surplus in sheet:
-        yield cells + surplus
+        yield _record(*cells, *surplus)
     for links in sheet.links.values():
-        yield "links", *chain.from_iterable(links.items())
+        yield _record("links", *chain.from_iterable(links.items()))
 
 
 def _answer(answer: AnswerRules | None) -> str:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nightcrawl.job.expand import Work
 from nightcrawl.job.query import Query
 from nightcrawl.job.rules import Rules
-from nightcrawl.job.sheets.sheet import Sheet
+
+if TYPE_CHECKING:
+    from nightcrawl.job.expand import Work
+    from nightcrawl.job.sheets.sheet import Sheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +43,8 @@ class Job:
     """Equal for two jobs exactly when they ask for the same work."""
     deadline_place: str
     """`FILE:LINE`. Whether the deadline is past matters only once it is known that no flag replaces it."""
-    _work: Work = field(repr=False, compare=False)
-    _sheet: Sheet = field(repr=False, compare=False)
+    _work: "Work" = field(repr=False, compare=False)
+    _sheet: "Sheet" = field(repr=False, compare=False)
 
     @property
     def size(self) -> int:

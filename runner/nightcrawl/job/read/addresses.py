@@ -8,29 +8,44 @@ from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.expand import CrawlKeys, UrlTemplate, Work
 from nightcrawl.job.faults import Faults, closest, shown
 from nightcrawl.job.format.keys import KEYS
-from nightcrawl.job.values.addresses import fill_url, parse_glob, usable_url
+from nightcrawl.job.values.addresses import fill_url, is_ordinary_url, parse_glob, usable_url
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import one_line
-from nightcrawl.job.yaml.document import Map, Text
-from nightcrawl.job.yaml.sections import Section, as_text, parsed
+from nightcrawl.job.yaml.document import Items, Map, Node, Text
+from nightcrawl.job.yaml.sections import Section, as_list, as_text, parsed
 
 _USER = re.compile(r"(?i)(?:https?://)?[^/?#]*@")
 
 
 def read_urls(job: Section, work: Work) -> None:
-    faults = job.faults
-    for position, node in enumerate(job.items("urls"), 1):
-        if isinstance(node, Map) and "url" in node.entries:
-            fix = "Remove `url:` and any other keys."
-            if "question" in node.entries:
-                fix += " To ask about these pages, add a query with `provider: library`."
-            faults.add(node.line, f"an item of urls is just the address. {fix}")
-        elif text := as_text(node, "a URL", faults):
-            address = _read_address(text, faults)
+    work.urls.extend(_typed_urls(job, work))
+
+
+def _typed_urls(job: Section, work: Work) -> Iterator[tuple[str, str]]:
+    listed, position = job.node("urls"), 0
+    # The items are taken as they are packed, since making a node of each of a million would take a second.
+    for item in listed.packed if isinstance(listed, Items) else as_list(listed):
+        if isinstance(item, tuple) and is_ordinary_url(item[1]):
+            position += 1
+            yield f"url{position}", item[1]
+        elif job.is_item("urls", node := item if isinstance(item, Text | Items | Map) else Text(*item)):
+            position += 1
+            address = _read_url(node, job.faults)
             if isinstance(address, Template):
                 work.url_templates.append(UrlTemplate(f"url{position}", address))
             elif address:
-                work.urls.append((f"url{position}", address))
+                yield f"url{position}", address
+
+
+def _read_url(node: Node, faults: Faults) -> Template | str | None:
+    if isinstance(node, Map) and "url" in node.entries:
+        fix = "Remove `url:` and any other keys."
+        if "question" in node.entries:
+            fix += " To ask about these pages, add a query with `provider: library`."
+        faults.add(node.line, f"an item of urls is just the address. {fix}")
+        return None
+    text = as_text(node, "a URL", faults)
+    return _read_address(text, faults) if text else None
 
 
 def read_crawls(job: Section, work: Work) -> None:

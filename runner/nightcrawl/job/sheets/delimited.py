@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Set
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import BinaryIO
 
 from nightcrawl.job import limits
@@ -21,7 +21,7 @@ _HEAD_CHARS = 2 * limits.SHEET_LINE_CHARS
 
 def read_delimited(file: BinaryIO, encoding: str, wanted: Set[str]) -> tuple[Header | None, Iterator[Record]]:
     """The header and the records under it."""
-    lines = _lines(file, encoding)
+    lines = chain.from_iterable(_lines(file, encoding))
     head: list[str] = []
     room = _HEAD_CHARS
     for line in islice(lines, limits.HEADER_SEARCH_ROWS):
@@ -42,7 +42,7 @@ def read_delimited(file: BinaryIO, encoding: str, wanted: Set[str]) -> tuple[Hea
     return header, islice(_records(body, delimiter, header.line), 1, None)
 
 
-def _lines(file: BinaryIO, encoding: str) -> Iterator[str]:
+def _lines(file: BinaryIO, encoding: str) -> Iterator[list[str]]:
     rest, count = "", 0
     try:
         for piece in decode(file, encoding):
@@ -57,7 +57,7 @@ def _lines(file: BinaryIO, encoding: str) -> Iterator[str]:
             if count > limits.SHEET_LINES:
                 raise SheetError(f"the sheet passes the limit of {limits.SHEET_LINES:,} lines. Split it.")
             # A table pasted from a chat comes between code fences.
-            yield from ["\n" if line == "```" else line + "\n" for line in lines]
+            yield ["\n" if line == "```" else line + "\n" for line in lines]
     except UndecodableError as error:
         raise SheetError(
             f"this line is not {encoding.upper()} text. Save the sheet as CSV UTF-8 or XLSX, or name its encoding: "
@@ -65,7 +65,7 @@ def _lines(file: BinaryIO, encoding: str) -> Iterator[str]:
             error.line,
         ) from None
     if rest:
-        yield rest + "\n"
+        yield [rest + "\n"]
 
 
 def _head_records(head: list[str], delimiter: str) -> Iterator[Record]:
@@ -81,14 +81,8 @@ def _head_records(head: list[str], delimiter: str) -> Iterator[Record]:
 
 def _records(lines: Iterable[str], delimiter: str, line: int) -> Iterator[Record]:
     taken: list[str] = []
-
-    def tapped() -> Iterator[str]:
-        for text in lines:
-            taken.append(text)
-            yield text
-
     # Without `strict`, one stray quote would silently swallow the rows after it.
-    reader = csv.reader(tapped(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(filterfalse(taken.append, lines), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         try:
             for cells in reader:
@@ -103,7 +97,10 @@ def _records(lines: Iterable[str], delimiter: str, line: int) -> Iterator[Record
 
 
 def _loosely_quoted(record: str, delimiter: str, line: int) -> list[str]:
-    """The cells of a record typed by hand, with a space after a quoted cell or a cell such as `"Acme" pricing`."""
+    """The cells of a record typed by hand, with a space after a quoted cell or a cell such as `"Acme" pricing`.
+
+    `csv` refuses these when it is strict, and otherwise drops the quotes that make a phrase.
+    """
     mark = re.escape(delimiter)
     cells = []
     for quoted, bare in re.findall(f' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}', record + delimiter):

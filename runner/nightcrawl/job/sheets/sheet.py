@@ -5,7 +5,7 @@ They are copied into memory, packed, so that a sheet saved again while the job s
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import islice, repeat
 from typing import TypeAlias
 
 from nightcrawl.job import limits
@@ -17,6 +17,7 @@ from nightcrawl.job.values.text import BLANKS, column_key, one_line
 Record: TypeAlias = tuple[int, Sequence[str]]
 """A line's number and its cells."""
 _Row: TypeAlias = tuple[int, tuple[str, ...]]
+_ALWAYS_BLANKS = repeat(BLANKS)
 
 
 class Linked(str):
@@ -91,19 +92,25 @@ def gather(
     too_wide = SheetError(f"the sheet passes the limit of {limits.COLUMNS:,} columns. Remove some.", header.line)
     if len(names) - len(unused) > limits.COLUMNS:
         raise too_wide
-    repeat = _trimmed(header.cells) if len(names) - len(unused) > 1 else None
+    width = len(names) - len(unused)
+    heading = _trimmed(header.cells) if width > 1 else None
+
+    def rows() -> Iterator[_Row]:
+        for line, untrimmed in records:
+            if (cells := _trimmed(untrimmed)) == heading:
+                faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
+            elif cells:
+                if unused:
+                    unused.difference_update(place for place, cell in enumerate(cells) if cell)
+                yield line, cells
+
     packed: PackedList[_Row] = PackedList()
-    count = 0
-    for line, cells in _without_totals(_filled(records), len(names) - len(unused), totals) if header.complete else ():
-        if cells == repeat:
-            faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
-            continue
-        if (count := count + 1) > most_rows:
+    if header.complete:
+        kept = rows() if totals == "keep" else _without_totals(rows(), width, is_chosen=totals == "skip")
+        packed.extend(islice(kept, max(0, most_rows)))
+        if extra := next(kept, None):
             cause = f"with this row the job passes the limit of {limits.QUERIES:,} queries and URLs"
-            raise SheetError(f"{cause}. Split the sheet over several jobs.", line)
-        if unused:
-            unused -= {place for place, cell in enumerate(cells) if cell}
-        packed.append((line, cells))
+            raise SheetError(f"{cause}. Split the sheet over several jobs.", extra[0])
     places = tuple(place for place in range(len(names)) if place not in unused)
     if len(places) > limits.COLUMNS:
         raise too_wide
@@ -112,30 +119,26 @@ def gather(
     return Sheet(name, tuple(names[place] or _stand_in(place, names) for place in places), places, len(names), packed)
 
 
-def _filled(records: Iterable[Record]) -> Iterator[_Row]:
-    return ((line, cells) for line, untrimmed in records if (cells := _trimmed(untrimmed)))
-
-
-def _without_totals(rows: Iterator[_Row], width: int, choice: str | None) -> Iterator[_Row]:
-    if choice == "keep":
-        yield from rows
-        return
-    for place, (row, following) in enumerate(pairwise(chain(rows, [None]))):
-        if row is None:
-            continue
-        if not (may_be_total(row[1]) and (place or following) and is_total(row[1], is_last=not following, width=width)):
+def _without_totals(rows: Iterator[_Row], width: int, *, is_chosen: bool) -> Iterator[_Row]:
+    row, is_first = next(rows, None), True
+    while row:
+        after = next(rows, None)
+        # A sheet's only row sums up nothing.
+        if not (may_be_total(row[1]) and (after or not is_first) and is_total(row[1], is_last=not after, width=width)):
             yield row
-        elif choice is None:
+        elif not is_chosen:
             cause = f"this row starts with {shown(next(filter(None, row[1])))}, so it may only sum up the others"
             fix = "To leave such rows out, write rows: {file: ..., total_rows: skip}. To use them, total_rows: keep."
             raise SheetError(f"{cause}. {fix}", row[0])
+        row, is_first = after, False
 
 
 def _trimmed(cells: Sequence[str]) -> tuple[str, ...]:
-    trimmed = [cell.strip(BLANKS) for cell in cells]
-    while trimmed and not trimmed[-1]:
-        trimmed.pop()
-    return tuple(trimmed)
+    trimmed = tuple(map(str.strip, cells, _ALWAYS_BLANKS))
+    end = len(trimmed)
+    while end and not trimmed[end - 1]:
+        end -= 1
+    return trimmed[:end]
 
 
 def _check_names(names: Sequence[str], line: int, sheet: str, faults: Faults) -> None:

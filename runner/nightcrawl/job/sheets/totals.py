@@ -11,13 +11,15 @@ _SURE = re.compile(rf"(?i)(?:(?:grand |sub[- ]?)totals?|{_CHINESE}){_COUNT}")
 _BARE = re.compile(rf"(?i){_WORD}{_COUNT}")
 # Spreadsheets label a group's subtotal after the group, as in "Europe Total".
 _OF_A_GROUP = re.compile(rf".{{1,60}} (?:Total|{_CHINESE})")
-_HINT = re.compile("(?i)total|sum|[计計总總]")
+_START = re.compile("(?i)total|grand |su[bm]|[合总總共小汇匯彙]")
+_ENDS = ("Total", "计", "計", "总", "總")
 _AMOUNT = re.compile(r"\W{0,3}[0-9][0-9.,' ]*\W{0,3}")
 
 
 def may_be_total(cells: Sequence[str]) -> bool:
     """A quick test, which `is_total` settles."""
-    return bool(_HINT.search(cells[0] or next(filter(None, cells))))
+    label = cells[0] or next(filter(None, cells))
+    return label.endswith(_ENDS) or bool(_START.match(label))
 
 
 def is_total(cells: Sequence[str], *, is_last: bool, width: int) -> bool:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
-from nightcrawl.evidence.urls import UnusableUrl, parse_url
+from nightcrawl.evidence.urls import UnusableUrl, normalised_url
 from nightcrawl.job.faults import shown
 from nightcrawl.job.values.template import Template
 
 # Nearly every URL is of this form and usable, and the match costs a small part of a full parse.
-_ORDINARY = re.compile(r"https?://(?:[a-z0-9-]{1,60}\.){1,3}[a-z]{2,20}(?:[/?][!-~]{0,2000})?")
+is_ordinary_url = re.compile(r"https?://(?:[a-z0-9-]{1,60}+\.){1,3}[a-z]{2,20}+(?:[/?][!-9;-z|~]{0,2000}+)?").fullmatch
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_][\w-]+\.?(?::[0-9]+)?(?:[/?#]|$)")
 # One URL may hold another in its query, or after a slash as an archive's does.
 _SECOND_URL = re.compile(r"(?:[\s，；、]|^[^?]*[,;|])https?://")
@@ -19,13 +19,13 @@ _LONE_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 
 def usable_url(text: str) -> str:
     """The URL, with https:// before a bare domain, or a ValueError that says why it cannot be fetched."""
+    if is_ordinary_url(text):
+        return text
     if text.rfind("://") > 5 and _SECOND_URL.search(text):
         raise ValueError(f"{shown(text)} holds more than one URL. Give each its own row or list item.")
-    if _ORDINARY.fullmatch(text):
-        return text
     url = f"https://{text}" if _BARE_HOST.match(text.removeprefix("***@")) else text
     try:
-        parse_url(url)
+        normalised_url(url)
     except UnusableUrl as error:
         cause = f"{shown(text)} is not a usable URL ({str(error).rstrip('.')})"
         raise ValueError(f"{cause}. Write it as https://example.com/page.") from None

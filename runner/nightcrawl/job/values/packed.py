@@ -1,8 +1,8 @@
-"""A list that holds a million small values in a few megabytes."""
+"""A list that holds a million small values in a few megabytes. A worker holds its job for as long as it runs."""
 
 import pickle
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
@@ -21,8 +21,14 @@ class PackedList(Generic[T]):
         self._tail: list[T] = []
 
     def append(self, value: T) -> None:
-        self._tail.append(value)
-        if len(self._tail) == _BATCH:
+        self.extend((value,))
+
+    def extend(self, values: Iterable[T]) -> None:
+        values = iter(values)
+        while True:
+            self._tail += islice(values, _BATCH - len(self._tail))
+            if len(self._tail) < _BATCH:
+                return
             self._batches.append(zlib.compress(pickle.dumps(self._tail, pickle.HIGHEST_PROTOCOL), 1))
             self._tail = []
 

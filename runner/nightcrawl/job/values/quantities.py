@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from nightcrawl.evidence.excerpts.folding import normalize
 from nightcrawl.job.faults import shown
@@ -27,7 +27,7 @@ _UNITS = {
 _LONGEST_DAYS = 36_500
 _COST = re.compile(r"(?P<before>[A-Z]{3}|US\$|[$¥€£])? *(?P<amount>[-+.,_0-9E]+?) *(?P<after>[A-Z]{3}|[$¥€£元])?")
 _CURRENCIES = {"$": "USD", "US$": "USD", "¥": "CNY", "元": "CNY", "RMB": "CNY", "€": "EUR", "£": "GBP"}
-_SWITCH = TypeAdapter(bool)
+_SWITCH = SchemaValidator(core_schema.bool_schema())
 _HIGHEST_COST = 10**9
 
 
@@ -78,7 +78,7 @@ def parse_share(text: str) -> float:
 
 def parse_switch(text: str) -> bool:
     try:
-        return _SWITCH.validate_python(text)
+        return bool(_SWITCH.validate_python(text))
     except ValidationError:
         raise ValueError(f"{shown(text)} is neither true nor false. Write one of the two.") from None
 

@@ -42,7 +42,7 @@ class Text(NamedTuple):
 @dataclass(slots=True)
 class Items:
     line: int
-    packed: "PackedList[tuple[int, str, bool, bool] | Items | Map]" = field(default_factory=PackedList)
+    packed: "PackedList[_Packed]" = field(default_factory=PackedList)
 
     def append(self, node: "Node") -> None:
         # A bare tuple pickles several times faster than a named one.
@@ -62,6 +62,7 @@ class Map:
 
 
 Node: TypeAlias = Text | Items | Map
+_Packed: TypeAlias = tuple[int, str, bool, bool] | Items | Map
 
 
 def read_document(file: Path | bytes, faults: Faults) -> Node:
@@ -136,7 +137,8 @@ class _Builder:
         if plain and not value.isascii() and _CURLY_QUOTED.fullmatch(value):
             value, plain = value[1:-1].strip(BLANKS), False
             self._faults.warn(line, 'curly quotes were read as plain ones. Type " to be rid of this warning.')
-        if plain and self._cut and (comment := self._cut.get((last_line, event.end_mark.column))):
+        column, comment = self._cut.get(last_line, (None, ""))
+        if plain and column == event.end_mark.column:
             self._check_comment(last_line, value, comment)
         return Text(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
 
@@ -176,12 +178,31 @@ class _Builder:
 
     def _items(self, line: int, depth: int) -> Items:
         items = Items(line)
+        items.packed.extend(self._each_item(line, depth))
+        return items
+
+    def _each_item(self, line: int, depth: int) -> Iterator[_Packed]:
         for _ in range(limits.QUERIES + 1):
-            if isinstance(event := self._next(), yaml.SequenceEndEvent):
-                return items
-            items.append(item := self._node(event, depth))
-            if self.open_bracket and isinstance(item, Text) and item.plain and not item.value.isascii():
-                self._check_commas(item)
+            event: Any = self._next()
+            # A list may hold a million URLs, and ordinary text on one line needs none of the checks.
+            if (
+                type(event) is yaml.ScalarEvent
+                and len(value := event.value) < 200
+                and value.isascii()
+                and value.isprintable()
+                and not (event.tag or event.anchor)
+                and (at := event.start_mark.line + 1) == event.end_mark.line + 1  # type: ignore[union-attr]
+                and at not in self._cut
+            ):
+                self._values += 1
+                yield at, value.strip(), not event.style, False
+            elif isinstance(event, yaml.SequenceEndEvent):
+                return
+            else:
+                item = self._node(event, depth)
+                if self.open_bracket and isinstance(item, Text) and item.plain and not item.value.isascii():
+                    self._check_commas(item)
+                yield item[:] if isinstance(item, Text) else item
         raise self._faults.fatal(line, f"this list passes the limit of {limits.QUERIES:,} items. Split the job.")
 
     def _check_commas(self, item: Text) -> None:

@@ -93,15 +93,16 @@ class Section:
         return None if node is None or is_absent(node) else as_text(node, key, self.faults)
 
     def items(self, key: str) -> Iterator[Node]:
-        """The items of a list. One that was typed wrongly would pass for a single text, so it is caught here."""
-        whole = self.node(key)
-        for node in as_list(whole):
-            if not isinstance(node, Text):
-                yield node
-            elif fault := self._list_slip(key, node, is_alone=node is whole):
-                self.faults.add(node.line, fault)
-            elif node.value or not node.plain:
-                yield node
+        return (node for node in as_list(self.node(key)) if self.is_item(key, node))
+
+    def is_item(self, key: str, node: Node) -> bool:
+        """Whether to read this item of a list. A list that was typed wrongly would pass for a single text."""
+        if not isinstance(node, Text):
+            return True
+        if fault := self._list_slip(key, node, is_alone=node is self.node(key)):
+            self.faults.add(node.line, fault)
+            return False
+        return bool(node.value or not node.plain)
 
     def _list_slip(self, key: str, item: Text, is_alone: bool) -> str | None:
         is_under_its_key = is_alone and item.line > self.line(key)

@@ -84,12 +84,12 @@ class Source:
             position = found.start()
             yield line, found
 
-    def comments_like_text(self) -> dict[tuple[int, int], str]:
-        """Comments such as the end of `bug #42`, by the line and column at which the text before them ends."""
+    def comments_like_text(self) -> dict[int, tuple[int, str]]:
+        """Comments such as the end of `bug #42`, by line, with the column at which the text before them ends."""
         comments = {}
-        for line, found in self._find(_HASH):
+        for line, found in self._find(_HASH) if b"#" in self.data else ():
             before = self.data[self.data.rfind(b"\n", 0, found.start()) + 1 : found.start()]
-            comments[line, len(before.decode().rstrip(" \t"))] = found[0].decode()
+            comments[line] = len(before.decode().rstrip(" \t")), found[0].decode()
         return comments
 
     def explain(
