@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 
@@ -6,8 +7,10 @@ pytest.register_assert_rewrite("stage")
 
 from cluster import MISSING, Cluster, find_programs  # noqa: E402
 from nightcrawl.sandbox import KEY, Sandbox  # noqa: E402
+from nightcrawl.settings import VARIABLES  # noqa: E402
 from simulation import Simulation  # noqa: E402
 from stage import Night, plain_fetch, plain_search  # noqa: E402
+from website import Site  # noqa: E402
 
 LIFTED = 100_000
 
@@ -16,7 +19,11 @@ LIFTED = 100_000
 def _no_real_account(tmp_path, monkeypatch):
     """No test may see the developer's key, database, proxy or config folder, or reach past loopback."""
     for name in list(os.environ):
-        if name.startswith(("DEEPSEEK_", "NIGHTCRAWL_", "XDG_")) or name.lower().endswith("_proxy"):
+        if (
+            name.startswith(("DEEPSEEK_", "NIGHTCRAWL_", "XDG_"))
+            or name in VARIABLES
+            or name.lower().endswith("_proxy")
+        ):
             monkeypatch.delenv(name)
     for name in ("HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
@@ -74,3 +81,18 @@ def simulation(tmp_path, address):
     simulated = Simulation(address, tmp_path)
     yield simulated
     simulated.database.close()
+
+
+@pytest.fixture
+def new_site(monkeypatch):
+    """Starts a site that a direct fetch may reach, each on a host of its own."""
+    monkeypatch.setenv("NIGHTCRAWL_PRIVATE_HOSTS", "127.0.0.0/8")
+    monkeypatch.setenv("NIGHTCRAWL_DIRECT_QPS", str(LIFTED))
+    hosts = (f"127.0.0.{n}" for n in range(1, 255))
+    with ExitStack() as running:
+        yield lambda: running.enter_context(Site(next(hosts)))
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()

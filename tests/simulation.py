@@ -3,20 +3,22 @@
 import json
 import random
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache
 
+from nightcrawl.evidence.content.check import check_content
 from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import load_job
 from nightcrawl.money import Prices
 from nightcrawl.output.status import read_status
 from nightcrawl.providers import Failure, Found, Hit, Page, Reply
 from nightcrawl.scheduler.heartbeat import Heartbeat
-from nightcrawl.scheduler.prepare import Outcome
+from nightcrawl.scheduler.prepare import Outcome, prepare
 from nightcrawl.scheduler.tick import TickInput, tick
 from nightcrawl.scheduler.work import start
-from nightcrawl.scheduler.work.start import Flags, StartMode
+from nightcrawl.scheduler.work.intake import Intake
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl_db import runs
 from nightcrawl_db.enums import Billing, Lane
 from nightcrawl_db.migrations import open_database
@@ -26,8 +28,10 @@ PRICES = Prices(*map(Decimal, ("0.75", "0.75", "0.3", "0.006", "1.2")))
 TOO_MANY = Reply(Failure.THROTTLED, Billing.FREE, status=429)
 REFUSED = Reply(Failure.REFUSED, Billing.FREE, status=403)
 DOWN = Reply(Failure.TEMPORARY, Billing.FREE, status=503)
+TIMED_OUT = Reply(Failure.TEMPORARY, Billing.FREE, status=504)
 NO_FLAGS = Flags()
 POLL = 0.5
+_checked = cache(check_content)  # most replies are one page
 
 
 def hits(*urls):
@@ -36,20 +40,14 @@ def hits(*urls):
 
 
 def text(body):
-    return Reply(Page("A page", body), Billing.BILLED, status=200)
+    return Reply(Page("A page", body, is_checked=True, rejection=_checked("A page", body)), Billing.BILLED, status=200)
 
 
 def succeed(call):
-    if call.lane is Lane.FETCH:
+    if call.channel.lane is Lane.FETCH:
         return text("The ferry leaves the north pier at seven, and comes back at noon. Tickets are sold on board.")
     slug = json.loads(call.payload)["query"].replace(" ", "-")
     return hits(*(f"https://{slug}-{n}.example/" for n in range(4)))
-
-
-@lru_cache(maxsize=16)
-def _outcome(call, reply):
-    """Most replies are one page, which is checked once."""
-    return Outcome.of(call, reply, 0.01)
 
 
 @dataclass
@@ -58,6 +56,7 @@ class Hand:
 
     heartbeat: Heartbeat
     life: ExitStack
+    intake: Intake
     flying: list = field(default_factory=list)
     outcomes: list = field(default_factory=list)
     in_doubt: bool = False
@@ -71,7 +70,7 @@ class Simulation:
         self.database = open_database(address, lambda: self.now)
         self.machine, self.folder = Machine(self.database), folder
         self.chance = random.Random(0)
-        self.prices, self.notices = PRICES, {}
+        self.prices, self.notices, self.slowed, self.caps = PRICES, {}, {}, ()
 
     def job(self, name="job", **keys):
         path = self.folder / f"{name}.yaml"
@@ -87,25 +86,26 @@ class Simulation:
         life = ExitStack()
         worker_id = life.enter_context(self.machine.new_worker())
         with self.database.writing() as tx:
+            intake = Intake(tx, job, None if flags.first else runs.latest_non_trial(tx, job.name))
             if run_id:
-                run = start.take_up(tx, start.for_resuming(tx, runs.get(tx, run_id), flags), StartMode.CONTINUE)
-            elif (decision := start.decide(tx, self.machine, job, flags)).mode is StartMode.START:
-                run = start.start(tx, job, flags, "USD", self.prices, needs_cap=False)
+                run = start.resume(tx, self.machine, run_id, flags).run
             else:
-                run = start.take_up(tx, decision.run, decision.mode)
-            heartbeat = Heartbeat(worker_id, run.id, self.machine, search_qps, fetch_qps)
-            heartbeat.announce(tx, job.rules.fetch)
-        return Hand(heartbeat, life)
+                run = start.begin(tx, self.machine, intake, flags, "USD", self.prices, needs_cap=False).run
+            rates = {"search:deepseek": search_qps, "fetch:deepseek": fetch_qps, "fetch:direct": 50}
+            heartbeat = Heartbeat(worker_id, run.id, self.machine, rates)
+            heartbeat.announce(tx)
+        return Hand(heartbeat, life, intake)
 
     def tick(self, hand, *, leaving=None, room=50, lose_the_answer=False):
         """With `lose_the_answer`, the commit goes through but the worker never hears so."""
-        held = {call.id for call in hand.flying} | {outcome.call_id for outcome in hand.outcomes}
+        held = {call.id for call in hand.flying} | {outcome.call.id for outcome in hand.outcomes}
         given = TickInput(
             hand.outcomes,
-            room=dict.fromkeys((Lane.FETCH, Lane.SEARCH), room),
+            room=lambda _: room,
             holding=held if hand.in_doubt else None,
             leaving=leaving,
             is_idle=not hand.flying,
+            caps=self.caps,
         )
         with self.database.writing() as tx:
             result = tick(tx, hand.heartbeat, given, self.chance)
@@ -115,6 +115,10 @@ class Simulation:
         hand.outcomes, hand.wakes_at = [], min(result.again_at, self.now + POLL)
         hand.flying += result.calls
         self.notices |= result.notices
+        self.slowed |= result.slowed
+        if result.is_intake_due:
+            hand.intake.store_more(self.database, hand.heartbeat.run_id)
+            hand.wakes_at = self.now
         if result.ending:
             hand.ending = result.ending
             self.database.write(lambda tx: hand.heartbeat.leave(tx, has_delivered=result.must_deliver))
@@ -123,8 +127,7 @@ class Simulation:
 
     def answer(self, hand, call, reply):
         hand.flying.remove(call)
-        request = "" if call.lane is Lane.FETCH else call.payload
-        hand.outcomes.append(replace(_outcome(call._replace(id=0, send_at=0, payload=request), reply), call_id=call.id))
+        hand.outcomes.append(prepare(Outcome(call, 0.01, reply)))
 
     def play(self, hands, service=succeed, *, seconds=600, step=0.05):
         """Tick when a worker would, and answer each call when its time comes. Gives calls, workers and replies."""

@@ -1,12 +1,33 @@
 """The words that the tables hold. They are part of the database format, so none may change."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Lane(StrEnum):
     SEARCH = "search"
     FETCH = "fetch"
     CHAT = "chat"
+
+
+class Channel(NamedTuple):
+    """One kind of call to one provider. Each has its own queue, totals and throttle."""
+
+    lane: Lane
+    provider: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.lane}:{self.provider}"
+
+
+class Source(StrEnum):
+    """What brought a text."""
+
+    SEARCH = "search"
+    FETCH = "fetch"
+    CHAT = "chat"
+    DIRECT = "direct"
 
 
 class TaskState(StrEnum):

@@ -54,6 +54,8 @@ class Run:
 
 _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 _CHANGE = update(runs).where(runs.c.id == bindparam("run_id"))
+_COUNTS = ("queries", "direct_urls", "invalid")
+_COUNT = _CHANGE.values({name: runs.c[name] + bindparam(f"more_{name}") for name in _COUNTS})
 _NEWEST = select(runs).order_by(runs.c.number.desc()).limit(1)
 
 
@@ -76,6 +78,12 @@ def get(tx: Transaction, run_id: int) -> Run:
 
 def change(tx: Transaction, run_id: int, **columns: object) -> None:
     tx.run(_CHANGE, run_id=run_id, **columns)
+
+
+def count(tx: Transaction, run_id: int, **more: int) -> None:
+    """Add to the run's counts of queries and URLs."""
+    if any(more.values()):
+        tx.run(_COUNT, run_id=run_id, **{f"more_{name}": more.get(name, 0) for name in _COUNTS})
 
 
 def end(tx: Transaction, run_id: int, reason: Stop | None, detail: str | None = None) -> None:

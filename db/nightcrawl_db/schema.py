@@ -142,7 +142,7 @@ tasks = Table(
     _always("key", LargeBinary),  # a hash of the request: PostgreSQL cannot index a long URL
     _always("domain", Text),  # empty outside the Fetch lane
     _always("target", Text),
-    Column("request", Text),  # JSON, outside the Fetch lane
+    Column("request", Text),  # JSON
     _always("price", BigInteger),  # the most that one call can cost
     _always("state", Text),
     _always("tier", Integer),
@@ -184,7 +184,7 @@ _partial("tasks_ready", *tasks.c["run_id", "lane", "provider", "domain", "priori
 _partial("tasks_waiting", tasks.c.run_id, tasks.c.due_at, where=IS_WAITING)
 _partial("tasks_sent", tasks.c.run_id, where=IS_SENT)
 _partial("tasks_exhausted", tasks.c.run_id, where=IS_EXHAUSTED)
-_partial("tasks_with_text", tasks.c.run_id, where=HAS_TEXT)
+_partial("tasks_with_text", tasks.c.run_id, tasks.c.fetched_at, where=HAS_TEXT)
 _partial("tasks_by_text", tasks.c.text_id, where=HAS_TEXT)
 _partial("tasks_by_links", tasks.c.links_id, where=HAS_LINKS)
 
@@ -243,7 +243,8 @@ crawls = Table(
     _always("bounds", Text),  # JSON
     _always("turn", BigInteger),
     _always("pages", Integer),
-    _always("sitemaps", Integer),
+    _always("sitemaps", Text),  # JSON: the sitemaps that its indexes list
+    _always("sitemaps_taken", Integer),
     _always("is_cut_short", Boolean),
     Index("crawls_by_run", "run_id"),
 )
@@ -366,6 +367,15 @@ claims = Table(
     Index("claims_by_query", "query_id"),
 )
 
+# What a run has learnt of its model's server.
+model_servers = Table(
+    "model_servers",
+    metadata,
+    _to("run_id", "runs", key=True),
+    _always("traits", Text),  # JSON
+    Column("trying_query_id", Id),  # the one conversation that goes first while the server is not yet known
+)
+
 lane_throttles = Table(
     "lane_throttles",
     metadata,
@@ -387,7 +397,7 @@ domain_throttles = Table(
     _always("slowdown", Double),
     Column("called_at", Double),
     Column("held_until", Double),  # by the site's own wish: a 429, or its Crawl-delay
-    Column("paced_by", Text),  # the job with the lowest pace of those that call the domain
+    Column("paced_by", Id),  # the run with the lowest pace of those that call the domain
     sqlite_with_rowid=False,
 )
 
@@ -399,7 +409,8 @@ robots = Table(
     _always("until", Double),  # when the file is asked for again
     Column("body", Text),  # the file, or why it could not be read
     Column("crawl_delay", Double),
-    Column("call_id", Id),  # while it is being read
+    _always("worker_id", Text),  # who asked for it
+    Index("robots_by_expiry", "until"),
 )
 
 # The files that runs have written as their `outputs`.

@@ -16,7 +16,7 @@ from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
 from nightcrawl.money import to_amount
 from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
-from nightcrawl.scheduler.work.start import NEEDS_CAP, Flags, deadline_of
+from nightcrawl.scheduler.work.limits import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
 
 _FETCHES_THAT_NEED_A_CAP = 100_000

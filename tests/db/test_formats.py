@@ -45,7 +45,7 @@ def test_finished_runs_keep_their_pages_their_bill_and_their_history(night):
     assert "20 dollars" in read["content"]
     assert (chinese["row_vendor"], chinese["change"]) == ("北辰云", "unchanged")
 
-    assert "10 dollars" in printed("diff", "watch")
+    assert "[-10-]{+20+} dollars" in printed("diff", "watch")
     found = json.loads(printed("find", "备份", "--json"))
     assert [match["url"] for match in found] == ["https://beichen.example/"]
     printed("report", "watch", "-o", str(night.folder / "watch.md"))

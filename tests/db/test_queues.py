@@ -1,6 +1,6 @@
 import pytest
 
-from nightcrawl_db.enums import Lane
+from nightcrawl_db.enums import Channel, Lane
 from nightcrawl_db.queue import queues
 
 
@@ -10,5 +10,5 @@ def test_refreshing_a_queue_does_not_walk_its_tasks(simulation):
     steps = []
     with simulation.database.writing() as tx:
         tx.connection.connection.driver_connection.set_progress_handler(lambda: steps.append(1), 1)
-        queues.refresh(tx, hand.heartbeat.run_id, [(Lane.FETCH, "one.example")])
+        queues.refresh(tx, hand.heartbeat.run_id, [(Channel(Lane.FETCH, "deepseek"), "one.example")])
     assert 0 < len(steps) < 500

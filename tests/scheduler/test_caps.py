@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from nightcrawl.scheduler.policy.budget import SharedCap
 from nightcrawl_db.enums import Lane
 from simulation import DOWN, succeed, text
 from stage import WALL, sites, topics
@@ -35,7 +36,7 @@ def test_money_is_kept_back_for_the_retry_of_a_first_page(simulation):
     seen = set()
 
     def fail_every_other_page_once(call):
-        is_new = call.lane is Lane.FETCH and call.payload not in seen
+        is_new = call.channel.lane is Lane.FETCH and call.payload not in seen
         seen.add(call.payload)
         return DOWN if is_new and len(seen) % 2 else succeed(call)
 
@@ -84,3 +85,29 @@ def test_a_cost_cap_holds_back_nothing_that_is_free(simulation):
     simulation.prices = replace(simulation.prices, fetch=Decimal(0))
     status = played(simulation, queries=topics(9), budget={"cost": 0.003})
     assert (status.reason, status.queries.covered, status.urls.content_received) == ("budget", 4, 12)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_the_daily_cap_holds_across_jobs_and_a_crash_and_is_new_each_day(simulation):
+    simulation.caps = (SharedCap(None, 20 * 750_000, "The day's cap"),)
+    jobs = [simulation.job(name, urls=sites(15, name)) for name in "abc"]
+    killed, *hands = [simulation.start(job) for job in jobs]
+    lost = len(simulation.tick(killed))
+    killed.life.close()
+    assert lost + len(simulation.play(hands)) == 20
+    assert {(hand.ending.reason, hand.ending.detail) for hand in hands} == {("budget", "The day's cap")}
+    assert simulation.play([simulation.start(jobs[1])]) == []
+    simulation.now += 86_400
+    assert len(simulation.play([simulation.start(jobs[0])])) == 15
+
+
+def test_a_named_cap_counts_only_the_runs_that_are_given_it(simulation):
+    played(simulation, urls=sites(9))
+    simulation.caps = (SharedCap("agent", 5 * 750_000),)
+    assert [played(simulation, name=name, urls=sites(3)).calls.billed for name in "ab"] == [3, 2]
+
+
+def test_a_run_at_its_own_cap_does_not_blame_a_wider_one(simulation):
+    simulation.caps = (SharedCap(None, 10**9),)
+    status = played(simulation, urls=sites(9), budget={"calls": 2})
+    assert (status.reason, status.detail) == ("budget", None)

@@ -13,6 +13,7 @@ from simulation import DOWN, REFUSED, TOO_MANY, succeed
 from stage import sites, topics
 
 pytestmark = pytest.mark.on("sqlite")
+ONE_SITE = [f"https://one.example/{n}" for n in range(12)]
 
 
 def times(log, having=""):
@@ -64,8 +65,35 @@ def test_the_lowest_domain_limit_of_any_run_holds_for_all(simulation):
         return simulation.job(name, urls=urls, fetch={"domains": {"one.example": qps}})
 
     log = simulation.play([simulation.start(job("quick", 20)), simulation.start(job("gentle", 1))], seconds=5)
-    assert len(log) == 5
-    assert min(gaps(times(log))) >= 1
+    shared = [moment for moment in times(log) if moment >= times(log, "gentle")[0]]
+    assert 4 <= len(shared) <= 5
+    assert min(gaps(shared)) >= 1
+
+
+def test_a_slow_pace_binds_only_the_domains_that_its_job_calls(simulation):
+    def job(name, qps):
+        return simulation.job(name, urls=[f"https://{name}.example/{n}" for n in range(40)], fetch={"domain_qps": qps})
+
+    log = simulation.play([simulation.start(job("gentle", 0.2)), simulation.start(job("quick", 10))], seconds=4.9)
+    assert (len(times(log, "gentle")), len(times(log, "quick"))) == (1, 40)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_an_edit_of_a_domains_pace_holds_at_once(simulation):
+    urls = [f"https://one.example/{n}" for n in range(4)]
+    slow = simulation.start(simulation.job(urls=urls, fetch={"domain_qps": 0.001}))
+    simulation.play([slow], seconds=1)
+    slow.life.close()
+    assert len(simulation.play([simulation.start(simulation.job(urls=urls, fetch={"domain_qps": 10}))], seconds=1)) == 3
+
+
+def test_a_slow_pace_ends_with_its_run(simulation):
+    urls = [f"https://one.example/{n}" for n in range(4)]
+    gentle = simulation.start(simulation.job("gentle", urls=urls, fetch={"domain_qps": 0.001}, deadline="2s"))
+    simulation.play([gentle], seconds=1)
+    quick = simulation.start(simulation.job("quick", urls=urls, fetch={"domain_qps": 10}))
+    assert simulation.play([gentle, quick], seconds=0.8) == []
+    assert len(simulation.play([gentle, quick], seconds=3)) == 4
 
 
 def test_runs_get_equal_shares_however_many_workers_each_has(simulation):
@@ -88,7 +116,7 @@ def test_a_lower_real_limit_is_found_and_left_behind_when_it_lifts(simulation):
     replies = Counter(reply.status for _, _, reply in simulation.play([hand], limited_to(5), seconds=20))
     assert replies[200] >= 0.8 * 5 * 20
     assert replies[429] <= 0.2 * replies.total()
-    assert "NIGHTCRAWL_FETCH_QPS" in simulation.notices["fetch pace"]
+    assert 4 <= simulation.slowed[Lane.FETCH, "deepseek"] <= 6
 
     assert len(simulation.play([hand], seconds=2)) < 15
     simulation.play([hand], seconds=40, step=0.15)
@@ -137,6 +165,37 @@ def test_pages_that_time_out_after_later_ones_were_read_are_no_outage(simulation
     for call in hand.flying[:]:
         simulation.answer(hand, call, DOWN)
     assert len(simulation.play([hand], lambda _: DOWN, seconds=2)) == 8
+
+
+@pytest.mark.parametrize(
+    "work",
+    [{"queries": topics(1)}, {"queries": topics(3)}, {"urls": sites(1)}, {"urls": sites(4)}, {"urls": ONE_SITE}],
+    ids=["a search", "three searches", "a page", "four domains", "one domain"],
+)
+def test_a_small_job_loses_nothing_to_an_outage(simulation, work):
+    hand = simulation.start(simulation.job(**work, retry={"attempts": 2}))
+    assert len(simulation.play([hand], lambda _: DOWN, seconds=120, step=0.25)) <= 45
+    simulation.play([hand], step=0.25)
+    status = simulation.status(hand)
+    assert (status.state, status.urls.unavailable) == ("finished", 0)
+    assert status.queries.covered == status.queries.total
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_an_outage_in_the_middle_of_a_job_on_one_domain_costs_no_page(simulation):
+    hand = simulation.start(simulation.job(urls=ONE_SITE, retry={"attempts": 2}))
+    simulation.play([hand], seconds=2)
+    simulation.play([hand], lambda _: DOWN, seconds=60, step=0.25)
+    simulation.play([hand], step=0.25)
+    assert simulation.status(hand).urls.content_received == len(ONE_SITE)
+
+
+def test_a_domain_that_is_left_failing_when_the_others_are_read_is_no_outage(simulation):
+    hand = simulation.start(simulation.job(urls=sites(3) + ONE_SITE, retry={"attempts": 2}))
+    simulation.play(
+        [hand], lambda call: DOWN if "one.example" in call.payload else succeed(call), seconds=30, step=0.25
+    )
+    assert (hand.ending.reason, simulation.status(hand).urls.unavailable) == (None, len(ONE_SITE))
 
 
 def test_the_end_of_an_outage_hurries_no_call_past_a_low_limit(simulation):
@@ -193,7 +252,7 @@ def test_first_pages_go_before_second_pages_and_none_after_the_deadline(simulati
     status = simulation.status(hand)
     assert max(times(log)) <= began + 4
     assert status.reason == "deadline"
-    assert status.queries.covered == sum(call.lane is Lane.FETCH for call, _, _ in log) > 85
+    assert status.queries.covered == sum(call.channel.lane is Lane.FETCH for call, _, _ in log) > 85
 
 
 @pytest.mark.on("sqlite", "postgres")

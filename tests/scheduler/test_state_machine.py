@@ -12,14 +12,14 @@ from nightcrawl.scheduler.work.start import Flags
 from nightcrawl_db import schema
 from nightcrawl_db.enums import Billing, Lane, RunState, Stop
 from nightcrawl_db.queue import tallies
-from simulation import DOWN, REFUSED, TOO_MANY, hits, succeed, text
+from simulation import REFUSED, TIMED_OUT, TOO_MANY, hits, succeed, text
 from stage import WALL, topics
 
 OPEN = ("ready", "waiting", "sent")
 PAGES = [f"{start}d{n % 7}.example/{n}" for n in range(16) for start in ("https://", "http://www.")]
 FAILURES = [
     TOO_MANY,
-    DOWN,
+    TIMED_OUT,
     Reply(Failure.TEMPORARY, Billing.UNKNOWN),
     Reply(Failure.UNREACHABLE, Billing.FREE),
     REFUSED,
@@ -52,7 +52,7 @@ class World:
         for call in self.sim.tick(hand, room=self.pick.randint(1, 6), **options):
             if self.pick.random() < 0.3:
                 reply = self.pick.choice(FAILURES)
-            elif call.lane is Lane.SEARCH:
+            elif call.channel.lane is Lane.SEARCH:
                 reply = hits(*self.pick.sample(PAGES, self.pick.randint(0, 5)))
             else:
                 reply = text(WALL) if self.pick.random() < 0.2 else succeed(call)
@@ -112,6 +112,7 @@ class World:
         assert Counter(call.task_id for call in calls if call.billing == "billed") == Counter(
             {task.id: task.billed_calls for task in tasks}
         )
+        assert sum(day.cost for day in self.table(schema.shared_costs)) == sum(call.cost for call in calls)
         heads = {}
         for task in sorted((task for task in tasks if task.state == "ready"), key=lambda task: -task.priority):
             heads[task.lane, task.domain] = task.priority

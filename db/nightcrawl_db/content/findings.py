@@ -8,25 +8,26 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, insert, select, update
 
-from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
+from nightcrawl_db.enums import TaskState
 from nightcrawl_db.queue.tasks import OPEN
 from nightcrawl_db.schema import IS_UNANSWERED, conversations, hits, queries, results, runs, sheet_rows, tasks
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class StoredQuery:
     id: int
     run_id: int
     label: str
     row: int | None
-    text: str | None  # None for a direct URL
-    question: str | None
-    search_id: int | None
-    pages: int
-    filter: str | None
     turn: int
-    invalid: str | None
-    covered: bool
+    invalid: str | None = None
+    text: str | None = None  # None for a direct URL or a crawled page
+    question: str | None = None
+    search_id: int | None = None
+    pages: int = 1
+    filter: str | None = None
+    covered: bool = False
     search: str | None = None
     value_type: str | None = None
     crawl_id: int | None = None
@@ -81,8 +82,9 @@ _RESULTS = RESULTS.where(results.c.query_id.in_(AMONG))
 _LISTING = select(results.c.query_id).where(results.c.page_id.in_(AMONG))
 _CHOOSING = _LISTING.where(results.c.chosen)
 _READING = _LISTING.where(~results.c.filtered)
-_UNCOVERED = select(queries.c.id, queries.c.text.is_(None)).where(queries.c.id.in_(AMONG), ~queries.c.covered)
-_COVER = update(queries).where(queries.c.id.in_(AMONG)).values(covered=True)
+_KINDS = select(queries.c.id, queries.c.text.is_(None)).where(queries.c.id.in_(AMONG))
+_UNCOVERED = _KINDS.where(~queries.c.covered)
+_COVER = update(queries).where(queries.c.id.in_(AMONG))
 _COUNT_COVERED = (
     update(runs)
     .where(runs.c.id == bindparam("run_id"))
@@ -106,6 +108,10 @@ def new_hit_id(tx: Transaction) -> int:
 def add_rows(tx: Transaction, run_id: int, rows: dict[int, tuple[str, ...]]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     tx.each(insert(sheet_rows), [{"run_id": run_id, "number": n, "cells": encode(cells)} for n, cells in rows.items()])
+
+
+def last_row(tx: Transaction, run_id: int) -> int:
+    return tx.value(select(func.max(sheet_rows.c.number)).where(sheet_rows.c.run_id == run_id)) or 0
 
 
 def add_queries(tx: Transaction, new: Sequence[StoredQuery]) -> None:
@@ -161,10 +167,21 @@ def results_of(tx: Transaction, query_ids: Collection[int]) -> dict[int, list[Re
 
 
 def cover(tx: Transaction, run_id: int, query_ids: Collection[int]) -> None:
-    if newly := tx.among(_UNCOVERED, query_ids):
-        tx.among(_COVER, [query_id for query_id, _ in newly])
-        direct = sum(is_direct for _, is_direct in newly)
-        tx.run(_COUNT_COVERED, run_id=run_id, searched=len(newly) - direct, direct=direct)
+    _set_covered(tx, run_id, tx.among(_UNCOVERED, query_ids), 1)
+
+
+def uncover(tx: Transaction, run_id: int, query_ids: Collection[int]) -> None:
+    """Take back the coverage of those that no longer have a page that was read."""
+    is_read = select(tasks.c.state).where(tasks.c.id == results.c.page_id).scalar_subquery() == TaskState.RECEIVED
+    has_page = exists().where(results.c.query_id == queries.c.id, ~results.c.filtered, is_read)
+    _set_covered(tx, run_id, tx.among(_KINDS.where(queries.c.covered, queries.c.pages > 0, ~has_page), query_ids), -1)
+
+
+def _set_covered(tx: Transaction, run_id: int, kinds: Sequence[AnyRow], sign: int) -> None:
+    if kinds:
+        tx.among(_COVER, [query_id for query_id, _ in kinds], covered=sign > 0)
+        direct = sum(is_direct for _, is_direct in kinds)
+        tx.run(_COUNT_COVERED, run_id=run_id, searched=sign * (len(kinds) - direct), direct=sign * direct)
 
 
 def progress(tx: Transaction, run_id: int) -> Iterator[Progress]:

@@ -1,13 +1,14 @@
-"""Searches and pages that another run has read lately."""
+"""Searches and pages that another run has read."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
+from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, exists, or_, select
 
-from nightcrawl_db.engine.transaction import AMONG, Transaction
-from nightcrawl_db.enums import Lane, TaskState
-from nightcrawl_db.queue.tasks import Copy
+from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
+from nightcrawl_db.enums import Source, TaskState
+from nightcrawl_db.queue.tasks import COPIED, Copy
 from nightcrawl_db.schema import spelt_out, tasks, texts
 
 
@@ -24,34 +25,56 @@ class Earlier(NamedTuple):
     copy: Copy
 
 
-_PRUNED = select(texts.c.body.is_(None)).where(texts.c.id == tasks.c.text_id).scalar_subquery()
-_FRESH = select(
-    tasks.c.key,
-    tasks.c.id,
-    tasks.c.title,
-    tasks.c.text_id,
-    tasks.c.source,
-    tasks.c.fetched_at,
-    tasks.c.doubtful,
-    _PRUNED.label("pruned"),
-).where(
+class Listed(NamedTuple):
+    url: str
+    domain: str
+    source: str | None
+
+
+_IS_WHOLE = [~exists().where(texts.c.id == kept, texts.c.body.is_(None)) for kept in tasks.c["text_id", "links_id"]]
+_COPIES = select(*tasks.c["key", "id", "state", *COPIED]).where(*_IS_WHOLE)
+_FRESH = _COPIES.where(
     tasks.c.key.in_(AMONG),
     tasks.c.run_id >= bindparam("first_run_id"),
-    spelt_out(tasks.c.state, TaskState.RECEIVED),
+    or_(spelt_out(tasks.c.state, TaskState.RECEIVED), tasks.c.text_id.is_not(None)),
     tasks.c.fetched_at >= bindparam("since"),
 )
-_TARGETS = select(tasks.c.id, tasks.c.target, tasks.c.domain).where(tasks.c.id.in_(AMONG))
+_mine, _other = tasks.alias("mine"), tasks.alias("other")
+_LAST_READ = (
+    select(_other.c.id)
+    .where(_other.c.key == _mine.c.key, _other.c.text_id.is_not(None))
+    .order_by(_other.c.run_id.desc())
+    .limit(1)
+)
+_VALIDATED = _COPIES.where(
+    tasks.c.id.in_(select(_LAST_READ.scalar_subquery()).select_from(_mine).where(_mine.c.id.in_(AMONG))),
+    or_(tasks.c.etag.is_not(None), tasks.c.last_modified.is_not(None)),
+)
+_LISTED = select(tasks.c.id, tasks.c.target, tasks.c.domain, tasks.c.source).where(tasks.c.id.in_(AMONG))
 
 
-def freshest(tx: Transaction, keys: Collection[bytes], window: Window) -> dict[bytes, Earlier]:
+def freshest(
+    tx: Transaction, keys: Collection[bytes], window: Window, trusted: Container[bytes] = ()
+) -> dict[bytes, Earlier]:
+    """For a `trusted` page, a text that the content check turned down is good too."""
     rows = tx.among(_FRESH, keys, first_run_id=window.first_run_id, since=window.since)
     return {
-        row.key: Earlier(row.id, Copy(row.title, row.text_id, Lane(row.source), row.fetched_at, True, row.doubtful))
+        row.key: Earlier(row.id, replace(_copy(row), reused=True))
         for row in sorted(rows, key=lambda row: row.fetched_at)
-        if not row.pruned and (window.doubtful_too or not row.doubtful)
+        if row.key in trusted or (row.state == TaskState.RECEIVED and (window.doubtful_too or not row.doubtful))
     }
 
 
-def addresses(tx: Transaction, page_ids: Collection[int]) -> dict[int, tuple[str, str]]:
-    """The URL and domain of pages of any run."""
-    return {page_id: (url, domain) for page_id, url, domain in tx.among(_TARGETS, page_ids)}
+def with_validators(tx: Transaction, task_ids: Collection[int]) -> dict[bytes, Copy]:
+    """By key, the latest copy of each of these pages, if its site can be asked whether it is still the page."""
+    return {row.key: _copy(row) for row in tx.among(_VALIDATED, task_ids)}
+
+
+def listed(tx: Transaction, page_ids: Collection[int]) -> dict[int, Listed]:
+    """Pages of any run."""
+    return {page_id: Listed(*facts) for page_id, *facts in tx.among(_LISTED, page_ids)}
+
+
+def _copy(row: AnyRow) -> Copy:
+    _, _, _, title, text_id, source, *facts = row
+    return Copy(title, text_id, Source(source), *facts)

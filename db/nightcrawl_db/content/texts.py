@@ -1,6 +1,6 @@
 """Page bodies, kept apart from the busy tables, once for each content hash."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Self
@@ -30,6 +30,7 @@ _KNOWN = select(texts.c.sha256, texts.c.id, texts.c.body.is_(None).label("pruned
 _ADD = insert(texts)
 _RESTORE = update(texts).where(texts.c.id == bindparam("text_id"))
 _BODY = select(texts.c.body).where(texts.c.id == bindparam("id"))
+_BODIES = select(texts.c.id, texts.c.body).where(texts.c.id.in_(AMONG), texts.c.body.is_not(None))
 
 
 def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
@@ -50,6 +51,11 @@ def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
         ],
     )
     return ids
+
+
+def bodies(tx: Transaction, text_ids: Collection[int]) -> dict[int, str]:
+    """Without those that were pruned."""
+    return {row.id: row.body for row in tx.among(_BODIES, text_ids)}
 
 
 def body(tx: Transaction, text_id: int | None) -> str | None:

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 PATIENCE = 600.0
 """Seconds for which a locked or absent database is waited out."""
+_LEAST_PATIENCE = 2.0
 
 _WRITE_LOCK = 0x6E69676874  # "night"
 _PG_CLOCK = "SELECT extract(epoch FROM clock_timestamp())::float8"
@@ -66,6 +68,8 @@ class Database:
         url = parse_address(address)
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
         self._clock = clock or (time.time if self.file else None)
+        self.give_up_at = inf
+        """A run's deadline, by the monotonic clock. No long wait for the database goes past it."""
         if self.file:
             self.name = str(self.file)
             self.engine = create_engine(url, connect_args={"timeout": 2, "isolation_level": None}, hide_parameters=True)
@@ -106,7 +110,21 @@ class Database:
             with self.writing() as tx:
                 return work(tx)
 
-        return patiently(once, through)
+        return self.patiently(once, through)
+
+    def patiently(self, attempt: Callable[[], T], through: type[AwayError]) -> T:
+        since = time.monotonic()
+        while True:
+            try:
+                return attempt()
+            except through:
+                if not self.is_worth_waiting(since):
+                    raise
+                time.sleep(0.1)
+
+    def is_worth_waiting(self, since: float) -> bool:
+        """For a database that has been locked or absent since then, by the monotonic clock."""
+        return time.monotonic() < min(since + PATIENCE, max(self.give_up_at, since + _LEAST_PATIENCE))
 
     def reclaim_space(self) -> None:
         """Give a SQLite file's free pages back to the disk; let PostgreSQL reuse its own."""
@@ -120,7 +138,7 @@ class Database:
                     connection.execution_options(isolation_level="AUTOCOMMIT")
                     connection.exec_driver_sql("VACUUM texts, tasks, text_index")
 
-        patiently(once, BusyError)
+        self.patiently(once, BusyError)
 
     def check(self) -> None:
         """Take the write lock, and read a SQLite file from end to end. PostgreSQL looks after its own files."""
@@ -169,17 +187,6 @@ class Database:
         if lost or (state or "").startswith(_PG_PASSING):
             return AwayError(f"The database {self.name} cannot be reached: {cause}. Check the URL and the server.")
         return StoreError(f"The database {self.name} cannot be used: {cause}. What was committed is whole.")
-
-
-def patiently(attempt: Callable[[], T], through: type[AwayError]) -> T:
-    give_up = time.monotonic() + PATIENCE
-    while True:
-        try:
-            return attempt()
-        except through:
-            if time.monotonic() > give_up:
-                raise
-            time.sleep(0.1)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import inspect, text
 
-from nightcrawl_db.engine.database import Database, patiently
+from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import BusyError, StoreError
 
@@ -19,7 +19,7 @@ def open_database(address: str, clock: Callable[[], float] | None = None) -> Dat
         if database.file:
             _make_folder(database.file.parent)
         # Processes that start together race to switch a new file to WAL, which shows as a lock.
-        if patiently(lambda: _revision(database), BusyError) != REVISIONS[-1]:
+        if database.patiently(lambda: _revision(database), BusyError) != REVISIONS[-1]:
             database.write(lambda tx: _upgrade(database, tx))
     except BaseException:
         database.close()

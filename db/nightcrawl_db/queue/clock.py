@@ -3,7 +3,7 @@
 from sqlalchemy import func, select, update
 
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.schema import IS_WAITING, domain_throttles, lane_throttles, runs, tallies, tasks, workers
+from nightcrawl_db.schema import IS_WAITING, domain_throttles, lane_throttles, robots, runs, tallies, tasks, workers
 
 _LATEST_READING = select(func.max(runs.c.active_at))
 _TIMERS = (
@@ -11,6 +11,9 @@ _TIMERS = (
     lane_throttles.c.cut_at,
     lane_throttles.c.refused_at,
     domain_throttles.c.next_at,
+    domain_throttles.c.called_at,
+    domain_throttles.c.held_until,
+    robots.c.until,
     tallies.c.hungry_until,
     tallies.c.share_at,
     workers.c.seen_at,

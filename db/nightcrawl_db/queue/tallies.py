@@ -1,11 +1,13 @@
-"""Each run's running totals, by lane. `tasks` and `ledger` keep them in step with their own tables."""
+"""Each run's running totals, by channel. `tasks` and `ledger` keep them in step with their own tables."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 
 from sqlalchemy import bindparam, insert, select, update
 
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane
+from nightcrawl_db.enums import Channel, Lane
 from nightcrawl_db.schema import tallies
 
 
@@ -33,22 +35,45 @@ class Tally:
         return self.calls - self.billed - self.free
 
 
-Tallies = dict[Lane, Tally]
+Tallies = defaultdict[Channel, Tally]
+"""A channel that the run has not used yet starts at nothing."""
 
-_READ = select(tallies.c.lane, *(tallies.c[field.name] for field in fields(Tally))).where(
+_READ = select(tallies.c.lane, tallies.c.provider, *(tallies.c[field.name] for field in fields(Tally))).where(
     tallies.c.run_id == bindparam("run_id")
 )
-_WRITE = update(tallies).where(tallies.c.run_id == bindparam("of_run"), tallies.c.lane == bindparam("of_lane"))
+_ADD = insert(tallies)
+_WRITE = update(tallies).where(
+    tallies.c.run_id == bindparam("of_run"),
+    tallies.c.lane == bindparam("of_lane"),
+    tallies.c.provider == bindparam("of_provider"),
+)
 
 
-def start(tx: Transaction, run_id: int) -> None:
-    tx.each(insert(tallies), [{"run_id": run_id, "lane": lane, **vars(Tally())} for lane in Lane])
+def start(tx: Transaction, run_id: int, channels: Iterable[Channel]) -> None:
+    write(tx, run_id, {channel: Tally() for channel in channels}, {})
 
 
-def read(tx: Transaction, run_id: int) -> Tallies:
-    found = {lane: Tally(*counts) for lane, *counts in tx.rows(_READ, run_id=run_id)}
-    return {lane: found[lane] for lane in Lane}
+def by_channel(tx: Transaction, run_id: int) -> Tallies:
+    rows = tx.rows(_READ, run_id=run_id)
+    return defaultdict(Tally, {Channel(Lane(lane), provider): Tally(*counts) for lane, provider, *counts in rows})
 
 
-def write(tx: Transaction, run_id: int, changed: Tallies) -> None:
-    tx.each(_WRITE, [{"of_run": run_id, "of_lane": lane, **vars(tally)} for lane, tally in changed.items()])
+def by_lane(tallied: Mapping[Channel, Tally]) -> dict[Lane, Tally]:
+    counts = {
+        lane: [vars(tally).values() for channel, tally in tallied.items() if channel.lane is lane] for lane in Lane
+    }
+    return {lane: Tally(*map(sum, zip(*counts[lane], strict=True))) for lane in Lane}
+
+
+def read(tx: Transaction, run_id: int) -> dict[Lane, Tally]:
+    return by_lane(by_channel(tx, run_id))
+
+
+def write(tx: Transaction, run_id: int, now: Mapping[Channel, Tally], stored: Mapping[Channel, Tally]) -> None:
+    new = [(channel, tally) for channel, tally in now.items() if channel not in stored]
+    changed = [(channel, tally) for channel, tally in now.items() if tally != stored.get(channel, tally)]
+    tx.each(_ADD, [{"run_id": run_id, **channel._asdict(), **vars(tally)} for channel, tally in new])
+    tx.each(
+        _WRITE,
+        [{"of_run": run_id, "of_lane": lane, "of_provider": name, **vars(tally)} for (lane, name), tally in changed],
+    )

@@ -6,18 +6,21 @@ A `TaskStore` holds the tasks of one run that a transaction has read or made. It
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, select, update
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
-from nightcrawl_db.enums import Gap, Lane, TaskState
+from nightcrawl_db.enums import Channel, Gap, Lane, Source, TaskState
 from nightcrawl_db.queue import queues, tallies
-from nightcrawl_db.schema import IS_EXHAUSTED, IS_SENT, IS_WAITING, tasks
+from nightcrawl_db.schema import HAS_TEXT, IS_EXHAUSTED, IS_SENT, IS_WAITING, tasks
 
 OPEN = frozenset({TaskState.READY, TaskState.WAITING, TaskState.SENT})
 UNCALLED = frozenset({TaskState.LEAD, TaskState.READY, TaskState.WAITING})
+_ENDED = frozenset({TaskState.RECEIVED, TaskState.UNAVAILABLE, TaskState.SITEMAP})
+_UNCOUNTED = frozenset({TaskState.BARRED, TaskState.SITEMAP})
 
 
 def key_of(lane: Lane, identity: str) -> bytes:
@@ -33,6 +36,7 @@ class TaskSpec(NamedTuple):
     target: str
     request: str | None
     price: int
+    provider: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +45,20 @@ class Copy:
 
     title: str | None
     text_id: int | None
-    source: Lane
+    source: Source
     fetched_at: float
     reused: bool = False
     doubtful: bool = False
+    # Only a direct fetch knows the rest.
+    final_url: str | None = None
+    content_type: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    links_id: int | None = None
+
+
+COPIED = [field.name for field in fields(Copy)]
+_channel = cache(Channel)
 
 
 @dataclass(eq=False)
@@ -57,6 +71,7 @@ class Task:
     target: str
     request: str | None
     price: int
+    provider: str
     state: TaskState = TaskState.LEAD
     tier: int = 0  # 0 for a query's first page and the search that leads to one; higher for what may wait
     turn: int = 0  # its query's place in the run
@@ -73,10 +88,25 @@ class Task:
     detail: str | None = None
     title: str | None = None
     text_id: int | None = None
-    source: Lane | None = None
+    source: Source | None = None
     fetched_at: float | None = None
     reused: bool = False
     doubtful: bool = False
+    final_url: str | None = None
+    content_type: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    links_id: int | None = None
+    redirects: int | None = None
+
+    @property
+    def channel(self) -> Channel:
+        return _channel(self.lane, self.provider)
+
+    @property
+    def url(self) -> str:
+        """Where a page's redirects have led so far."""
+        return self.final_url or self.target
 
     @property
     def is_open(self) -> bool:
@@ -86,7 +116,13 @@ class Task:
     def copy(self) -> Copy | None:
         if self.source is None or self.fetched_at is None:
             return None
-        return Copy(self.title, self.text_id, self.source, self.fetched_at, self.reused, self.doubtful)
+        return Copy(*(getattr(self, name) for name in COPIED))
+
+
+class Want(NamedTuple):
+    task: Task
+    tier: int
+    turn: int
 
 
 def _priority(task: Task) -> int:
@@ -102,7 +138,7 @@ def _priority(task: Task) -> int:
 def _task(row: AnyRow) -> Task:
     task = Task(*row)
     task.lane, task.state = Lane(task.lane), TaskState(task.state)
-    task.reason, task.source = task.reason and Gap(task.reason), task.source and Lane(task.source)
+    task.reason, task.source = task.reason and Gap(task.reason), task.source and Source(task.source)
     return task
 
 
@@ -115,26 +151,31 @@ _SENT_BY = _IN_RUN.where(IS_SENT, tasks.c.worker_id == bindparam("worker"))
 _SENT_BY_NONE_OF = _IN_RUN.where(IS_SENT, tasks.c.worker_id.not_in(AMONG))
 _DUE = _IN_RUN.where(IS_WAITING, tasks.c.due_at <= bindparam("by")).order_by(tasks.c.due_at).limit(1000)
 _EXHAUSTED = _IN_RUN.where(IS_EXHAUSTED).limit(1000)
+_WITH_TEXT = (
+    _IN_RUN.where(HAS_TEXT, tasks.c.lane == Lane.FETCH, tasks.c.id > bindparam("after")).order_by(tasks.c.id).limit(200)
+)
 _NEXT_DUE = (
     select(tasks.c.due_at).where(tasks.c.run_id == bindparam("run_id"), IS_WAITING).order_by(tasks.c.due_at).limit(1)
 )
 _INSERT = insert(tasks)
 _UPDATE = update(tasks).where(tasks.c.id == bindparam("task_id"))
 _MOVING = _NAMES[_NAMES.index("state") :]
+_ROUTING = ("domain", "request", "price", "provider")
 _SENDING = ("state", "call_id", "worker_id")
 
 
 class TaskStore:
     def __init__(self, tx: Transaction, run_id: int) -> None:
         self._tx, self._run_id = tx, run_id
-        self.tallies = tallies.read(tx, run_id)
-        self._saved_tallies = {lane: replace(tally) for lane, tally in self.tallies.items()}
+        self.tallies = tallies.by_channel(tx, run_id)
+        self._saved_tallies = {channel: replace(tally) for channel, tally in self.tallies.items()}
         self._by_id: dict[int, Task] = {}
         self._by_key: dict[bytes, Task] = {}
         self._new: dict[Task, None] = {}
         self._moved: dict[Task, None] = {}
         self._sending: list[Task] = []
-        self._stirred: set[tuple[Lane, str]] = set()
+        self._rerouted: list[Task] = []
+        self._stirred: set[tuple[Channel, str]] = set()
         self.ended: list[Task] = []
         """The tasks that have ended and that the caller has not yet followed up."""
 
@@ -159,6 +200,10 @@ class TaskStore:
 
     def exhausted(self) -> list[Task]:
         return self._hold(self._tx.rows(_EXHAUSTED, run_id=self._run_id))
+
+    def pages_with_text(self, after_id: int) -> list[Task]:
+        """The next few, by id."""
+        return self._hold(self._tx.rows(_WITH_TEXT, run_id=self._run_id, after=after_id))
 
     def next_due(self) -> float | None:
         due_at: float | None = self._tx.value(_NEXT_DUE, run_id=self._run_id)
@@ -201,7 +246,7 @@ class TaskStore:
 
     def send(self, task: Task, call_id: int, worker_id: str) -> None:
         self._count(task, -1)
-        self._stirred.add((task.lane, task.domain))
+        self._stirred.add((task.channel, task.domain))
         task.state, task.call_id, task.worker_id = TaskState.SENT, call_id, worker_id
         self._count(task, 1)
         self._sending.append(task)
@@ -211,8 +256,28 @@ class TaskStore:
         self._moved[task] = None
 
     def spend_attempt(self, task: Task, http_status: int | None) -> None:
-        self.tallies[task.lane].retries += task.tries > 0
+        self.tallies[task.channel].retries += task.tries > 0
         self._move(task, task.state, attempts=task.attempts + 1, tries=task.tries + 1, http_status=http_status)
+
+    def hold(self, task: Task, seconds: float, http_status: int | None, detail: str | None) -> None:
+        """Wait after a call that failed through no fault of the task's. It counts against none of its limits."""
+        facts = {"attempts": task.attempts + 1, "http_status": http_status, "detail": detail}
+        self._move(task, TaskState.WAITING, due_at=self._tx.now + seconds, **facts)
+
+    def reroute(self, task: Task, spec: TaskSpec) -> None:
+        """Have another provider, or another request, get the task."""
+        self._move(task, task.state, request=spec.request, price=spec.price, provider=spec.provider)
+        self._rerouted.append(task)
+
+    def redirect(self, task: Task, url: str, domain: str) -> None:
+        """Queue the next hop, under the throttle of the domain that it goes to."""
+        self._move(task, TaskState.READY, final_url=url, domain=domain, redirects=(task.redirects or 0) + 1)
+        self._rerouted.append(task)
+
+    def restore_domain(self, task: Task, domain: str) -> None:
+        """For a page that has ended after its redirects."""
+        task.domain = domain
+        self._rerouted.append(task)
 
     def release(self, task: Task) -> None:
         """Queue a task again: its backoff is over, or its call came to nothing."""
@@ -225,6 +290,10 @@ class TaskStore:
         self._keep(task, copy)
         self._move(task, TaskState.RECEIVED, reason=None, detail=None)
 
+    def receive_sitemap(self, task: Task, copy: Copy) -> None:
+        self._keep(task, copy)
+        self._move(task, TaskState.SITEMAP, reason=None, detail=None)
+
     def give_up(self, task: Task, reason: Gap, detail: str | None, rejected: Copy | None = None) -> None:
         if rejected:
             self._keep(task, rejected)
@@ -232,7 +301,8 @@ class TaskStore:
 
     def reopen(self, task: Task) -> None:
         """Give an exhausted task a fresh first try."""
-        self._move(task, TaskState.READY, reason=None, detail=None, tries=0, waited=0.0, due_at=None)
+        afresh = dict.fromkeys(("reason", "detail", "due_at", "final_url", "redirects"))
+        self._move(task, TaskState.READY, tries=0, waited=0.0, **afresh)
 
     def forget_request(self, task: Task) -> None:
         """Free a model turn's request, which the next turn's repeats."""
@@ -250,27 +320,28 @@ class TaskStore:
         return [known[spec.key] for spec in specs]
 
     def _keep(self, task: Task, copy: Copy) -> None:
-        task.title, task.text_id, task.source = copy.title, copy.text_id, copy.source
-        task.fetched_at, task.reused, task.doubtful = copy.fetched_at, copy.reused, copy.doubtful
+        vars(task).update({name: getattr(copy, name) for name in COPIED})
 
     def _move(self, task: Task, state: TaskState, **changes: object) -> None:
         if task.reason is Gap.REFUSED and (state in UNCALLED or changes.get("reason") is Gap.RETRIES_EXHAUSTED):
             state, changes = TaskState.UNAVAILABLE, {}  # it was barred while in flight
         self._count(task, -1)
-        if TaskState.READY in (state, task.state):
-            self._stirred.add((task.lane, task.domain))
+        if task.state is TaskState.READY:
+            self._stirred.add((task.channel, task.domain))
         if state is not TaskState.SENT:
             task.call_id = task.worker_id = None
-        if state in (TaskState.RECEIVED, TaskState.UNAVAILABLE):
+        if state in _ENDED:
             self.ended.append(task)
         vars(task).update(changes, state=state)
+        if state is TaskState.READY:
+            self._stirred.add((task.channel, task.domain))
         task.priority = _priority(task)
         self._count(task, 1)
         self._moved[task] = None
 
     def _count(self, task: Task, sign: int) -> None:
-        tally, state = self.tallies[task.lane], task.state
-        if state is not TaskState.BARRED:
+        tally, state = self.tallies[task.channel], task.state
+        if state not in _UNCOUNTED:
             tally.tasks += sign
         if state in OPEN:
             first = sign if task.tier == 0 else 0
@@ -293,15 +364,15 @@ class TaskStore:
         self._tx.each(_INSERT, [vars(task) for task in self._new])
         self._update([task for task in self._moved if task not in self._new], _MOVING)
         self._update(self._sending, _SENDING)
+        self._update(self._rerouted, _ROUTING)
         queues.refresh(self._tx, self._run_id, self._stirred)
-        for pending in (self._new, self._moved, self._sending, self._stirred):
+        for pending in (self._new, self._moved, self._sending, self._rerouted, self._stirred):
             pending.clear()
 
     def close(self) -> None:
         """Save, and write the tallies too. The last thing to do with a store."""
         self.save()
-        changed = {lane: tally for lane, tally in self.tallies.items() if tally != self._saved_tallies[lane]}
-        tallies.write(self._tx, self._run_id, changed)
+        tallies.write(self._tx, self._run_id, self.tallies, self._saved_tallies)
 
     def _update(self, moved: list[Task], names: Sequence[str]) -> None:
         self._tx.each(_UPDATE, [{name: vars(task)[name] for name in names} | {"task_id": task.id} for task in moved])

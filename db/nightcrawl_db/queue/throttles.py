@@ -1,13 +1,13 @@
 """The throttles are rows, so that every process shares them and they outlast a restart."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import Insert, Update, bindparam, delete, insert, select, update
 
-from nightcrawl_db.engine.transaction import AMONG, Transaction
-from nightcrawl_db.enums import Lane
-from nightcrawl_db.schema import domain_throttles, lane_throttles, tallies, workers
+from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
+from nightcrawl_db.enums import Channel, Lane
+from nightcrawl_db.schema import domain_throttles, lane_throttles, tallies
 
 
 @dataclass
@@ -25,18 +25,22 @@ class LaneThrottle:
 class DomainThrottle:
     next_at: float = 0.0
     slowdown: float = 1.0
+    called_at: float | None = None
+    held_until: float | None = None
+    paced_by: int | None = None
 
 
 _LANES = select(lane_throttles.c.lane, *(lane_throttles.c[field.name] for field in fields(LaneThrottle)))
-_DOMAINS = select(*domain_throttles.c["domain", "next_at", "slowdown"]).where(domain_throttles.c.domain.in_(AMONG))
+_DOMAINS = select(domain_throttles.c.domain, *(domain_throttles.c[field.name] for field in fields(DomainThrottle)))
+_NAMED = _DOMAINS.where(domain_throttles.c.domain.in_(AMONG))
+_CLOSED = _DOMAINS.where(domain_throttles.c.next_at > bindparam("now"))
+_FORGET = delete(domain_throttles).where(domain_throttles.c.next_at < bindparam("before"))
 _ADD_LANE = insert(lane_throttles)
 _SET_LANE = update(lane_throttles).where(lane_throttles.c.lane == bindparam("name"))
 _ADD_DOMAIN = insert(domain_throttles)
 _SET_DOMAIN = update(domain_throttles).where(domain_throttles.c.domain == bindparam("name"))
-_STAFFED = select(workers.c.run_id)
-_HUNGRY = select(tallies.c.lane).where(
-    tallies.c.run_id.in_(AMONG),
-    tallies.c.hungry_until > bindparam("now"),
+_HUNGRY = select(tallies.c.lane, tallies.c.provider).where(
+    tallies.c.run_id.in_(AMONG), tallies.c.hungry_until > bindparam("now")
 )
 
 
@@ -45,31 +49,45 @@ class Throttles:
 
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
-        self._stored_lanes = {lane: LaneThrottle(*values) for lane, *values in tx.rows(_LANES)}
+        self._stored_lanes = {name: LaneThrottle(*values) for name, *values in tx.rows(_LANES)}
         self._stored_domains: dict[str, DomainThrottle] = {}
-        self.lanes = {lane: replace(self._stored_lanes.get(lane) or LaneThrottle()) for lane in Lane}
+        self._lanes: dict[Channel, LaneThrottle] = {}
         self.domains: dict[str, DomainThrottle] = {}
+
+    def of(self, channel: Channel) -> LaneThrottle:
+        if channel not in self._lanes:
+            self._lanes[channel] = replace(self._stored_lanes.get(channel.name) or LaneThrottle())
+        return self._lanes[channel]
 
     def load(self, domains: Collection[str]) -> None:
         """Make these domains present in `domains`."""
         missing = {domain for domain in domains if domain not in self.domains}
-        self.domains |= {domain: DomainThrottle() for domain in missing}
-        for domain, next_at, slowdown in self._tx.among(_DOMAINS, missing):
-            self._stored_domains[domain] = DomainThrottle(next_at, slowdown)
-            self.domains[domain] = DomainThrottle(next_at, slowdown)
+        self._hold(self._tx.among(_NAMED, missing))
+        self.domains |= {domain: DomainThrottle() for domain in missing if domain not in self.domains}
+
+    def load_closed(self, forget_before: float) -> None:
+        """Load every domain that may not be called yet. Old ones are deleted, so this does not grow with history."""
+        self._tx.run(_FORGET, before=forget_before)
+        self._hold(row for row in self._tx.rows(_CLOSED, now=self._tx.now) if row.domain not in self.domains)
 
     def save(self) -> None:
-        for lane, throttle in self.lanes.items():
-            if lane not in self._stored_lanes:
-                self._tx.run(_ADD_LANE, lane=lane, **vars(throttle))
-            elif throttle != self._stored_lanes[lane]:
-                self._tx.run(_SET_LANE, name=lane, **vars(throttle))
-        stored, held = self._stored_domains, self.domains.items()
-        self._tx.each(_ADD_DOMAIN, [{"domain": name, **vars(now)} for name, now in held if name not in stored])
-        self._tx.each(_SET_DOMAIN, [{"name": name, **vars(now)} for name, now in held if now != stored.get(name, now)])
+        lanes = {channel.name: throttle for channel, throttle in self._lanes.items()}
+        self._write(_ADD_LANE, _SET_LANE, "lane", lanes, self._stored_lanes)
+        self._write(_ADD_DOMAIN, _SET_DOMAIN, "domain", self.domains, self._stored_domains)
+
+    def _hold(self, rows: Iterable[AnyRow]) -> None:
+        for domain, *values in rows:
+            self._stored_domains[domain], self.domains[domain] = DomainThrottle(*values), DomainThrottle(*values)
+
+    def _write(
+        self, add: Insert, change: Update, key: str, held: Mapping[str, object], stored: Mapping[str, object]
+    ) -> None:
+        self._tx.each(add, [{key: name, **vars(now)} for name, now in held.items() if name not in stored])
+        self._tx.each(
+            change, [{"name": name, **vars(now)} for name, now in held.items() if now != stored.get(name, now)]
+        )
 
 
-def hungry_lanes(tx: Transaction, run_id: int) -> list[str]:
-    """A lane's name for each other run that wants more of it than it gets."""
-    others = {other for (other,) in tx.rows(_STAFFED)} - {run_id}
-    return [lane for (lane,) in tx.among(_HUNGRY, others, now=tx.now)]
+def hungry_channels(tx: Transaction, run_ids: Collection[int]) -> list[Channel]:
+    """A channel for each of these runs that wants more of it than it gets."""
+    return [Channel(Lane(lane), provider) for lane, provider in tx.among(_HUNGRY, run_ids, now=tx.now)]

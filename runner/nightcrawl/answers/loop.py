@@ -18,8 +18,8 @@ from nightcrawl_db.content import conversations, findings
 from nightcrawl_db.content.conversations import Conversation
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane, Verdict
-from nightcrawl_db.queue.tasks import Task, TaskSpec
+from nightcrawl_db.enums import Verdict
+from nightcrawl_db.queue.tasks import Task
 
 _AT_A_TIME = 16
 # A token is at least a byte, so the request's size bounds its tokens, but for the server's own framing.
@@ -94,9 +94,9 @@ def _take(sources: Sources, conversation: Conversation, step: Step, rules: Answe
     steps = conversation.steps + 1
     tokens = len(step.request.encode()) + _FRAMING_TOKENS
     # Prices are settings, so cached input may be the dearer.
-    worst = max(work.terms.prices.per_turn(tokens, cached, rules.max_tokens) for cached in (0, tokens))
+    worst = max(work.config.prices.per_turn(tokens, cached, rules.max_tokens) for cached in (0, tokens))
     key = conversations.turn_key(query.id, steps)
-    (turn,) = work.store.add([TaskSpec(Lane.CHAT, key, "", query.question or "", step.request, worst)])
+    (turn,) = work.store.add([work.turn_spec(key, query.question or "", step.request, worst)])
     work.store.want(turn, TIER, query.turn)
     work.store.save()
     conversations.save(work.tx, replace(conversation, steps=steps, turn_id=turn.id, waiting_on=turn.id))

@@ -1,13 +1,12 @@
 """One question's sources. The model's searches and fetches become ordinary tasks, under its query's own rules."""
 
-import json
 import re
 from dataclasses import replace
 
 from nightcrawl.answers import prompt
 from nightcrawl.answers.tools import WebSearch
 from nightcrawl.evidence.urls import UnusableUrl, parse_url
-from nightcrawl.job import Request
+from nightcrawl.job import Search
 from nightcrawl.scheduler.work.follow_up import RunWork, Want, filter_of
 from nightcrawl_db.content import findings, reuse
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
@@ -34,12 +33,13 @@ class Sources:
 
     def search_spec(self, wanted: WebSearch) -> TaskSpec:
         """With the sites, languages and dates typed in the question's own query, and the operators of its keys."""
-        own, text = Request(**json.loads(self.search.request or "{}")), self.query.text or ""
+        text = self.query.text or ""
+        own = Search.from_stored(text, self.query.question, self.query.search)
         typed = "".join(f" {operator}" for operator in _TYPED_FILTER.findall(text))
-        operators = typed + own.query.removeprefix(text)
+        operators = typed + self.search.target.removeprefix(text)
         if len(wanted.query + operators) > _LONGEST_QUERY:
             raise Denied(f"Not run: keep the query within {_LONGEST_QUERY - len(operators)} characters.")
-        return self.work.search_spec(replace(own, query=wanted.query + operators, count=wanted.count))
+        return self.work.search_spec(replace(own, words=wanted.query + typed, count=wanted.count), self.query.row)
 
     def page_spec(self, url: str) -> TaskSpec:
         try:

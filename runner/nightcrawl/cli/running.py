@@ -88,6 +88,7 @@ def stop(name: str, where: "Where") -> None:
 
 def _conclude(ended: "Ended", as_json: bool, where: "Where") -> None:
     from nightcrawl.output import wording
+    from nightcrawl.output.changes import phrases
 
     status, delivered, reason = ended.status, ended.delivered, ended.ending.reason
     mark_rehearsal(where, as_json)
@@ -96,7 +97,7 @@ def _conclude(ended: "Ended", as_json: bool, where: "Where") -> None:
     else:
         facts = wording.summary(status)
         if ended.changes:
-            facts.append(("Changes", wording.changes(ended.changes)))
+            facts.append(("Changes", phrases.summary(ended.changes.counts)))
         print_text(wording.headline(status) + (" (a trial)" if status.trial else ""))
         print_facts([*facts, *(("Wrote", _nearby(path)) for path in delivered.written)])
     for text in delivered.notices:
@@ -124,7 +125,7 @@ def _next_step(ended: "Ended", where: "Where") -> str:
     steps: list[tuple[str, ...]] = []
     if status.failed_answers:
         steps.append(("resume", run.name, "--retry-failed"))
-    if changes and (changes.new or changes.changed or changes.dropped):
+    if changes and (changes.counts.has_news or changes.counts.dropped):
         steps.append(("diff", run.name))
     if not any(are_reports):
         steps.append(("report", run.name, "-o", f"{run.job}.html"))

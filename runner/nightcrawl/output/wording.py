@@ -1,13 +1,8 @@
 """The sentences that the terminal, the report and the notification share."""
 
-from typing import TYPE_CHECKING
-
 from nightcrawl.money import format_money
 from nightcrawl.output.status import Coverage, LaneCalls, LaneCost, Status
 from nightcrawl_db.enums import RunState, Stop
-
-if TYPE_CHECKING:
-    from nightcrawl.output.changes.diff import Changes
 
 REHEARSAL = "Rehearsal in the sandbox: the pages are invented, and nothing was charged."
 
@@ -61,10 +56,6 @@ def spend(cost: LaneCost) -> str:
 
 def billing(calls: LaneCalls) -> str:
     return f"{calls.billed:,} billed, {calls.free:,} free, {calls.unknown:,} unknown"
-
-
-def changes(counts: "Changes") -> str:
-    return f"{counts.new:,} new, {counts.changed:,} changed, {counts.dropped:,} dropped"
 
 
 def crawls(status: Status) -> str:

@@ -3,57 +3,54 @@
 import asyncio
 import sys
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from math import inf
 from typing import NamedTuple
 
 from asyncio_throttle.throttler import Throttler
 
-from nightcrawl.providers import Client, Failure, Reply
-from nightcrawl.scheduler.policy.rate_limits import LONGEST_PROBE_GAP
-from nightcrawl.scheduler.policy.retry import HALTS
-from nightcrawl.scheduler.prepare import Call, Outcome
-from nightcrawl.settings import Settings
-from nightcrawl_db.enums import Lane
+from nightcrawl.catalog import DIRECT
+from nightcrawl.providers.client import Client
+from nightcrawl.providers.direct.fetch import DirectClient, PageRequest
+from nightcrawl.providers.replies import Reply
+from nightcrawl.scheduler.health import Health
+from nightcrawl.scheduler.prepare import Call, Outcome, RobotsRequest
+from nightcrawl_db.enums import Channel, Lane
 
 # A call that is later than this has missed its slot, as after a freeze. It is withdrawn and claimed afresh.
 _TOO_LATE = 1.0
 _MOST_IN_FLIGHT = 4000
+_CHANNELS_AT_ONCE = 3
 # With the limits lifted, this keeps a backlog from growing in memory, while slow calls may still pile up.
-_MOST_YOUNG, _YOUNG = 140, 0.3
+_MOST_YOUNG, _YOUNG = {Lane.FETCH: 140, Lane.SEARCH: 70, Lane.CHAT: 140}, 0.3
+# Their bodies wait in memory for a parser.
+_MOST_DIRECT = 128
 
 
-class Severance(NamedTuple):
-    """The first and the latest of a row of calls that could not connect, by the monotonic clock."""
-
-    first: float
-    latest: float
-
-    @property
-    def seconds(self) -> float:
-        return self.latest - self.first
+class _Flying(NamedTuple):
+    call: Call
+    sent_at: float
+    task: asyncio.Task[None]
 
 
 class Dispatcher:
-    def __init__(self, client: Client, settings: Settings, wake: Callable[[], None]) -> None:
-        self._wake = wake
-        self._senders = {Lane.SEARCH: client.search, Lane.FETCH: client.fetch, Lane.CHAT: client.chat}
-        self._gates = {Lane.SEARCH: _gate(settings.search_qps), Lane.FETCH: _gate(settings.fetch_qps)}
-        self._queued: dict[Lane, deque[tuple[Call, float]]] = {lane: deque() for lane in Lane}
-        self._dispatchers: dict[Lane, asyncio.Task[None]] = {}
-        self._flying: dict[int, tuple[Lane, float, asyncio.Task[None]]] = {}
+    def __init__(
+        self, client: Client, sites: DirectClient, rates: Mapping[str, float], wake: Callable[[], None]
+    ) -> None:
+        self._client, self._sites, self._wake = client, sites, wake
+        self._gates = {name: _gate(qps) for name, qps in rates.items()}
+        self._queued: defaultdict[Channel, deque[tuple[Call, float]]] = defaultdict(deque)
+        self._dispatchers: dict[Channel, asyncio.Task[None]] = {}
+        self._flying: dict[int, _Flying] = {}
         self._most_in_flight = _sockets_allowed()
         self._is_held = False
         self.closes_at = inf
         """No call starts from then on, by the monotonic clock."""
+        self.health = Health()
         self.outcomes: list[Outcome] = []
         self.unsent: list[int] = []
-        self.halt: tuple[Lane, Reply] | None = None
-        self.last_failure: dict[Lane, Reply] = {}
-        self.severed: dict[Lane, Severance] = {}
-        """The fault may be this process's alone, and then the others' answers keep the shared lane up."""
         self.crash: BaseException | None = None
 
     @property
@@ -62,21 +59,27 @@ class Dispatcher:
 
     def held_calls(self) -> set[int]:
         queued = (call.id for calls in self._queued.values() for call, _ in calls)
-        return {*queued, *self._flying, *self.unsent, *(outcome.call_id for outcome in self.outcomes)}
+        replied = (outcome.call.id for outcome in (*self.outcomes, *self.health.undecided))
+        return {*queued, *self._flying, *self.unsent, *replied}
 
-    def room(self) -> dict[Lane, int]:
-        young = {lane: len(calls) for lane, calls in self._queued.items()}
-        free = self._most_in_flight - len(self._flying) - sum(young.values())
-        now = time.monotonic()
-        for lane, sent_at, _ in reversed(self._flying.values()):
-            if sent_at < now - _YOUNG:
-                break
-            young[lane] += 1
-        # Pages come before searches, so that a tight cap is spent on them.
-        most = {Lane.FETCH: _MOST_YOUNG, Lane.SEARCH: _MOST_YOUNG // 2, Lane.CHAT: _MOST_YOUNG}
-        for lane, severance in self.severed.items():
-            most[lane] = 1 if now >= severance.latest + min(severance.seconds / 4, LONGEST_PROBE_GAP) else 0
-        return {lane: max(0, min(limit - young[lane], free // len(most))) for lane, limit in most.items()}
+    def room(self) -> Callable[[Channel], int]:
+        """How many more calls each channel can take, as things stand now. Another thread may ask."""
+        now, severed = time.monotonic(), dict(self.health.severed)
+        busy = Counter({channel: len(calls) for channel, calls in self._queued.items()})
+        free = (self._most_in_flight - len(self._flying) - busy.total()) // _CHANNELS_AT_ONCE
+        busy.update(
+            call.channel
+            for call, sent_at, _ in self._flying.values()
+            if sent_at >= now - _YOUNG or call.channel.provider == DIRECT
+        )
+
+        def of(channel: Channel) -> int:
+            most = _MOST_DIRECT if channel.provider == DIRECT else _MOST_YOUNG[channel.lane]
+            if channel in severed:
+                most = int(now >= severed[channel].next_probe)
+            return max(0, min(most - busy[channel], free))
+
+        return of
 
     def queue(self, calls: Iterable[Call], clock_offset: float) -> None:
         """`clock_offset` turns the database's time into the monotonic clock's."""
@@ -85,9 +88,9 @@ class Dispatcher:
             if self._is_held:
                 self.unsent.append(call.id)
                 continue
-            self._queued[call.lane].append((call, max(now, call.send_at + clock_offset)))
-            if call.lane not in self._dispatchers:
-                self._dispatchers[call.lane] = self._watched(asyncio.create_task(self._dispatch(call.lane)))
+            self._queued[call.channel].append((call, max(now, call.send_at + clock_offset)))
+            if call.channel not in self._dispatchers:
+                self._dispatchers[call.channel] = self._watched(asyncio.create_task(self._dispatch(call.channel)))
 
     def hold(self) -> None:
         """Send nothing more."""
@@ -105,14 +108,14 @@ class Dispatcher:
     def abandon(self) -> None:
         """Wait no longer for the calls in flight. More may follow, since another process can put off the deadline."""
         self.withdraw()
-        for call_id, (_, sent_at, task) in self._flying.items():
+        for call, sent_at, task in self._flying.values():
             task.cancel()
-            self.outcomes.append(Outcome(call_id, time.monotonic() - sent_at, None))
+            self.outcomes.append(Outcome(call, time.monotonic() - sent_at, None))
         self._flying.clear()
 
-    async def _dispatch(self, lane: Lane) -> None:
-        # The gate's waiters poll, so each lane has only this one. It stops a stalled loop from releasing a bunch.
-        calls, gate = self._queued[lane], self._gates.get(lane)
+    async def _dispatch(self, channel: Channel) -> None:
+        # The gate's waiters poll, so each channel has only this one. It stops a stalled loop from releasing a bunch.
+        calls, gate = self._queued[channel], self._gates.get(channel.name)
         while calls:
             call, due = calls[0]
             if (wait := due - time.monotonic()) > 0:
@@ -125,23 +128,24 @@ class Dispatcher:
                 self.unsent.append(call.id)
                 self._wake()
             else:
-                self._flying[call.id] = (lane, now, self._watched(asyncio.create_task(self._send(call, now))))
-        del self._dispatchers[lane]
+                self._flying[call.id] = _Flying(call, now, self._watched(asyncio.create_task(self._send(call, now))))
+        del self._dispatchers[channel]
 
     async def _send(self, call: Call, sent_at: float) -> None:
-        reply = await self._senders[call.lane](call.payload)
+        reply = await self._ask(call)
         now = time.monotonic()
-        self.outcomes.append(Outcome.of(call, reply, now - sent_at))
+        self.outcomes += self.health.note(Outcome(call, now - sent_at, reply), reply, now)
         del self._flying[call.id]
-        severance = self.severed.pop(call.lane, None)
-        if reply.content is Failure.UNREACHABLE:
-            self.severed[call.lane] = Severance(severance.first if severance else now, now)
-        if isinstance(reply.content, Failure):
-            self.last_failure[call.lane] = reply
-            if reply.content in HALTS:
-                self.halt = self.halt or (call.lane, reply)
-                self.hold()
+        if self.health.halt:
+            self.hold()
         self._wake()
+
+    async def _ask(self, call: Call) -> Reply:
+        if isinstance(call.payload, PageRequest):
+            return await self._sites.page(call.payload)
+        if isinstance(call.payload, RobotsRequest):
+            return await self._sites.robots(call.payload.origin)
+        return await self._client.send(*call.channel, call.payload)
 
     def _watched(self, task: asyncio.Task[None]) -> asyncio.Task[None]:
         task.add_done_callback(self._note_crash)
@@ -174,4 +178,4 @@ def _sockets_allowed() -> int:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
             soft = wanted
-    return max(len(Lane), min(soft - spare, _MOST_IN_FLIGHT))
+    return max(_CHANNELS_AT_ONCE, min(soft - spare, _MOST_IN_FLIGHT))

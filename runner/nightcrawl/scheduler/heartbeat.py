@@ -1,13 +1,17 @@
 """A worker's place among the others: its heartbeat, and taking over from the dead."""
 
+import json
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import inf
 
-from nightcrawl.job import FetchRules
-from nightcrawl.scheduler.policy.rate_limits import Limits
 from nightcrawl_db import runs
+from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
+from nightcrawl_db.errors import StoreError
 from nightcrawl_db.queue import clock, workers
 from nightcrawl_db.queue.tasks import TaskStore
 from nightcrawl_db.queue.workers import DEAD_AFTER, HEARTBEAT, Machine, Presence
@@ -15,6 +19,7 @@ from nightcrawl_db.queue.workers import DEAD_AFTER, HEARTBEAT, Machine, Presence
 # After a long lock or a restart of the database every heartbeat is old. The living get this long to show it.
 _BENEFIT_OF_DOUBT = 3.0
 _CHECK_EVERY = 0.5
+_REVIEW_EVERY = 60.0
 
 
 @dataclass
@@ -22,23 +27,40 @@ class Heartbeat:
     worker_id: str
     run_id: int
     machine: Machine
-    search_qps: float
-    fetch_qps: float
+    rates: Mapping[str, float]  # calls a second, by channel
     _ticked_at: float = -inf
     _steady_since: float = inf
     _checked_at: float = -inf
+    _reviewed: tuple[float, frozenset[int]] = (-inf, frozenset())
 
     @property
     def is_newcomer(self) -> bool:
         return self._ticked_at == -inf
 
-    def announce(self, tx: Transaction, rules: FetchRules) -> Presence:
+    def announce(self, tx: Transaction) -> Presence:
         clock.follow_step_back(tx)
-        limits = Limits(self.search_qps, self.fetch_qps, rules.domain_qps, rules.domains)
-        presence = Presence(self.worker_id, self.run_id, self.machine.name, tx.now, limits.to_json())
+        presence = Presence(self.worker_id, self.run_id, self.machine.name, tx.now, json.dumps(self.rates))
         workers.announce(tx, presence)
         runs.change(tx, self.run_id, active_at=tx.now)
         return presence
+
+    @contextmanager
+    def beating(self, database: Database) -> Iterator[None]:
+        """Without ticks. Large outputs take minutes, and another process would take them for abandoned."""
+        is_over = threading.Event()
+
+        def beat() -> None:
+            while not is_over.wait(HEARTBEAT):
+                with suppress(StoreError), database.writing() as tx:
+                    self.announce(tx)
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            thread.join()
 
     def leave(self, tx: Transaction, *, has_delivered: bool = False) -> None:
         workers.remove(tx, [self.worker_id])
@@ -46,7 +68,7 @@ class Heartbeat:
         if has_delivered and runs.get(tx, self.run_id).state is not RunState.RUNNING:
             runs.change(tx, self.run_id, delivered=True)
 
-    def beat(self, tx: Transaction, rules: FetchRules) -> list[Presence]:
+    def beat(self, tx: Transaction) -> list[Presence]:
         """Show that this worker lives, and give all those present, of any run."""
         if tx.now - self._ticked_at > 2 * HEARTBEAT:
             self._steady_since = tx.now
@@ -54,7 +76,7 @@ class Heartbeat:
         present = {worker.id: worker for worker in workers.present(tx)}
         me = present.get(self.worker_id)
         if me is None or not 0 <= tx.now - me.seen_at < HEARTBEAT:
-            present[self.worker_id] = self.announce(tx, rules)
+            present[self.worker_id] = self.announce(tx)
         return list(present.values())
 
     def rescue(self, tx: Transaction, store: TaskStore, present: list[Presence]) -> list[Presence]:
@@ -69,6 +91,13 @@ class Heartbeat:
         for task in store.sent_by_none_of([worker.id for worker in living]):
             store.release(task)
         return living
+
+    def is_review_due(self, now: float, present: list[Presence]) -> bool:
+        """Whether to look at the domains' paces again: when this worker starts, when a run leaves, and now and then."""
+        (at, before), run_ids = self._reviewed, frozenset(worker.run_id for worker in present)
+        is_due = abs(now - at) >= _REVIEW_EVERY or not before <= run_ids
+        self._reviewed = (now if is_due else at, run_ids)
+        return is_due
 
     def _is_dead(self, worker: Presence, now: float) -> bool:
         can_judge = now - self._steady_since >= _BENEFIT_OF_DOUBT

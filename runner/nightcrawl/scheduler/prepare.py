@@ -1,23 +1,29 @@
 """A call on its way out, and its reply made ready for the database before the write lock is taken."""
 
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from nightcrawl.evidence.content.check import Rejection, check_content
-from nightcrawl.providers import Found, Page, Reply, Turn
+from nightcrawl.providers.direct.fetch import PageRequest
+from nightcrawl.providers.replies import Failure, Found, Page, Reply, Sitemap, Turn
 from nightcrawl_db.content.texts import Text
-from nightcrawl_db.enums import Lane
+from nightcrawl_db.enums import Channel
+
+
+class RobotsRequest(NamedTuple):
+    origin: str
 
 
 class Call(NamedTuple):
     """A call that is in the ledger, and may be sent."""
 
     id: int
-    lane: Lane
-    payload: str  # the URL, or the request's JSON
+    channel: Channel
+    payload: str | PageRequest | RobotsRequest  # text is a URL for the provider to fetch, or a request's JSON
     send_at: float  # by the database's clock
+    source: str  # the domain or the task that a failure may be about
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,24 +39,46 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    call_id: int
+    call: Call
     seconds: float
     reply: Reply | None  # None for a call that we cut off
     reading: Reading | None = None  # the page, or the model's turn
+    links: Text | None = None  # a page's or a sitemap's, one a line
     offered: Mapping[str, Reading] | None = None  # by URL: text that came with a search
 
-    @classmethod
-    def of(cls, call: Call, reply: Reply, seconds: float) -> Self:
-        match reply.content:
-            case Page(title, content) if content and not content.isspace():
-                return cls(call.id, seconds, reply, Reading.of(title, content))
-            case Turn(choice):
-                return cls(call.id, seconds, reply, Reading("", Text.of(choice), None))
-            case Found(hits) if json.loads(call.payload).get("need_content"):
-                offered = {
-                    hit.address.url: Reading.of(hit.title or "", hit.content)
-                    for hit in hits
-                    if hit.content and not hit.content.isspace()
-                }
-                return cls(call.id, seconds, reply, offered=offered)
-        return cls(call.id, seconds, reply)
+
+def prepare(outcome: Outcome) -> Outcome:
+    """Hash and check the reply's texts. A page that breaks this is one gap, and its call is still booked."""
+    call, seconds, reply = outcome.call, outcome.seconds, outcome.reply
+    match reply and reply.content:
+        case Page() as page if reply:
+            links = None if page.links is None else Text.of("\n".join(page.links))
+            try:
+                return Outcome(call, seconds, reply, _reading(page), links)
+            except Exception as error:
+                message = f"The page's text could not be checked ({type(error).__name__})."
+                return Outcome(call, seconds, replace(reply, content=Failure.UNREADABLE, message=message))
+        case Sitemap(urls):
+            return Outcome(call, seconds, reply, links=Text.of("\n".join(urls)))
+        case Turn(choice):
+            return Outcome(call, seconds, reply, Reading("", Text.of(choice), None))
+        case Found() as found:
+            return Outcome(call, seconds, reply, offered=_offered(found))
+    return outcome
+
+
+def _reading(page: Page) -> Reading | None:
+    if not page.content or page.content.isspace():
+        return None
+    if page.is_checked:
+        return Reading(page.title, Text.of(page.content), page.rejection)
+    return Reading.of(page.title, page.content)
+
+
+def _offered(found: Found) -> dict[str, Reading]:
+    offered = {}
+    for hit in found.hits:
+        with suppress(Exception):  # the page is then fetched like any other
+            if hit.content and not hit.content.isspace():
+                offered[hit.address.url] = Reading.of(hit.title or "", hit.content)
+    return offered

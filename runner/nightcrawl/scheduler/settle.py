@@ -1,36 +1,26 @@
-"""Books each reply: its charge, its task's next state, and what it tells of the throttles."""
+"""Books each reply: its charge, and its task's next state."""
 
 import random
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from nightcrawl.providers import Failure, Found, Hit, Reply
-from nightcrawl.scheduler.policy import rate_limits, retry
-from nightcrawl.scheduler.policy.budget import RunBudget
-from nightcrawl.scheduler.policy.rate_limits import Lowest
-from nightcrawl.scheduler.policy.retry import GiveUp, PutBack, Retry, Standing
-from nightcrawl.scheduler.prepare import Outcome, Reading
+from nightcrawl.catalog import DIRECT
+from nightcrawl.evidence.content.check import check_content
+from nightcrawl.providers.direct.fetch import PageRequest
+from nightcrawl.providers.replies import Failure, Found, Hit, NotModified, Page, Redirect, Reply, Robots, Sitemap
+from nightcrawl.scheduler import failures, sites
+from nightcrawl.scheduler.context import TickContext, log
+from nightcrawl.scheduler.prepare import Outcome, Reading, RobotsRequest
+from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db.content import texts
-from nightcrawl_db.enums import Billing, Gap, Lane
-from nightcrawl_db.queue import ledger
-from nightcrawl_db.queue.ledger import Entry, Ledger, Receipt
+from nightcrawl_db.enums import Billing, Gap, Lane, Source
+from nightcrawl_db.queue import robots
+from nightcrawl_db.queue.ledger import Entry, Receipt
 from nightcrawl_db.queue.tasks import Copy, Task
-from nightcrawl_db.queue.throttles import Throttles
 
 _CUT_OFF = "Cut off before its reply came"
-
-
-@dataclass
-class TickContext:
-    """All that one tick reads and changes."""
-
-    work: RunWork
-    ledger: Ledger
-    throttles: Throttles
-    budget: RunBudget
-    limits: Lowest
-    notices: dict[str, str]  # by topic, so that each is said once
+_MOST_REDIRECTS = 10
 
 
 def withdraw(context: TickContext, call_ids: Collection[int]) -> None:
@@ -40,122 +30,128 @@ def withdraw(context: TickContext, call_ids: Collection[int]) -> None:
         if task.call_id in entries:
             context.work.store.release(task)
     context.ledger.withdraw(entries.values())
+    origins = {sites.origin_of(entry.target) for entry in entries.values() if entry.target}
+    robots.release(context.work.tx, origins, context.worker_id)
 
 
 def settle(context: TickContext, outcomes: Sequence[Outcome], chance: random.Random) -> None:
     work, store = context.work, context.work.store
-    entries = context.ledger.unsettled([outcome.call_id for outcome in outcomes])
+    entries = context.ledger.unsettled([outcome.call.id for outcome in outcomes])
     tasks = store.get([entry.task_id for entry in entries.values()])
-    booked = [(outcome, entry, tasks[entry.task_id]) for outcome in outcomes if (entry := entries.get(outcome.call_id))]
+    booked = [(outcome, entry, tasks[entry.task_id]) for outcome in outcomes if (entry := entries.get(outcome.call.id))]
     context.ledger.settle([(entry, _receipt(work, outcome, entry)) for outcome, entry, _ in booked])
     context.throttles.load([task.domain for task in tasks.values() if task.domain])
 
     # A late worker's charge is real, so book it; but only the current call may move the task.
-    for outcome, _, task in booked:
-        if outcome.reply and outcome.reply.billing is Billing.BILLED:
-            store.charge(task)
+    for outcome, entry, task in booked:
+        if reply := outcome.reply:
+            said = (entry.channel.name, entry.target or task.target, reply.status or "no reply", reply.billing)
+            log.debug("%s %s: %s, %s, %.2f s", *said, outcome.seconds)
+            if reply.billing is Billing.BILLED:
+                store.charge(task)
     current = [(outcome, task) for outcome, entry, task in booked if task.call_id == entry.id]
-    text_ids = texts.store(work.tx, [outcome.reading.text for outcome, _ in current if outcome.reading])
+    kept = [outcome.reading.text for outcome, _ in current if outcome.reading]
+    text_ids = texts.store(work.tx, kept + [outcome.links for outcome, _ in current if outcome.links])
+    unchanged = [task for outcome, task in current if outcome.reply and isinstance(outcome.reply.content, NotModified)]
+    copies = sites.copies_to_confirm(context, unchanged)
+
     searches: list[tuple[Task, Sequence[Hit], Mapping[str, Reading]]] = []
     for outcome, task in current:
-        reply = outcome.reply
+        reply, request = outcome.reply, outcome.call.payload
         if reply is None:
             store.release(task)
+            if isinstance(request, RobotsRequest):
+                robots.release(work.tx, [request.origin], context.worker_id)
         elif isinstance(reply.content, Failure):
-            _failed(context, task, reply, reply.content, chance.random())
+            wait = failures.failed(context, task, reply, reply.content, chance.random())
+            if isinstance(request, RobotsRequest):
+                sites.keep_robots(context, task, request.origin, reply, wait)
         else:
-            _answered(context, task, is_accepted=True)
-            store.spend_attempt(task, reply.status)
-            if outcome.reading:
-                _read(work, task, outcome.reading, text_ids[outcome.reading.text.sha256])
-            elif not isinstance(reply.content, Found):
-                store.give_up(task, Gap.EMPTY_PAGE, "Fetch returned no text.")
-            elif reply.content.hits:
-                searches.append((task, reply.content.hits, outcome.offered or {}))
-            else:
-                store.give_up(task, Gap.NO_RESULTS, None)
+            failures.answered(context, task, is_accepted=True)
+            match reply.content, request:
+                case Robots(), RobotsRequest(origin):
+                    sites.keep_robots(context, task, origin, reply, 0)
+                    store.release(task)
+                case Redirect(to), _:
+                    _redirect(work, task, reply, to.url, to.domain)
+                case NotModified(), PageRequest() as asked:
+                    _confirm(work, task, reply, asked, copies.get(task.key))
+                case Found(hits), _:
+                    store.spend_attempt(task, reply.status)
+                    if hits:
+                        searches.append((task, hits, outcome.offered or {}))
+                    else:
+                        store.give_up(task, Gap.NO_RESULTS, reply.message)
+                case _:
+                    _read(work, task, outcome, reply, text_ids)
     work.record_searches(searches)
 
 
 def _receipt(work: RunWork, outcome: Outcome, entry: Entry) -> Receipt:
     reply, duration_ms = outcome.reply, round(outcome.seconds * 1000)
     if reply is None:
-        return Receipt(Billing.UNKNOWN, entry.reserved, duration_ms, error=_CUT_OFF)
+        billing = Billing.FREE if entry.channel.provider == DIRECT else Billing.UNKNOWN
+        return Receipt(billing, entry.reserved, duration_ms, error=_CUT_OFF)
     facts = (duration_ms, reply.status, reply.request_id, reply.message)
     if usage := reply.usage:
         tokens = (usage.input_tokens, usage.cached_input_tokens, usage.output_tokens)
-        return Receipt(reply.billing, work.terms.prices.per_turn(*tokens), *facts, *tokens)
-    return Receipt(reply.billing, 0 if reply.billing is Billing.FREE else entry.reserved, *facts)
+        # The provider may price a call by its start or by its end. The lower keeps `billed` within the bill.
+        cost = min(work.config.prices.per_turn(*tokens, at=entry.started_at + late) for late in (0, outcome.seconds))
+        return Receipt(reply.billing, 0 if reply.billing is Billing.FREE else cost, *facts, *tokens)
+    cost = entry.reserved if reply.cost is None else reply.cost
+    return Receipt(reply.billing, 0 if reply.billing is Billing.FREE else cost, *facts)
 
 
-def _read(work: RunWork, task: Task, reading: Reading, text_id: int) -> None:
-    copy = Copy(reading.title, text_id, task.lane, work.tx.now, doubtful=reading.rejection is not None)
-    if reading.rejection and work.rules.fetch.check_content:
-        work.store.give_up(task, Gap(reading.rejection.reason), reading.rejection.why, copy)
-    else:
-        work.store.receive(task, copy)
-
-
-def _failed(context: TickContext, task: Task, reply: Reply, failure: Failure, chance: float) -> None:
-    work, store, rules = context.work, context.work.store, context.work.rules.retry
-    standing = Standing(task.tries, task.waited, context.budget.retries_left() > 0)
-    decided = retry.verdict(failure, reply.retry_after, standing, rules, chance)
-
-    lane = context.throttles.lanes[task.lane]
-    if failure is Failure.UNREACHABLE:
-        rate_limits.lane_unreachable(lane)
-    elif failure is Failure.TEMPORARY:
-        # A gateway's timeout comes long after the pages that were sent with it, and after it, have been read.
-        if task.tries == 0 and not (lane.probe_gap or ledger.is_answered_after(work.tx, task)):
-            rate_limits.lane_failed(lane, _source(task))
-    else:
-        _answered(context, task, is_accepted=failure is not Failure.THROTTLED)
-    if failure is Failure.THROTTLED and task.lane is not Lane.CHAT:
-        _throttled(context, task, retry.cooldown(decided, reply.retry_after, rules))
-
-    match decided:
-        case PutBack():
-            store.release(task)
-        case Retry(wait):
-            store.spend_attempt(task, reply.status)
-            store.back_off(task, wait, reply.message)
-        case GiveUp(reason):
-            store.spend_attempt(task, reply.status)
-            store.give_up(task, reason, reply.message)
-            if reason is Gap.REFUSED and task.lane is Lane.FETCH:
-                work.refuse_twins(task)
-
-
-def _answered(context: TickContext, task: Task, *, is_accepted: bool) -> None:
-    lane, now = context.throttles.lanes[task.lane], context.work.tx.now
-    if lane.failing or lane.probe_gap:
-        rate_limits.lane_answered(lane, context.limits.lane(task.lane), now)
-    if is_accepted:
-        if lane.pace:
-            rate_limits.lane_accepted(lane, context.limits.lane(task.lane), now)
-        if task.domain:
-            rate_limits.domain_accepted(context.throttles.domains[task.domain])
-
-
-def _throttled(context: TickContext, task: Task, cooldown: float) -> None:
-    tx, lane = context.work.tx, context.throttles.lanes[task.lane]
-    if task.domain:
-        domain = context.throttles.domains[task.domain]
-        # A domain that refuses even its slowest pace speaks for itself, not for the account.
-        was_slowest, was_slowed = rate_limits.is_slowest(domain), domain.slowdown > 1
-        rate_limits.domain_refused(domain, tx.now + cooldown)
-        if was_slowed and not lane.pace:
-            context.notices["domain"] = f"{task.domain} is pushing back (429), so it is being fetched more slowly."
-        if was_slowest:
-            return
-    if rate_limits.lane_refused(
-        lane, _source(task), tx.now, lambda: ledger.accepted(tx, task.lane, tx.now - 1, tx.now)
-    ):
-        context.notices[f"{task.lane} pace"] = (
-            f"The account's {task.lane.title()} limit seems lower than the setting (429s), so the pace is now about "
-            f"{lane.pace:.0f} a second, and will rise again. If this lasts, lower NIGHTCRAWL_{task.lane.upper()}_QPS."
+def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: Mapping[bytes, int]) -> None:
+    content, reading, is_direct = reply.content, outcome.reading, task.provider == DIRECT
+    page = content if isinstance(content, Page) else Page("", "")
+    copy = Copy(
+        title=page.title,
+        text_id=text_ids[reading.text.sha256] if reading else None,
+        source=Source.DIRECT if is_direct else Source(task.lane),
+        fetched_at=work.tx.now,
+        doubtful=bool(reading and reading.rejection),
+        final_url=task.url if is_direct else None,
+        content_type=page.content_type,
+        etag=page.etag,
+        last_modified=page.last_modified,
+        links_id=text_ids[outcome.links.sha256] if outcome.links else None,
+    )
+    work.store.spend_attempt(task, reply.status)
+    if isinstance(content, Sitemap):
+        work.store.receive_sitemap(task, replace(copy, content_type=SITEMAP_INDEX if content.is_index else SITEMAP))
+    elif reading is None and is_direct:
+        work.store.give_up(
+            task, Gap.EMPTY_PAGE, page.rejection.why if page.rejection else "The page has no text.", copy
         )
+    elif reading is None:
+        work.store.give_up(task, Gap.EMPTY_PAGE, failures.with_advice(task, "Fetch returned no text."))
+    elif task.lane is Lane.CHAT:
+        work.store.receive(task, copy)
+    else:
+        work.take_text(task, copy, reading.text.body, reading.rejection)
 
 
-def _source(task: Task) -> str:
-    return task.domain or str(task.id)
+def _redirect(work: RunWork, task: Task, reply: Reply, url: str, domain: str) -> None:
+    """Each hop is a call of its own, so that robots.txt, the throttles and the caps hold for it."""
+    if (task.redirects or 0) < _MOST_REDIRECTS:
+        work.store.redirect(task, url, domain)
+    else:
+        work.store.spend_attempt(task, reply.status)
+        work.store.give_up(task, Gap.UNREADABLE, f"It redirects more than {_MOST_REDIRECTS} times, or in a loop.")
+
+
+def _confirm(work: RunWork, task: Task, reply: Reply, asked: PageRequest, copy: Copy | None) -> None:
+    if not (asked.etag or asked.last_modified):
+        work.store.spend_attempt(task, reply.status)
+        work.store.give_up(
+            task, Gap.UNREADABLE, "The site answered 304 Not Modified, and was not asked whether it was."
+        )
+    elif copy is None or (copy.etag, copy.last_modified) != (asked.etag, asked.last_modified):
+        work.store.release(task)  # the copy was pruned or replaced while the call was out
+    else:
+        work.store.spend_attempt(task, reply.status)
+        text = texts.body(work.tx, copy.text_id) if copy.doubtful or work.rules.fetch.reject else None
+        rejection = check_content(copy.title or "", text or "") if copy.doubtful else None
+        fresh = replace(copy, fetched_at=work.tx.now, reused=False, doubtful=rejection is not None)
+        work.take_text(task, fresh, text, rejection)

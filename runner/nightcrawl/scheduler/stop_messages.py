@@ -1,48 +1,53 @@
-"""The cause and the mend, when the account or the service stops a run."""
+"""The cause and the fix, when an account or a provider stops or slows a run."""
 
-from nightcrawl.providers import Failure, Reply
+from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.scheduler.policy.retry import HALTS
 from nightcrawl.scheduler.tick import Ending
 from nightcrawl.settings import Settings
-from nightcrawl_db.enums import Lane, Stop
+from nightcrawl_db.enums import Channel, Lane, Stop
+
+_CERTIFICATE_FIX = "If you trust who signed it, add their certificate to the system's store, or set SSL_CERT_FILE."
 
 
-def account_fault(lane: Lane, reply: Reply, settings: Settings) -> Ending:
+def account_fault(channel: Channel, reply: Reply, settings: Settings) -> Ending:
+    service = settings.service(*channel)
     reason = HALTS[reply.content] if isinstance(reply.content, Failure) else None
     if reason is Stop.BAD_KEY:
-        is_own_key = lane is Lane.CHAT and (settings.chat_key or not settings.chats_with_deepseek)
-        return Ending(
-            reason, f"The key was refused (401). Check {'NIGHTCRAWL_CHAT_KEY' if is_own_key else 'DEEPSEEK_API_KEY'}."
-        )
+        return Ending(reason, f"The key was refused by {service.name} ({reply.status}). Check {service.key_variable}.")
     if reason is Stop.NO_BALANCE:
-        return Ending(reason, "The account's balance is used up (402). Top it up.")
-    model = ", the job's answer.model" if lane is Lane.CHAT else ""
-    return Ending(
-        reason,
-        f"{_where(lane, settings)} does not serve {lane} calls: {_cause(reply)}. {_check(lane, settings, model)}",
-    )
+        return Ending(reason, f"The balance with {service.name} is used up ({reply.status}). Top it up.")
+    if reply.content is Failure.BAD_CERTIFICATE:
+        return Ending(reason, f"{_cause(reply)}. {_CERTIFICATE_FIX}")
+    model = ", the job's answer.model" if channel.lane is Lane.CHAT else ""
+    fix = f"Check {service.url_variable}{model} and any proxy."
+    return Ending(reason, f"{service.url} does not serve {channel.lane} calls: {_cause(reply)}. {fix}")
 
 
-def outage(lane: Lane, failure: Reply, seconds: float, settings: Settings) -> Ending:
+def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> Ending:
+    service = settings.service(*channel)
     is_unreachable = failure.content is Failure.UNREACHABLE
-    mend = _check(lane, settings, ", the network") if is_unreachable else "Try again when the service is back."
-    what = f"Every {lane} call to {_where(lane, settings)} failed for {seconds:g} s"
-    return Ending(Stop.OUTAGE, f"{what}: {_cause(failure)}. {mend}")
+    fix = (
+        f"Check {service.url_variable}, the network and any proxy."
+        if is_unreachable
+        else "Try again when the service is back."
+    )
+    what = f"Every {channel.lane} call to {service.url} failed for {seconds:g} s"
+    return Ending(Stop.OUTAGE, f"{what}: {_cause(failure)}. {fix}")
 
 
-def outage_notice(lane: Lane, failure: Reply, seconds: float) -> str:
-    return f"{lane.title()} calls are failing: {_cause(failure)}. Probing for up to {seconds:g} s (retry.outage_wait)."
+def outage_notice(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> str:
+    what = f"{channel.lane.title()} calls are failing at {settings.service(*channel).name}"
+    return f"{what}: {_cause(failure)}. Trying again for up to {seconds:g} s (retry.outage_wait)."
+
+
+def pace_notice(channel: Channel, pace: float, settings: Settings) -> str:
+    service = settings.service(*channel)
+    return (
+        f"The {channel.lane} limit at {service.name} seems lower than the setting (429s), so the pace is now about "
+        f"{pace:.0f} a second, and will rise again. If this lasts, lower {service.qps_variable}."
+    )
 
 
 def _cause(reply: Reply) -> str:
     message = (reply.message or "no reason given").rstrip(".")
     return message if reply.status is None or str(reply.status) in message else f"HTTP {reply.status}, {message}"
-
-
-def _where(lane: Lane, settings: Settings) -> str:
-    return (lane is Lane.CHAT and settings.chat_url) or settings.base_url
-
-
-def _check(lane: Lane, settings: Settings, also: str) -> str:
-    variable = "NIGHTCRAWL_CHAT_URL" if lane is Lane.CHAT and settings.chat_url else "DEEPSEEK_BASE_URL"
-    return f"Check {variable}{also} and any proxy."

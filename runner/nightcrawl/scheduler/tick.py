@@ -1,25 +1,28 @@
 """One tick is one transaction: settle every reply that has come, then claim what may start next."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 
+from nightcrawl.catalog import is_local
 from nightcrawl.scheduler import settle
 from nightcrawl.scheduler.claim import Claim, Offer
+from nightcrawl.scheduler.context import TickContext
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.policy import rate_limits
-from nightcrawl.scheduler.policy.budget import RunBudget
-from nightcrawl.scheduler.policy.rate_limits import Lowest
+from nightcrawl.scheduler.policy.budget import RunBudget, SharedCap
+from nightcrawl.scheduler.policy.rate_limits import FORGIVEN_AFTER, Lowest
 from nightcrawl.scheduler.prepare import Call, Outcome
-from nightcrawl.scheduler.settle import TickContext
-from nightcrawl.scheduler.work.follow_up import RunConfig, RunWork
+from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane, RunState, Stop
-from nightcrawl_db.queue import queues, throttles
+from nightcrawl_db.enums import Channel, Lane, RunState, Stop
+from nightcrawl_db.queue import queues, robots, throttles
 from nightcrawl_db.queue.ledger import Ledger
+from nightcrawl_db.queue.shared_costs import SharedCosts
 from nightcrawl_db.queue.throttles import Throttles
 
 GRACE = 5.0
@@ -27,6 +30,7 @@ GRACE = 5.0
 
 # New conversations wait while this many more turns are queued than may be in flight.
 _TURNS_IN_RESERVE = 32
+_ORDER = (Lane.FETCH, Lane.SEARCH, Lane.CHAT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +45,13 @@ class TickInput:
 
     outcomes: Sequence[Outcome] = ()
     unsent: Collection[int] = ()
-    room: Mapping[Lane, int] = field(default_factory=dict)
+    room: Callable[[Channel], int] | None = None  # how many more calls it can take on
     lead: float = 0.0
     holding: Collection[int] | None = None  # after a tick whose commit is in doubt: every call that it knows of
     leaving: Ending | None = None  # its own reason to take on nothing more
-    is_idle: bool = True  # it has no call in flight, and none that is not in this handover
+    is_idle: bool = True  # it has no call in flight, and none that is not in `outcomes`
     is_hurried: bool = False
+    caps: tuple[SharedCap, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,31 +63,25 @@ class TickResult:
     again_at: float = inf
     deadline_at: float | None = None
     is_stopping: bool = False
-    down: Collection[Lane] = ()  # the lanes that are down and have work
+    has_queued: bool = False  # there are calls still to be sent
+    down: Collection[Channel] = ()  # the channels that are down and have work
     outage_wait: float = inf
-    begin_conversations: bool | None = None  # None when no conversation is due
     notices: Mapping[str, str] = field(default_factory=dict)
+    slowed: Mapping[Channel, float] = field(default_factory=dict)
+    # The work that takes no call, which the worker does beside its ticks.
+    is_intake_due: bool = False
+    is_local_search_due: bool = False
+    begin_conversations: bool | None = None  # None when no conversation is due
     ending: Ending | None = None
     must_deliver: bool = False
 
 
 def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random.Random) -> TickResult:
-    run = runs.get(tx, heartbeat.run_id)
-    is_newcomer = heartbeat.is_newcomer
-    present = heartbeat.beat(tx, RunConfig.of(run).rules.fetch)
-    work = RunWork(tx, run)
-    store = work.store
-    present = heartbeat.rescue(tx, store, present)
-    budget = RunBudget(run, work.terms.prices, store.tallies)
-    limits = Lowest([worker.limits for worker in present])
-    context = TickContext(work, Ledger(tx, store.tallies, heartbeat.worker_id), Throttles(tx), budget, limits, {})
-    if is_newcomer and len(present) == 1:
-        for lane, throttle in context.throttles.lanes.items():
-            rate_limits.start_afresh(throttle, limits.lane(lane), tx.now)
-
+    context = _open(tx, heartbeat, given.caps)
+    work, run = context.work, context.work.run
     unsent = set(given.unsent)
     if given.holding is not None:
-        mine = {task.call_id for task in store.sent_by(heartbeat.worker_id) if task.call_id}
+        mine = {task.call_id for task in work.store.sent_by(heartbeat.worker_id) if task.call_id}
         unsent |= mine - set(given.holding)
     settle.withdraw(context, unsent)
     settle.settle(context, given.outcomes, chance)
@@ -90,15 +89,15 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
 
     stop = Stop.INTERRUPTED if run.stop_requested else Stop.DEADLINE if tx.now >= (run.deadline_at or inf) else None
     is_stopping = bool(stop or given.leaving or run.state is not RunState.RUNNING)
-    result = TickResult(tx.now, deadline_at=run.deadline_at, is_stopping=is_stopping, notices=context.notices)
+    result = TickResult(tx.now, deadline_at=run.deadline_at, is_stopping=is_stopping)
     if not is_stopping:
-        result = _claim(context, result, heartbeat, given, has_company=any(w.run_id != run.id for w in present))
+        result = _claim(context, result, given)
     work.close()
     context.ledger.save()
     context.throttles.save()
 
-    result = replace(result, begin_conversations=_conversations_due(work, is_stopping))
-    is_alone = not any(worker.run_id == run.id and worker.id != heartbeat.worker_id for worker in present)
+    result = _with_other_work(work, replace(result, notices=context.notices, slowed=context.slowed))
+    is_alone = not any(worker.run_id == run.id and worker.id != heartbeat.worker_id for worker in context.present)
     if run.state is RunState.RUNNING:
         return _end_if_over(context, result, heartbeat, given, stop, is_alone)
     if not given.is_idle:
@@ -107,37 +106,71 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
     return replace(result, ending=Ending(run.reason, run.detail), must_deliver=is_alone and not run.delivered)
 
 
-def _claim(
-    context: TickContext, result: TickResult, heartbeat: Heartbeat, given: TickInput, *, has_company: bool
-) -> TickResult:
+def _open(tx: Transaction, heartbeat: Heartbeat, caps: tuple[SharedCap, ...]) -> TickContext:
+    is_newcomer, present = heartbeat.is_newcomer, heartbeat.beat(tx)
+    work = RunWork(tx, runs.get(tx, heartbeat.run_id))
+    tallies, present = work.store.tallies, heartbeat.rescue(tx, work.store, present)
+    shared = SharedCosts(tx, work.run.currency, [cap.name for cap in caps if cap.name])
+    ledger, budget = Ledger(tx, tallies, shared, heartbeat.worker_id), RunBudget(work.run, tallies, shared, caps)
+    limits = Lowest([worker.limits for worker in present])
+    context = TickContext(work, heartbeat.worker_id, present, ledger, Throttles(tx), budget, limits)
+    if is_newcomer and len(present) == 1:
+        for channel in tallies:
+            rate_limits.start_afresh(context.throttles.of(channel), limits.of(channel), tx.now)
+    if heartbeat.is_review_due(tx.now, present):
+        _review_paces(context)
+    return context
+
+
+def _review_paces(context: TickContext) -> None:
+    """A domain need not wait out a pace that was edited since, or whose run has ended."""
+    tx = context.work.tx
+    robots.forget_expired(tx)
+    context.throttles.load_closed(forget_before=tx.now - FORGIVEN_AFTER)
+    for name, domain in context.throttles.domains.items():
+        opens_at = rate_limits.domain_opening(domain, context.pace(name)[0])
+        domain.next_at = opens_at if domain.paced_by == context.work.run.id else min(domain.next_at, opens_at)
+
+
+def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickResult:
     tx, run, store = context.work.tx, context.work.run, context.work.store
-    due_at = store.next_due() if any(tally.retrying for tally in store.tallies.values()) else None
+    due_at = store.next_due() if any(tally.open > tally.sent for tally in store.tallies.values()) else None
     if due_at is not None and due_at <= tx.now:
         for task in store.due():
             store.release(task)
         store.save()
         due_at = store.next_due()
-    hungry = throttles.hungry_lanes(tx, run.id) if has_company else []
+    hungry = throttles.hungry_channels(tx, {worker.run_id for worker in context.present} - {run.id})
+    # Pages come before searches, so that a tight cap is spent on them.
+    channels = sorted((c for c in store.tallies if not is_local(c.provider)), key=lambda c: _ORDER.index(c.lane))
     claims = [
-        Claim(context, lane, Offer(heartbeat.worker_id, room, given.lead, hungry.count(lane)))
-        for lane, room in given.room.items()
+        Claim(context, channel, Offer(given.room(channel), given.lead, hungry.count(channel)))
+        for channel in channels
+        if given.room
     ]
     return replace(
         result,
         calls=[call for claim in claims for call in claim.calls],
         again_at=min([due_at or inf, run.deadline_at or inf, *(claim.again_at for claim in claims)]),
+        has_queued=any(store.tallies[channel].open > store.tallies[channel].sent for channel in channels),
         outage_wait=context.work.rules.retry.outage_wait,
-        down=[lane for lane in Lane if context.throttles.lanes[lane].probe_gap and store.tallies[lane].open],
+        down=[c for c in channels if store.tallies[c].open and context.throttles.of(c).probe_gap],
     )
 
 
-def _conversations_due(work: RunWork, is_stopping: bool) -> bool | None:
-    """Whether new conversations may begin, or None if no conversation can go on."""
-    rules = work.rules.answer
-    if rules is None:
-        return None
-    begin_more = not is_stopping and work.store.tallies[Lane.CHAT].open < rules.concurrency + _TURNS_IN_RESERVE
-    return begin_more if conversations.due(work.tx, work.run.id, 1, begin_more=begin_more) else None
+def _with_other_work(work: RunWork, result: TickResult) -> TickResult:
+    waiting = [channel for channel, tally in work.store.tallies.items() if tally.open]
+    is_stored = work.run.intake_at is None
+    if not result.is_stopping:
+        are_pages_in = is_stored and not any(channel.lane is Lane.FETCH for channel in waiting)
+        is_asked = any(is_local(channel.provider) for channel in waiting)
+        result = replace(result, is_intake_due=not is_stored, is_local_search_due=is_asked and are_pages_in)
+    if rules := work.rules.answer:
+        turns = sum(work.store.tallies[channel].open for channel in waiting if channel.lane is Lane.CHAT)
+        begin_more = is_stored and not result.is_stopping and turns < rules.concurrency + _TURNS_IN_RESERVE
+        if conversations.due(work.tx, work.run.id, 1, begin_more=begin_more):
+            return replace(result, begin_conversations=begin_more)
+    return result
 
 
 def _end_if_over(
@@ -145,14 +178,14 @@ def _end_if_over(
 ) -> TickResult:
     """Decided under the write lock, so exactly one worker ends the run."""
     tx, run, tallies = context.work.tx, context.work.run, context.work.store.tallies.values()
-    if not given.is_idle or result.calls:
+    if not given.is_idle or result.calls or result.is_intake_due or result.is_local_search_due:
         return result
     # A reply that is stored but not yet looked at may hold an answer that was paid for.
     is_overdue = tx.now >= (run.deadline_at or inf) + GRACE + 1
     if result.begin_conversations is not None and not (given.is_hurried or is_overdue):
         return result
-    is_quiet = not any(tally.sent for tally in tallies)
-    if not any(tally.open for tally in tallies) and not conversations.any_open(tx, run.id):
+    is_quiet, next_price = not any(tally.sent for tally in tallies), partial(_next_price, context.work)
+    if run.intake_at is None and not any(tally.open for tally in tallies) and not conversations.any_open(tx, run.id):
         ending = Ending(None)
     elif stop and (is_quiet or is_overdue):
         ending = Ending(stop)
@@ -161,17 +194,18 @@ def _end_if_over(
         if not is_alone:
             heartbeat.leave(tx)
             return replace(result, ending=ending)
-    elif is_quiet and context.budget.is_spent(_next_turn_price(context.work)):
-        ending = Ending(Stop.BUDGET)
+    elif is_quiet and context.budget.is_spent(next_price, tx.now):
+        cap = context.budget.shared_cap_spent(next_price, tx.now)
+        ending = Ending(Stop.BUDGET, cap.message if cap else None)
     else:
         return result
     runs.end(tx, run.id, ending.reason, ending.detail)
     return replace(result, ending=ending, must_deliver=True)
 
 
-def _next_turn_price(work: RunWork) -> int:
-    """Nothing while every turn is backing off, since it is not yet known which will be next."""
-    if not work.store.tallies[Lane.CHAT].open:
-        return 0
-    head = work.store.get(queues.front(work.tx, work.run.id, Lane.CHAT, "", 1))
-    return sum(task.price for task in head.values())
+def _next_price(work: RunWork, channel: Channel) -> int:
+    """A turn counts as free while every turn is backing off, since it is not yet known which will be next."""
+    if channel.lane is not Lane.FETCH:
+        for head in work.store.get(queues.front(work.tx, work.run.id, channel, "", 1)).values():
+            return head.price
+    return work.config.least_price(channel)

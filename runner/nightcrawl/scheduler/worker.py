@@ -6,26 +6,38 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from math import inf
 
-from nightcrawl.providers import Client
+from nightcrawl.providers.client import Client
+from nightcrawl.providers.direct.fetch import DirectClient
 from nightcrawl.scheduler import stop_messages
 from nightcrawl.scheduler.dispatch import Dispatcher
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.interrupts import Interrupts
+from nightcrawl.scheduler.policy.budget import SharedCap
+from nightcrawl.scheduler.prepare import prepare
 from nightcrawl.scheduler.tick import GRACE, Ending, TickInput, TickResult, tick
 from nightcrawl.settings import Settings
-from nightcrawl_db.engine.database import PATIENCE, Database
-from nightcrawl_db.enums import Lane, Stop
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.enums import Channel, Stop
 from nightcrawl_db.errors import AwayError
-
-Converse = Callable[[bool], None]
-"""Moves on the conversations that are due. Its argument says whether new ones may begin."""
 
 _POLL = 0.5  # how soon an idle worker notices what other processes have done
 _GATHER = 0.03  # replies that come within this long of each other share one commit
 _MOST_OUTCOMES = 400
 _LONGEST_LEAD = 0.4
+_LONGEST_UNDECIDED = 60.0
+
+
+@dataclass(frozen=True)
+class OtherWork:
+    """The work that takes no call. Each does a short step, in transactions of its own, when a tick finds it due."""
+
+    store_more: Callable[[], None]
+    search_locally: Callable[[], None]
+    converse: Callable[[bool], None]  # its argument says whether new conversations may begin
 
 
 class Worker:
@@ -36,17 +48,19 @@ class Worker:
         settings: Settings,
         interrupts: Interrupts,
         say: Callable[[str], None],
-        converse: Converse | None,
+        other_work: OtherWork,
+        caps: tuple[SharedCap, ...],
     ) -> None:
         self._database, self._heartbeat, self._settings = database, heartbeat, settings
-        self._interrupts, self._say, self._converse = interrupts, say, converse
+        self._interrupts, self._say, self._other_work, self._caps = interrupts, say, other_work, caps
         self._chance = random.Random()
         self._said: set[str] = set()
         self._woken = asyncio.Event()
         self._leaving: Ending | None = None
-        self._down_since: dict[Lane, float] = {}
+        self._down_since: dict[Channel, float] = {}
         self._away_since: float | None = None
-        self._conversing: asyncio.Future[None] | None = None
+        self._steps: dict[str, asyncio.Future[None]] = {}
+        self._busy_at = time.monotonic()
         self._lead = 0.005
 
     async def work(self) -> tuple[Ending, bool]:
@@ -54,13 +68,13 @@ class Worker:
         loop = asyncio.get_running_loop()
         # The database has a thread of its own, so nothing that happens in the loop can cut a transaction in half.
         with ThreadPoolExecutor(1, "nightcrawl-db") as self._db_thread:
-            async with Client(self._settings) as client:
-                self._lanes = Dispatcher(client, self._settings, self._woken.set)
+            async with Client(self._settings) as client, DirectClient(self._settings) as sites:
+                self._dispatcher = Dispatcher(client, sites, self._heartbeat.rates, self._woken.set)
                 try:
                     with self._interrupts.watched(lambda: loop.call_soon_threadsafe(self._heed)):
                         return await self._loop()
                 finally:
-                    self._lanes.abandon()
+                    self._dispatcher.abandon()
 
     async def _loop(self) -> tuple[Ending, bool]:
         while True:
@@ -78,79 +92,102 @@ class Worker:
             await self._sleep(min(result.again_at + clock_offset, began + _POLL), began + _GATHER)
 
     async def _tick(self) -> tuple[TickResult, float]:
-        lanes = self._lanes
-        outcomes, unsent = lanes.outcomes[:_MOST_OUTCOMES], lanes.unsent[:]
-        is_behind = len(outcomes) < len(lanes.outcomes)
-        given = TickInput(
-            outcomes,
-            unsent,
-            room={} if is_behind else lanes.room(),
+        dispatcher = self._dispatcher
+        outcomes, unsent = dispatcher.outcomes[:_MOST_OUTCOMES], dispatcher.unsent[:]
+        is_behind = len(outcomes) < len(dispatcher.outcomes)
+        given = partial(
+            TickInput,
+            unsent=unsent,
+            room=None if is_behind else dispatcher.room(),
             lead=self._lead,
-            holding=None if self._away_since is None else lanes.held_calls(),
+            holding=None if self._away_since is None else dispatcher.held_calls(),
             leaving=self._leaving,
-            is_idle=lanes.is_idle and not is_behind,
+            is_idle=dispatcher.is_idle and not is_behind and not dispatcher.health.undecided,
             is_hurried=self._interrupts.count > 1,
+            caps=self._caps,
         )
 
         def transact() -> tuple[TickResult, float]:
+            prepared = given([prepare(outcome) for outcome in outcomes])
             with self._database.writing() as tx:
                 read_at = time.monotonic()
-                return tick(tx, self._heartbeat, given, self._chance), read_at
+                return tick(tx, self._heartbeat, prepared, self._chance), read_at
 
         result, read_at = await asyncio.get_running_loop().run_in_executor(self._db_thread, transact)
         # Only now are the replies safe to let go of.
-        del lanes.outcomes[: len(outcomes)], lanes.unsent[: len(unsent)]
+        del dispatcher.outcomes[: len(outcomes)], dispatcher.unsent[: len(unsent)]
         self._away_since = None
         self._lead += (min(time.monotonic() - read_at, _LONGEST_LEAD) - self._lead) / 8
         return result, read_at - result.now
 
     def _obey(self, result: TickResult, clock_offset: float) -> None:
-        lanes = self._lanes
-        lanes.closes_at = inf if result.deadline_at is None else result.deadline_at + clock_offset
-        lanes.queue(result.calls, clock_offset)
+        dispatcher = self._dispatcher
+        dispatcher.closes_at = inf if result.deadline_at is None else result.deadline_at + clock_offset
+        self._database.give_up_at = dispatcher.closes_at + GRACE
+        dispatcher.queue(result.calls, clock_offset)
         if result.is_stopping:
-            lanes.withdraw()
+            dispatcher.withdraw()
         for topic, notice in result.notices.items():
             self._say_once(topic, notice)
+        for channel, pace in result.slowed.items():
+            self._say_once(f"{channel.name} pace", stop_messages.pace_notice(channel, pace, self._settings))
         self._watch_outages(result)
-        if self._converse and result.begin_conversations is not None and not (self._conversing or result.ending):
-            self._conversing = asyncio.get_running_loop().run_in_executor(
-                None, self._converse, result.begin_conversations
-            )
-            self._conversing.add_done_callback(lambda _: self._woken.set())
-        if lanes.outcomes or lanes.unsent:
+        self._decide_refusals(result)
+        if result.is_intake_due:
+            self._step("intake", self._other_work.store_more)
+        if result.is_local_search_due:
+            self._step("search", self._other_work.search_locally)
+        if result.begin_conversations is not None and not result.ending:
+            self._step("answers", partial(self._other_work.converse, result.begin_conversations))
+        if dispatcher.outcomes or dispatcher.unsent:
             self._woken.set()
+
+    def _step(self, name: str, step: Callable[[], None]) -> None:
+        if name not in self._steps:
+            self._steps[name] = asyncio.get_running_loop().run_in_executor(None, step)
+            self._steps[name].add_done_callback(lambda _: self._woken.set())
+
+    def _decide_refusals(self, result: TickResult) -> None:
+        """When no call is out or coming that could tell whether a gateway refuses every call."""
+        dispatcher, now = self._dispatcher, time.monotonic()
+        if not dispatcher.is_idle:
+            self._busy_at = now
+        elif result.is_stopping:
+            dispatcher.outcomes += dispatcher.health.put_back()
+        elif not (result.has_queued or dispatcher.outcomes) or now - self._busy_at > _LONGEST_UNDECIDED:
+            dispatcher.outcomes += dispatcher.health.decide()
 
     def _heed(self) -> None:
         """Act on all that can happen between ticks."""
-        lanes = self._lanes
-        if lanes.halt:
-            self._leave(stop_messages.account_fault(*lanes.halt, self._settings))
+        dispatcher = self._dispatcher
+        if dispatcher.health.halt:
+            self._leave(stop_messages.account_fault(*dispatcher.health.halt, self._settings))
         if self._interrupts.count:
             self._leave(Ending(Stop.INTERRUPTED))
-        if (self._interrupts.count > 1 or time.monotonic() >= lanes.closes_at + GRACE) and not lanes.is_idle:
-            lanes.abandon()
+        if (self._interrupts.count > 1 or time.monotonic() >= dispatcher.closes_at + GRACE) and not dispatcher.is_idle:
+            dispatcher.abandon()
             self._woken.set()
 
     def _leave(self, ending: Ending) -> None:
         if self._leaving is None:
             self._leaving = ending
-            self._lanes.hold()
+            self._dispatcher.hold()
             self._woken.set()
 
     def _watch_outages(self, result: TickResult) -> None:
         now = time.monotonic()
-        self._down_since = {lane: self._down_since.get(lane, now) for lane in result.down}
-        down_for = {lane: now - since for lane, since in self._down_since.items()}
-        for lane, severance in self._lanes.severed.items():
-            down_for[lane] = max(down_for.get(lane, 0.0), severance.seconds)
-        for lane, seconds in down_for.items():
-            # The lane may have been left down by an earlier process. Only a failure of this one's counts.
-            failure = self._lanes.last_failure.get(lane)
+        self._down_since = {channel: self._down_since.get(channel, now) for channel in result.down}
+        down_for = {channel: now - since for channel, since in self._down_since.items()}
+        for channel, severance in self._dispatcher.health.severed.items():
+            down_for[channel] = max(down_for.get(channel, 0.0), severance.seconds)
+        for channel, seconds in down_for.items():
+            # The channel may have been left down by an earlier process. Only a failure of this one's counts.
+            failure = self._dispatcher.health.last_failure.get(channel)
             if failure and seconds >= result.outage_wait:
-                self._leave(stop_messages.outage(lane, failure, result.outage_wait, self._settings))
+                self._leave(stop_messages.outage(channel, failure, result.outage_wait, self._settings))
             elif failure:
-                self._say_once(f"{lane} outage", stop_messages.outage_notice(lane, failure, result.outage_wait))
+                notice = stop_messages.outage_notice(channel, failure, result.outage_wait, self._settings)
+                self._say_once(f"{channel.name} outage", notice)
 
     def _say_once(self, topic: str, notice: str) -> None:
         if topic not in self._said:
@@ -159,22 +196,23 @@ class Worker:
 
     async def _sleep(self, until: float, at_least_until: float) -> None:
         await asyncio.sleep(at_least_until - time.monotonic())
-        grace_ends = self._lanes.closes_at + GRACE
+        grace_ends = self._dispatcher.closes_at + GRACE
         with suppress(TimeoutError):
-            async with asyncio.timeout((until if self._lanes.is_idle else min(until, grace_ends)) - time.monotonic()):
+            async with asyncio.timeout(
+                (until if self._dispatcher.is_idle else min(until, grace_ends)) - time.monotonic()
+            ):
                 await self._woken.wait()
-        if self._lanes.crash:
-            raise self._lanes.crash
-        if self._conversing and self._conversing.done():
-            finished, self._conversing = self._conversing, None
-            with suppress(AwayError):  # they are still due, so the next tick asks again
-                finished.result()
+        if self._dispatcher.crash:
+            raise self._dispatcher.crash
+        for name in [name for name, step in self._steps.items() if step.done()]:
+            with suppress(AwayError):  # the work is still due, so the next tick asks again
+                self._steps.pop(name).result()
 
     async def _wait_for_the_database(self, error: AwayError) -> None:
         """Paid replies stay in memory meanwhile: it is the write that is repeated, never the call."""
         self._away_since = self._away_since or time.monotonic()
         away = time.monotonic() - self._away_since
-        if away > PATIENCE or self._interrupts.count > 1:
+        if not self._database.is_worth_waiting(self._away_since) or self._interrupts.count > 1:
             raise error
         if away > 3:
             self._say_once("database", f"{error} Waiting for it, with the replies so far held in memory.")

@@ -16,7 +16,7 @@ def nights(simulation, count, service=succeed, **keys):
     searched = []
     for _ in range(count):
         log = simulation.play([simulation.start(simulation.job(**keys))], service)
-        searched.append([json.loads(call.payload)["query"] for call, _, _ in log if call.lane is Lane.SEARCH])
+        searched.append([json.loads(call.payload)["query"] for call, _, _ in log if call.channel.lane is Lane.SEARCH])
         simulation.now += 86_400
     return searched
 

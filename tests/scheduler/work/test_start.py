@@ -6,6 +6,7 @@ import pytest
 
 from nightcrawl import UsageError
 from nightcrawl.scheduler.work.start import Flags, StartMode
+from simulation import REFUSED
 from stage import sites, topics
 
 pytestmark = pytest.mark.on("sqlite")
@@ -28,7 +29,7 @@ def stopped(simulation, flags=None, **keys):
 def test_a_running_run_of_the_same_work_is_joined_and_other_work_is_not(simulation):
     hand = simulation.start(simulation.job(urls=URLS))
     assert simulation.decide(simulation.job(urls=URLS, retry={"attempts": 2})).mode is StartMode.JOIN
-    assert simulation.decide(simulation.job(urls=URLS[1:])).why_not == "the job's work has changed"
+    assert simulation.decide(simulation.job(urls=URLS[1:])).why_not == "the job asks for different work now"
     assert simulation.decide(simulation.job(urls=URLS), Flags(new=True)).mode is StartMode.START
     hand.life.close()
 
@@ -76,9 +77,33 @@ def test_a_trial_is_never_continued_and_hides_no_run(simulation):
     trial.life.close()
 
 
-def test_a_spent_cap_starts_anew_unless_it_is_raised(simulation):
+def test_a_spent_cap_is_renewed_the_next_night_and_not_by_a_retry_loop(simulation):
     stopped(simulation, budget={"calls": 5})
-    assert simulation.decide(simulation.job(urls=URLS, budget={"calls": 5})).why_not == "its cap is spent"
+    job = simulation.job(urls=URLS, budget={"calls": 5})
+    for wait, mode in [(1, StartMode.NOTHING), (3600, StartMode.NOTHING), (20 * 3600, StartMode.START)]:
+        simulation.now += wait
+        assert simulation.decide(job).mode is mode
+        assert simulation.decide(job, Flags(new=True)).mode is StartMode.START
+
+
+def test_a_retry_loop_after_a_deadline_stays_under_one_cap(simulation):
+    hands = [stopped(simulation, deadline="1s", budget={"calls": 40}) for _ in range(3)]
+    status = simulation.status(hands[-1])
+    assert (status.run, status.reason, status.calls.total) == ("job@1", "budget", 40)
+
+
+def test_runs_that_end_under_their_coverage_share_one_cap_for_a_night(simulation):
+    job, count = simulation.job(urls=sites(4), min_coverage=0.5, budget={"calls": 10}), 0
+    while simulation.decide(job).mode is StartMode.START and count < 5:
+        simulation.play([simulation.start(job)], lambda _: REFUSED)
+        count += 1
+    assert count == 2
+    simulation.now += 86_400
+    assert simulation.decide(job).mode is StartMode.START
+
+
+def test_a_spent_cap_that_is_raised_continues_its_run(simulation):
+    stopped(simulation, budget={"calls": 5})
     assert simulation.decide(simulation.job(urls=URLS, budget={"calls": 6})).mode is StartMode.CONTINUE
     assert simulation.decide(simulation.job(urls=URLS, budget={"calls": 5}), Flags(max_calls=9)).run.cap_calls == 9
 

@@ -5,6 +5,10 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from nightcrawl_db.migrations import text_index
+from nightcrawl_db.migrations.page_identity import rekey_pages
+from nightcrawl_db.migrations.searches import store_searches
+
 revision = "0002"
 down_revision = "0001"
 
@@ -39,7 +43,7 @@ _OPTIONAL_COLUMNS: dict[str, dict[str, sa.types.TypeEngine[Any]]] = {
         "reused_from": ID,
         "state": sa.Text(),
     },
-    "domain_throttles": {"called_at": sa.Double(), "held_until": sa.Double(), "paced_by": sa.Text()},
+    "domain_throttles": {"called_at": sa.Double(), "held_until": sa.Double(), "paced_by": ID},
 }
 _COUNTS = (
     *("tasks", "open", "first_open", "sent", "first_sent", "retrying", "received", "unavailable"),
@@ -58,12 +62,30 @@ def upgrade() -> None:
     _create_tables()
     op.drop_index("tasks_ready", "tasks")
     _partial("tasks_ready", "tasks", "run_id lane provider domain priority id", "state = 'ready'")
+    op.drop_index("tasks_with_text", "tasks")
+    _partial("tasks_with_text", "tasks", "run_id fetched_at", "text_id IS NOT NULL")
     _partial("tasks_by_links", "tasks", "links_id", "links_id IS NOT NULL")
     _partial("queues_by_head", "queues", "run_id lane provider head", "head >= 0")
     _partial("queries_by_page", "queries", "page_key crawl_id", "page_key IS NOT NULL", unique=True)
     _partial("conversations_by_subject", "conversations", "subject run_id", "subject IS NOT NULL")
     op.execute("UPDATE domain_throttles SET held_until = next_at WHERE slowdown > 1")
+    op.execute(r"UPDATE lane_throttles SET lane = lane || '\:deepseek'")
+    _count_the_last_day()
+    text_index.empty()
+    store_searches(op.get_bind())
     op.execute("UPDATE conversations SET value = answer, status = 'cited' WHERE verdict = 'cited'")
+    rekey_pages(op.get_bind())
+
+
+def _count_the_last_day() -> None:
+    """A daily cap that is set on the day of the upgrade counts what was spent before it."""
+    latest = op.get_bind().scalar(sa.text("SELECT started_at FROM calls ORDER BY id DESC LIMIT 1"))
+    if latest is not None:
+        day = int(latest // 86400)
+        op.execute(
+            f"INSERT INTO shared_costs SELECT 'day {day} ' || currency, sum(cost) FROM calls "
+            f"JOIN runs ON runs.id = run_id WHERE calls.started_at >= {day * 86400} GROUP BY currency"
+        )
 
 
 def _key_by_provider() -> None:
@@ -114,7 +136,8 @@ def _create_tables() -> None:
         _always("bounds", sa.Text()),
         _always("turn", sa.BigInteger()),
         _always("pages", sa.Integer()),
-        _always("sitemaps", sa.Integer()),
+        _always("sitemaps", sa.Text()),
+        _always("sitemaps_taken", sa.Integer()),
         _always("is_cut_short", sa.Boolean()),
         sa.PrimaryKeyConstraint("id", name="crawls_pk"),
     )
@@ -126,8 +149,16 @@ def _create_tables() -> None:
         _always("until", sa.Double()),
         sa.Column("body", sa.Text()),
         sa.Column("crawl_delay", sa.Double()),
-        sa.Column("call_id", ID),
+        _always("worker_id", sa.Text()),
         sa.PrimaryKeyConstraint("origin", name="robots_pk"),
+    )
+    op.create_index("robots_by_expiry", "robots", ["until"])
+    op.create_table(
+        "model_servers",
+        _run_id("model_servers"),
+        _always("traits", sa.Text()),
+        sa.Column("trying_query_id", ID),
+        sa.PrimaryKeyConstraint("run_id", name="model_servers_pk"),
     )
     op.create_table(
         "outputs",

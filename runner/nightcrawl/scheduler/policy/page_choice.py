@@ -28,5 +28,5 @@ def choose(results: Sequence[Result], pages: Mapping[int, Task], wanted: int, st
             break
         tier = 1 + max(standing, 1) if standing or is_covered else 0
         choices.append(Choice(result, place >= wanted, tier))
-        standing += pages[result.page_id].state is not TaskState.UNAVAILABLE
+        standing += pages[result.page_id].state not in (TaskState.UNAVAILABLE, TaskState.SITEMAP)
     return choices

@@ -17,6 +17,11 @@ _PLACE_BITS = 32
 _DATES = re.compile(r" (?:after|before):\S+")
 
 
+def is_unreached(turn: int) -> bool:
+    """Whether no query can come before this one but by its place in the job."""
+    return turn >> _PLACE_BITS == 0
+
+
 class QueryOrder:
     def __init__(self, tx: Transaction, previous: Run | None) -> None:
         self._last_reached: dict[int, int] = {}
@@ -32,6 +37,8 @@ class QueryOrder:
                 self.late_turn = min(self.late_turn, (number + 1) << _PLACE_BITS)
 
     def turn(self, query: Query, target: str | None, place: int) -> int:
+        if not self._last_reached:
+            return place
         return self._last_reached.get(_subject(query.text, query.question, target), 0) << _PLACE_BITS | place
 
 

@@ -2,52 +2,38 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
 from functools import lru_cache
+from math import inf
 
-from nightcrawl_db.enums import Lane
+from nightcrawl.job import FetchRules
+from nightcrawl_db.enums import Channel
 from nightcrawl_db.queue.throttles import DomainThrottle, LaneThrottle
 
 # Against a strict one-second window, this leaves 40 ms for the network's jitter.
 MARGIN = 0.96
 _SLOWEST = 8.0
-_FORGIVEN_AFTER = 600.0
-_FAILURES_THAT_MAKE_AN_OUTAGE = 5
+FORGIVEN_AFTER = 600.0
+FAILURES_THAT_MAKE_AN_OUTAGE = 5
 _FIRST_PROBE_GAP = 0.1
 LONGEST_PROBE_GAP = 30.0
 
 
-@dataclass(frozen=True)
-class Limits:
-    """One worker's limits, in calls a second."""
-
-    search: float
-    fetch: float
-    any_domain: float
-    domains: dict[str, float]
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-
-@lru_cache(maxsize=64)
-def _limits(text: str) -> Limits:
-    return Limits(**json.loads(text))
+_read_limits = lru_cache(maxsize=64)(json.loads)
 
 
 class Lowest:
-    """Where workers' limits differ, the lowest holds for them all."""
+    """Each worker's limits are JSON: calls a second, by channel. Where they differ, the lowest holds for them all."""
 
     def __init__(self, limits: Sequence[str]) -> None:
-        self._all = [_limits(text) for text in set(limits)]
+        self._all: list[dict[str, float]] = [_read_limits(text) for text in set(limits)]
 
-    def lane(self, lane: Lane) -> float:
-        if lane is Lane.CHAT:
-            return float("inf")  # limited by calls in flight instead
-        return min(limits.search if lane is Lane.SEARCH else limits.fetch for limits in self._all)
+    def of(self, channel: Channel) -> float:
+        """A model has none: it is limited by calls in flight instead."""
+        return min(limits.get(channel.name, inf) for limits in self._all)
 
-    def domain(self, domain: str) -> float:
-        return min([limits.domains.get(domain, limits.any_domain) for limits in self._all])
+
+def domain_pace(rules: FetchRules, domain: str) -> float:
+    return rules.domains.get(domain, rules.domain_qps)
 
 
 def lane_gap(throttle: LaneThrottle, limit: float, now: float) -> float:
@@ -58,7 +44,7 @@ def lane_gap(throttle: LaneThrottle, limit: float, now: float) -> float:
 def _learnt_pace(throttle: LaneThrottle, now: float) -> float:
     # Replies alone would take minutes to lift a pace of one a second, so time lifts it too: hardly at all for the
     # first seconds, twofold after 20, and out of the way after 100.
-    return throttle.pace * (1 + (max(0, now - throttle.cut_at) / 20) ** 3) if throttle.pace else float("inf")
+    return throttle.pace * (1 + (max(0, now - throttle.cut_at) / 20) ** 3) if throttle.pace else inf
 
 
 def lane_refused(throttle: LaneThrottle, source: str, now: float, accepted: Callable[[], int]) -> bool:
@@ -87,7 +73,7 @@ def lane_failed(throttle: LaneThrottle, source: str) -> None:
     if throttle.probe_gap is None:
         sources = {*throttle.failing.split(), source}
         throttle.failing = "\n".join(sorted(sources))
-        if len(sources) >= _FAILURES_THAT_MAKE_AN_OUTAGE:
+        if len(sources) >= FAILURES_THAT_MAKE_AN_OUTAGE:
             lane_unreachable(throttle)
 
 
@@ -112,13 +98,22 @@ def lane_called(throttle: LaneThrottle, at: float, gap: float, outage_wait: floa
         throttle.probe_gap = min(throttle.probe_gap * 2, LONGEST_PROBE_GAP, max(outage_wait / 4, _FIRST_PROBE_GAP))
 
 
-def domain_called(throttle: DomainThrottle, at: float, limit: float) -> None:
-    if at - throttle.next_at > _FORGIVEN_AFTER:
+def domain_called(throttle: DomainThrottle, at: float, limit: float, crawl_delay: float | None) -> None:
+    if at - throttle.next_at > FORGIVEN_AFTER:
         throttle.slowdown = 1.0
-    throttle.next_at = at + throttle.slowdown / (limit * MARGIN)
+    throttle.called_at = at
+    if crawl_delay:
+        throttle.held_until = at + crawl_delay / MARGIN
+    throttle.next_at = domain_opening(throttle, limit)
+
+
+def domain_opening(throttle: DomainThrottle, limit: float) -> float:
+    """When the domain may next be called at this pace. What the site itself has asked for holds at any pace."""
+    return max((throttle.called_at or 0) + throttle.slowdown / (limit * MARGIN), throttle.held_until or 0)
 
 
 def domain_refused(throttle: DomainThrottle, until: float) -> None:
+    throttle.held_until = max(throttle.held_until or 0, until)
     throttle.next_at = max(throttle.next_at, until)
     throttle.slowdown = min(throttle.slowdown * 2, _SLOWEST)
 

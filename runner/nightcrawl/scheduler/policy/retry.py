@@ -3,17 +3,26 @@
 from dataclasses import dataclass
 
 from nightcrawl.job import RetryRules
-from nightcrawl.providers import Failure
+from nightcrawl.providers.replies import Failure
 from nightcrawl_db.enums import Gap, Stop
 
 HALTS = {
     Failure.BAD_KEY: Stop.BAD_KEY,
     Failure.NO_BALANCE: Stop.NO_BALANCE,
     Failure.NOT_THE_SERVICE: Stop.BAD_BASE_URL,
+    Failure.BAD_CERTIFICATE: Stop.BAD_BASE_URL,
 }
 """Faults of the account. They stop the run, and say nothing about the task."""
 
-_FINAL = {Failure.REFUSED: Gap.REFUSED, Failure.NOT_RETRIEVED: Gap.NOT_RETRIEVED, Failure.INVALID: Gap.INVALID}
+_FINAL = {
+    Failure.REFUSED: Gap.REFUSED,
+    Failure.GATEWAY_REFUSED: Gap.REFUSED,
+    Failure.NOT_RETRIEVED: Gap.NOT_RETRIEVED,
+    Failure.INVALID: Gap.INVALID,
+    Failure.PRIVATE_ADDRESS: Gap.PRIVATE_ADDRESS,
+    Failure.NOT_FOUND: Gap.NOT_FOUND,
+    Failure.UNREADABLE: Gap.UNREADABLE,
+}
 _JITTER = 0.25
 
 

@@ -3,52 +3,28 @@
 All of it happens in the transaction that stores the reply, so a crash can never come between the two.
 """
 
-import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf
-from typing import NamedTuple, Self
 
-from nightcrawl.evidence.urls import twins
-from nightcrawl.job import Filter, Request, Rules
-from nightcrawl.money import Prices
-from nightcrawl.providers import Hit
+from nightcrawl.catalog import DIRECT, is_local
+from nightcrawl.evidence.content.check import Rejection
+from nightcrawl.evidence.urls import parse_url, twins
+from nightcrawl.job import Filter, Search
+from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.policy.page_choice import choose
 from nightcrawl.scheduler.prepare import Reading
+from nightcrawl.scheduler.work.config import RunConfig
+from nightcrawl.scheduler.work.crawl import Crawler
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane, TaskState
-from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, TaskSpec, TaskStore, key_of
+from nightcrawl_db.enums import Gap, Lane, Source, TaskState
+from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, TaskSpec, TaskStore
+from nightcrawl_db.queue.tasks import Want as Want
 from nightcrawl_db.runs import Run
-
-
-@dataclass(frozen=True)
-class RunConfig:
-    """A run's stored rules and prices, read."""
-
-    rules: Rules
-    prices: Prices
-    search_price: int  # worked out once, since a tick needs them for every call
-    page_price: int
-
-    @classmethod
-    def of(cls, run: Run) -> Self:
-        return cls._read(run.rules, run.prices)
-
-    @classmethod
-    @lru_cache(maxsize=8)
-    def _read(cls, rules: str, prices: str) -> Self:
-        priced = Prices.from_json(prices)
-        return cls(Rules.model_validate_json(rules), priced, priced.per_search, priced.per_fetch)
-
-
-class Want(NamedTuple):
-    task: Task
-    tier: int
-    turn: int
 
 
 @lru_cache(maxsize=1024)
@@ -62,19 +38,11 @@ class RunWork:
     def __init__(self, tx: Transaction, run: Run, late_turn: float = inf) -> None:
         self.tx, self.run = tx, run
         self._late_turn = late_turn
-        self.terms = RunConfig.of(run)
-        self.rules = self.terms.rules
+        self.config = RunConfig.of(run)
+        self.rules = self.config.rules
         self.store = TaskStore(tx, run.id)
         self._new_hits: dict[int, list[StoredHit]] = {}
         self._offered: dict[int, Reading] = {}
-
-    def page_spec(self, url: str, domain: str) -> TaskSpec:
-        return TaskSpec(Lane.FETCH, key_of(Lane.FETCH, url), domain, url, None, self.terms.page_price)
-
-    def search_spec(self, request: Request) -> TaskSpec:
-        # The service answers a null with a 400, so what is not set is left out.
-        body = json.dumps({name: value for name, value in asdict(request).items() if value}, ensure_ascii=False)
-        return TaskSpec(Lane.SEARCH, key_of(Lane.SEARCH, body), "", request.query, body, self.terms.search_price)
 
     def want(self, wants: Sequence[Want]) -> None:
         """Queue these searches and pages, unless another run has read them lately enough."""
@@ -86,10 +54,10 @@ class RunWork:
 
     def record_searches(self, searches: Sequence[tuple[Task, Sequence[Hit], Mapping[str, Reading]]]) -> None:
         """Keep what each search found, and any page text that came with it."""
-        specs = [self.page_spec(hit.address.url, hit.address.domain) for _, hits, _ in searches for hit in hits]
+        specs = [self.config.page_spec(hit.address.url, hit.address.domain) for _, hits, _ in searches for hit in hits]
         pages = iter(self.store.add(specs))
         for search, hits, offered in searches:
-            self.store.receive(search, Copy(None, None, Lane.SEARCH, self.tx.now))
+            self.store.receive(search, Copy(None, None, Source.SEARCH, self.tx.now))
             kept = self._new_hits[search.id] = []
             for hit in hits:
                 said = (hit.score, hit.authority, hit.published, hit.title, hit.site_name)
@@ -98,14 +66,49 @@ class RunWork:
                 if reading := offered.get(hit.address.url):
                     self._offered[hit_id] = reading
 
+    def page_spec(self, url: str, domain: str) -> TaskSpec:
+        return self.config.page_spec(url, domain)
+
+    def search_spec(self, search: Search, row: int | None) -> TaskSpec:
+        return self.config.search_spec(search, row)
+
+    def turn_spec(self, key: bytes, question: str, request: str, price: int) -> TaskSpec:
+        return self.config.turn_spec(key, question, request, price)
+
+    def take_text(self, page: Task, copy: Copy, text: str | None, rejection: Rejection | None) -> None:
+        """End a page with its text: read, unless the job's own rules or the content check turn it down."""
+        if rule := self.rules.fetch.rejects(copy.title, text or ""):
+            self.store.give_up(page, Gap.ERROR_PAGE, f"The page holds {rule!r}, which fetch.reject lists.", copy)
+        elif rejection and not self.is_trusted(page):
+            self.store.give_up(page, Gap(rejection.reason), rejection.why, copy)
+        else:
+            self.store.receive(page, copy)
+
+    def take_copy(self, page: Task, copy: Copy) -> None:
+        """End a page with a stored text that needs no content check."""
+        self.take_text(page, copy, texts.body(self.tx, copy.text_id) if self.rules.fetch.reject else None, None)
+
+    def is_trusted(self, page: Task) -> bool:
+        """Trust in a site does not reach the other sites that it redirects to, such as one to sign in."""
+        return not self.rules.fetch.check_content or self.rules.fetch.trusts(page.url)
+
+    def wants_links(self, page: Task) -> bool:
+        """A crawl may come to any page of its run later, and the page is read only once."""
+        return self.rules.crawls and page.provider == DIRECT
+
     def refuse_twins(self, page: Task) -> None:
-        specs = [self.page_spec(url, page.domain) for url in twins(page.target)]
+        specs = [self.config.page_spec(url, page.domain) for url in twins(page.target)]
         self.store.bar(specs, f"Not fetched, since Fetch refused the same page as {page.target}")
 
     def follow_up(self) -> None:
         """Draw the consequences of every task that has ended, and save."""
         while ended := self.store.ended:
             self.store.ended = []
+            for task in ended:
+                if task.redirects:
+                    self.store.restore_domain(task, parse_url(task.target).domain)
+            if self.rules.crawls:
+                self._crawler.follow([task.id for task in ended if task.lane is Lane.FETCH])
             self.list_results(findings.queries_sharing(self.tx, _ids(ended, Lane.SEARCH, TaskState.RECEIVED)))
             self._replace(findings.queries_choosing(self.tx, _ids(ended, Lane.FETCH, TaskState.UNAVAILABLE)))
             read = findings.queries_reading(self.tx, _ids(ended, Lane.FETCH, TaskState.RECEIVED))
@@ -164,6 +167,10 @@ class RunWork:
         first_run_id = runs.first_active_since(self.tx, since - 60) or self.run.id
         return reuse.Window(since, first_run_id, doubtful_too=not self.rules.fetch.check_content)
 
+    @cached_property
+    def _crawler(self) -> Crawler:
+        return Crawler(self)
+
     def _save(self) -> None:
         self.store.save()
         findings.add_hits(self.tx, [hit for hits in self._new_hits.values() for hit in hits])
@@ -188,35 +195,39 @@ class RunWork:
         findings.mark_chosen(self.tx, self._choose(listed))
 
     def _take_offer(self, page: Task, reading: Reading) -> None:
-        if page.state in UNCALLED and not (reading.rejection and self.rules.fetch.check_content):
+        if page.state in UNCALLED and not self.wants_links(page) and (not reading.rejection or self.is_trusted(page)):
             text_id = texts.store(self.tx, [reading.text])[reading.text.sha256]
-            copy = Copy(reading.title, text_id, Lane.SEARCH, self.tx.now, doubtful=bool(reading.rejection))
-            self.store.receive(page, copy)
+            copy = Copy(reading.title, text_id, Source.SEARCH, self.tx.now, doubtful=bool(reading.rejection))
+            self.take_text(page, copy, reading.text.body, None)
 
     def _reuse(self, wanted: Iterable[Task]) -> None:
         if self.window is None:
             return
-        leads = {task.key: task for task in wanted if task.state is TaskState.LEAD}
-        earlier = reuse.freshest(self.tx, leads, self.window)
-        for key, (_, copy) in earlier.items():
-            self.store.receive(leads[key], copy)
-        self._copy_hits(
-            {task_id: leads[key] for key, (task_id, _) in earlier.items() if leads[key].lane is Lane.SEARCH}
-        )
+        leads = {task.key: task for task in wanted if task.state is TaskState.LEAD and not is_local(task.provider)}
+        trusted = {key for key, task in leads.items() if task.lane is Lane.FETCH and self.is_trusted(task)}
+        searches = {}
+        for key, (earlier_id, copy) in reuse.freshest(self.tx, leads, self.window, trusted).items():
+            task = leads[key]
+            if task.lane is Lane.SEARCH:
+                self.store.receive(task, copy)
+                searches[earlier_id] = task
+            elif copy.links_id or not self.wants_links(task):
+                self.take_copy(task, copy)
+        if searches:
+            self._copy_hits(searches)
 
     def _copy_hits(self, searches: Mapping[int, Task]) -> None:
         """Give each search the hits of the earlier one that it reuses."""
         earlier = findings.hits_of(self.tx, searches)
-        addresses = reuse.addresses(self.tx, {hit.page_id for hits in earlier.values() for hit in hits})
-        specs = [self.page_spec(*address) for address in addresses.values()]
-        pages = dict(zip(addresses, self.store.add(specs), strict=True))
+        listed = reuse.listed(self.tx, {hit.page_id for hits in earlier.values() for hit in hits})
+        specs = [self.config.page_spec(page.url, page.domain) for page in listed.values()]
+        pages = dict(zip(listed, self.store.add(specs), strict=True))
         for earlier_id, search in searches.items():
             self._new_hits[search.id] = [
                 replace(hit, id=findings.new_hit_id(self.tx), search_id=search.id, page_id=pages[hit.page_id].id)
                 for hit in earlier[earlier_id]
             ]
-            if json.loads(search.request or "{}").get("need_content"):
-                self._reuse(pages[hit.page_id] for hit in earlier[earlier_id])
+        self._reuse(pages[page_id] for page_id, page in listed.items() if page.source == Source.SEARCH)
 
 
 def _ids(tasks: Iterable[Task], lane: Lane, state: TaskState) -> set[int]:

@@ -1,54 +1,99 @@
-"""Writes a new run's queries and their first tasks, a batch at a time, in one transaction."""
+"""Stores a run's queries and their first tasks.
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+A large job is stored a part at a time while its first calls go out, so that other runs are never held up for long.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import islice
+from typing import NamedTuple
 
 from nightcrawl.evidence.urls import parse_url
-from nightcrawl.job import Filter, Query
+from nightcrawl.job import Filter, Job, Query
 from nightcrawl.scheduler.policy.priority import QueryOrder
-from nightcrawl.scheduler.work.follow_up import RunWork, Want
+from nightcrawl.scheduler.work.config import RunConfig
+from nightcrawl.scheduler.work.crawl import crawl_tasks
+from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations, findings
+from nightcrawl_db.content import conversations, crawls, findings
 from nightcrawl_db.content.conversations import Conversation
+from nightcrawl_db.content.crawls import StoredCrawl
 from nightcrawl_db.content.findings import Result, StoredQuery
+from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, Lane, TaskState, Verdict
-from nightcrawl_db.queue.tasks import Task, TaskSpec, key_of
+from nightcrawl_db.queue.tasks import Task, TaskSpec, Want, key_of
 from nightcrawl_db.runs import Run
 
-_BATCH = 1000
+PART = 4000
+"""Queries and URLs in one transaction."""
+
 _NO_FILTER = Filter()
 
 
-def take_in(tx: Transaction, run: Run, queries: Iterable[Query], previous: Run | None) -> None:
-    """`previous` is the job's run before this one, whose unreached queries go first."""
-    rotation = QueryOrder(tx, previous)
-    counts: Counter[str] = Counter()
-    placed, last_row = enumerate(queries), 0
-    while batch := list(islice(placed, _BATCH)):
-        rows = {query.row: query.cells for _, query in batch if query.row and query.row > last_row}
-        last_row = max(rows, default=last_row)
-        findings.add_rows(tx, run.id, rows)
-        work = RunWork(tx, run, rotation.late_turn)
-        _take_batch(work, [(query, place) for place, query in batch], rotation)
+class _Item(NamedTuple):
+    query: Query
+    spec: TaskSpec | None
+    turn: int
+
+
+class Intake:
+    def __init__(self, tx: Transaction, job: Job, previous: Run | None) -> None:
+        """`previous` is the job's run before this one, whose unreached queries go first."""
+        self.job, self._order = job, QueryOrder(tx, previous)
+        self._rest: Iterator[Query] = iter(())
+        self._place: int | None = None
+
+    def store_first(self, tx: Transaction, run: Run, first: int | None) -> None:
+        """In the transaction that makes the run. A trial has its `first` queries, and no more to come."""
+        self._store(tx, run, self._read(run, 0, first or PART), is_last=first is not None)
+
+    def store_more(self, database: Database, run_id: int) -> None:
+        """Any process that has the job may, so each part is stored only if no other has stored it meanwhile."""
+        with database.reading() as tx:
+            run = runs.get(tx, run_id)
+        if run.intake_at is not None:
+            items = self._read(run, run.intake_at, PART)
+            with database.writing() as tx:
+                if runs.get(tx, run_id).intake_at == run.intake_at:
+                    self._store(tx, run, items, is_last=False)
+
+    def _read(self, run: Run, place: int, most: int) -> list[_Item]:
+        if place != self._place:
+            self._rest = self.job.expand(datetime.fromtimestamp(run.started_at, UTC), skip=place)
+        config, items = RunConfig.of(run), []
+        for number, query in enumerate(islice(self._rest, most), place):
+            spec = _spec(config, query)
+            items.append(_Item(query, spec, self._order.turn(query, spec.target if spec else None, number)))
+        self._place = place + len(items)
+        return items
+
+    def _store(self, tx: Transaction, run: Run, items: Sequence[_Item], *, is_last: bool) -> None:
+        queries, last_row = [item.query for item in items], findings.last_row(tx, run.id)
+        findings.add_rows(tx, run.id, {q.row: q.cells for q in queries if q.row and q.row > last_row})
+        work = RunWork(tx, run, self._order.late_turn)
+        _take(work, items)
         work.close()
-        counts.update("direct_urls" if query.text is None else "queries" for _, query in batch)
-        counts.update("invalid" for _, query in batch if query.invalid)
-    runs.change(tx, run.id, active_at=tx.now, **counts)
+        searches, invalid = sum(q.text is not None for q in queries), sum(q.invalid is not None for q in queries)
+        runs.count(tx, run.id, queries=searches, direct_urls=len(queries) - searches, invalid=invalid)
+        place = (run.intake_at or 0) + len(items)
+        is_over = is_last or len(items) < PART or place >= self.job.size
+        runs.change(tx, run.id, active_at=tx.now, intake_at=None if is_over else place)
 
 
-def _take_batch(work: RunWork, batch: Sequence[tuple[Query, int]], rotation: QueryOrder) -> None:
+def _take(work: RunWork, items: Sequence[_Item]) -> None:
     tx, store = work.tx, work.store
-    specs = [_spec(work, query) for query, _ in batch]
-    made = iter(store.add([spec for spec in specs if spec]))
+    starts = [(spec.target, 0) for query, spec, _ in items if spec and query.crawl and not query.invalid]
+    crawl_tasks(store, work.config, starts)
+    made = iter(store.add([spec for _, spec, _ in items if spec]))
     stored: list[StoredQuery] = []
+    begun: list[StoredCrawl] = []
     wants: list[Want] = []
     direct: dict[StoredQuery, list[Result]] = {}
     searched_already: list[StoredQuery] = []
-    for (query, place), spec in zip(batch, specs, strict=True):
+    for query, spec, turn in items:
         task = next(made) if spec else None
-        kept = _stored(work, query, task, rotation.turn(query, task.target if task else None, place))
+        kept = _stored(work, query, task, turn)
         stored.append(kept)
         if task is None:
             continue
@@ -58,10 +103,18 @@ def _take_batch(work: RunWork, batch: Sequence[tuple[Query, int]], rotation: Que
             searched_already.append(kept)
         if query.invalid:
             store.give_up(task, Gap.INVALID, query.invalid)
-        else:
-            wants.append(Want(task, 0 if kept.pages else 1, kept.turn))
+            continue
+        wants.append(Want(task, 0 if kept.pages else 1, turn))
+        if query.crawl:
+            kept.crawl_id, kept.page_key, kept.depth = crawls.new_id(tx), task.key, 0
+            begun.append(
+                StoredCrawl(kept.crawl_id, kept.run_id, kept.label, kept.row, task.target, query.crawl.to_json(), turn)
+            )
+            if task.state is not TaskState.LEAD and not task.is_open:
+                store.ended.append(task)  # read for an earlier part of the job, so no reply will start this crawl
     work.want(wants)
     store.save()
+    crawls.add(tx, begun)
     findings.add_queries(tx, stored)
     work.add_results(direct)
     work.list_results(searched_already)
@@ -69,32 +122,25 @@ def _take_batch(work: RunWork, batch: Sequence[tuple[Query, int]], rotation: Que
         conversations.add(tx, [_conversation(work, query) for query in stored if query.question])
 
 
-def _spec(work: RunWork, query: Query) -> TaskSpec | None:
+def _spec(config: RunConfig, query: Query) -> TaskSpec | None:
     if query.text is not None:
-        return work.search_spec(query.request) if query.request else None
+        return config.search_spec(query.search, query.row) if query.search and not query.invalid else None
     url = query.url or ""
     if query.invalid:
-        return TaskSpec(Lane.FETCH, key_of(Lane.FETCH, f"invalid {url}"), "", url, None, 0)
+        return TaskSpec(Lane.FETCH, key_of(Lane.FETCH, f"invalid {url}"), "", url, None, 0, config.rules.fetch.provider)
     address = parse_url(url)
-    return work.page_spec(address.url, address.domain)
+    return config.page_spec(address.url, address.domain)
 
 
 def _stored(work: RunWork, query: Query, task: Task | None, turn: int) -> StoredQuery:
-    is_direct = query.text is None
-    return StoredQuery(
-        id=findings.new_query_id(work.tx),
-        run_id=work.run.id,
-        label=query.label,
-        row=query.row,
-        text=query.text,
-        question=query.question,
-        search_id=None if is_direct or task is None else task.id,
-        pages=1 if is_direct else query.pages,
-        filter=None if is_direct or query.filter == _NO_FILTER else query.filter.to_json(),
-        turn=turn,
-        invalid=query.invalid,
-        covered=False,
-    )
+    stored = StoredQuery(findings.new_query_id(work.tx), work.run.id, query.label, query.row, turn, query.invalid)
+    if query.text is not None:
+        stored.text, stored.question, stored.pages = query.text, query.question, query.pages
+        stored.search_id = task.id if task else None
+        stored.filter = None if query.filter == _NO_FILTER else query.filter.to_json()
+        stored.search = query.search.options_json() if query.search else None
+        stored.value_type = query.value_type.to_json() if query.value_type else None
+    return stored
 
 
 def _conversation(work: RunWork, query: StoredQuery) -> Conversation:

@@ -1,68 +1,57 @@
-"""Whether `run` joins a run, continues one or starts anew, and the limits that then hold."""
+"""Whether `run` joins a run, continues one or starts anew, and the transaction that does so."""
 
-import json
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from decimal import Decimal
+from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import islice
 from math import inf
 
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Job, Rules, deadline_instant
-from nightcrawl.money import Prices, to_units
+from nightcrawl.job import FetchRules, Job
+from nightcrawl.money import Prices
 from nightcrawl.scheduler.policy.budget import RunBudget
-from nightcrawl.scheduler.work.follow_up import RunConfig, RunWork
-from nightcrawl.scheduler.work.intake import take_in
+from nightcrawl.scheduler.work import limits, revisit
+from nightcrawl.scheduler.work.config import RunConfig
+from nightcrawl.scheduler.work.intake import Intake
+from nightcrawl.scheduler.work.limits import Flags as Flags
 from nightcrawl.text import storable
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import RunState, Stop
+from nightcrawl_db.enums import Channel, Lane, RunState
 from nightcrawl_db.queue import tallies
+from nightcrawl_db.queue.shared_costs import SharedCosts
 from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.runs import Run
 
-NEEDS_CAP = (
-    "At worst this job costs more than 100,000 fetches, so it needs a cap. Set budget.cost or budget.calls in the "
-    "job, or give --max-cost; `nightcrawl plan` shows the price."
-)
-_STILL_WARM = 12 * 3600
-
-
-@dataclass(frozen=True)
-class Flags:
-    """What was asked for beside the job."""
-
-    deadline: str | None = None
-    max_cost: tuple[Decimal, str | None] | None = None  # and the currency, if one was typed
-    max_calls: int | None = None
-    first: int | None = None
-    new: bool = False
+_ONE_NIGHT = 12 * 3600
+_AT_ONCE = 600
+_NO_NEW_RUN = "is not continued because {}. A new run gets a new cap 12 hours after that one began, or with --new."
 
 
 class StartMode(Enum):
     START = auto()
     JOIN = auto()
     CONTINUE = auto()
+    NOTHING = auto()  # the run is over and delivered, and no new one is due
 
 
 @dataclass(frozen=True)
 class Decision:
     mode: StartMode
     run: Run | None  # to join or continue, with the limits that will hold; else the job's latest
-    why_not: str | None = None  # why an unfinished run is passed over
+    why_not: str | None = None  # why an unfinished run is passed over, or why no new one starts
+
+
+@dataclass(frozen=True)
+class Begun:
+    run: Run
+    mode: StartMode
+    notice: str | None = None
 
 
 def decide(tx: Transaction, machine: Machine, job: Job, flags: Flags) -> Decision:
     latest = runs.latest_non_trial(tx, job.name)
     if latest is None or flags.first:
         return Decision(StartMode.START, None)
-    is_staffed = bool(machine.alive(tx, latest.id))
-    is_finished = latest.state is RunState.FINISHED
-    # A finished run whose process was killed before it had written its outputs still has that to do.
-    if is_finished and (latest.delivered or is_staffed):
-        return Decision(StartMode.START, latest)
+    is_staffed, is_finished = bool(machine.alive(tx, latest.id)), latest.state is RunState.FINISHED
 
     def anew(why_not: str) -> Decision:
         return Decision(StartMode.START, latest, None if is_finished else why_not)
@@ -70,64 +59,96 @@ def decide(tx: Transaction, machine: Machine, job: Job, flags: Flags) -> Decisio
     if flags.new:
         return anew("--new was given")
     if latest.fingerprint != job.fingerprint:
-        return anew("the job's work has changed")
+        return anew("the job asks for different work now")
     if is_staffed and latest.state is RunState.RUNNING:
-        return Decision(StartMode.JOIN, _edited(tx, latest, job, flags))
-    if tx.now - latest.active_at > _STILL_WARM:
+        return Decision(StartMode.JOIN, limits.with_edits(latest, job, flags, tx.now))
+    if tx.now - latest.active_at > _ONE_NIGHT:
         return anew("it was last active over 12 hours ago")
-    run = _edited(tx, latest, job, flags)
-    if not is_finished and tx.now >= (run.deadline_at or inf):
-        return anew("its deadline has passed")
+    if _verdicts(RunConfig.of(latest).rules.fetch) != _verdicts(job.rules.fetch) and not latest.pruned:
+        return Decision(
+            StartMode.CONTINUE, limits.for_resuming(limits.with_edits(latest, job, flags, tx.now), flags, tx.now)
+        )
+    # A finished run whose process was killed before it had written its outputs still has that to do.
+    if is_finished and (latest.delivered or is_staffed):
+        if _would_pass_its_cap_in_a_loop(tx, latest, job, flags):
+            return Decision(
+                StartMode.NOTHING, latest, "it ended under min_coverage, and one more like it would pass the cap"
+            )
+        return Decision(StartMode.START, latest)
+    run = limits.with_edits(latest, job, flags, tx.now)
+    # A retry loop must not get a new cap each time, and the next night's run must.
+    is_same_night = tx.now - run.started_at < _ONE_NIGHT or tx.now - run.active_at < _AT_ONCE
     is_raised = _above(run.cap_cost, latest.cap_cost) or _above(run.cap_calls, latest.cap_calls)
-    budget = RunBudget(run, RunConfig.of(run).prices, tallies.read(tx, run.id))
-    if (latest.reason is Stop.BUDGET and not is_raised) or budget.is_spent(0):
-        return anew("its cap is spent")
+    budget = RunBudget(run, tallies.by_channel(tx, run.id), SharedCosts(tx, run.currency))
+    if (limits.is_at_its_own_cap(latest) and not is_raised) or budget.is_spent(RunConfig.of(run).least_price, tx.now):
+        if not is_same_night:
+            return anew("its cap is spent")
+        if latest.delivered or is_staffed:
+            return Decision(StartMode.NOTHING, latest, "its cap is spent")
+    elif not is_finished and tx.now >= (run.deadline_at or inf):
+        if not is_same_night or (run.cap_cost is None and run.cap_calls is None):
+            return anew("its deadline has passed")
+        run = limits.for_resuming(run, flags, tx.now)
     return Decision(StartMode.CONTINUE, run)
 
 
-def start(tx: Transaction, job: Job, flags: Flags, currency: str, prices: Prices, *, needs_cap: bool) -> Run:
-    layout = json.dumps({"columns": job.columns, "templates": job.templates}, ensure_ascii=False)
+def begin(
+    tx: Transaction, machine: Machine, intake: Intake, flags: Flags, currency: str, prices: Prices, *, needs_cap: bool
+) -> Begun:
+    job = intake.job
+    decision = decide(tx, machine, job, flags)
+    if decision.run and decision.mode is StartMode.NOTHING:
+        return Begun(decision.run, decision.mode, f"{decision.run.name} {_NO_NEW_RUN.format(decision.why_not)}")
+    if decision.run and decision.mode is not StartMode.START:
+        before = RunConfig.of(runs.get(tx, decision.run.id)).rules.fetch
+        run = _take_up(tx, decision.run, decision.mode)
+        if _verdicts(before) == _verdicts(job.rules.fetch):
+            return Begun(run, decision.mode)
+        notice = f"fetch.trust or fetch.reject was edited, so the stored pages of {run.name} were judged again, free."
+        return Begun(run, decision.mode, f"{notice} Verdicts changed: {revisit.judge_again(tx, run):,}.")
     run = Run(
         id=runs.new_id(tx),
         job=job.name,
         number=runs.next_number(tx, job.name),
-        path=storable(str(job.path)),
+        path=storable(str(job.path or "")),
         fingerprint=job.fingerprint,
         trial=flags.first is not None,
         needs_cap=needs_cap,
         rules=job.rules.model_dump_json(),
-        layout=layout,
+        layout=job.layout,
         currency=currency,
         prices=prices.to_json(),
         started_at=tx.now,
         active_at=tx.now,
-        cap_cost=_units(job.rules.budget.cost),
-        cap_calls=job.rules.budget.calls,
-        cap_retries=job.rules.budget.retries,
     )
-    run = _with_deadline(_with_flag_caps(run, flags), flags.deadline or job.rules.deadline, job.rules, tx.now)
-    _require_cap(run)
-    previous = None if run.trial else runs.latest_non_trial(tx, job.name)
+    run = limits.for_starting(run, job.rules, flags)
+    limits.require_cap(run)
     runs.add(tx, run)
-    tallies.start(tx, run.id)
-    take_in(tx, run, islice(job.expand(datetime.fromtimestamp(tx.now, UTC)), flags.first), previous)
-    return runs.get(tx, run.id)
+    used = (Channel(Lane(lane), prices.chat_provider if lane == Lane.CHAT else name) for lane, name in job.providers)
+    tallies.start(tx, run.id, used)
+    intake.store_first(tx, run, flags.first)
+    return Begun(runs.get(tx, run.id), StartMode.START)
 
 
-def for_resuming(tx: Transaction, run: Run, flags: Flags) -> Run:
-    """The run with the limits that `resume` gives it."""
-    rules = RunConfig.of(run).rules
-    if run.pruned and rules.answer:
+def resume(tx: Transaction, machine: Machine, run_id: int, flags: Flags, *, retry_failed: bool = False) -> Begun:
+    run, notices = runs.get(tx, run_id), []
+    if retried := retry_failed and revisit.retry_failed(tx, run):
+        notices.append(f"Work that had failed and gets a fresh first try: {retried:,}.")
+    elif retry_failed:
+        notices.append("No work has run out of retries.")
+    is_staffed = bool(machine.alive(tx, run.id))
+    if run.state is RunState.FINISHED and (run.delivered or is_staffed) and not retried:
+        notices.append(f"{run.name} is already finished, so there is nothing to resume.")
+        return Begun(run, StartMode.NOTHING, " ".join(notices))
+    if run.pruned and RunConfig.of(run).rules.answer:
         raise UsageError(f"{run.name} cannot go on, since prune has freed its conversations. Start a new run.")
-    run = _with_flag_caps(run, flags)
-    if flags.deadline or tx.now >= (run.deadline_at or inf):
-        return _with_deadline(run, flags.deadline or rules.deadline, rules, tx.now)
-    return run
+    mode = StartMode.JOIN if is_staffed and run.state is RunState.RUNNING else StartMode.CONTINUE
+    return Begun(_take_up(tx, limits.for_resuming(run, flags, tx.now), mode), mode, " ".join(notices) or None)
 
 
-def take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
+def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     """Store the limits of a run that is joined or continued."""
-    _require_cap(run)
+    limits.require_cap(run)
     kept = ("path", "rules", "deadline_rule", "deadline_at", "cap_cost", "cap_calls", "cap_retries")
     runs.change(tx, run.id, **{name: getattr(run, name) for name in kept})
     if mode is StartMode.CONTINUE:
@@ -135,74 +156,25 @@ def take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     return runs.get(tx, run.id)
 
 
-def retry_failed(tx: Transaction, run: Run) -> int:
-    """Give the run's exhausted work a fresh first try, and count it."""
-    count = 0
-    while True:
-        work = RunWork(tx, run)
-        exhausted = work.store.exhausted()
-        if not exhausted:
-            return count
-        for task in exhausted:
-            work.store.reopen(task)
-        conversations.reopen(tx, run.id, [task.id for task in exhausted])
-        work.close()
-        count += len(exhausted)
+def _would_pass_its_cap_in_a_loop(tx: Transaction, latest: Run, job: Job, flags: Flags) -> bool:
+    """A run that ends under `min_coverage` exits as a failure, so a retry loop starts another. Those share one cap."""
+    capped, costs, calls = limits.with_edits(latest, job, flags, tx.now), [], []
+    run: Run | None = latest
+    while run and tx.now - run.started_at < _ONE_NIGHT and _is_under_coverage(run, job.rules.min_coverage):
+        lanes = tallies.read(tx, run.id).values()
+        costs.append(sum(tally.billed_cost + tally.unknown_cost for tally in lanes))
+        calls.append(sum(tally.calls for tally in lanes))
+        run = runs.latest_non_trial(tx, job.name, before=run.number)
+    caps = ((costs, capped.cap_cost), (calls, capped.cap_calls))
+    return any(spent and cap is not None and sum(spent) + spent[0] > cap for spent, cap in caps)
 
 
-def _edited(tx: Transaction, run: Run, job: Job, flags: Flags) -> Run:
-    """Apply the job's edits and the flags. A limit that an earlier flag set stays until it has stopped the run."""
-    before, rules = RunConfig.of(run).rules, job.rules
-    old, new, was_spent = before.budget, rules.budget, run.reason is Stop.BUDGET
-    edited = replace(run, path=storable(str(job.path)), rules=rules.model_dump_json(), cap_retries=new.retries)
-    if new.cost != old.cost or was_spent:
-        _require_currency(run, new.currency)
-        edited = replace(edited, cap_cost=_units(new.cost))
-    if new.calls != old.calls or was_spent:
-        edited = replace(edited, cap_calls=new.calls)
-    edited = _with_flag_caps(edited, flags)
-
-    follows_job = rules.deadline != before.deadline or tx.now >= (run.deadline_at or inf)
-    rule = flags.deadline or (rules.deadline if follows_job else run.deadline_rule)
-    if rule != run.deadline_rule or rules.timezone != before.timezone:
-        return _with_deadline(edited, rule, rules, tx.now)
-    return edited
+def _is_under_coverage(run: Run, least: float) -> bool:
+    return run.queries_covered + run.direct_urls_covered < least * (run.queries + run.direct_urls)
 
 
-def _with_flag_caps(run: Run, flags: Flags) -> Run:
-    if flags.max_cost is not None:
-        amount, currency = flags.max_cost
-        _require_currency(run, currency)
-        run = replace(run, cap_cost=to_units(amount))
-    return run if flags.max_calls is None else replace(run, cap_calls=flags.max_calls)
-
-
-def _with_deadline(run: Run, rule: str | None, rules: Rules, now: float) -> Run:
-    instant = deadline_of(rule, rules, datetime.fromtimestamp(now, UTC))
-    return replace(run, deadline_rule=rule, deadline_at=instant.timestamp() if instant else None)
-
-
-def deadline_of(rule: str | None, rules: Rules, now: datetime) -> datetime | None:
-    try:
-        return deadline_instant(rule, now, rules.zone) if rule else None
-    except ValueError as error:
-        raise UsageError(f"deadline or --deadline: {error}") from None
-
-
-def _require_currency(run: Run, currency: str | None) -> None:
-    if currency not in (None, run.currency):
-        raise UsageError(
-            f"The cost cap is in {currency}, but {run.name} is priced in {run.currency}. Use {run.currency}."
-        )
-
-
-def _require_cap(run: Run) -> None:
-    if run.needs_cap and run.cap_cost is None and run.cap_calls is None:
-        raise UsageError(NEEDS_CAP)
-
-
-def _units(amount: Decimal | None) -> int | None:
-    return None if amount is None else to_units(amount)
+def _verdicts(rules: FetchRules) -> object:
+    return rules.trust, rules.reject
 
 
 def _above(new: int | None, old: int | None) -> bool:

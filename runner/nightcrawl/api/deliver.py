@@ -1,0 +1,56 @@
+"""How a run's end reaches its user: the outputs and the message."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from nightcrawl.errors import NightcrawlError
+from nightcrawl.output.changes.diff import read_news
+from nightcrawl.output.changes.news import Diff
+from nightcrawl.output.delivery import Delivered, write_outputs
+from nightcrawl.output.hints import command_line, resume_line
+from nightcrawl.output.notify import Notifier
+from nightcrawl.output.printable import hide_passwords
+from nightcrawl.output.status import Status
+from nightcrawl.settings import Where, read_variables
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.errors import StoreError
+from nightcrawl_db.runs import Run
+
+Warn = Callable[[str], None]
+
+
+def deliver(
+    database: Database, notifier: Notifier, where: Where, run: Run, status: Status, warn: Warn
+) -> tuple[Delivered, Diff | None]:
+    delivered = write_outputs(database, run, status)
+    with database.reading() as tx:
+        news = read_news(tx, run)
+    for warning in notifier.ending(run, status, news, delivered, resume_line(where, run, status)):
+        warn(warning)
+    return delivered, news
+
+
+@contextmanager
+def breakdown_told(notifier: Notifier, where: Where, run: Run, warn: Warn) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        for warning in notifier.breakdown(run.name, _cause(error), command_line(where, "resume", run.name)):
+            warn(warning)
+        raise
+
+
+def tell_failure(where: Where, job: str, error: Exception, warn: Warn) -> None:
+    """Of a job that could not start. The settings themselves may be what is wrong, so few of them are read."""
+    try:
+        variables = read_variables(where.env_file)
+    except NightcrawlError:
+        variables = read_variables(None)
+    for warning in Notifier.of_variables(variables).failure(job, _cause(error)):
+        warn(warning)
+
+
+def _cause(error: Exception) -> str:
+    """Only our own messages are known to hold no key."""
+    is_ours = isinstance(error, NightcrawlError | StoreError)
+    return hide_passwords(str(error)) if is_ours else f"Nightcrawl failed with {type(error).__name__}."

@@ -1,0 +1,39 @@
+"""Work that had ended, taken up again because the user asks."""
+
+from nightcrawl.evidence.content.check import check_content
+from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl_db.content import conversations, findings, texts
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import TaskState
+from nightcrawl_db.runs import Run
+
+
+def retry_failed(tx: Transaction, run: Run) -> int:
+    """Give the run's exhausted work and failed answers a fresh first try, and count them."""
+    count = 0
+    while exhausted := (work := RunWork(tx, run)).store.exhausted():
+        for task in exhausted:
+            work.store.reopen(task)
+        conversations.reopen(tx, run.id, [task.id for task in exhausted])
+        work.close()
+        count += len(exhausted)
+    return count
+
+
+def judge_again(tx: Transaction, run: Run) -> int:
+    """Apply the run's `fetch.trust` and `fetch.reject` to its stored pages, and count the verdicts that change."""
+    count = last_id = 0
+    while pages := (work := RunWork(tx, run)).store.pages_with_text(last_id):
+        last_id, changed = pages[-1].id, []
+        bodies = texts.bodies(tx, [page.text_id or 0 for page in pages])
+        for page in pages:
+            was_read, copy, text = page.state is TaskState.RECEIVED, page.copy, bodies.get(page.text_id or 0)
+            if copy and text is not None:
+                work.take_text(page, copy, text, check_content(copy.title or "", text) if copy.doubtful else None)
+                if was_read != (page.state is TaskState.RECEIVED):
+                    changed.append(page.id)
+        work.close()
+        affected = findings.queries_reading(tx, changed)
+        findings.uncover(tx, run.id, affected)
+        count += len(changed)
+    return count

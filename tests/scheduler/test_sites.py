@@ -1,0 +1,102 @@
+"""Pages that are read directly: robots.txt, redirects, validators and dead hosts."""
+
+import socket
+from itertools import pairwise
+
+import pytest
+
+from nightcrawl.sandbox import error
+from stage import QUICK
+from website import Answer, moved, page, plain
+
+pytestmark = pytest.mark.on("sqlite")
+DIRECT = {"provider": "direct"}
+
+
+def read(night, *urls, name="job", **keys):
+    night.run(name, **{"urls": list(urls), "fetch": DIRECT, "retry": QUICK | {"attempts": 3}} | keys)
+    return night.rows(run=name)
+
+
+def reasons(rows):
+    return [row["reason"] for row in rows]
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_robots_txt_is_read_once_for_all_jobs_and_binds_every_hop(night, site, monkeypatch):
+    monkeypatch.delenv("DEEPSEEK_API_KEY")
+    site.pages = {"/robots.txt": plain("User-agent: *\nDisallow: /staff/"), "/jump": moved("/staff/b")}
+    site.otherwise = page()
+    assert reasons(read(night, *(f"{site.url}/{path}" for path in ("a", "staff/a", "jump")))) == [None, *["disallowed"] * 2]
+    read(night, f"{site.url}/b", name="other")
+    assert sorted(visit.target for visit in site.visits) == ["/a", "/b", "/jump", "/robots.txt"]
+    assert [(call["provider"], call["billing"]) for call in night.rows("calls")] == [("direct", "free")] * 3
+
+
+def test_nothing_is_asked_of_a_site_while_its_robots_txt_fails(night, site):
+    site.pages, site.otherwise = {"/robots.txt": plain("down", 503)}, page()
+    urls = [f"{site.url}/{n}" for n in range(20)]
+    assert reasons(read(night, *urls, retry={"backoff": "100ms", "attempts": 2})) == ["retries_exhausted"] * 20
+    assert (site.targets, len(site.visits) < 10) == ([], True)
+    site.pages = {}
+    assert night.resume(retry_failed=True).urls.content_received == 20
+
+
+def test_crawl_delay_sets_the_pace_and_one_past_max_wait_is_a_gap(night, site, new_site):
+    idle = new_site()
+    site.pages = {"/robots.txt": plain("User-agent: *\nCrawl-delay: 0.2")}
+    idle.pages = {"/robots.txt": plain("User-agent: *\nCrawl-delay: 86400")}
+    site.otherwise = page()
+    assert reasons(read(night, *(f"{site.url}/{n}" for n in range(3)), idle.url)) == [None] * 3 + ["disallowed"]
+    sent = [call["started_at"] for call in night.rows("calls") if call["target"].startswith(site.url)][1:]
+    assert min((later - earlier).total_seconds() for earlier, later in pairwise(sent)) >= 0.2
+
+
+def test_a_redirect_is_a_call_under_the_cap_and_a_loop_is_a_gap(night, site):
+    site.pages = {"/loop": moved("/loop"), "/old": moved("/new"), "/new": page()}
+    loop, old = read(night, f"{site.url}/loop", f"{site.url}/old")
+    assert (loop["reason"], old["final_url"], old["attempts"]) == ("unreadable", f"{site.url}/new", 1)
+    status = night.run("capped", urls=[f"{site.url}/loop"], fetch=DIRECT, budget={"calls": 3})
+    assert (status.reason, status.calls.total) == ("budget", 3)
+
+
+def test_a_private_address_is_not_reached_by_a_redirect(night, site, new_site, monkeypatch):
+    private = new_site()
+    monkeypatch.setenv("NIGHTCRAWL_PRIVATE_HOSTS", "127.0.0.1")
+    site.pages = {"/jump": moved(f"{private.url}/a")}
+    rows = read(night, f"{site.url}/jump", f"{private.url}/b")
+    assert (reasons(rows), private.visits) == (["private_address"] * 2, [])
+    assert all("NIGHTCRAWL_PRIVATE_HOSTS" in row["detail"] for row in rows)
+
+
+def test_dead_hosts_are_gaps_and_no_outage(night, site):
+    site.otherwise = page()
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        dead = [f"http://127.0.0.{n}:{closed.getsockname()[1]}/" for n in range(1, 8)]
+        rows = read(night, *dead, site.url, retry=QUICK | {"attempts": 2, "outage_wait": "1ms"})
+    assert (night.status().state, reasons(rows)) == ("finished", ["retries_exhausted"] * 7 + [None])
+
+
+def test_a_sites_refusal_is_one_gap_and_says_nothing_of_its_other_addresses(night, site):
+    site.pages = {f"/{status}": plain("no", status) for status in (401, 402, 403)}
+    assert reasons(read(night, *(site.url + path for path in site.pages))) == ["refused"] * 3
+    assert sorted(site.targets) == sorted(site.pages)
+
+
+def test_a_304_is_judged_by_tonights_rules(night, site):
+    tag = {"ETag": '"1"'}
+    site.pages = {"/": lambda visit: Answer(status=304) if visit.headers["If-None-Match"] else page("Sold out", headers=tag)}
+    (first,) = read(night, site.url)
+    (second,) = read(night, site.url)
+    assert (second["http_status"], second["content"], second["change"]) == (304, first["content"], "unchanged")
+    (third,) = read(night, site.url, name="strict", fetch=DIRECT | {"reject": ["sold out"]})
+    assert (third["http_status"], third["reason"]) == (304, "error_page")
+
+
+def test_pdfs_alone_can_be_read_directly_and_a_refusal_by_fetch_never_is(night, site):
+    site.otherwise, night.sandbox.fetch = page(), lambda _: error(403)
+    urls = [f"{site.url}/page", f"{site.url}/paper.pdf"]
+    assert reasons(read(night, *urls, fetch={"pdfs": "direct"})) == ["refused", None]
+    assert (site.targets, night.targets("fetch")) == (["/paper.pdf"], urls[:1])
+    assert "fetch.pdfs" in read(night, urls[1], name="plain", fetch={})[0]["detail"]

@@ -1,0 +1,138 @@
+"""Crawls of sites on loopback."""
+
+import pytest
+
+from stage import QUICK, until
+from website import Answer, moved, page, plain, sitemap
+
+pytestmark = pytest.mark.on("sqlite")
+
+
+def crawl(night, start, **bounds):
+    status = night.run(crawl=[{"url": start} | bounds], retry=QUICK | {"attempts": 2})
+    return status, {row["url"]: row for row in night.rows()}
+
+
+def endless(visit):
+    return page(visit.target, [f"{visit.target}{n}/" for n in range(3)])
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_each_page_within_the_bounds_is_read_once_and_names_the_page_that_led_to_it(night, site, new_site):
+    other = new_site()
+    other.otherwise = page("theirs", ["/docs/more", f"{site.url}/docs/secret"])
+    site.pages = {
+        "/docs/": page("home", ["a", "a#top", "/shop", f"{other.url}/docs/x", "logo.png", "old/b", "away", "gone"]),
+        "/docs/a": page("a", ["/docs/", "deep/c?utm_source=x"]),
+        "/docs/deep/c": page("c"),
+        "/docs/away": moved(f"{other.url}/docs/"),
+    }
+    status, rows = crawl(night, f"{site.url}/docs/", exclude=["*/old/*"])
+    assert (sorted(site.targets), other.targets) == (sorted([*site.pages, "/docs/gone"]), ["/docs/"])
+    assert rows[f"{site.url}/docs/deep/c"]["found_on"] == f"{site.url}/docs/a"
+    assert rows[f"{site.url}/docs/away"]["domain"] == "127.0.0.1"
+    assert (status.direct_urls.total, status.direct_urls.covered, status.crawls.cut_short) == (5, 4, 0)
+
+
+def test_where_the_start_lands_sets_the_bounds_and_is_not_read_again(night, site):
+    site.pages = {"/": moved("/v2/"), "/v2/": page("home", ["/", "/v2/", "a", "/v1/"]), "/v2/a": page("a", ["/v2/"])}
+    crawl(night, f"{site.url}/")
+    assert site.targets == ["/", "/v2/", "/v2/a"]
+
+
+def test_a_link_to_an_address_that_is_known_to_redirect_is_no_new_page(night, site):
+    site.pages = {"/": page("home", ["old"]), "/old": moved("/new"), "/new": page("new", ["old", "new"])}
+    status, _ = crawl(night, f"{site.url}/")
+    assert (site.targets, status.direct_urls.total) == (["/", "/old", "/new"], 2)
+
+
+def test_depth_counts_the_shortest_way_whichever_reply_comes_first(night, site):
+    site.pages = {"/": page("home", ["slow", "a"]), "/slow": page("slow", ["c"], delay=0.7), "/a": page("a", ["b"])}
+    site.pages |= {"/b": page("b", ["c"]), "/c": page("c", ["d"]), "/d": page("d", ["e"])}
+    crawl(night, f"{site.url}/", depth=3)
+    assert sorted(site.targets) == sorted(site.pages)
+
+
+def test_the_links_of_a_page_that_is_no_content_are_followed(night, site):
+    site.pages = {"/": Answer('<frameset><frame src="a"></frameset>'), "/a": page("a")}
+    _, rows = crawl(night, f"{site.url}/")
+    assert [row["reason"] for row in rows.values()] == ["empty_page", None]
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_max_pages_holds_across_two_processes_and_a_kill(night, site):
+    site.otherwise = endless
+    job = night.job(crawl=[{"url": f"{site.url}/", "max_pages": 30, "depth": 50}], fetch={"domain_qps": 25})
+    first, second = night.start("run", job), night.start("run", job)
+    until(lambda: len(site.targets) >= 8)
+    first.kill()
+    ended = second.wait()
+    assert "max_pages" in ended.out + ended.err
+    assert len(set(site.targets)) == night.status().urls.content_received == 30
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_an_index_gives_the_pages_of_its_sitemaps_and_a_broken_one_is_a_gap(night, site, new_site):
+    other = new_site()
+    lists = [f"{site.url}/{name}.xml" for name in ("one", "broken", "two", "index", "one")]
+    site.pages = {
+        "/index.xml": sitemap(*lists, f"{other.url}/map.xml", index=True),
+        "/one.xml": sitemap(f"{site.url}/a", f"{site.url}/blog/b", f"{other.url}/c"),
+        "/broken.xml": Answer("<urlset><url><loc>", type="text/xml"),
+        "/two.xml": sitemap(f"{site.url}/a", f"{site.url}/d"),
+    }
+    site.otherwise = lambda visit: page(visit.target, ["/unlisted"])
+    status, rows = crawl(night, f"{site.url}/index.xml", exclude=["/blog/*"])
+    reasons = {url.removeprefix(site.url): row["reason"] for url, row in rows.items()}
+    assert reasons == {"/a": None, "/d": None, "/broken.xml": "unreadable"}
+    assert (len(site.targets), other.visits, status.direct_urls.total) == (6, [], 3)
+
+
+def test_no_more_sitemaps_are_read_once_the_crawl_is_full(night, site):
+    site.pages = {f"/{n}.xml": sitemap(*(f"{site.url}/{n}-{m}" for m in range(3))) for n in range(5)}
+    site.pages["/index.xml"] = sitemap(*(site.url + path for path in site.pages), index=True)
+    site.otherwise = lambda visit: page(visit.target)
+    status, rows = crawl(night, f"{site.url}/index.xml", max_pages=4)
+    assert (len(rows), status.crawls.cut_short, "/2.xml" in site.targets) == (4, 1, False)
+
+
+def test_a_sitemap_that_gives_no_page_is_a_gap(night, site):
+    site.pages = {"/map.xml": sitemap(f"{site.url}/blog/a")}
+    _, rows = crawl(night, f"{site.url}/map.xml", include=["/legal/*"])
+    assert [(row["reason"], "include" in row["detail"]) for row in rows.values()] == [("empty_page", True)]
+
+
+def test_two_crawls_share_their_pages_and_each_keeps_its_own_bounds(night, site):
+    site.pages = {"/": page("home", ["a/"], delay=0.3), "/a/": page("a", ["b"]), "/a/b": page("b")}
+    night.run(crawl=[f"{site.url}/", f"{site.url}/a/"], urls=[f"{site.url}/a/"])
+    assert sorted(site.targets) == sorted(site.pages)
+    assert [row["query_id"] for row in night.rows()].count("crawl1") == 3
+    assert night.sandbox.calls == []
+
+
+@pytest.mark.on("sqlite", "postgres")
+@pytest.mark.parametrize("keys", [{}, {"reuse": "1d"}])
+def test_a_second_night_follows_the_links_of_pages_that_it_does_not_read_again(night, site, keys):
+    def serve(visit):
+        if visit.headers["If-None-Match"]:
+            return Answer(status=304)
+        return page(visit.target, ["/a", "/b"], headers={"ETag": '"1"'})
+
+    site.pages, site.otherwise = {"/robots.txt": plain("")}, serve
+    night.run(crawl=[f"{site.url}/"], **keys)
+    night.run()
+    assert [row["change"] for row in night.rows()] == ["unchanged"] * 3
+    assert [visit.headers["If-None-Match"] for visit in site.visits[4:]] == ([] if keys else ['"1"'] * 3)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_a_rows_question_waits_for_the_crawls_and_sees_that_rows_site(night, new_site, monkeypatch):
+    monkeypatch.delenv("DEEPSEEK_API_KEY")
+    rows = []
+    for days in (30, 90):
+        site = new_site()
+        site.pages = {"/": page("home", ["/p"]), "/p": page(f"Backups are kept for {days} days.", delay=0.2)}
+        rows.append({"site": f"{site.url}/"})
+    night.run(rows=rows, crawl=["{site}"], queries=["{site} backups kept"], search={"provider": "library"})
+    first, second = night.rows("queries")
+    assert ("30 days" in first["excerpt"], "90 days" in second["excerpt"], night.sandbox.calls) == (True, True, [])
