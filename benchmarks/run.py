@@ -12,7 +12,7 @@ from importlib import import_module
 
 import figures
 
-MEASURES = ("cpu", "limits", "scale", "million", "idle", "history", "crash", "sharing", "postgres", "soak")
+MEASURES = ("cpu", "crawl", "limits", "scale", "million", "idle", "history", "crash", "sharing", "postgres", "soak")
 
 
 def parse_arguments():

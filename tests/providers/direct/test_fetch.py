@@ -68,7 +68,8 @@ async def test_each_status_has_its_failure(fetch, failure, statuses):
 @pytest.mark.parametrize(
     ("answer", "path"),
     [
-        (moved("../new?utm_source=x#top", 301), "/new"),
+        (moved("../%7enew?utm_source=a b#top", 301), "/%7enew?utm_source=a%20b"),
+        (moved("a/%2e%2E/b"), "/docs/b"),
         (moved("/新".encode().decode("latin-1")), "/%E6%96%B0"),
         (moved("/新".encode("gbk").decode("latin-1")), "/%D0%C2"),
         (Answer("""<meta http-equiv="Refresh" content="0; URL='v2/'"><p>This page has moved."""), "/docs/v2/"),

@@ -13,7 +13,7 @@ from typing import Self
 import aiohttp
 
 from nightcrawl.errors import SettingsError
-from nightcrawl.evidence.urls import UnusableUrl, parse_url
+from nightcrawl.evidence.urls import UnusableUrl
 from nightcrawl.providers.direct import bodies, robots
 from nightcrawl.providers.direct.connections import Connections, PrivateAddress
 from nightcrawl.providers.direct.parsing.documents import (
@@ -24,7 +24,7 @@ from nightcrawl.providers.direct.parsing.documents import (
     Unreadable,
     check_type,
 )
-from nightcrawl.providers.direct.parsing.links import resolve
+from nightcrawl.providers.direct.parsing.links import resolve_redirect
 from nightcrawl.providers.direct.parsing.pool import ParserPool
 from nightcrawl.providers.http import retry_after
 from nightcrawl.providers.replies import Failure, NotModified, Page, Redirect, Reply, Robots
@@ -209,7 +209,7 @@ def _without_page(url: str, response: aiohttp.ClientResponse) -> Reply:
 
 def _redirect(url: str, target: str, status: int) -> Reply:
     try:
-        return Reply(Redirect(parse_url(resolve(url, target))), Billing.FREE, status=status)
+        return Reply(Redirect(resolve_redirect(url, target)), Billing.FREE, status=status)
     except UnusableUrl as error:
         return _failure(Failure.UNREADABLE, f"The site redirects to an address that cannot be read: {error}.", status)
 

@@ -4,24 +4,28 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urljoin, urlsplit
 
-from nightcrawl.evidence.urls import UnusableUrl, normalised_url
+from nightcrawl.evidence.urls import Address, UnusableUrl, normalised_url, parse_url
 
 _IGNORED = re.compile(r"[\t\r\n]")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp hands them over
+_SENT_AS_THEY_ARE = "!$%&'()*+,/:;=?@[]^{|}"
+_ESCAPED_DOT = re.compile("%2e", re.IGNORECASE)
 _FOLDER = re.compile(r"[^?]*/")
 
 
 def resolve(base: str, link: str) -> str:
     """The normalised URL of a link on the page at `base`. Raises `UnusableUrl`."""
-    path, mark, query = _IGNORED.sub("", link).strip().partition("?")
-    link = _NOT_UTF8.sub(lambda byte: quote(byte[0], errors="surrogateescape"), path.replace("\\", "/") + mark + query)
-    try:
-        joined = urljoin(base, link)
-    except ValueError as error:
-        raise UnusableUrl("the URL's host is not a valid name or address") from error
-    return without_dot_segments(normalised_url(joined.partition("#")[0]))
+    return without_dot_segments(normalised_url(_joined(base, link)))
+
+
+def resolve_redirect(base: str, location: str) -> Address:
+    """Keeps the site's spelling of the path and query. If it insists on one, the normal form would loop for ever."""
+    joined = _joined(base, location)
+    address, given = parse_url(joined), urlsplit(joined)
+    target = quote(f"{given.path or '/'}{'?' if given.query else ''}{given.query}", safe=_SENT_AS_THEY_ARE)
+    return address._replace(url=without_dot_segments("/".join(address.url.split("/")[:3]) + target))
 
 
 def resolve_all(base: str, links: Iterable[str]) -> tuple[str, ...]:
@@ -35,19 +39,29 @@ def resolve_all(base: str, links: Iterable[str]) -> tuple[str, ...]:
 
 def without_dot_segments(url: str) -> str:
     """What the server will take the URL for. Left in, `/open/../private` would pass for a page under `/open/`."""
-    if "/." not in url:
+    if "/." not in url and "/%2" not in url:
         return url
     address, mark, query = url.partition("?")
     scheme, _, authority, *segments = address.split("/")
     kept: list[str] = []
     for segment in segments:
-        if segment == "..":
+        plain = _ESCAPED_DOT.sub(".", segment)
+        if plain == "..":
             del kept[-1:]
-        elif segment != ".":
+        elif plain != ".":
             kept.append(segment)
-    if segments[-1:] in (["."], [".."]):
+    if plain in (".", ".."):
         kept.append("")
     return f"{scheme}//{authority}/{'/'.join(kept)}{mark}{query}"
+
+
+def _joined(base: str, link: str) -> str:
+    path, mark, query = _IGNORED.sub("", link).partition("#")[0].strip().partition("?")
+    link = _NOT_UTF8.sub(lambda byte: quote(byte[0], errors="surrogateescape"), path.replace("\\", "/") + mark + query)
+    try:
+        return urljoin(base, link)
+    except ValueError as error:
+        raise UnusableUrl("the URL's host is not a valid name or address") from error
 
 
 @lru_cache(maxsize=4096)
