@@ -28,7 +28,10 @@ budget:
 deadline: 90m          # or a clock time, such as "06:30", in the time zone below
 timezone: Europe/Berlin
 min_coverage: 0.5      # exit 5 when under half of the queries got a page, so that cron notices
-reuse: 6h              # a second run on the same night pays nothing twice
+reuse: 6h              # a second run that night takes stored searches and readable pages, free
+
+watch:
+  notify: changes      # no message on a night without news
 
 outputs:
   - "out/{job}-{date}.parquet"

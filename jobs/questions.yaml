@@ -12,17 +12,19 @@ queries:
     question: "Can {vendor} export Parquet?"
   - id: retention
     query: "{vendor} backup retention period"
-    question: "How long does {vendor} keep backups?"
+    question: "For how many days does {vendor} keep backups?"
+    type: number
 
 fetch:
   pages: 2
 
 answer:
   max_steps: 4
+  only_changed: true   # the next run pays again only for answers whose pages changed
 
 budget:
   cost: 2.00           # covers the model's calls too
 
 outputs:
-  - {path: "out/{job}-{date}.xlsx", table: queries}
+  - {path: "out/{job}-{date}.xlsx", table: sheet}
   - {path: "out/{job}-{date}-claims.csv", table: claims}
