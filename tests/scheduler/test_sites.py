@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from nightcrawl.sandbox import error
+from nightcrawl.sandbox import failure
 from stage import QUICK
 from website import Answer, moved, page, plain
 
@@ -95,7 +95,7 @@ def test_a_304_is_judged_by_tonights_rules(night, site):
 
 
 def test_pdfs_alone_can_be_read_directly_and_a_refusal_by_fetch_never_is(night, site):
-    site.otherwise, night.sandbox.fetch = page(), lambda _: error(403)
+    site.otherwise, night.sandbox.fetch = page(), lambda _: failure(403)
     urls = [f"{site.url}/page", f"{site.url}/paper.pdf"]
     assert reasons(read(night, *urls, fetch={"pdfs": "direct"})) == ["refused", None]
     assert (site.targets, night.targets("fetch")) == (["/paper.pdf"], urls[:1])
