@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from nightcrawl.errors import UsageError
-from nightcrawl.output.show import tell
+from nightcrawl.output.show import describe, tell
 from nightcrawl.output.show.terminal import wrapped
 from nightcrawl.sandbox import failure, found, page, prose, result, tool_calls
 from nightcrawl.settings import Where
@@ -65,6 +65,46 @@ def test_each_page_says_why_it_has_its_state(scene, said):
     assert read.index("HTTP 503") < read.index("Try later") < read.index("HTTP 200") < read.index("It exports Parquet.")
     assert "discovered (not_needed)" in spare and "not the page's own text" in spare and "calls: none" in spare
     assert "discovered (filtered)" in off
+
+
+@pytest.mark.on("sqlite")
+def test_as_data_only_a_readable_page_has_text(scene, night):
+    with night.reading() as (tx, run, _):
+        wall, read, spare = (describe(tx, run, f"https://{n}.example/x", Where()) for n in ("wall", "open", "more"))
+        query = describe(tx, run, "Parquet export", Where())
+    assert [(each.state, each.reason, each.content_check) for each in (wall, read, spare, query)] == [
+        ("unavailable", "login_wall", "failed"),
+        ("content_received", None, "passed"),
+        ("discovered", "not_needed", None),
+        ("covered", None, None),
+    ]
+    assert (wall.text, wall.rejected_text, spare.text) == (None, WALL, None) and read.text.endswith("It exports Parquet.")
+    assert [call.http_status for call in read.calls] == [503, 200] and [call.kind for call in query.calls] == ["search"]
+    assert query.cell.status == "passage" and [result.rank for result in query.results] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.on("sqlite")
+@pytest.mark.parametrize(
+    ("fetch", "words"), [({"trust": ["a.example"]}, "skipped"), ({"check_content": False}, "failed, and the page is kept")]
+)
+def test_a_page_that_was_spared_the_content_check_says_so(night, sandbox, said, fetch, words):
+    sandbox.fetch = lambda call: page(WALL)
+    night.run(urls=["https://a.example/"], fetch=fetch)
+    assert f"Check {words}" in said("https://a.example/")
+
+
+@pytest.mark.on("sqlite")
+def test_a_typed_answer_is_told_with_its_quote_and_the_run_that_paid_for_it(night, sandbox, said):
+    url, fact = "https://a.example/", "Aster keeps its backups for four weeks."
+    claims = [{"claim": "Four weeks", "url": url, "quote": fact}]
+    sandbox.search = lambda call: found(url)
+    sandbox.fetch = lambda call: page(f"{prose('a')}\n\n{fact}")
+    sandbox.chat = lambda call: tool_calls(("submit_answer", {"answer": "28 days", "value": 28, "claims": claims}))
+    night.run(queries=[{"query": "Aster", "question": "How many days?", "type": "number"}], answer={"only_changed": True})
+    night.run()
+    told = said("How many days?")
+    assert "Verdict inferred" in told and "Value 28 (number)" in told and f'Quote "{fact}" Source {url}' in told
+    assert "Kept from job@1" in told
 
 
 def test_every_call_shows_its_request_id_whole_within_80_columns(scene, story, database):

@@ -1,0 +1,114 @@
+"""A sheet of 1,000 and of 10,000 rows by 10 questions: the CPU and peak memory of its export, in each format.
+
+Ten rows are really run against the sandbox, on SQLite, with one page of 8 KB read for each cell. Their rows in the
+database are then copied up to the full size. The sheet is exported once as passages, which are worked out from the
+pages' text. Then each cell is given a value, a quote and a source, as a model would leave them, and it is exported in
+every format. Figures are the whole process's, and the ratio of CPU is taken after that of the ten rows is subtracted.
+"""
+
+from sqlalchemy import Text, cast, func, insert, literal, select, update
+
+from figures import Figure, require
+from nightcrawl_db import schema
+from scene import LIFTED, Scene
+from trial import Trial, rows_of
+
+QUESTIONS, SEED_ROWS = 10, 10
+FORMATS = ("jsonl", "csv", "parquet", "xlsx")
+QUOTE = "Backups are kept for thirty (30) days after the contract ends, and are then deleted from every region."
+TENFOLD = "Ten times the rows"
+
+# Parents first. The copies share the pages' text.
+_TABLES = (schema.tasks, schema.queries, schema.hits, schema.results, schema.sheet_rows)
+
+
+def measure(quick, _repeats):
+    sizes = (SEED_ROWS, 100, 1000) if quick else (SEED_ROWS, 1000, 10_000)
+    start_up, small, large = (dict(_exports(rows)) for rows in sizes)
+    for name in small:
+        for rows, process in zip(sizes[1:], (small[name], large[name]), strict=True):
+            yield Figure(f"{rows:,} rows", f"{name}: CPU", process.cpu, "s")
+            yield Figure(f"{rows:,} rows", f"{name}: peak memory", process.peak_mb, "MB")
+        a_row = [
+            (each[name].cpu - start_up[name].cpu) / (rows - SEED_ROWS)
+            for each, rows in zip((small, large), sizes[1:], strict=True)
+        ]
+        yield Figure(TENFOLD, f"{name}: CPU a row", a_row[1] / a_row[0], "×", ("≤", 1.25))
+        yield Figure(TENFOLD, f"{name}: peak memory", large[name].peak_mb / small[name].peak_mb, "×", ("≤", 2))
+
+
+def _exports(rows):
+    with Trial(Scene()) as trial:
+        queries = [
+            {"id": f"q{n}", "query": f"{{vendor}} valley notes {n}", "question": "How many days?", "type": "number"}
+            for n in range(QUESTIONS)
+        ]
+        vendors = [{"vendor": f"Vendor{n}"} for n in range(SEED_ROWS)]
+        job = trial.job(
+            "sheet", rows=vendors, queries=queries, search={"count": 3}, fetch={"pages": 1, "domain_qps": LIFTED}
+        )
+        trial.nightcrawl("run", job).wait()
+        with trial.opened() as database, database.writing() as tx:
+            _multiply(tx, rows // SEED_ROWS)
+        yield "passages, jsonl", _export(trial, "jsonl", rows, "passage")
+        with trial.opened() as database, database.writing() as tx:
+            _answer(tx)
+        for extension in FORMATS:
+            yield f"values, {extension}", _export(trial, extension, rows, "cited")
+
+
+def _export(trial, extension, rows, status):
+    path = trial.folder / f"sheet.{extension}"
+    process = trial.nightcrawl("export", "sheet", "--table", "sheet", "-o", path).wait()
+    require(f"{rows:,} rows" in process.last_words, f"Rows are missing. {process.last_words}")
+    if extension == "jsonl":
+        filled = sum(row[f"q{n}_status"] == status for row in rows_of(path) for n in range(QUESTIONS))
+        require(filled == rows * QUESTIONS, f"{filled:,} of {rows * QUESTIONS:,} cells are {status}.")
+    return process
+
+
+def _multiply(tx, times):
+    steps = {table: tx.value(select(func.max(table.c.id))) for table in _TABLES if "id" in table.c}
+    steps[schema.sheet_rows] = SEED_ROWS
+
+    def step_of(column):
+        if column.name in ("row", "number"):
+            return SEED_ROWS
+        return steps.get(
+            column.table if column.name == "id" else next((key.column.table for key in column.foreign_keys), None)
+        )
+
+    for copy in range(1, times):
+        for table in _TABLES:
+            moved = [
+                func.randomblob(16)
+                if column is schema.tasks.c.key
+                else column + copy * step
+                if (step := step_of(column))
+                else column
+                for column in table.c
+            ]
+            first = next(column for column in table.primary_key if step_of(column))
+            tx.run(insert(table).from_select(table.c, select(*moved).where(first <= step_of(first))))
+    count = times * SEED_ROWS * QUESTIONS
+    tx.run(update(schema.runs), queries=count, queries_covered=count)
+
+
+def _answer(tx):
+    queries, url = schema.queries.c, "https://vendor.example/legal/terms/" + cast(schema.queries.c.id, Text)
+    quote = cast(queries.id, Text) + " " + QUOTE
+    concluded = {
+        **{"query_id": queries.id, "run_id": queries.run_id, "version": literal(1), "steps": literal(1)},
+        **{"verdict": literal("cited"), "status": literal("cited"), "answer": literal("For 30 days.")},
+        **{"value": literal("30"), "quote": quote, "url": url},
+    }
+    claimed = {
+        "id": queries.id,
+        "query_id": queries.id,
+        "step": literal(1),
+        "claim": literal("30 days"),
+        "url": url,
+        "quote": quote,
+    }
+    for table, columns in ((schema.conversations, concluded), (schema.claims, claimed)):
+        tx.run(insert(table).from_select(list(columns), select(*columns.values())))
