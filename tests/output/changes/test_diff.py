@@ -8,7 +8,7 @@ from nightcrawl.output.changes.terminal import format_diff
 from nightcrawl.output.tables.export import arrow_table
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl_db import runs
-from nightcrawl_db.schema import texts
+from nightcrawl_db.schema import tasks, texts
 from stage import WALL
 
 SAME = page(prose("same"))
@@ -178,3 +178,78 @@ def test_the_terminal_gets_no_control_characters_and_no_flood(night, tonight):
     lines = format_diff(diff_of(night)).split("\n")
     assert all(line.isprintable() and not line.startswith("new") for line in lines)
     assert len(lines) < 50 and "80 more edits" in lines[-1]
+
+
+def test_a_page_is_lost_once_comes_back_once_and_is_still_dropped_after_a_failure(night, tonight):
+    def names(pages):
+        return [name_of(listed.url) for listed in pages]
+
+    tonight(dict.fromkeys(["back", "gone", "other"], SAME) | {"never": failure(404)})
+    tonight({"back": page(WALL), "gone": failure(404), "other": failure(404), "never": failure(404)})
+    lost = [(name_of(lost.url), lost.reason, lost.since) for lost in diff_of(night).unavailable]
+    assert lost == [("back", "login_wall", "job@1"), *((name, "not_retrieved", "job@1") for name in ("gone", "other"))]
+    assert "login_wall: it now asks for a login" in format_diff(diff_of(night))
+    tonight({"back": page(WALL), "other": failure(404)})
+    assert (diff_of(night).unavailable, names(diff_of(night).dropped)) == ([], ["gone"])
+    assert names(diff_of(night, older=1).unavailable) == ["back", "other"]
+    tonight({"back": SAME, "other": priced("$20")})
+    diff = diff_of(night)
+    assert (names(diff.returned), [page.came_back for page in diff.changed], diff.dropped) == (["back"], [True], [])
+    assert format_diff(diff).count("other.example") == 1
+
+
+@pytest.mark.on("sqlite")
+def test_a_page_that_was_not_tried_in_between_is_lost_since_its_last_reading_and_does_not_come_back(night, tonight):
+    tonight(dict.fromkeys("abc", SAME))
+    tonight({"a": SAME})
+    tonight({"a": SAME, "b": failure(404), "c": SAME})
+    diff = diff_of(night)
+    assert ([lost.since for lost in diff.unavailable], diff.returned) == (["job@1"], [])
+
+
+@pytest.mark.on("sqlite")
+def test_the_largest_change_is_first_noise_is_counted_and_a_short_list_keeps_the_price(night, tonight):
+    tonight({"a": priced("$20"), "b": priced("$20"), "c": priced("$20"), "d": priced("$20\n7 left\n")})
+    pages = {"a": priced("**$20**"), "b": priced("$35"), "c": priced("$20 and a fee"), "d": priced("$20\n6 left\n")}
+    tonight(pages, watch={"ignore": [r"/^\d+ left/"]})
+    diff = diff_of(night)
+    kinds = [(name_of(page.url), page.change_kind) for page in diff.changed]
+    assert kinds == [("c", "substantive"), ("b", "substantive"), ("a", "cosmetic"), ("d", "cosmetic")]
+    assert sorted(kinds) == [(name_of(row["url"]), row["change_kind"]) for row in night.rows()]
+    assert "2 cosmetic changes" in format_diff(diff) and "left" not in format_diff(diff)
+    assert "[-7-]{+6+} left" in format_diff(diff, everything=True)
+    with night.reading() as (tx, run, _):
+        short = read_news(tx, run, most=1)
+    assert ([name_of(page.url) for page in short.substantive], short.counts) == (["b"], diff.counts)
+
+
+@pytest.fixture
+def read_directly(night):
+    """Marks the latest run's pages as read directly."""
+
+    def mark():
+        with night.store() as store, store.database.writing() as tx:
+            latest = runs.named(tx, "job").id
+            tx.run(tasks.update().where(tasks.c.run_id == latest, tasks.c.source == "fetch").values(source="direct"))
+
+    return mark
+
+
+@pytest.mark.on("sqlite")
+def test_a_new_way_of_reading_is_no_news_but_hides_no_changed_figure(night, tonight, read_directly):
+    tonight({"same": priced("$20"), "dearer": priced("$20")})
+    more = "$X a month.\n\nOnly this reader keeps the fine print, at $5"
+    tonight({"same": priced(more.replace("X", "20")), "dearer": priced(more.replace("X", "35"))})
+    read_directly()
+    diff = diff_of(night)
+    assert differences(night) == {"dearer": "changed"}
+    assert [(edit.removed, edit.added) for edit in diff.changed[0].edits] == [("$20", "$35")]
+    assert [name_of(listed.url) for listed in diff.not_compared] == ["same"]
+
+
+def test_a_page_that_goes_back_to_its_old_reader_is_compared_with_that_readers_copy(night, tonight, read_directly):
+    tonight({"a": priced("little")})
+    tonight({"a": SAME})
+    read_directly()
+    tonight({"a": priced("much")})
+    assert [page.since for page in diff_of(night).changed] == ["job@1"]

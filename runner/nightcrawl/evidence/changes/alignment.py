@@ -11,6 +11,7 @@ from itertools import count
 
 _WINDOW = 2_000
 _MOST_ANCHORINGS = 3
+_LEAST_LIKENESS = 0.6
 
 Stretch = tuple[slice, slice]
 
@@ -26,6 +27,20 @@ def differences(old: list[str], new: list[str]) -> list[Stretch]:
             i, j = (side.start for side in found.pop())
         found.append((slice(i, i_end), slice(j, j_end)))
     return found
+
+
+def paired(old: list[str], new: list[str]) -> Iterator[Stretch]:
+    """Cut a few lines into stretches: each line with the one that is most like it, and the lines in between."""
+    from rapidfuzz.distance import Indel
+
+    i = j = 0
+    for at, line in enumerate(old):
+        likeness = [Indel.normalized_similarity(line[:_WINDOW], other[:_WINDOW]) for other in new[j:]]
+        if likeness and max(likeness) >= _LEAST_LIKENESS:
+            match = j + likeness.index(max(likeness))
+            yield from [(slice(i, at), slice(j, match)), (slice(at, at + 1), slice(match, match + 1))]
+            i, j = at + 1, match + 1
+    yield slice(i, len(old)), slice(j, len(new))
 
 
 def _align(old: list[int], new: list[int], i: int, j: int, depth: int) -> Iterator[tuple[int, int, int, int]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from nightcrawl.evidence.changes.alignment import differences
+from nightcrawl.evidence.changes.alignment import differences, paired
 from nightcrawl.evidence.changes.edits import Edit, edits_between
 from nightcrawl.evidence.changes.furniture import Furniture
 from nightcrawl.evidence.changes.markup import Form, Line, read_pages
@@ -16,6 +16,8 @@ Ignores = Callable[[str], bool]
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?] )(?=[A-Z])|(?<=[。！？\n])")
 _LONG_PASSAGE = 1_500
 _MOST_MOVED_LINES_COMPARED = 3
+_MOST_LINE_PAIRS = 400
+_SLACK = 8  # characters, for the spaces and marks at the edges of edits
 _LONGEST_SECTION = 80
 
 
@@ -105,13 +107,21 @@ def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Ed
             if _text(was) != _text(now):
                 yield Edit(_text(was), _text(now), section=section)
             continue
-        edits = _word_edits(was, now, above, section)
-        first = next(edits, None)
+        edits = list(_word_edits(was, now, above, section))
         # A line that was split in two may have left a part that looks like a menu.
         has_noise = len(was) + len(now) < len(old.lines[gone]) + len(new.lines[come])
-        if first and (not has_noise or next(_word_edits(old.lines[gone], new.lines[come], "", None), None)):
-            yield first
-            yield from edits
+        if edits and (not has_noise or next(_word_edits(old.lines[gone], new.lines[come], "", None), None)):
+            yield from _line_by_line(was, now, above, section, edits)
+
+
+def _line_by_line(was: list[Line], now: list[Line], above: str, section: str | None, whole: list[Edit]) -> list[Edit]:
+    """Keep a changed line apart from a new line beside it, unless that makes more of the change than there is."""
+    if len(was) == len(now) or not 0 < len(was) * len(now) <= _MOST_LINE_PAIRS:
+        return whole
+    edits: list[Edit] = []
+    for gone, come in paired([line.text for line in was], [line.text for line in now]):
+        edits += _word_edits(was[gone], now[come], now[come.start - 1].text if come.start else above, section)
+    return edits if 0 < sum(edit.size for edit in edits) <= sum(edit.size for edit in whole) + _SLACK else whole
 
 
 def _without(lines: list[Line], texts: set[str]) -> list[Line]:
