@@ -59,7 +59,9 @@ def test_the_commands_and_their_flags():
         "find": names(f"--limit --json {WHERE}") - {"-v"},
         "costs": names(f"--since --json {WHERE}"),
         "prune": names(f"--older-than --yes {WHERE}"),
-        "doctor": names(WHERE),
+        "doctor": names(f"--live --model --notify {WHERE}"),
+        "mcp": names(f"--max-cost {WHERE}"),
+        "schema": set(),
         "completion": set(),
     }
 

@@ -64,6 +64,21 @@ def test_doctor_warns_when_the_balance_is_in_another_currency(night, shell, monk
     assert "NIGHTCRAWL_CURRENCY=USD" in shell("doctor").err
 
 
+def test_doctor_live_states_its_cost_before_its_report_and_books_its_calls(night, shell):
+    assert "--live" in shell("doctor", "--model", "any", code=2).err
+    assert "at most USD 0.0015" in shell("doctor", "--live").out.splitlines()[0]
+    assert shell("costs", "--json").json["calls"]["billed"] == night.sandbox.bill == 2
+
+
+@pytest.mark.parametrize("is_taken", [True, False])
+def test_doctor_notify_needs_no_key_and_says_whether_the_message_went(shell, monkeypatch, is_taken):
+    monkeypatch.setattr("nightcrawl.output.notify.Notifier.test", lambda _: [] if is_taken else ["It was refused."])
+    assert "NIGHTCRAWL_NOTIFY" in shell("doctor", "--notify", code=2).err
+    monkeypatch.setenv("NIGHTCRAWL_NOTIFY", "json://127.0.0.1:9/")
+    said = shell("doctor", "--notify", code=0 if is_taken else 4)
+    assert ("was sent" in said.out, "refused" in said.err) == (is_taken, not is_taken)
+
+
 def test_an_env_file_is_read_only_when_it_is_named(night, shell, monkeypatch):
     (night.folder / ".env").write_text(f"DEEPSEEK_API_KEY={KEY}\n")
     monkeypatch.delenv("DEEPSEEK_API_KEY")

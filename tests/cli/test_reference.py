@@ -1,6 +1,7 @@
 """The manual's reference, held to the program."""
 
 import json
+import plistlib
 import re
 import shlex
 from pathlib import Path
@@ -48,6 +49,18 @@ def test_the_manual_gives_each_command_as_its_help_does(shell):
 def test_the_manual_gives_every_exit_code_and_public_name():
     assert list(map(int, re.findall(r"(?m)^\| (\d+) ", section("Exit codes")))) == list(Exit)
     assert [name for name in nightcrawl.__all__ if not re.search(rf"[` ]{name}[`(]", manual_page("python"))] == []
+
+
+def test_the_python_example_runs(capsys):
+    exec(example("python", "python"))
+    assert capsys.readouterr().out.startswith("vendors@1 finished 2")
+
+
+def test_the_lines_for_schedulers_and_clients_parse():
+    client = json.loads(example("agents", "json"))["mcpServers"]["nightcrawl"]
+    launchd = plistlib.loads(example("nightly", "xml").encode())["ProgramArguments"]
+    for name, *words in (client["args"], launchd[1:]):
+        cli.commands[name].make_context(name, words)
 
 
 @pytest.mark.on("sqlite")

@@ -1,6 +1,7 @@
 """The commands that change a database without making a call."""
 
-from nightcrawl.api.store import Store
+from nightcrawl.api.store import Store, open_store
+from nightcrawl.settings import Settings
 from nightcrawl_db import runs
 from nightcrawl_db.content import pruning
 from nightcrawl_db.content.pruning import Prunable
@@ -11,7 +12,7 @@ from nightcrawl_db.runs import Run
 
 
 def request_stop(store: Store, typed: str) -> tuple[Run, int]:
-    """Ask every process on the run to drain and stop. Gives the run, and how many there are."""
+    """Ask every process on the run to finish its calls and stop. Gives the run, and how many there are."""
 
     def request(tx: Transaction) -> tuple[Run, int]:
         run = store.find_run(tx, typed)
@@ -21,6 +22,13 @@ def request_stop(store: Store, typed: str) -> tuple[Run, int]:
         return run, asked
 
     return store.database.write(request)
+
+
+def check_database(settings: Settings) -> str:
+    """Make the database if need be, and raise if it is damaged. Gives its name."""
+    with open_store(settings) as store:
+        store.database.check()
+    return store.database.name
 
 
 def survey_old(store: Store, older_than: float) -> Prunable:

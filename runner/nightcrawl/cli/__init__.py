@@ -29,6 +29,8 @@ _COMMANDS = [
     maintenance.costs,
     maintenance.prune,
     maintenance.doctor,
+    running.mcp,
+    jobs.schema,
     maintenance.completion,
 ]
 

@@ -59,6 +59,14 @@ def plan(job: str, as_json: bool, where: "Where") -> None:
         _print_plan(made, planned.rules)
 
 
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of a job file, for editors and agents."""
+    from nightcrawl.job.format.schema import job_schema
+
+    print_json(job_schema())
+
+
 def _print_plan(made: "Plan", rules: "Rules") -> None:
     from nightcrawl.money import format_money
     from nightcrawl.output.printable import one_line

@@ -1,6 +1,7 @@
 """The commands on the whole database and the account."""
 
 import sys
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -65,26 +66,62 @@ def _amount(prunable: "Prunable") -> str:
 
 
 @click.command()
+@click.option("--live", is_flag=True, help="Make one real, billed call to each provider instead.")
+@click.option("--model", metavar="NAME", help="With --live, try this model too.")
+@click.option("--notify", is_flag=True, help="Send a test message instead.")
 @options.on_runs
-def doctor(where: "Where") -> None:
-    """Check the database and the key, free of charge."""
+def doctor(live: bool, model: str | None, notify: bool, where: "Where") -> None:
+    """Check the database and the keys, free of charge."""
+    if model and not live:
+        raise UsageError("--model makes a billed call, so it needs --live too.")
+    checks = [check for check, is_asked in ((_check_notify, notify), (partial(_check_live, model), live)) if is_asked]
+    outcomes = [check(where) for check in checks or [_check_setup]]
+    if not all(outcomes):
+        sys.exit(Exit.ACCOUNT_FAULT)
+
+
+def _check_setup(where: "Where") -> bool:
     from nightcrawl.api.account import check_account
-    from nightcrawl.api.store import open_store
-    from nightcrawl.output.notify.messages import check_urls
+    from nightcrawl.api.maintenance import check_database
+    from nightcrawl.output.notify import Notifier
     from nightcrawl.settings import load_settings
 
-    with open_store(load_settings(where)) as store:
-        store.database.check()
+    settings = load_settings(where)
+    database = check_database(settings)
     mark_rehearsal(where)
-    print_facts([("Database", f"{store.database.name} is sound")])
-    checkup = check_account(store.settings)
+    print_facts([("Database", f"{database} is sound")])
+    checkup = check_account(settings)
+    print_facts([("Set up", ", ".join(checkup.providers))])
     if checkup.balances:
-        print_facts([("Key", "accepted"), ("Balance", ", ".join(checkup.balances))])
-    for warning in (*checkup.warnings, *check_urls(store.settings.notify)):
+        print_facts([("Key", "accepted by DeepSeek"), ("Balance", ", ".join(checkup.balances))])
+    for warning in (*checkup.warnings, *Notifier.of(settings).check()):
         warn(warning)
     if checkup.fault:
         complain(checkup.fault)
-        sys.exit(Exit.ACCOUNT_FAULT)
+    return not checkup.fault
+
+
+def _check_live(model: str | None, where: "Where") -> bool:
+    from nightcrawl.api.live_check import LiveCheck
+
+    check = LiveCheck(where, model)
+    mark_rehearsal(where)
+    print_text(check.statement)
+    report = check.run()
+    print_text(report.text)
+    return report.is_sound
+
+
+def _check_notify(where: "Where") -> bool:
+    from nightcrawl.api.account import check_notify
+    from nightcrawl.settings import load_settings
+
+    faults = check_notify(load_settings(where))
+    for fault in faults:
+        complain(fault)
+    if not faults:
+        print_text("The test message was sent.")
+    return not faults
 
 
 @click.command()

@@ -9,6 +9,7 @@ import click
 from nightcrawl.cli import options
 from nightcrawl.cli.exits import BY_REASON, Exit
 from nightcrawl.cli.printing import complain, mark_rehearsal, notice, print_facts, print_json, print_text
+from nightcrawl.errors import UsageError
 from nightcrawl_db.enums import RunState
 
 if TYPE_CHECKING:
@@ -84,6 +85,25 @@ def stop(name: str, where: "Where") -> None:
         print_text(f"Asked {counted(asked, 'process', 'processes')} on {found.name} to stop.")
     else:
         print_text(f"{found.name} is not running.")
+
+
+@click.command()
+@click.option("--max-cost", type=options.cost, default="1", metavar="X", help="Cap all that it spends; 1 unless given.")
+@options.on_runs
+def mcp(max_cost: options.Cost, where: "Where") -> None:
+    """Serve an agent over MCP, on stdin and stdout."""
+    from importlib.util import find_spec
+
+    if find_spec("mcp") is None:
+        raise UsageError("The MCP server needs an extra package. Install Nightcrawl again, as nightcrawl[mcp].")
+    from nightcrawl.api.agent import AgentSession
+    from nightcrawl.cli.log import show_log
+    from nightcrawl.mcp.server import serve
+
+    show_log(click.get_current_context().meta.get("verbosity", 0))
+    session = AgentSession(where, max_cost)
+    notice(f"Serving MCP on stdin and stdout{' in the sandbox' if where.sandbox else ''}, for at most {session.cap}.")
+    serve(session)
 
 
 def _conclude(ended: "Ended", as_json: bool, where: "Where") -> None:
