@@ -1,27 +1,29 @@
 """Ranked full-text search of the stored readable pages, for `find` and for the model."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
-from nightcrawl.evidence.excerpts.select import condense, excerpt
-from nightcrawl.evidence.excerpts.terms import WEAK_CHARACTERS, fold, index_terms, is_cjk, query_keywords, search_terms
+from nightcrawl.evidence.excerpts.folding import fold
+from nightcrawl.evidence.excerpts.query import Wanted, read_query, read_words
+from nightcrawl.evidence.excerpts.select import passage_with
+from nightcrawl.evidence.excerpts.terms import index_terms, is_cjk
+from nightcrawl.evidence.urls import parse_url
+from nightcrawl.job import Search
+from nightcrawl.providers.replies import Hit
 from nightcrawl_db.content import page_search, texts
 from nightcrawl_db.content.page_search import Found, Scope
 from nightcrawl_db.engine import fulltext
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.fulltext import Sought
 
-__all__ = ["Match", "Scope", "search_pages"]
+__all__ = ["Match", "Scope", "search_pages", "search_run"]
 
 # A batch is one turn at the write lock, which a run may be waiting for.
 _BATCH_TEXTS = 50
 _BATCH_CHARACTERS = 250_000
-_LOOSE_EXCERPT_LENGTH = 400
-_NOT_A_WORD = re.compile(r"\W+")
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,25 @@ def search_pages(
     allows: Callable[[str], bool] = lambda url: True,
 ) -> list[Match]:
     """The pages that best fit the text, each URL once. Without a scope, every stored readable page is searched."""
-    terms = search_terms(text)
-    if not terms or most < 1:
+    return _search(database, read_words(text), most, scope, every_term, allows)
+
+
+def search_run(
+    database: Database, run_id: int, search: Search, row: int | None, allows: Callable[[str], bool]
+) -> list[Hit]:
+    """The results of the library provider: the run's own `urls` and `crawl` pages that this row may see."""
+    scope = Scope(run_id, None, listed_only=True, row=row)
+    matches = _search(database, read_query(search.words, search.question), search.count, scope, False, allows)
+    return [Hit(parse_url(m.url), None, None, None, m.title, None, m.excerpt, None, None) for m in matches]
+
+
+def _search(
+    database: Database, wanted: Wanted, most: int, scope: Scope | None, every_term: bool, allows: Callable[[str], bool]
+) -> list[Match]:
+    needs = [[term for form in word.forms for term in index_terms(form)] for word in wanted.words]
+    if not needs or most < 1:
         return []
-    # Excerpts and keywords take a query, in which a leading minus, site: or OR would be an operator.
-    words = _NOT_A_WORD.sub(" ", fold(text))
-    sought = Sought(terms, _needs(query_keywords(words) or terms) if every_term else [])
+    sought = Sought(list(dict.fromkeys(term for need in needs for term in need)), needs if every_term else [])
     newest = None
     while True:
         # The snapshot that is searched is one in which nothing was lacking, whatever a prune does meanwhile.
@@ -58,29 +73,8 @@ def search_pages(
             lacking = page_search.unindexed(tx, scope, newest)
             if not lacking:
                 pages = islice(page_search.best(tx, sought, scope, allows), most)
-                return [_match(page, texts.body(tx, page.text_id) or "", words) for page in pages]
+                return [_match(page, texts.body(tx, page.text_id) or "", wanted) for page in pages]
         _index(database, lacking)
-
-
-def _needs(keywords: Sequence[str]) -> list[tuple[str, ...]]:
-    """What it takes for a page to have every word.
-
-    Chinese is not segmented, and a pair that straddles two words is on a page only if they are neighbours there too.
-    So each character needs just one of the two pairs that hold it.
-    """
-    needs: list[tuple[str, ...]] = []
-    for keyword in keywords:
-        if not is_cjk(keyword) or len(keyword) <= 2:
-            needs.append((keyword,))
-            continue
-        pairs = index_terms(keyword)
-        # A character such as 和 or 在 between two words is rarely there on the page.
-        needs += [
-            tuple(pairs[max(at - 1, 0) : at + 1])
-            for at, character in enumerate(keyword)
-            if character not in WEAK_CHARACTERS
-        ]
-    return needs
 
 
 def _index(database: Database, text_ids: Sequence[int]) -> None:
@@ -107,6 +101,6 @@ def _count_terms(body: str) -> Counter[str]:
     return terms
 
 
-def _match(page: Found, body: str, words: str) -> Match:
-    passage = excerpt(body, words) or condense(body, words, _LOOSE_EXCERPT_LENGTH)
+def _match(page: Found, body: str, wanted: Wanted) -> Match:
+    passage = passage_with(body, wanted)
     return Match(page.url, page.title or "", passage, page.run, datetime.fromtimestamp(page.fetched_at, UTC))

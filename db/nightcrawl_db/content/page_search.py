@@ -17,7 +17,7 @@ from nightcrawl_db.engine import fulltext
 from nightcrawl_db.engine.fulltext import Sought
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
-from nightcrawl_db.schema import HAS_TEXT, hits, indexed_texts, results, runs, spelt_out, tasks, texts
+from nightcrawl_db.schema import HAS_TEXT, hits, indexed_texts, queries, results, runs, spelt_out, tasks, texts
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Scope:
 
     run_id: int
     window: Window | None
+    listed_only: bool = False  # only the pages of its `urls` and `crawl`
+    row: int | None = None  # and of those, only this row's and those of no row
 
 
 class Found(NamedTuple):
@@ -113,6 +115,10 @@ def _is_in(scope: Scope | None) -> ColumnElement[bool]:
         return _IS_PAGE
     # The sum keeps SQLite from walking the run's pages for every text, in place of the text's few pages.
     run_id = tasks.c.run_id + 0
+    if scope.listed_only:
+        is_seen = true() if scope.row is None else func.coalesce(queries.c.row, scope.row) == scope.row
+        lists = exists().where(queries.c.id == results.c.query_id, queries.c.text.is_(None), is_seen).is_(True)
+        return and_(_IS_PAGE, run_id == scope.run_id, exists().where(results.c.page_id == tasks.c.id, lists).is_(True))
     if scope.window is None:
         return and_(_IS_PAGE, run_id == scope.run_id)
     own = tasks.alias("own")

@@ -1,11 +1,16 @@
-"""Text as terms: lightly stemmed words, and overlapping pairs of characters where words are not spaced."""
+"""Text as terms: stemmed words, and overlapping pairs of characters where words are not spaced.
+
+The full-text index stores these terms, so a change to them needs a migration that empties it.
+"""
 
 import re
-import unicodedata
+import threading
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
-from nightcrawl.evidence.excerpts.folding import normalize
+import Stemmer
+
+from nightcrawl.evidence.excerpts.folding import fold
+from nightcrawl.evidence.excerpts.vocabulary import CHINESE_STOP_WORD, STEMMED_AS, STOP_WORDS, UNSTEMMED, WEAK_CHARACTERS
 
 MAX_TERM_LENGTH = 64
 
@@ -14,58 +19,50 @@ _CJK = (
     "\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
     "\U00020000-\U0002a6df\U0002a700-\U0002b738"
 )
-_CJK_RUN = re.compile(f"[{_CJK}]+")
-_WORD = re.compile(rf"[^\W_{_CJK}]+")
-_TOKEN = re.compile(f"({_WORD.pattern})|({_CJK_RUN.pattern})")
-_COMMON_VARIANTS = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "，：；！？（）…\u00a0\u3000"]
+CJK_RUN = re.compile(f"[{_CJK}]+")
+_TOKEN = re.compile(rf"([^\W_{_CJK}]+)|({CJK_RUN.pattern})")
+_WORD_AND_NUMBER = re.compile(r"([a-z]+)([0-9]+)|([0-9]+)([a-z]+)")
+_THOUSANDS = re.compile(rb",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
+_BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[ds]?|ing|ations?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|al)?$)")
 _OPERATOR = re.compile(r'(?<![^\s(])(?:-["“][^"”]*["”]?|-\S+|(?:site|lang|after|before):\S*)')
+# NUL stays, to keep apart the texts that are read in one go.
+_PUNCTUATION_TO_SPACES = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_MOST_REMEMBERED = 100_000
 
-_VOWEL = re.compile("[aeiouy]")
-_SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiouy][^aeiouwxy]")
 
-_ENGLISH_STOP_TEXT = """
-a about after again all also am an and any are aren as at be because been before being between both but by can cannot
-could d did didn do does doesn doing don during each either for from had has have having he her here him his how i if
-in into is isn it its just ll m many may me might more most much must my no nor not of on once only onto or other our
-over please re s shall she should so some such t tell than that the their them then there these they this those through
-to too under until upon ve versus very via vs was wasn we were what when where whether which while who whom whose why
-will with within would you your
-"""
-_STOP_WORDS = frozenset(_ENGLISH_STOP_TEXT.split())
-_CHINESE_STOP_WORD = re.compile(
-    "[为為]什[么麼]|是?什[么麼]|怎[么麼][样樣]?|怎[样樣]|如何|是否|能否|可否|是不是|有[没沒]有|能不能|可以|有?哪[些个個里裡种種]"
-    "|是?多少|[请請][问問]|[关關][于於]|[对對][于於]|以及|或者|[还還]是|[这這那][个個些]|一[个個下些]|[我你他它][们們]"
-    "|(?<!目)的|[吗嗎呢]"
-)
+def stemmed(text: str) -> str:
+    """A text's stems and runs of Chinese, with a space on both sides of each. `SOC2` is the two stems of `SOC 2`."""
+    return stemmed_each([text])[0]
 
-WEAK_CHARACTERS = frozenset("是在了和与與及或有能会會要把被对對从從为為于於之也都就这這那我你他它吧啊")
-"""Stop words when alone, yet parts of real words too (在线, 性能), so a run is never split at them."""
+
+def stemmed_each(texts: Iterable[str]) -> list[str]:
+    """`stemmed` for many short texts, at the cost of one long one."""
+    folded = fold(" \0 ".join([text.replace("\0", " ") for text in texts])).encode(errors="replace")
+    words = _THOUSANDS.sub(b"", folded).translate(_PUNCTUATION_TO_SPACES).decode().split()
+    return f" {' '.join(filter(None, map(_STEMS.__getitem__, words)))} ".split("\0")
 
 
 def index_terms(text: str) -> list[str]:
     """Every term of a text, in order. A term holds only letters and digits."""
-    terms: list[str] = []
-    for word, run in _TOKEN.findall(fold(text)):
-        if word:
-            terms.append(_stem(word[:MAX_TERM_LENGTH]))
-        else:
-            terms += _pairs(run)
-    return terms
-
-
-def search_terms(text: str) -> list[str]:
-    """The distinct terms of what a user typed, without stop words unless nothing else is left."""
-    return _distinct_terms(_keywords(fold(text))) or list(dict.fromkeys(index_terms(text)))
+    return [term for stem in stemmed(text).split() for term in (pairs(stem) if is_cjk(stem) else [stem])]
 
 
 def query_terms(query: str) -> list[str]:
     """The distinct terms of a query, without operators and stop words. There may be none."""
-    return _distinct_terms(query_keywords(query))
+    return list(dict.fromkeys(term for word in keywords(without_operators(query)) for term in index_terms(word)))
 
 
-def query_keywords(query: str) -> list[str]:
-    """What `query_terms` is made from: distinct stems, and CJK runs not yet cut into pairs."""
-    return list(dict.fromkeys(_keywords(fold(without_operators(query)))))
+def keywords(text: str, *, stop_words_too: bool = False) -> Iterator[str]:
+    """The words and runs of Chinese that say what is sought, folded but not stemmed."""
+    folded = _THOUSANDS.sub(b"", fold(text).encode(errors="replace")).decode()
+    for word, run in _TOKEN.findall(folded):
+        if stop_words_too or (word and word not in STOP_WORDS):
+            yield word or run
+        elif run:
+            for piece in CHINESE_STOP_WORD.split(run):
+                # A character stranded by a stop word says too little.
+                if (len(piece) > 1 or piece == run) and not WEAK_CHARACTERS.issuperset(piece):
+                    yield piece
 
 
 def without_operators(query: str) -> str:
@@ -74,77 +71,44 @@ def without_operators(query: str) -> str:
 
 
 def is_cjk(term: str) -> bool:
-    """Whether a term or keyword is in a script that is indexed by pairs of characters."""
-    return _CJK_RUN.match(term) is not None
+    """Whether a term or keyword is in a script that is matched by pairs of characters."""
+    return CJK_RUN.match(term) is not None
 
 
-def fold(text: str) -> str:
-    """Remove differences of case and width."""
-    if text.isascii():
-        return text.lower()
-    # NFKC skips text that is already normal, which a Chinese page is once these few marks are replaced.
-    for mark, plain in _COMMON_VARIANTS:
-        text = text.replace(mark, plain)
-    # Folding İ leaves a combining dot, which would split its word.
-    return normalize("NFKC", text).casefold().replace("\u0307", "")
-
-
-def occurrences(term: str, folded: str) -> Iterator[int]:
-    """The offsets at which a term stands in folded text, found without tokenising the rest."""
-    anywhere = is_cjk(term)
-    # Stemming changes no letter but a last e or y, so every form of a word starts with this.
-    start = term[:-1] if len(term) > 2 and term[-1] in "ey" else term
-    at = folded.find(start)
-    while at >= 0:
-        if anywhere or _is_word_at(term, folded, at):
-            yield at
-        at = folded.find(start, at + 1)
-
-
-def _is_word_at(stem: str, folded: str, at: int) -> bool:
-    if at and _WORD.match(folded, at - 1, at):
-        return False
-    word = _WORD.match(folded, at, at + MAX_TERM_LENGTH)
-    return word is not None and _stem(word[0]) == stem
-
-
-def _keywords(folded: str) -> Iterator[str]:
-    for word, run in _TOKEN.findall(folded):
-        if word:
-            if word not in _STOP_WORDS:
-                yield _stem(word[:MAX_TERM_LENGTH])
-            continue
-        for piece in _CHINESE_STOP_WORD.split(run):
-            # A character stranded by a stop word is not in the index by itself, so it could never be found.
-            if (len(piece) > 1 or piece == run) and not WEAK_CHARACTERS.issuperset(piece):
-                yield piece
-
-
-def _distinct_terms(keywords: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(term for each in keywords for term in (_pairs(each) if is_cjk(each) else [each])))
-
-
-def _pairs(run: str) -> list[str]:
+def pairs(run: str) -> list[str]:
     return [run[at : at + 2] for at in range(len(run) - 1)] or [run]
 
 
-@lru_cache(maxsize=32_768)
-def _stem(word: str) -> str:
-    """Strip inflections, much as Porter's first and last steps do, and the -ion of a noun made from a verb."""
-    if len(word) < 4 or not (word.isascii() and word.isalpha()) or word == "news":
-        return word
-    if word.endswith(("ies", "ied")) and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith("s") and not word.endswith(("ss", "sis")) and not (word.endswith("us") and len(word) > 4):
-        word = word[:-1]
-    if word.endswith(("tion", "ssion")) and len(word) > 7:
-        return word[:-3]
-    root = word.removesuffix("ing") if word.endswith("ing") else word.removesuffix("ed")
-    if root != word and len(root) > 1 and _VOWEL.search(root) and not word.endswith("eed"):
-        if len(root) > 3 and root[-1] == root[-2] and root[-1] not in "flsz":
-            return root[:-1]
-        return root + "e" if _SHORT_SYLLABLE.fullmatch(root) else root
-    # The e of a short word stays, or "plane" would be "plan".
-    if word.endswith("e") and len(word) > 3 and not _SHORT_SYLLABLE.fullmatch(word[:-1]):
-        return word[:-1]
-    return word
+class _Stems(dict[str, str]):
+    """The stems of what stands between spaces, remembered since most words come again."""
+
+    def __init__(self) -> None:
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._lock = threading.Lock()  # a stemmer keeps its word in itself
+
+    def __missing__(self, text: str) -> str:
+        if text.isascii():
+            stems = self._stem(text[:MAX_TERM_LENGTH])
+        else:
+            stems = " ".join([run or self._stem(word[:MAX_TERM_LENGTH]) for word, run in _TOKEN.findall(text)])
+            if len(text) > 12:
+                return stems
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[text[:MAX_TERM_LENGTH]] = stems
+        return stems
+
+    def _stem(self, word: str) -> str:
+        if not word.isalpha():
+            joined = _WORD_AND_NUMBER.fullmatch(word)
+            return " ".join(self._stem(part) for part in joined.groups() if part) if joined else word
+        if word in UNSTEMMED:
+            return word.removesuffix("s")
+        if "is" in word or "our" in word:
+            word = _BRITISH.sub(lambda found: "iz" if found[0] == "is" else "or", word)
+        with self._lock:
+            stem: str = self._stemmer.stemWord(STEMMED_AS.get(word, word))
+        return stem
+
+
+_STEMS = _Stems()

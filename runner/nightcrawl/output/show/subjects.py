@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from nightcrawl.errors import UsageError
-from nightcrawl.evidence.excerpts.terms import fold
+from nightcrawl.evidence.excerpts.folding import fold
 from nightcrawl.evidence.urls import UnusableUrl, parse_url, twins, without_password
 from nightcrawl.job import Rules
 from nightcrawl.output.hints import command_line
