@@ -12,6 +12,7 @@ from nightcrawl.output.delivery import Delivered, output_paths, write_outputs
 from nightcrawl.output.status import read_status
 from nightcrawl.output.tables import export
 from nightcrawl.sandbox import failure, found, page, prose
+from nightcrawl.settings import Where
 from nightcrawl_db import runs
 from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.schema import tasks
@@ -43,7 +44,7 @@ def deliver(database, sandbox, out):
             run = runs.named(tx, "job")
             status = replace(read_status(tx, run, Machine(database)), sandbox=False)
         rules = Rules(outputs=tuple(Output(path=str(out / name), **options) for name in names))
-        return write_outputs(database, replace(run, rules=rules.model_dump_json()), status)
+        return write_outputs(database, replace(run, rules=rules.model_dump_json()), status, Where())
 
     return deliver
 

@@ -22,7 +22,7 @@ Warn = Callable[[str], None]
 def deliver(
     database: Database, notifier: Notifier, where: Where, run: Run, status: Status, warn: Warn
 ) -> tuple[Delivered, Diff | None]:
-    delivered = write_outputs(database, run, status)
+    delivered = write_outputs(database, run, status, where)
     with database.reading() as tx:
         news = read_news(tx, run)
     for warning in notifier.ending(run, status, news, delivered, resume_line(where, run, status)):

@@ -54,12 +54,12 @@ def some_rows(store: Store, typed: str, table: str, offset: int, most_bytes: int
         return page_of_rows(tx, run, table, offset, most_bytes)
 
 
-def report(store: Store, typed: str, path: Path) -> str:
+def report(store: Store, typed: str, path: Path, where: Where) -> str:
     """Gives the run's name."""
     from nightcrawl.output.report import write_report
 
     with store.reading(typed) as (tx, run):
-        write_report(tx, run, store.status(tx, run), path)
+        write_report(tx, run, store.status(tx, run), path, where)
         return run.name
 
 

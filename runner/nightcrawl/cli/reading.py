@@ -129,7 +129,7 @@ def report(name: str, output: Path, where: "Where") -> None:
     from nightcrawl.api import read
 
     with options.opened(where) as store:
-        run = read.report(store, name, output)
+        run = read.report(store, name, output, where)
     _tell_of_file(output, f"the report of {run}", where)
 
 

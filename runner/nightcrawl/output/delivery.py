@@ -14,6 +14,7 @@ from nightcrawl.job.rules import Output
 from nightcrawl.output.files import drafting
 from nightcrawl.output.placement import Placed, Placement
 from nightcrawl.output.status import Status
+from nightcrawl.settings import Where
 from nightcrawl_db.content import outputs
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
@@ -42,7 +43,7 @@ def output_paths(rules: Rules, job: str, number: int, started: datetime, *, sand
     return [path.with_name(path.stem + marks + path.suffix) for path in paths]
 
 
-def write_outputs(database: Database, run: Run, status: Status) -> Delivered:
+def write_outputs(database: Database, run: Run, status: Status, where: Where) -> Delivered:
     """Write every output from one snapshot, so that the files agree with each other."""
     rules = Rules.model_validate_json(run.rules)
     paths = output_paths(rules, run.job, run.number, status.started_at, sandbox=status.sandbox, trial=run.trial)
@@ -62,7 +63,7 @@ def write_outputs(database: Database, run: Run, status: Status) -> Delivered:
                 continue
             try:
                 with drafting(path) as draft:
-                    said = _write(tx, run, status, output, path, draft.file)
+                    said = _write(tx, run, status, output, path, draft.file, where)
                     placed.append(placement.place(draft))
                 notices += filter(None, (placed[-1].notice, *said))
             except NightcrawlError as error:
@@ -83,12 +84,14 @@ def _is_unique(output: Output) -> bool:
     return output.resolve("", date.min, 1) != output.resolve("", date.max, 2)
 
 
-def _write(tx: Transaction, run: Run, status: Status, output: Output, path: Path, file: BinaryIO) -> tuple[str, ...]:
+def _write(
+    tx: Transaction, run: Run, status: Status, output: Output, path: Path, file: BinaryIO, where: Where
+) -> tuple[str, ...]:
     """Give the file's notices. The writers bring heavy libraries, so each is imported only when used."""
     if is_report(path):
         from nightcrawl.output.report import render_report
 
-        render_report(tx, run, status, path, file)
+        render_report(tx, run, status, path, file, where)
         return ()
     from nightcrawl.output.tables.export import write_file
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from nightcrawl.errors import UsageError
 from nightcrawl.output.report import write_report
 from nightcrawl.sandbox import failure, found, page, prose, result
+from nightcrawl.settings import Where
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations
 from nightcrawl_db.content.conversations import Claim, Conversation
@@ -53,7 +54,7 @@ def vendors(sandbox):
 
 def report(night, path, **status):
     with night.reading() as (tx, run, stored):
-        write_report(tx, run, replace(stored, **status), path)
+        write_report(tx, run, replace(stored, **status), path, Where())
     return path
 
 

@@ -1,13 +1,11 @@
 """What each message says."""
 
-import re
-
-from nightcrawl.job import Layout
 from nightcrawl.output import wording
 from nightcrawl.output.changes import phrases
 from nightcrawl.output.changes.news import Diff
 from nightcrawl.output.delivery import Delivered
 from nightcrawl.output.hints import command_line
+from nightcrawl.output.language import is_chinese
 from nightcrawl.output.notify.fitting import Kind, Message
 from nightcrawl.output.notify.items import news_items, without_mentions
 from nightcrawl.output.status import Status
@@ -25,9 +23,6 @@ _TO_GO_ON = {
     Stop.INTERRUPTED: "To finish it",
 }
 _ONCE_FIXED = "Once that is fixed"
-_HAN = re.compile("[\u4e00-\u9fff]")
-_KANA = re.compile("[\u3040-\u30ff]")
-_ENGLISH_WORD = re.compile(r"\{[^{}]*\}|([a-zA-Z]{2,})")
 
 
 def failure(job: str, cause: str) -> Message:
@@ -39,7 +34,7 @@ def breakdown(run: str, cause: str, resume: str) -> Message:
 
 
 def ending(run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> Message:
-    kind, in_chinese = _kind(status, delivered), _is_chinese(run)
+    kind, in_chinese = _kind(status, delivered), is_chinese(run)
     opening = [f"Output failed: {failure}" for failure in delivered.failures]
     if status.reason:
         to_go_on = f"{_TO_GO_ON.get(status.reason, _ONCE_FIXED)}: {resume}"
@@ -69,11 +64,3 @@ def _kind(status: Status, delivered: Delivered) -> Kind:
     if delivered.failures or status.under_min_coverage or (status.reason and status.reason not in _TO_GO_ON):
         return Kind.FAILURE
     return Kind.WARNING if status.reason else Kind.SUCCESS
-
-
-def _is_chinese(run: Run) -> bool:
-    """By the job's own words: its queries and questions, or else its name."""
-    text = (
-        " ".join(f"{query.query} {query.question or ''}" for query in Layout.from_json(run.layout).queries) or run.job
-    )
-    return len(_HAN.findall(text)) > 2 * sum(map(bool, _ENGLISH_WORD.findall(text))) and not _KANA.search(text)

@@ -7,20 +7,21 @@ from typing import BinaryIO
 from nightcrawl.errors import UsageError
 from nightcrawl.output.files import replacing
 from nightcrawl.output.status import Status
+from nightcrawl.settings import Where
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
 
 __all__ = ["render_report", "write_report"]
 
 
-def write_report(tx: Transaction, run: Run, status: Status, path: Path) -> None:
+def write_report(tx: Transaction, run: Run, status: Status, path: Path, where: Where) -> None:
     if path.suffix.lower() not in (".html", ".md"):
         raise UsageError(f"{path} names no report format. End it in .html or .md.")
     with replacing(path) as file:
-        render_report(tx, run, status, path, file)
+        render_report(tx, run, status, path, file, where)
 
 
-def render_report(tx: Transaction, run: Run, status: Status, path: Path, file: BinaryIO) -> None:
+def render_report(tx: Transaction, run: Run, status: Status, path: Path, file: BinaryIO, where: Where) -> None:
     """Write to `file`, in the format that `path` names."""
     # Jinja2 is imported only by a run that writes a report.
     from nightcrawl.output.report.contents import gather
