@@ -66,7 +66,7 @@ def test_a_private_address_is_not_reached_by_a_redirect(night, site, new_site, m
     site.pages = {"/jump": moved(f"{private.url}/a")}
     rows = read(night, f"{site.url}/jump", f"{private.url}/b")
     assert (reasons(rows), private.visits) == (["private_address"] * 2, [])
-    assert all("NIGHTCRAWL_PRIVATE_HOSTS" in row["detail"] for row in rows)
+    assert "NIGHTCRAWL_PRIVATE_HOSTS" in night.command("show", "job", f"{site.url}/jump").out
 
 
 def test_dead_hosts_are_gaps_and_no_outage(night, site):
@@ -99,4 +99,5 @@ def test_pdfs_alone_can_be_read_directly_and_a_refusal_by_fetch_never_is(night, 
     urls = [f"{site.url}/page", f"{site.url}/paper.pdf"]
     assert reasons(read(night, *urls, fetch={"pdfs": "direct"})) == ["refused", None]
     assert (site.targets, night.targets("fetch")) == (["/paper.pdf"], urls[:1])
-    assert "fetch.pdfs" in read(night, urls[1], name="plain", fetch={})[0]["detail"]
+    read(night, urls[1], name="plain", fetch={})
+    assert "fetch.pdfs" in night.command("show", "plain", urls[1]).out

@@ -99,7 +99,8 @@ def test_no_more_sitemaps_are_read_once_the_crawl_is_full(night, site):
 def test_a_sitemap_that_gives_no_page_is_a_gap(night, site):
     site.pages = {"/map.xml": sitemap(f"{site.url}/blog/a")}
     _, rows = crawl(night, f"{site.url}/map.xml", include=["/legal/*"])
-    assert [(row["reason"], "include" in row["detail"]) for row in rows.values()] == [("empty_page", True)]
+    assert [row["reason"] for row in rows.values()] == ["empty_page"]
+    assert "include" in night.command("show", "job", f"{site.url}/map.xml").out
 
 
 def test_two_crawls_share_their_pages_and_each_keeps_its_own_bounds(night, site):
@@ -121,7 +122,7 @@ def test_a_second_night_follows_the_links_of_pages_that_it_does_not_read_again(n
     site.pages, site.otherwise = {"/robots.txt": plain("")}, serve
     night.run(crawl=[f"{site.url}/"], **keys)
     night.run()
-    assert [row["change"] for row in night.rows()] == ["unchanged"] * 3
+    assert [row["change"] for row in night.rows()] == [None if keys else "unchanged"] * 3
     assert [visit.headers["If-None-Match"] for visit in site.visits[4:]] == ([] if keys else ['"1"'] * 3)
 
 
