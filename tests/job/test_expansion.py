@@ -4,9 +4,13 @@ import json
 from datetime import UTC, date, datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from nightcrawl.errors import JobError
+from nightcrawl.evidence.urls import normalised_url
 from nightcrawl.job import Crawl, Filter, Search
+from nightcrawl.job.values.addresses import is_ordinary_url
 from nightcrawl.providers.search import search_request
 from nightcrawl.settings import Where, load_settings
 
@@ -296,3 +300,18 @@ def test_expansion_can_start_at_any_place(load):
     assert job.size == len(whole) == 3503
     for skip in (1, 2, 502, 602, 603, 1203, 1703, 2302, 2303, 2304, 3304, 3502, 3503, 9999):
         assert list(job.expand(STARTED, skip)) == whole[skip:]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.from_regex(is_ordinary_url.__self__, fullmatch=True))
+def test_a_url_that_skips_the_full_check_would_pass_it(url):
+    assert normalised_url(url).startswith("http") and url.count("://") == 1 and url.split() == [url]
+
+
+@pytest.mark.parametrize(
+    "rest", [":0/", ":65536/", "/" + "中" * 1000, "/a\x7f", "..example/", "/a；https://b.example/"]
+)
+def test_one_bad_url_at_the_end_of_a_long_list_is_found_before_the_run(faults, rest):
+    good = [f"http://Host{n}.example:8080/wiki/Help:目录#top" for n in range(1200)]
+    (fault,) = faults(urls=[*good, f"https://a.example{rest}"])
+    assert "URL" in fault

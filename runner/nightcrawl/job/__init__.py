@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
-from nightcrawl.job.query import Query, Request, ValueKind, ValueType
+from nightcrawl.job.query import Query, ValueKind, ValueType
 from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules, WatchRules
 from nightcrawl.job.search import Filter, Search, Unsupported
 from nightcrawl.job.values.deadlines import deadline_instant
@@ -27,7 +27,6 @@ __all__ = [
     "Layout",
     "Output",
     "Query",
-    "Request",
     "RetryRules",
     "Rules",
     "Search",

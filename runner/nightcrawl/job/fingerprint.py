@@ -17,6 +17,8 @@ from nightcrawl.job.sheets.sheet import Sheet
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key
 
+_joined = "\0".join
+
 
 def fingerprint(work: Work, sheet: Sheet, rules: Rules) -> str:
     digest, records = hashlib.sha256(), _records(work, sheet, rules)
@@ -27,7 +29,7 @@ def fingerprint(work: Work, sheet: Sheet, rules: Rules) -> str:
 
 def _record(*parts: str) -> str:
     # No part holds NUL, so the marks cannot be mistaken for text.
-    return f"{len(parts)}\0" + "\0".join(parts) + "\0"
+    return f"{len(parts)}\0{_joined(parts)}\0"
 
 
 def _records(work: Work, sheet: Sheet, rules: Rules) -> Iterator[str]:
@@ -44,7 +46,7 @@ def _records(work: Work, sheet: Sheet, rules: Rules) -> Iterator[str]:
     for label, url in work.urls:
         yield f"2\0{label}\0{url}\0"
     for _, cells, surplus in sheet:
-        yield _record(*cells, *surplus)
+        yield f"{len(cells) + len(surplus)}\0{_joined(cells + surplus)}\0"
     for links in sheet.links.values():
         yield _record("links", *chain.from_iterable(links.items()))
 

@@ -1,7 +1,6 @@
 """One piece of work as a job expands to it."""
 
 import json
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -36,17 +35,6 @@ class ValueType:
         return cls(ValueKind(parts["kind"]), tuple(parts["choices"]))
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    """The body of one DeepSeek search."""
-
-    query: str
-    count: int = 10
-    ori_question: str | None = None
-    localization: str | None = None
-    need_content: bool = False
-
-
 # Not frozen, which would triple the cost of making one for each of a million URLs.
 @dataclass(slots=True)
 class Query:
@@ -68,20 +56,3 @@ class Query:
     crawl: Crawl | None = None
     invalid: str | None = None
     """Why this query cannot be sent, as a sentence that names the sheet's line."""
-
-    @property
-    def request(self) -> Request | None:
-        if not (s := self.search):
-            return None
-        parts = [
-            s.words,
-            " OR ".join(f"site:{site}" for site in s.sites),
-            *(f"-site:{site}" for site in s.exclude_sites),
-            *(f'"{phrase}"' for phrase in s.phrases),
-            *(f'-"{words}"' if re.search(r"[\s:()]|^-", words) else f"-{words}" for words in s.exclude),
-            f"lang:{','.join(s.languages)}" if s.languages else "",
-            f"after:{s.after}" if s.after else "",
-            f"before:{s.before}" if s.before else "",
-        ]
-        fitting = s.question if s.question and len(s.question) <= 128 else None
-        return Request(" ".join(filter(None, parts)), s.count, fitting, s.localization, s.need_content)

@@ -63,7 +63,7 @@ def test_a_column_with_cells_but_no_header_is_kept(load):
     assert (job.columns, cells(job)) == (("column_1", "vendor", "note"), [("1", "Aster", "x")])
 
 
-@pytest.mark.parametrize("label", ["gb18030", "GBK", "cp936"])
+@pytest.mark.parametrize("label", ["gb18030", "GBK", "cp936", "gb2312"])
 def test_a_named_encoding_is_used(load, label):
     assert cells(load("vendor\n青云\n".encode("gbk"), f"{{file: rows.csv, encoding: {label}}}")) == [("青云",)]
 
@@ -123,3 +123,22 @@ def test_a_company_named_total_is_a_row_like_any_other(load, content):
 def test_a_title_that_passes_for_the_header_draws_a_warning(load):
     (warning,) = load("Vendor\n\n" + CLEAN).warnings
     assert "rows.csv:3: this row looks like the header" in warning
+
+
+@pytest.mark.parametrize("at", [0, 499, 500, 999, 1000])
+def test_an_untidy_row_is_noticed_wherever_it_stands_in_a_long_sheet(load, at):
+    def with_row(text):
+        rows = [f"v{n},{n}" for n in range(1000)]
+        return "\n".join(["vendor,n", *rows[:at], text, *rows[at:]])
+
+    for untidy, tidy in [
+        ("Zoë\xa0,1", "Zoë,1"),
+        ("Zoë,\u200b1", "Zoë,1"),
+        ("Zoë", "Zoë,"),
+        (",", ""),
+        ("vendor,n", ""),
+    ]:
+        assert load(with_row(untidy)).fingerprint == load(with_row(tidy)).fingerprint
+    with pytest.raises(JobError, match=f"rows.csv:{at + 2}: this row starts with"):
+        load(with_row("Total,12"))
+    assert load(with_row("Total,oil"), "{file: rows.csv, total_rows: skip}").size == 1000 + (at < 1000)

@@ -18,7 +18,7 @@ def with_links_noted(
     links: dict[int, dict[str, str]],
     warn: Callable[[int, str], None],
 ) -> Iterator[Record]:
-    """Passes the records on, and adds to `links` each link that is to be used."""
+    """Passes the records on as plain text, and adds to `links` each link that is to be used."""
     urls = [url.text for url in work.crawl_templates + work.url_templates]
     whole = {url.keys[0] for url in urls if url.literals == ("", "")}
     wanted = work.address_columns
@@ -33,7 +33,7 @@ def with_links_noted(
                     if "://" in text:
                         cause = f"the cell shows {shown(text)} but links to {shown(cell.link)}, which is used"
                         warn(line, f"{cause}. If the text is right, remove the link.")
-        yield line, cells
+        yield line, list(map(str, cells))
 
 
 def _is_same_page(text: str, link: str) -> bool:

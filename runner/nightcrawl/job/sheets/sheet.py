@@ -3,14 +3,15 @@
 They are copied into memory, packed, so that a sheet saved again while the job starts changes nothing.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import islice, repeat
+from itertools import chain, filterfalse, islice, pairwise, repeat
 from typing import TypeAlias
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, SheetError, closest, shown
-from nightcrawl.job.sheets.totals import is_total, may_be_total
+from nightcrawl.job.sheets.totals import is_total, may_hold_total
 from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS, column_key, one_line
 
@@ -18,6 +19,8 @@ Record: TypeAlias = tuple[int, Sequence[str]]
 """A line's number and its cells."""
 _Row: TypeAlias = tuple[int, tuple[str, ...]]
 _ALWAYS_BLANKS = repeat(BLANKS)
+_OUTER_BLANK = re.compile(f"\0(?:[{BLANKS}]|(?<=[{BLANKS}]\0))")
+_BATCH = 500
 
 
 class Linked(str):
@@ -84,7 +87,7 @@ class Sheet:
 
 
 def gather(
-    name: str, header: Header, records: Iterable[Record], most_rows: int, faults: Faults, totals: str | None
+    name: str, header: Header, records: Iterator[Record], most_rows: int, faults: Faults, totals: str | None
 ) -> Sheet:
     """The sheet under a header, without blank rows and stray spaces. `totals` is the key `total_rows`."""
     names = [one_line(cell) for cell in header.cells]
@@ -95,8 +98,8 @@ def gather(
     width = len(names) - len(unused)
     heading = _trimmed(header.cells) if width > 1 else None
 
-    def rows() -> Iterator[_Row]:
-        for line, untrimmed in records:
+    def tidied(batch: list[Record]) -> Iterator[_Row]:
+        for line, untrimmed in batch:
             if (cells := _trimmed(untrimmed)) == heading:
                 faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
             elif cells:
@@ -104,9 +107,20 @@ def gather(
                     unused.difference_update(place for place, cell in enumerate(cells) if cell)
                 yield line, cells
 
+    def batches() -> Iterator[tuple[list[_Row], str]]:
+        """With their text. Most need no change, which is several times quicker to see for a whole batch."""
+        while batch := list(islice(records, _BATCH)):
+            lines, untrimmed = zip(*batch, strict=True)
+            rows = list(map(tuple, untrimmed))
+            text = "\0".join(["", *chain.from_iterable(rows), ""])
+            is_regular = not unused and {*map(len, rows)} == {width} and all(map(any, rows)) and heading not in rows
+            is_tidy = is_regular and not _OUTER_BLANK.search(text)
+            if kept := list(zip(lines, rows, strict=True) if is_tidy else tidied(batch)):
+                yield kept, text
+
     packed: PackedList[_Row] = PackedList()
     if header.complete:
-        kept = rows() if totals == "keep" else _without_totals(rows(), width, is_chosen=totals == "skip")
+        kept = chain.from_iterable(_without_totals(batches(), width, totals))
         packed.extend(islice(kept, max(0, most_rows)))
         if extra := next(kept, None):
             cause = f"with this row the job passes the limit of {limits.QUERIES:,} queries and URLs"
@@ -119,18 +133,19 @@ def gather(
     return Sheet(name, tuple(names[place] or _stand_in(place, names) for place in places), places, len(names), packed)
 
 
-def _without_totals(rows: Iterator[_Row], width: int, *, is_chosen: bool) -> Iterator[_Row]:
-    row, is_first = next(rows, None), True
-    while row:
-        after = next(rows, None)
+def _without_totals(batches: Iterable[tuple[list[_Row], str]], width: int, choice: str | None) -> Iterator[list[_Row]]:
+    for number, ((rows, text), (later, _)) in enumerate(pairwise(chain(batches, [([], "")]))):
         # A sheet's only row sums up nothing.
-        if not (may_be_total(row[1]) and (after or not is_first) and is_total(row[1], is_last=not after, width=width)):
-            yield row
-        elif not is_chosen:
-            cause = f"this row starts with {shown(next(filter(None, row[1])))}, so it may only sum up the others"
+        if choice == "keep" or not may_hold_total(text) or not (number or later or rows[1:]):
+            yield rows
+            continue
+        totals = [row for row in rows if is_total(row[1], is_last=row is rows[-1] and not later, width=width)]
+        if totals and not choice:
+            line, cells = totals[0]
+            cause = f"this row starts with {shown(next(filter(None, cells)))}, so it may only sum up the others"
             fix = "To leave such rows out, write rows: {file: ..., total_rows: skip}. To use them, total_rows: keep."
-            raise SheetError(f"{cause}. {fix}", row[0])
-        row, is_first = after, False
+            raise SheetError(f"{cause}. {fix}", line)
+        yield list(filterfalse(totals.__contains__, rows))
 
 
 def _trimmed(cells: Sequence[str]) -> tuple[str, ...]:

@@ -11,15 +11,13 @@ _SURE = re.compile(rf"(?i)(?:(?:grand |sub[- ]?)totals?|{_CHINESE}){_COUNT}")
 _BARE = re.compile(rf"(?i){_WORD}{_COUNT}")
 # Spreadsheets label a group's subtotal after the group, as in "Europe Total".
 _OF_A_GROUP = re.compile(rf".{{1,60}} (?:Total|{_CHINESE})")
-_START = re.compile("(?i)total|grand |su[bm]|[合总總共小汇匯彙]")
-_ENDS = ("Total", "计", "計", "总", "總")
 _AMOUNT = re.compile(r"\W{0,3}[0-9][0-9.,' ]*\W{0,3}")
+_CLUES = ("total", "sum", "计", "計", "总", "總")
 
 
-def may_be_total(cells: Sequence[str]) -> bool:
-    """A quick test, which `is_total` settles."""
-    label = cells[0] or next(filter(None, cells))
-    return label.endswith(_ENDS) or bool(_START.match(label))
+def may_hold_total(text: str) -> bool:
+    """A quick test of many rows at once, which `is_total` settles."""
+    return any(map(text.casefold().__contains__, _CLUES))
 
 
 def is_total(cells: Sequence[str], *, is_last: bool, width: int) -> bool:

@@ -9,7 +9,10 @@ from nightcrawl.job.faults import shown
 from nightcrawl.job.values.template import Template
 
 # Nearly every URL is of this form and usable, and the match costs a small part of a full parse.
-is_ordinary_url = re.compile(r"https?://(?:[a-z0-9-]{1,60}+\.){1,3}[a-z]{2,20}+(?:[/?][!-9;-z|~]{0,2000}+)?").fullmatch
+is_ordinary_url = re.compile(
+    r"https?://[A-Za-z0-9-]{1,40}+(?:\.[A-Za-z0-9-]{1,40}+){0,5}+(?::(?:[1-5][0-9]{4}|[1-9][0-9]{0,3}))?"
+    r"(?:[/?#][!-9;-z|~\xa1-\u167f\u3001-\ud7ff]{0,600}+(?::(?!//)[!-9;-z|~]{0,100}+){0,5}+)?"
+).fullmatch
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_][\w-]+\.?(?::[0-9]+)?(?:[/?#]|$)")
 # One URL may hold another in its query, or after a slash as an archive's does.
 _SECOND_URL = re.compile(r"(?:[\s，；、]|^[^?]*[,;|])https?://")

@@ -1,4 +1,7 @@
-"""A list that holds a million small values in a few megabytes. A worker holds its job for as long as it runs."""
+"""A list that holds a million small values in a few megabytes.
+
+As a plain list, a sheet of a million short rows would take a quarter of a gigabyte until the run has stored it.
+"""
 
 import pickle
 import zlib
@@ -21,7 +24,9 @@ class PackedList(Generic[T]):
         self._tail: list[T] = []
 
     def append(self, value: T) -> None:
-        self.extend((value,))
+        self._tail.append(value)
+        if len(self._tail) == _BATCH:
+            self.extend(())
 
     def extend(self, values: Iterable[T]) -> None:
         values = iter(values)

@@ -21,6 +21,9 @@ _WEB_LABELS = {
     "cp932": "sjis",
     "cp949": "euc-kr",
     "latin-1": "latin1",
+    "mac-roman": "macintosh",
+    "utf-16-be": "utf-16be",
+    "utf-16-le": "utf-16le",
     "utf-8-sig": "utf-8",
 }
 
@@ -32,10 +35,10 @@ class UndecodableError(ValueError):
 
 
 def parse_encoding(label: str) -> str:
-    label = _WEB_LABELS.get(label.lower().replace("_", "-"), label)
-    if not webencodings.lookup(label):
+    spelt = label.lower().replace("_", "-")
+    if not webencodings.lookup(name := _WEB_LABELS.get(spelt, spelt)):
         raise ValueError(f"{shown(label)} is not a known encoding. Use utf-8, gb18030, windows-1252 or such.")
-    return label
+    return name
 
 
 def decode(file: BinaryIO, encoding: str = "utf-8") -> Iterator[str]:
