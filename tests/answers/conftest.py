@@ -13,6 +13,7 @@ class Scene:
 
     def __init__(self, night):
         self.night = night
+        self.text = f"See {self.EXTRA}.\n\n{self.FACT}"
         night.sandbox.search = lambda call: found(self.READ, self.LEAD)
         night.sandbox.fetch = self._fetch
         self._check_history = night.sandbox.chat
@@ -21,7 +22,7 @@ class Scene:
         name = call.target.rpartition("/")[2]
         if name.isdigit():
             return failure(int(name))
-        return page(WALL, "Sign in") if name == "wall" else page(f"{prose(call.target[8:12], 3)}\n\n{self.FACT}")
+        return page(WALL, "Sign in") if name == "wall" else page(f"{prose(call.target[8:12], 3)}\n\n{self.text}")
 
     def script(self, *turns):
         """A turn is a reply, a tool call, a list of them, or a function of the call. The last is repeated."""
@@ -36,12 +37,17 @@ class Scene:
 
         self.night.sandbox.chat = chat
 
-    def submit(self, url=READ, quote=FACT, answer="Yes", claim="It exports Parquet"):
-        return "submit_answer", {"answer": answer, "claims": [{"claim": claim, "url": url, "quote": quote}]}
+    def submit(self, url=READ, quote=FACT, answer="Yes", claim="It exports Parquet", **value):
+        return "submit_answer", {"answer": answer, "claims": [{"claim": claim, "url": url, "quote": quote}], **value}
+
+    def link_to(self, *urls):
+        self.text = " ".join([*urls, self.text])
+
+    def asked(self, count=1, **keys):
+        return [{"query": "Acme export", "question": self.QUESTION + "?" * n, **keys} for n in range(count)]
 
     def keys(self, **keys):
-        asked = [{"query": "Acme export", "question": self.QUESTION}]
-        return {"queries": asked, "fetch": {"pages": 1}, "retry": QUICK, "answer": {}} | keys
+        return {"queries": self.asked(), "fetch": {"pages": 1}, "retry": QUICK, "answer": {}} | keys
 
     def play(self, *turns, **keys):
         self.script(*turns)
@@ -51,6 +57,11 @@ class Scene:
     def outcome(self):
         (row,) = self.night.rows("queries")
         return row["verdict"], row["answer"]
+
+    @property
+    def cell(self):
+        (row,) = self.night.rows("queries")
+        return row["value"], row["status"]
 
     @property
     def turns(self):

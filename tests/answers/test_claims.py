@@ -25,8 +25,8 @@ def test_only_the_text_of_a_readable_page_supports_a_claim(scene, night, sandbox
         (scene.READ, scene.FACT, "True", None),
         (scene.READ, "Acme also exports Avro.", "Invented", "not on that page"),
         (scene.READ, scene.FACT, "", "claim is blank"),
-        (scene.LEAD, scene.FACT, "From a summary", "use fetch_page first"),
-        (scene.EXTRA, scene.FACT, "Never read", "use fetch_page first"),
+        (scene.LEAD, scene.FACT, "From a summary", "No page was read"),
+        (scene.EXTRA, scene.FACT, "Never read", "No page was read"),
         (wall, "You must sign in to view this page.", "From a wall", "could not be read"),
         (lost, scene.FACT, "From a failure", "could not be read"),
         ("my memory", scene.FACT, "No URL", "cannot be used"),
@@ -44,6 +44,38 @@ def test_a_rejected_claim_goes_back_with_its_reason_and_stays_in_the_table(scene
     assert "Claim 1: The quote is not on that page" in scene.told()[0]
     assert [claim["accepted"] for claim in night.rows("claims")] == [False, True]
     assert scene.outcome == ("cited", "Yes")
+
+
+def test_a_claim_is_stored_once_however_often_it_is_submitted_with_a_reason_for_a_reader(scene, night):
+    quotes = [scene.FACT, "exports its records as Parquet", "Acme also exports Avro."]
+    made = [{"claim": "It exports", "url": scene.READ, "quote": quote} for quote in quotes]
+    scene.play(("submit_answer", {"answer": "Yes", "claims": made}), answer={"max_steps": 3})
+    assert [claim["rejection"] for claim in night.rows("claims")] == [None, None, "The quote is not on that page."]
+    assert (scene.outcome, len(scene.turns)) == (("unconfirmed", None), 3) and "Copy the page's" in scene.told()[0]
+
+
+@pytest.mark.parametrize(("value", "cell"), [("30", ("30", "cited")), (3, ("3", "inferred"))])
+def test_a_number_is_cited_only_if_a_quote_states_it_and_the_sheet_gets_that_quote(scene, night, value, cell):
+    stated = "Backups are kept for thirty (30) days."
+    scene.text += f" {stated}"
+    made = [{"claim": "See the quote", "url": scene.READ, "quote": quote} for quote in (scene.FACT, stated)]
+    scene.play(("submit_answer", {"value": value, "claims": made}), queries=scene.asked(id="days", type="number"))
+    (row,) = night.rows("sheet")
+    assert scene.cell == cell and row["days_url"] == scene.READ
+    assert row["days_quote"] == (stated if cell[1] == "cited" else scene.FACT)
+
+
+@pytest.mark.parametrize(("steps", "cell"), [(1, (None, "unconfirmed")), (2, ("CSV", "cited"))])
+def test_a_wrong_value_goes_back_while_steps_remain_and_never_reaches_the_sheet(scene, steps, cell):
+    asked = scene.asked(choices=["CSV", "XML"])
+    scene.play(scene.submit(value="Avro"), scene.submit(value="csv"), queries=asked, answer={"max_steps": steps})
+    assert scene.cell == cell
+    assert all('must be one of ["CSV", "XML"]' in said for said in scene.told("user") + scene.told())
+
+
+def test_the_users_instructions_go_with_every_question(scene):
+    scene.play(scene.submit(), queries=scene.asked(2), answer={"instructions": "Count the free plan only."})
+    assert [turn.body["messages"][0]["content"].endswith("free plan only.") for turn in scene.turns] == [True, True]
 
 
 def test_an_answer_without_claims_is_unconfirmed_at_once(scene):

@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import select
 
 from nightcrawl.sandbox import KEY, Sandbox, failure, tool_calls
-from nightcrawl.sandbox.scenes import usage
+from nightcrawl.sandbox.scenes import completion, usage
+from nightcrawl_db.content import conversations
 from nightcrawl_db.schema import calls, workers
 from stage import until
 
@@ -134,3 +135,18 @@ def test_another_server_can_answer_at_its_own_prices(scene, night, monkeypatch):
         status = night.run(**scene.keys(answer={"model": "local"}))
     assert ([call.body["model"] for call in local.calls], scene.turns) == (["local"], [])
     assert (scene.outcome, status.cost.billed) == (("cited", "Yes"), Decimal("0.0015"))
+
+
+@pytest.mark.parametrize("fault", [failure(400, "No such model"), completion({"content": "Hello."}, "stop")])
+def test_a_failed_answer_is_counted_and_retry_failed_asks_it_again_and_no_other(scene, night, fault):
+    def failed():
+        with night.reading() as (tx, run, _):
+            return conversations.failures(tx, run.id)
+
+    replies = {"Question 0?": fault, "Question 1?": ("submit_answer", {"claims": []})}
+    scene.play(lambda call: replies.get(call.target) or scene.submit(), queries=questions(3), answer={"max_steps": 1})
+    assert failed()[:2] == (1, 3)
+    replies.clear()
+    night.resume(retry_failed=True)
+    assert [row["verdict"] for row in night.rows("queries")] == ["cited", "unconfirmed", "cited"]
+    assert (failed(), len(scene.turns)) == (None, 4)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightcrawl.answers import prompt
-from nightcrawl.answers.tools import read_move
+from nightcrawl.answers.model import prompt
+from nightcrawl.answers.model.moves import read_move
 from nightcrawl.sandbox import failure, tool_calls
 from nightcrawl.sandbox.scenes import completion
 from stage import sites
@@ -22,6 +22,7 @@ def test_a_call_that_cannot_be_run_is_answered_with_what_to_do(scene, night):
 
 
 def test_five_of_many_calls_are_run_and_every_one_is_answered(scene, night):
+    scene.link_to(*sites(8))
     scene.play([("fetch_page", {"url": url}) for url in sites(8)], scene.submit())
     assert sorted(night.targets("fetch")) == [scene.READ, *sites(5)]
     assert ["at most 5" in said for said in scene.told()] == [False] * 5 + [True] * 3
@@ -30,7 +31,7 @@ def test_five_of_many_calls_are_run_and_every_one_is_answered(scene, night):
 def test_prose_is_no_answer(scene):
     scene.play(completion({"content": f"Yes: {scene.FACT}"}, "stop"), answer={"max_steps": 3})
     assert (scene.outcome, len(scene.turns)) == (("unconfirmed", None), 3)
-    assert scene.told("user")[1] == prompt.USE_A_TOOL
+    assert scene.turns[1].body["messages"][-1]["content"] == prompt.USE_A_TOOL
 
 
 @pytest.mark.parametrize("finish_reason", ["length", "content_filter"])
@@ -43,9 +44,11 @@ def test_nothing_in_a_reply_that_was_cut_short_is_run_but_it_is_paid_for(scene, 
 
 
 def test_a_model_that_never_stops_is_asked_to_submit_and_its_last_call_is_not_paid_for(scene, night):
+    scene.link_to(*sites(9))
     scene.play(lambda call: ("fetch_page", {"url": sites(9)[call.attempt]}), answer={"max_steps": 3})
     assert [prompt.LAST_STEP in turn.body["messages"][-1]["content"] for turn in scene.turns] == [False, False, True]
     assert (scene.outcome, night.targets("fetch")) == (("unconfirmed", None), [scene.READ, *sites(3)[1:]])
+    assert scene.turns[-1].body["messages"][-1]["role"] == "tool", "some servers refuse a user straight after a tool"
 
 
 def test_an_interrupted_turn_is_sent_again_and_spends_no_step(scene, night):
@@ -80,6 +83,6 @@ def test_whatever_the_model_says_makes_a_history_that_a_strict_server_takes(said
     move = read_move(json.dumps({"message": said, "finish_reason": "stop"}))
     calls = move.message.get("tool_calls", [])
     assert calls or move.message["content"]
-    assert [call["id"] for call in calls] == list(move.actions)
+    assert [call["id"] for call in calls] == list(move.actions) and json.dumps(move.message, ensure_ascii=False).encode()
     assert all(call["id"] and isinstance(json.loads(call["function"]["arguments"]), dict) for call in calls)
     assert isinstance(move.message.get("reasoning_content"), str) == ("reasoning_content" in said)

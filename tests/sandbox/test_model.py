@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+from nightcrawl.answers.tools import offered
+from nightcrawl.job import ValueKind, ValueType
 from nightcrawl.sandbox import Call, Sandbox, prose
 from nightcrawl.sandbox.validation import target_of
 
@@ -68,3 +72,20 @@ def test_history_must_keep_its_reasoning_and_answer_each_tool_call():
 def test_usage_grows_with_the_prompt_and_stays_within_max_tokens():
     short, long = (ask(opening(evidence), max_tokens=10).body["usage"] for evidence in (LEAD, PAGE))
     assert short["prompt_tokens"] < long["prompt_tokens"] and long["completion_tokens"] == 10
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "choices", "value"),
+    [
+        ("For how many days does Acme keep backups?", "number", (), 30),
+        ("Can Acme export Avro?", "boolean", (), False),
+        ("When was Acme last audited?", "date", (), "2026-03-03"),
+        ("Which law governs Acme?", "choice", ("Swiss", "Irish"), "Irish"),
+    ],
+)
+def test_it_gives_a_value_of_the_type_that_is_asked_for(question, kind, choices, value):
+    facts = "Acme keeps backups for thirty days. Acme does not export Avro. Acme was last audited on 3 March 2026."
+    shown = f'Question: {question}\n\n<page url="https://a.example/">\n{facts} Irish law governs Acme.\n</page>'
+    tools = offered(ValueType(ValueKind(kind), choices), searches_the_web=True)
+    (call,) = ask([{"role": "user", "content": shown}], tools=tools).body["choices"][0]["message"]["tool_calls"]
+    assert json.loads(call["function"]["arguments"])["value"] == value

@@ -1,53 +1,16 @@
-"""The model's four tools, and its reply read as calls to them. Pure, and nothing in a reply can make it raise."""
+"""The model's tools as it is told of them, and what it can ask for with them."""
 
-import json
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from nightcrawl.answers import prompt
-from nightcrawl.text import storable
+from nightcrawl.answers.model import prompt
+from nightcrawl.job import ValueKind, ValueType
 
 MOST_CALLS = 5
 MOST_LEADS = 10
+_MOST_CLAIMS_IN_JSON = 3  # a small model repeats itself for as long as the schema lets it
 
-
-def _tool(name: str, description: str, required: list[str], **properties: object) -> dict[str, object]:
-    parameters = {"type": "object", "properties": properties, "required": required}
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
-
-
-def _text(description: str) -> dict[str, str]:
-    return {"type": "string", "description": description}
-
-
-_CLAIM = {
-    "type": "object",
-    "properties": {
-        "claim": _text("One fact that the answer rests on."),
-        "url": _text("The page that says so."),
-        "quote": _text("A sentence from that page, copied exactly."),
-    },
-    "required": ["claim", "url", "quote"],
-}
-TOOLS = [
-    _tool("search_library", "Search the pages already read. Free: try it first.", ["query"], query=_text("Keywords.")),
-    _tool(
-        "web_search",
-        "Search the web. It costs money, gives leads only, and reads no page.",
-        ["query"],
-        query=_text("Keywords, at most 128 characters."),
-        count={"type": "integer", "minimum": 1, "maximum": MOST_LEADS},
-    ),
-    _tool("fetch_page", "Read one page. Free if it was read before.", ["url"], url=_text("An http or https URL.")),
-    _tool(
-        "submit_answer",
-        "Give the final answer. Give no claims if the pages do not settle the question.",
-        ["answer", "claims"],
-        answer=_text("A short answer, in the question's language."),
-        claims={"type": "array", "items": _CLAIM},
-    ),
-]
+Schema = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -77,6 +40,7 @@ class Proposed:
 class SubmitAnswer:
     answer: str
     claims: tuple[Proposed, ...]
+    value: object = None
 
 
 @dataclass(frozen=True)
@@ -87,76 +51,58 @@ class NotRun:
 Action = SearchLibrary | WebSearch | FetchPage | SubmitAnswer | NotRun
 
 
-@dataclass(frozen=True)
-class Move:
-    """One reply of the model's."""
-
-    message: dict[str, Any]  # as it must be sent back
-    actions: dict[str, Action]  # by the tool call's id
-    is_cut_short: bool
-
-
-def read_move(choice: str) -> Move:
-    reply = json.loads(choice)
-    said, is_cut_short = reply["message"], reply["finish_reason"] in ("length", "content_filter")
-    calls = said.get("tool_calls")
-    actions: dict[str, Action] = {}
-    sent_back = []
-    for place, call in enumerate(map(_fields, calls if isinstance(calls, list) and not is_cut_short else [])):
-        call_id, function = _words(call.get("id")), _fields(call.get("function"))
-        while not call_id or call_id in actions:
-            call_id = f"{call_id}_{place}"
-        name, (arguments, given) = _words(function.get("name")), _arguments(function.get("arguments"))
-        actions[call_id] = _action(name, given, place)
-        function = {"name": name or "unknown", "arguments": arguments}
-        sent_back.append({"id": call_id, "type": "function", "function": function})
-    # Some servers refuse a history in which the assistant neither speaks nor calls.
-    content = _words(said.get("content")) or ("" if sent_back else prompt.NO_REPLY)
-    message: dict[str, Any] = {"role": "assistant", "content": content}
-    if sent_back:
-        message["tool_calls"] = sent_back
-    if "reasoning_content" in said:
-        message["reasoning_content"] = reasoning if isinstance(reasoning := said["reasoning_content"], str) else ""
-    return Move(message, actions, is_cut_short)
+def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
+    web_search = _tool(
+        "web_search",
+        "Search the web. It may cost money, gives leads only, and reads no page.",
+        ["query"],
+        query=_text("Keywords, at most 128 characters."),
+        count={"type": "integer", "minimum": 1, "maximum": MOST_LEADS},
+    )
+    claim = _object(
+        claim=_text("One fact that the answer rests on."),
+        url=_text("The page that says so."),
+        quote=_text("A sentence from that page, copied exactly."),
+    )
+    return [
+        _tool("search_library", "Search the pages already read. Free.", ["query"], query=_text("Keywords.")),
+        *([web_search] if searches_the_web else []),
+        _tool("fetch_page", "Read one page. Free if it was read before.", ["url"], url=_text("A URL you were given.")),
+        _tool(
+            "submit_answer",
+            "Give the final answer. Give no claims and no value if the pages do not settle the question.",
+            ["answer", "claims"],
+            answer=_text("A short answer, in the question's language."),
+            value=_value(wanted) | {"description": f"The answer for a spreadsheet's cell: {prompt.describe(wanted)}."},
+            claims={"type": "array", "items": claim},
+        ),
+    ]
 
 
-def _arguments(arguments: object) -> tuple[str, dict[str, Any] | None]:
-    """As they are sent back, and as read. Local servers parse the history, and would refuse broken ones in it."""
-    with suppress(ValueError, RecursionError):
-        text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
-        if isinstance(given := json.loads(text), dict):
-            return text, given
-    return "{}", None
+def answer_schema(wanted: ValueType, urls: Sequence[str]) -> Schema:
+    """For a model that calls no tools. The quote comes first, so that the value is written with it in view."""
+    text = {"type": "string"}
+    claim = _object(quote=text, url={**text, "enum": list(urls)} if urls else text, claim=text)
+    claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": _MOST_CLAIMS_IN_JSON}
+    value = _value(wanted) | ({"format": "date"} if wanted.kind is ValueKind.DATE else {})
+    whole = _object(claims=claims, answer=text, value={"anyOf": [value, {"type": "null"}]})
+    return whole | {"additionalProperties": False}
 
 
-def _action(name: str, given: dict[str, Any] | None, place: int) -> Action:
-    if place >= MOST_CALLS and name != "submit_answer":
-        return NotRun(f"Not run: at most {MOST_CALLS} tool calls are run at a time.")
-    if given is None:
-        return NotRun("Not run: the arguments were not a valid JSON object. Call the tool again.")
-    query, url = _words(given.get("query")), _words(given.get("url"))
-    count, claims = given.get("count"), given.get("claims")
-    match name:
-        case "search_library" if query:
-            return SearchLibrary(query)
-        case "web_search" if query:
-            leads = min(max(count, 1), MOST_LEADS) if type(count) is int else MOST_LEADS
-            return WebSearch(" ".join(query.split()), leads)
-        case "fetch_page" if url:
-            return FetchPage(url)
-        case "submit_answer" if isinstance(claims, list):
-            parts = ("claim", "url", "quote")
-            proposed = (Proposed(*(_words(_fields(claim).get(part)) for part in parts)) for claim in claims)
-            return SubmitAnswer(_words(given.get("answer")), tuple(proposed))
-        case "search_library" | "web_search" | "fetch_page" | "submit_answer":
-            return NotRun(f"Not run: an argument of {name} is missing or of the wrong type. Call it again.")
-    return NotRun("Not run: no such tool. Use search_library, web_search, fetch_page or submit_answer.")
+def _value(wanted: ValueType) -> Schema:
+    if wanted.kind in (ValueKind.NUMBER, ValueKind.BOOLEAN):
+        return {"type": wanted.kind.value}
+    return {"type": "string", "enum": wanted.choices} if wanted.choices else {"type": "string"}
 
 
-def _fields(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+def _tool(name: str, description: str, required: list[str], **properties: object) -> Schema:
+    parameters = _object(**properties) | {"required": required}
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
 
 
-def _words(value: object) -> str:
-    # Arguments are JSON within JSON, so they can still spell out what the service client cleaned from the reply.
-    return storable(value).strip() if isinstance(value, str) else ""
+def _object(**properties: object) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def _text(description: str) -> Schema:
+    return {"type": "string", "description": description}

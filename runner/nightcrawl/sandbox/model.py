@@ -1,12 +1,16 @@
-"""A stand-in for the chat model. It understands nothing: it quotes a sentence that shares the question's words."""
+"""A stand-in for the chat model. It understands nothing.
+
+It quotes the sentence that shares most of the question's words, and reads a value of the asked type from it.
+"""
 
 import json
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
-from nightcrawl.evidence.excerpts.select import excerpt
 from nightcrawl.evidence.excerpts.terms import index_terms, query_terms
+from nightcrawl.evidence.values import written_values
 from nightcrawl.sandbox.scenes import Call, Reply, completion, failure, tool_calls, usage
 
 _LABEL = "[Sandbox stand-in model]"
@@ -18,6 +22,8 @@ _QUESTION = re.compile(r"Question: *(.*)")
 _PAGE = re.compile(r'<page url="([^"]*)"[^>]*>\n(.*?)\n</page>', re.DOTALL)
 _LEAD = re.compile(r'<lead url="([^"]*)"')
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|[不没无未]", re.IGNORECASE)
+_SENTENCE_ENDS = tuple(".!?。！？")
 
 _Message = dict[str, Any]
 
@@ -27,9 +33,8 @@ def chat(call: Call) -> Reply:
     if fault := _broken_rule(call.body):
         return failure(400, fault)
     messages = call.body["messages"]
-    offered = _names(call.body.get("tools"))
-    if offered:
-        reply = tool_calls(_next_step(call.target, messages, offered), delay=_DELAY)
+    if tools := call.body.get("tools"):
+        reply = tool_calls(_next_step(call.target, messages, tools), delay=_DELAY)
     else:
         reply = completion({"content": f"{_LABEL} I answer only through tools."}, "stop", delay=_DELAY)
     written = _tokens(reply.body["choices"])
@@ -63,17 +68,16 @@ def _broken_rule(body: dict[str, Any]) -> str | None:
     return "A message with 'tool_calls' must be followed by a tool message for each" if unanswered else None
 
 
-def _next_step(question: str, messages: list[_Message], offered: set[str]) -> tuple[str, dict[str, Any]]:
+def _next_step(question: str, messages: list[_Message], tools: list[dict[str, Any]]) -> tuple[str, dict[str, Any]]:
     shown = "\n".join(_text(message) for message in messages if message.get("role") in ("user", "tool"))
     used = {name for message in messages for name in _names(message.get("tool_calls"))}
     # The conversation goes on after an answer only if its claim was rejected, and the same quote would be again.
-    if "submit_answer" not in used:
-        for url, quote in _quotes(shown, question):
-            claim = {"claim": quote, "url": url, "quote": quote}
-            return "submit_answer", {"answer": f"{_LABEL} {quote}", "claims": [claim]}
-    last = messages[-1]
-    must_submit = bool(used) and last.get("role") == "user" and "submit_answer" in _text(last)
-    untried = set() if must_submit else offered - used
+    if "submit_answer" not in used and (found := list(_answers(shown, question, _value_schema(tools)))):
+        _, url, quote, value = max(found, key=lambda answer: answer[0])
+        claim = {"claim": quote, "url": url, "quote": quote}
+        return "submit_answer", {"answer": f"{_LABEL} {quote}", "value": value, "claims": [claim]}
+    must_submit = bool(used) and "Call submit_answer now" in _text(messages[-1])
+    untried = set() if must_submit else _names(tools) - used
     if "search_library" in untried:
         return "search_library", {"query": question}
     if "fetch_page" in untried and (lead := _LEAD.search(shown)):
@@ -81,15 +85,35 @@ def _next_step(question: str, messages: list[_Message], offered: set[str]) -> tu
     return "submit_answer", {"answer": f"{_LABEL} No page that I was shown answers this.", "claims": []}
 
 
-def _quotes(shown: str, question: str) -> Iterator[tuple[str, str]]:
+def _answers(shown: str, question: str, schema: dict[str, Any]) -> Iterator[tuple[int, str, str, object]]:
+    """Each sentence that could answer: how well it fits, its page, itself and its value."""
     wanted = set(query_terms(question))
     for url, text in _PAGE.findall(shown):
-        sentences = [sentence.strip() for sentence in _BETWEEN_SENTENCES.split(excerpt(text, question) or "")]
-        shared = {
-            each: len(wanted.intersection(index_terms(each))) for each in sentences if len(each) >= _SHORTEST_QUOTE
-        }
-        if any(shared.values()):
-            yield url, max(shared, key=shared.__getitem__)
+        for sentence in map(str.strip, _BETWEEN_SENTENCES.split(text)):
+            shared = len(wanted.intersection(index_terms(sentence)))
+            is_fit = shared >= max(min(2, len(wanted)), len(wanted) / 3, 1)
+            if is_fit and len(sentence.encode()) >= _SHORTEST_QUOTE and (value := _value(sentence, question, schema)) is not None:
+                yield shared + len(wanted) * sentence.endswith(_SENTENCE_ENDS), url, sentence, value
+
+
+def _value(sentence: str, question: str, schema: dict[str, Any]) -> object:
+    if choices := schema.get("enum"):
+        return next((choice for choice in choices if choice.casefold() in sentence.casefold()), None)
+    if schema.get("type") == "boolean":
+        return not _NEGATION.search(sentence)
+    values = [value for each in sorted(written_values(sentence), key=lambda each: each.start) for value in each.values]
+    if "YYYY-MM-DD" in schema.get("description", ""):
+        return next((value.isoformat() for value in values if isinstance(value, date)), None)
+    if schema.get("type") == "number":
+        number = next((float(value) for value in values if not isinstance(value, date)), None)
+        # The one sum that it can do, so that a rehearsal shows an inferred value.
+        return number * 365 if number and " year" in sentence and " days" in question else number
+    return f"{_LABEL} {sentence}"
+
+
+def _value_schema(tools: list[dict[str, Any]]) -> dict[str, Any]:
+    properties = (tool["function"].get("parameters", {}).get("properties", {}) for tool in tools)
+    return next((each["value"] for each in properties if "value" in each), {})
 
 
 def _names(tools: list[dict[str, Any]] | None) -> set[str]:
