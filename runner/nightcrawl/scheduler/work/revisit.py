@@ -17,7 +17,7 @@ def retry_failed(tx: Transaction, run: Run) -> int:
         conversations.reopen(tx, run.id, [task.id for task in exhausted])
         work.close()
         count += len(exhausted)
-    return count
+    return count + conversations.retry_failed(tx, run.id)
 
 
 def judge_again(tx: Transaction, run: Run) -> int:
@@ -35,5 +35,6 @@ def judge_again(tx: Transaction, run: Run) -> int:
         work.close()
         affected = findings.queries_reading(tx, changed)
         findings.uncover(tx, run.id, affected)
+        conversations.restart(tx, affected)
         count += len(changed)
     return count
