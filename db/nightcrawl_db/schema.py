@@ -131,6 +131,8 @@ texts = Table(
 )
 
 indexed_texts = Table("indexed_texts", metadata, _to("text_id", "texts", key=True))
+# How far a run had come when its pages were last indexed.
+indexed_runs = Table("indexed_runs", metadata, _key("run_id", Id), _always("progress", Text))
 
 # A search, a page or a model turn: whatever takes calls to get.
 tasks = Table(
@@ -283,6 +285,8 @@ queries = Table(
     Index("queries_by_run", "run_id", "id"),
 )
 _partial("queries_by_page", queries.c.page_key, queries.c.crawl_id, where=queries.c.page_key.is_not(None), unique=True)
+IS_LISTED = queries.c.text.is_(None)
+_partial("queries_by_row", queries.c.run_id, queries.c.row, where=IS_LISTED)
 _partial("queries_by_search", queries.c.search_id, where=queries.c.search_id.is_not(None))
 
 # What the service said of a page, once for each search however many queries share that search.

@@ -1,47 +1,34 @@
-"""The stored pages that a search may find: which of them the index lacks, and which fit best.
+"""The stored pages that a search may find, best first.
 
 No statement joins the large tables. Pages are searched while they are being stored, when PostgreSQL's statistics
 are at their stalest, and a join planned on those can scan one table for each row of the other. `IS TRUE` and
 `IS FALSE` keep the planner from making such a join out of an `EXISTS`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+import json
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import partial
+from heapq import heappop, heappush
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, true
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, true, union_all
 
 from nightcrawl_db.content.reuse import Window
-from nightcrawl_db.engine import fulltext
-from nightcrawl_db.engine.fulltext import Sought
+from nightcrawl_db.content.text_scores import Scores, Sought
+from nightcrawl_db.engine.fulltext import Index
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
-from nightcrawl_db.schema import HAS_TEXT, hits, indexed_texts, queries, results, runs, spelt_out, tasks, texts
+from nightcrawl_db.schema import HAS_TEXT, IS_LISTED, hits, queries, results, runs, sheet_rows, spelt_out, tasks, texts
 
-
-@dataclass(frozen=True)
-class Scope:
-    """A run's readable pages, and those of other runs within the window."""
-
-    run_id: int
-    window: Window | None
-    listed_only: bool = False  # only the pages of its `urls` and `crawl`
-    row: int | None = None  # and of those, only this row's and those of no row
-
-
-class Found(NamedTuple):
-    url: str
-    title: str | None
-    text_id: int
-    fetched_at: float
-    run: str
-
-
+_FEW_PAGES = 1000
+_CANDIDATES = 300
 _TEXTS_AT_ONCE = 50
+
 _ENDED = (TaskState.RECEIVED, TaskState.UNAVAILABLE, TaskState.BARRED)
 _IS_PAGE = and_(spelt_out(tasks.c.lane, Lane.FETCH), spelt_out(tasks.c.state, TaskState.RECEIVED))
 _IS_KEPT = exists().where(texts.c.id == tasks.c.text_id, texts.c.body.is_not(None)).is_(True)
+# The sum keeps a planner from walking the run's pages for every text, in place of the text's few pages.
+_RUN_ID = tasks.c.run_id + 0
 _FIRST_HIT = select(func.min(results.c.hit_id)).where(results.c.page_id == tasks.c.id).correlate(tasks)
 _HIT_TITLE = select(hits.c.title).where(hits.c.id == _FIRST_HIT.scalar_subquery()).scalar_subquery()
 _FOUND = (
@@ -58,75 +45,132 @@ _FOUND = (
 )
 
 
-def newest_text(tx: Transaction) -> int:
-    return tx.value(select(func.max(texts.c.id))) or 0
+class Everything:
+    """Every stored readable page. The other scopes narrow it."""
 
+    def has_run(self, run_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return true()
 
-def unindexed(tx: Transaction, scope: Scope | None, up_to: int) -> list[int]:
-    """The ids of the texts in scope that the index lacks."""
-    if scope is None:
-        lacking = select(texts.c.id).where(
-            _is_unindexed(texts.c.id), texts.c.body.is_not(None), _has_page_in(None, texts.c.id)
-        )
-    else:
-        run_id, window = tasks.c.run_id, scope.window
-        in_reach = run_id >= min(window.first_run_id, scope.run_id) if window else run_id == scope.run_id
-        lacking = select(tasks.c.text_id).where(
-            HAS_TEXT, in_reach, _is_unindexed(tasks.c.text_id), _is_in(scope), _IS_KEPT
-        )
-    return sorted({text_id for (text_id,) in tx.rows(lacking) if text_id <= up_to})
-
-
-def best(tx: Transaction, sought: Sought, scope: Scope | None, allows: Callable[[str], bool]) -> Iterator[Found]:
-    """The pages whose URL the caller `allows`, best first, each in its newest copy that has what is sought."""
-    scores = fulltext.score(tx, sought, partial(_has_page_in, scope))
-    for task_id in _ranked_pages(tx, scores, scope, allows):
-        ((url, title, text_id, fetched_at, job, number),) = tx.rows(_FOUND, task_id=task_id)
-        yield Found(url, title, text_id, fetched_at, f"{job}@{number}")
-
-
-def _ranked_pages(
-    tx: Transaction, scores: Mapping[int, float], scope: Scope | None, allows: Callable[[str], bool]
-) -> Iterator[int]:
-    """A few texts at a time, since a common word is in nearly every copy of every page, and only the top is read."""
-    ranked = sorted(scores, key=lambda text_id: (scores[text_id], text_id), reverse=True)
-    holders = select(tasks.c.key, tasks.c.target).where(tasks.c.text_id.in_(AMONG), _is_in(scope))
-    copies = select(tasks.c.fetched_at, tasks.c.id, tasks.c.key, tasks.c.text_id).where(
-        tasks.c.key.in_(AMONG), _is_in(scope), _IS_KEPT
-    )
-    for start in range(0, len(ranked), _TEXTS_AT_ONCE):
-        places = {text_id: place for place, text_id in enumerate(ranked[start : start + _TEXTS_AT_ONCE])}
-        keys = {key for key, url in tx.among(holders, places) if allows(url)}
-        newest = {copy.key: copy for copy in sorted(tx.among(copies, keys)) if copy.text_id in scores}
-        pages = sorted((places[copy.text_id], copy.id) for copy in newest.values() if copy.text_id in places)
-        yield from (task_id for _, task_id in pages)
-
-
-def _is_unindexed(text_id: ColumnElement[int]) -> ColumnElement[bool]:
-    return exists().where(indexed_texts.c.text_id == text_id).is_(False)
-
-
-def _has_page_in(scope: Scope | None, text_id: ColumnElement[int]) -> ColumnElement[bool]:
-    return exists().where(tasks.c.text_id == text_id, _is_in(scope)).is_(True)
-
-
-def _is_in(scope: Scope | None) -> ColumnElement[bool]:
-    if scope is None:
+    def has_task(self) -> ColumnElement[bool]:
         return _IS_PAGE
-    # The sum keeps SQLite from walking the run's pages for every text, in place of the text's few pages.
-    run_id = tasks.c.run_id + 0
-    if scope.listed_only:
-        is_seen = true() if scope.row is None else func.coalesce(queries.c.row, scope.row) == scope.row
-        lists = exists().where(queries.c.id == results.c.query_id, queries.c.text.is_(None), is_seen).is_(True)
-        return and_(_IS_PAGE, run_id == scope.run_id, exists().where(results.c.page_id == tasks.c.id, lists).is_(True))
-    if scope.window is None:
-        return and_(_IS_PAGE, run_id == scope.run_id)
-    own = tasks.alias("own")
-    is_fresh = and_(
-        run_id >= scope.window.first_run_id,
-        tasks.c.fetched_at >= scope.window.since,
-        true() if scope.window.doubtful_too else ~tasks.c.doubtful,
-        # What the run itself got for a page stands, a refusal too.
-        exists().where(own.c.key == tasks.c.key, own.c.run_id == scope.run_id, own.c.state.in_(_ENDED)).is_(False),
-    )
-    return and_(_IS_PAGE, (run_id == scope.run_id) | is_fresh)
+
+    def few_texts(self, tx: Transaction) -> set[int] | None:
+        """The ids of its texts, if they are so few that it is quicker to start from them than from the words."""
+        return None
+
+    def has_text(self, text_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return exists().where(tasks.c.text_id == text_id, self.has_task()).is_(True)
+
+
+@dataclass(frozen=True)
+class Scope(Everything):
+    """A run's readable pages, and those of other runs within the window."""
+
+    run_id: int
+    window: Window | None
+
+    def has_run(self, run_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return run_id >= min(self.window.first_run_id, self.run_id) if self.window else run_id == self.run_id
+
+    def has_task(self) -> ColumnElement[bool]:
+        is_own = self.run_id == _RUN_ID
+        if self.window is None:
+            return and_(_IS_PAGE, is_own)
+        own = tasks.alias("own")
+        is_fresh = and_(
+            self.window.first_run_id <= _RUN_ID,
+            tasks.c.fetched_at >= self.window.since,
+            true() if self.window.doubtful_too else ~tasks.c.doubtful,
+            # What the run itself got for a page stands, a refusal too.
+            exists().where(own.c.key == tasks.c.key, own.c.run_id == self.run_id, own.c.state.in_(_ENDED)).is_(False),
+        )
+        return and_(_IS_PAGE, is_fresh | is_own)
+
+    def few_texts(self, tx: Transaction) -> set[int] | None:
+        listed = select(tasks.c.text_id).where(HAS_TEXT, self.has_run(tasks.c.run_id), self.has_task())
+        rows = tx.rows(listed.limit(_FEW_PAGES + 1))
+        return {text_id for (text_id,) in rows} if len(rows) <= _FEW_PAGES else None
+
+
+@dataclass(frozen=True)
+class Listed(Everything):
+    """The readable pages of a run's `urls` and `crawl`. A row sees its own, and those of no row."""
+
+    run_id: int
+    row: int | None
+
+    def has_run(self, run_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return run_id == self.run_id
+
+    def has_task(self) -> ColumnElement[bool]:
+        is_seen = true() if self.row is None else func.coalesce(queries.c.row, self.row) == self.row
+        lists_it = exists().where(queries.c.id == results.c.query_id, IS_LISTED, is_seen).is_(True)
+        is_listed = exists().where(results.c.page_id == tasks.c.id, lists_it).is_(True)
+        return and_(_IS_PAGE, self.run_id == _RUN_ID, is_listed)
+
+    def few_texts(self, tx: Transaction) -> set[int] | None:
+        page_id = select(results.c.page_id).where(results.c.query_id == queries.c.id).correlate(queries).limit(1)
+        text_id = select(tasks.c.text_id).where(tasks.c.id == page_id.scalar_subquery(), _IS_PAGE).scalar_subquery()
+        listed = select(text_id).select_from(queries).where(IS_LISTED, queries.c.run_id == self.run_id)
+        owners = [true()] if self.row is None else [queries.c.row == self.row, queries.c.row.is_(None)]
+        rows = tx.rows(union_all(*map(listed.where, owners)).limit(_FEW_PAGES + 1))
+        return {text_id for (text_id,) in rows if text_id} if len(rows) <= _FEW_PAGES else None
+
+    def row_values(self, tx: Transaction) -> list[str]:
+        is_own = and_(sheet_rows.c.run_id == self.run_id, sheet_rows.c.number == self.row)
+        values: list[str] = json.loads(tx.value(select(sheet_rows.c.cells).where(is_own)) or "[]")
+        return values
+
+
+class Found(NamedTuple):
+    url: str
+    title: str | None
+    text_id: int
+    fetched_at: float
+    run: str
+    score: float
+
+
+class PageSearch:
+    def __init__(self, tx: Transaction, sought: Sought, scope: Everything) -> None:
+        self._tx, self._scope = tx, scope
+        self.scores = Scores(Index(tx), sought, scope.few_texts(tx))
+        self._seen: set[bytes] = set()
+
+    def best(self, allows: Callable[[str], bool]) -> Iterator[Found]:
+        """The pages whose URL the caller `allows`, best first, each in its newest copy that matches."""
+        most, are_all = _CANDIDATES, False
+        while not are_all:
+            candidates, are_all = self.scores.candidates(self._scope.has_text, most)
+            for score, task_id in self._ranked(candidates, allows):
+                ((url, title, text_id, fetched_at, job, number),) = self._tx.rows(_FOUND, task_id=task_id)
+                yield Found(url, title, text_id, fetched_at, f"{job}@{number}", score)
+            most *= 8
+
+    def _ranked(self, candidates: Collection[int], allows: Callable[[str], bool]) -> Iterator[tuple[float, int]]:
+        """A few texts at a time, since only the top is read."""
+        scores = self.scores.of(candidates)
+        ranked = sorted(scores, key=lambda text_id: (scores[text_id], text_id), reverse=True)
+        waiting: list[tuple[float, int]] = []
+        for start in range(0, len(ranked), _TEXTS_AT_ONCE):
+            stop = start + _TEXTS_AT_ONCE
+            for score, task_id in self._newest_copies(ranked[start:stop], allows):
+                heappush(waiting, (-score, task_id))
+            # A page's newest copy may score less than the one that led to it.
+            least = scores[ranked[stop]] if stop < len(ranked) else 0
+            while waiting and -waiting[0][0] >= least:
+                score, task_id = heappop(waiting)
+                yield -score, task_id
+
+    def _newest_copies(self, text_ids: Collection[int], allows: Callable[[str], bool]) -> Iterator[tuple[float, int]]:
+        in_scope = self._scope.has_task()
+        holders = select(tasks.c.key, tasks.c.target).where(tasks.c.text_id.in_(AMONG), in_scope)
+        keys = {key for key, url in self._tx.among(holders, text_ids) if key not in self._seen and allows(url)}
+        self._seen |= keys
+        copies = select(tasks.c.fetched_at, tasks.c.id, tasks.c.key, tasks.c.text_id).where(
+            tasks.c.key.in_(AMONG), in_scope, _IS_KEPT
+        )
+        oldest_first = sorted(self._tx.among(copies, keys))
+        scores = self.scores.of({copy.text_id for copy in oldest_first})
+        newest = {copy.key: copy for copy in oldest_first if copy.text_id in scores}
+        return ((scores[copy.text_id], copy.id) for copy in newest.values())

@@ -107,6 +107,11 @@ class Ranking:
         )
         return (max(each, default=0.0) + self._held(weights, [*sentences, *headings])) / 2
 
+    def share_of_phrases(self, sentences: range) -> float:
+        """Of the query's neighbours, those that are neighbours in these sentences too."""
+        stems, phrases = "\n".join(self.page.stems[sentences.start : sentences.stop]), self._wanted.phrases
+        return sum(phrase in stems for phrase in phrases) / (len(phrases) or 1)
+
     def strengths(self, word: Word) -> _Strengths:
         if word not in self._found:
             related, same = self.page.holders(word.related), self.page.holders(word.forms + word.synonyms)

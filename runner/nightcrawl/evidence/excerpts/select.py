@@ -6,13 +6,15 @@ from itertools import groupby, islice
 
 from nightcrawl.evidence.excerpts.blocks import Kind
 from nightcrawl.evidence.excerpts.page import Page, cut, read_page
-from nightcrawl.evidence.excerpts.query import Wanted, read_query
+from nightcrawl.evidence.excerpts.query import Wanted, Word, read_query
 from nightcrawl.evidence.excerpts.ranking import Ranking
+from nightcrawl.evidence.excerpts.terms import stemmed
 
 MAX_EXCERPT_LENGTH = 1000
 OMISSION = "\n[…]\n"
 
 _WINDOWS_TRIED = 3
+_WORDS, _PHRASES, _TITLE, _FITS = 0.5, 0.2, 0.2, 0.1  # the parts of a page's fit
 _NEGLIGIBLE = 0.02  # of a window's odds
 
 
@@ -53,16 +55,29 @@ def condense(
     return OMISSION.join(map(page.quote, pieces))
 
 
-def passage_with(text: str, wanted: Wanted) -> str:
-    """The best passage that holds one of the words themselves, be it in a heading, a menu or a link's address."""
-    page = read_page(text, MAX_EXCERPT_LENGTH)
+def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[Word, float]) -> tuple[float, str | None]:
+    """How well a page answers, from 0 to 1, and its best passage that holds one of the words themselves.
+
+    The `weights` say how rare each word is among the pages that are compared.
+    """
+    ranking = Ranking(read_page(text, MAX_EXCERPT_LENGTH), wanted)
+    page, total = ranking.page, sum(weights.values()) or 1.0
+    best = list(islice(windows(ranking), _WINDOWS_TRIED))
+    title_stems = stemmed(title)
+    in_title = sum(weight for word, weight in weights.items() if any(form in title_stems for form in word.forms))
+    fit = _TITLE * in_title / total
+    if best:
+        fit += _WORDS * max(ranking.weight_held(weights, window) for window in best) / total
+        fit += _PHRASES * max(map(ranking.share_of_phrases, best)) + _FITS * ranking.fits(best[0])
     holders = page.holders(form for word in wanted.words for form in word.forms)
-    for window in islice(windows(Ranking(page, wanted)), _WINDOWS_TRIED):
-        if not holders.isdisjoint(window):
-            return page.quote(window)
+    return fit, next((page.quote(window) for window in best if not holders.isdisjoint(window)), None)
+
+
+def passage_with(text: str, wanted: Wanted) -> str:
+    """The passage around the line that holds most of the words, be it a heading, a menu or a link's address."""
     page = Page(text, MAX_EXCERPT_LENGTH, link_targets_too=True)
     held = [0.0] * len(page.spans)
-    for word in wanted.words:
+    for word in (*wanted.words, *wanted.names):
         for at in page.holders(word.forms):
             held[at] += word.weight
     if not held:
