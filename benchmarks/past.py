@@ -24,7 +24,7 @@ def run_nightly(trial, searches, nights):
         if not database.file:
             # The statistics are those of last night, and stay so. A new run meets stale ones until autovacuum
             # comes round, and when that is must not decide what a measure finds.
-            with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            with database.engine.connect() as connection:
                 for statement in ("VACUUM ANALYZE", "ALTER SYSTEM SET autovacuum = off", "SELECT pg_reload_conf()"):
                     connection.exec_driver_sql(statement)
 

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -20,6 +21,15 @@ def find_programs():
     return found[-1].parent if found else None
 
 
+def find_pgbouncer():
+    return shutil.which("pgbouncer", path=f"{os.environ.get('PATH', os.defpath)}{os.pathsep}/usr/sbin")
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Cluster:
     def __init__(self, *, durable=False):
         self.programs = find_programs()
@@ -29,8 +39,7 @@ class Cluster:
         self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
             shutil.chown(self._home, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+        self._port = _free_port()
 
     def __enter__(self):
         self._program("initdb", "--username=nightcrawl", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
@@ -57,6 +66,25 @@ class Cluster:
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+    @contextmanager
+    def pgbouncer(self, address):
+        """Gives the database's URL by way of a PgBouncer in transaction mode, which has two sessions to hand round."""
+        port, settings = _free_port(), self._home / "pgbouncer.ini"
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._port} user=nightcrawl\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
+            "log_connections = 0\nlog_disconnections = 0\n"
+        )
+        settings.chmod(0o644)
+        command = [find_pgbouncer(), settings]
+        with subprocess.Popen(command, user=self._user, stderr=subprocess.PIPE, text=True) as pooler:
+            try:
+                assert any("process up" in line for line in pooler.stderr), "PgBouncer did not start"
+                yield address.replace(f":{self._port}/", f":{port}/")
+            finally:
+                pooler.kill()
 
     def _program(self, name, *arguments):
         command = [self.programs / name, f"--pgdata={self._home / 'data'}", *arguments]

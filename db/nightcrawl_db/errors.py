@@ -13,5 +13,9 @@ class BusyError(AwayError):
     """Another process holds the write lock for now."""
 
 
+class CancelledError(StoreError):
+    """The server stopped a statement, as at its time limit."""
+
+
 class AddressError(StoreError):
     """The text names no database that we can use."""

@@ -434,5 +434,7 @@ workers = Table(
     _to("run_id", "runs"),
     _always("machine", Text),
     _always("seen_at", Double),
-    _always("limits", Text),  # JSON
+    # JSON. Format 0001 named it `limits`, so a 1.0.0 process that opened the database just before its upgrade fails
+    # as it announces itself, before it has paid for anything.
+    Column("rate_limits", Text, key="limits", nullable=False),
 )

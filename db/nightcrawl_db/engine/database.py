@@ -1,18 +1,18 @@
-"""Connections, the write lock and the clock. With `fulltext`, this is all that differs between the engines."""
+"""Connections, the write lock and the clock, on either engine."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import inf
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy import URL, Connection, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from nightcrawl_db.engine import postgres, sqlite
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.errors import AddressError, AwayError, BusyError, StoreError
+from nightcrawl_db.errors import AddressError, AwayError, BusyError, CancelledError, StoreError
 
 T = TypeVar("T")
 
@@ -21,24 +21,6 @@ PATIENCE = 600.0
 _LEAST_PATIENCE = 2.0
 
 _WRITE_LOCK = 0x6E69676874  # "night"
-_PG_CLOCK = "SELECT extract(epoch FROM clock_timestamp())::float8"
-_PG_WRITER = {
-    # A frozen client must lose the lock, and a waiting one must come up for air.
-    "idle_in_transaction_session_timeout": "20s",
-    "lock_timeout": "2s",
-    # Every statement of a writer has an index made for it. Tables grow far faster than their statistics, and
-    # the planner would otherwise scan one that it believes to be empty.
-    "enable_seqscan": "off",
-    "enable_bitmapscan": "off",
-    "enable_hashjoin": "off",
-    "enable_mergejoin": "off",
-    "enable_sort": "off",
-    "jit": "off",
-}
-_PG_BEGIN = "SELECT " + ", ".join(f"set_config('{name}', '{value}', true)" for name, value in _PG_WRITER.items())
-_PG_CONNECT = {"connect_timeout": "10", "keepalives_idle": "15", "keepalives_interval": "5", "keepalives_count": "3"}
-# Lost connections, rollbacks, shutdowns, our own idle timeout, too many clients, and a standby not yet promoted.
-_PG_PASSING = ("08", "40", "57", "25P03", "53300", "25006")
 
 
 def parse_address(address: str) -> URL:
@@ -67,17 +49,14 @@ class Database:
     def __init__(self, address: str, clock: Callable[[], float] | None = None) -> None:
         url = parse_address(address)
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
-        self._clock = clock or (time.time if self.file else None)
+        self._clock = clock
         self.give_up_at = inf
         """A run's deadline, by the monotonic clock. No long wait for the database goes past it."""
         if self.file:
-            self.name = str(self.file)
-            self.engine = create_engine(url, connect_args={"timeout": 2, "isolation_level": None}, hide_parameters=True)
-            event.listen(self.engine, "connect", _prepare_sqlite)
+            self.name, self.engine = str(self.file), sqlite.make_engine(url)
         else:
             self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
-            defaults = {name: value for name, value in _PG_CONNECT.items() if name not in url.query}
-            self.engine = create_engine(url, connect_args=defaults | {"client_encoding": "utf8"}, hide_parameters=True)
+            self.engine = postgres.make_engine(url)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -85,23 +64,20 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """One snapshot, which holds up no writer."""
-        with self._connect() as connection:
-            if self.file:
-                connection.exec_driver_sql("BEGIN")
-            else:
-                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield Transaction(connection, self._now(connection))
+        with self._begin("BEGIN" if self.file else postgres.BEGIN_READING) as tx:
+            yield tx
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """Hold the one write lock, and commit durably at the end."""
-        with self._connect() as connection:
-            if self.file:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.exec_driver_sql(f"{_PG_BEGIN}, pg_advisory_xact_lock({_WRITE_LOCK})")
-            yield Transaction(connection, self._now(connection))
-            connection.commit()
+        locking = f"{postgres.BEGIN_WRITING}; SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+        try:
+            with self._begin("BEGIN IMMEDIATE" if self.file else locking) as tx:
+                yield tx
+                tx.connection.commit()
+        except CancelledError as error:
+            # A writer has no time limit, so this is an administrator's doing, and the next try may pass.
+            raise BusyError(str(error)) from error
 
     def write(self, work: Callable[[Transaction], T], *, through: type[AwayError] = BusyError) -> T:
         """Do `work` in one transaction, from the start again for as long as `through` is in the way."""
@@ -135,10 +111,11 @@ class Database:
                     connection.exec_driver_sql("VACUUM")
                     connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
                 else:
-                    connection.execution_options(isolation_level="AUTOCOMMIT")
                     connection.exec_driver_sql("VACUUM texts, tasks, text_index")
 
-        self.patiently(once, BusyError)
+        # Where the server's time limit stops it, autovacuum does the same later.
+        with suppress(CancelledError):
+            self.patiently(once, BusyError)
 
     def check(self) -> None:
         """Take the write lock, and read a SQLite file from end to end. PostgreSQL looks after its own files."""
@@ -155,43 +132,28 @@ class Database:
             if encoding not in ("UTF8", "SQL_ASCII"):
                 raise StoreError(f"The database {self.name} stores {encoding} text. Use one made with ENCODING 'UTF8'.")
 
-    def _now(self, connection: Connection) -> float:
-        return self._clock() if self._clock else float(connection.exec_driver_sql(_PG_CLOCK).scalar_one())
+    @contextmanager
+    def _begin(self, statements: str) -> Iterator[Transaction]:
+        with self._connect() as connection:
+            if self.file:
+                connection.exec_driver_sql(statements)
+                now = time.time()
+            else:
+                try:
+                    now = postgres.begin(connection, statements)
+                except self.engine.dialect.loaded_dbapi.Error:
+                    if not connection.invalidated:
+                        raise
+                    # The server closed the connection while it was idle. Nothing was done on it, so begin again.
+                    connection.rollback()
+                    now = postgres.begin(connection, statements)
+            yield Transaction(connection, self._clock() if self._clock else now)
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except DBAPIError as error:
-            raise (self._sqlite_error(error) if self.file else self._postgres_error(error)) from error
-
-    def _sqlite_error(self, error: DBAPIError) -> StoreError:
-        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
-            return BusyError(f"The database {self.name} is locked by another process. Let it finish, or close it.")
-        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            mend = "Check that the disk is not full, then run again: what was committed is whole."
-        elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            mend = "The file is damaged, or is no database. Restore it from a backup, or name another with --db."
-        else:
-            mend = "Check that the path names a Nightcrawl database that you may write to."
-        return StoreError(f"The database {self.name} cannot be used: {error.orig}. {mend}")
-
-    def _postgres_error(self, error: DBAPIError) -> StoreError:
-        state: str | None = getattr(error.orig, "sqlstate", None)
-        cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
-        if state == "55P03":
-            return BusyError(f"The database {self.name} is locked by another process. Let it finish, or stop it.")
-        lost = error.connection_invalidated or (state is None and type(error.orig).__name__ == "OperationalError")
-        if lost or (state or "").startswith(_PG_PASSING):
-            return AwayError(f"The database {self.name} cannot be reached: {cause}. Check the URL and the server.")
-        return StoreError(f"The database {self.name} cannot be used: {cause}. What was committed is whole.")
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA fullfsync = ON")  # macOS does not reach the disk otherwise
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA journal_size_limit = 67108864")
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = getattr(error, "orig", error)
+            raise (sqlite if self.file else postgres).explain(cause, self.name) from error

@@ -34,15 +34,20 @@ class LockFiles:
 
     def __init__(self, database_file: Path | None) -> None:
         self._folder = Path(f"{database_file}.workers") if database_file else data_folder() / "workers"
+        # Open to those who may open the database, and to nobody else.
+        self._mode = 0o600
+        if database_file:
+            with suppress(OSError):
+                self._mode |= database_file.stat().st_mode & 0o666
 
     @cached_property
     def name(self) -> str:
         """Equal for processes that see the same locks. A host name alone is shared by too many containers."""
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._folder / "machine.lock"):
+            with self._lock("machine"):
                 mark = self._folder / "machine"
                 if not (mark.exists() and mark.read_text()):
+                    mark.touch(self._mode)
                     mark.write_text(uuid.uuid4().hex)
                 return f"{socket.gethostname()} {mark.read_text()}"
         except OSError as error:
@@ -65,8 +70,8 @@ class LockFiles:
     def has_exited(self, worker: Presence) -> bool:
         if worker.machine != self.name:
             return False
-        lock = self._lock(worker.id)
         try:
+            lock = self._lock(worker.id)
             lock.acquire(blocking=False)
         except (Timeout, OSError):
             return False
@@ -76,8 +81,10 @@ class LockFiles:
     def living(self, workers: Iterable[Presence], now: float) -> list[Presence]:
         return [worker for worker in workers if now - worker.seen_at < DEAD_AFTER and not self.has_exited(worker)]
 
-    def _lock(self, worker_id: str) -> FileLock:
-        return FileLock(self._folder / f"{worker_id}.lock", thread_local=False)
+    def _lock(self, name: str) -> FileLock:
+        if not self._folder.is_dir():
+            self._folder.mkdir(self._mode | (self._mode & 0o444) >> 2, parents=True, exist_ok=True)
+        return FileLock(self._folder / f"{name}.lock", mode=self._mode, thread_local=False)
 
     def _discard(self, lock: FileLock) -> None:
         lock.release()

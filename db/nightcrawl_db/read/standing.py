@@ -109,4 +109,4 @@ def service(ask: Ask) -> str | None:
 
 
 def workers(ask: Ask, run_id: int) -> Sequence[Sequence[Any]]:
-    return ask("SELECT id, run_id, machine, seen_at, limits FROM workers WHERE run_id = :run_id", {"run_id": run_id})
+    return ask("SELECT id, run_id, machine, seen_at, rate_limits FROM workers WHERE run_id = :id", {"id": run_id})

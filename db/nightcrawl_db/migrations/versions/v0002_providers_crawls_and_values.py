@@ -58,6 +58,7 @@ def upgrade() -> None:
         for name, kind in columns.items():
             op.add_column(table, sa.Column(name, kind))
     op.execute("ALTER TABLE hits DROP COLUMN site_icon")
+    op.execute("ALTER TABLE workers RENAME COLUMN limits TO rate_limits")
     _key_by_provider()
     _create_tables()
     op.drop_index("tasks_ready", "tasks")

@@ -1,0 +1,61 @@
+"""A SQLite file: private, durable, and never another program's."""
+
+import os
+import sqlite3
+import threading
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, create_engine, event
+
+from nightcrawl_db.errors import BusyError, StoreError
+
+# Closing a file drops every lock that the process has on it, so no thread may connect while another makes it.
+_MAKING = threading.Lock()
+_IS_ANOTHER_PROGRAMS = "SELECT count(*) > 0 AND total(name = 'lane_throttles') = 0 FROM sqlite_master"
+
+
+def make_engine(url: URL) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": 2, "isolation_level": None}, hide_parameters=True)
+    event.listen(engine, "connect", partial(_prepare, url.database or ""))
+    return engine
+
+
+def make_file(file: Path) -> None:
+    """Unless it exists. SQLite gives the -wal and -shm files the same permissions."""
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(
+            f"The database's folder {file.parent} cannot be made: {error.strerror}. Name another."
+        ) from error
+    # Opening the file explains any other fault.
+    with _MAKING, suppress(OSError):
+        os.close(os.open(file, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+def explain(error: BaseException, name: str) -> StoreError:
+    """For an error of the driver's."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
+        return BusyError(f"The database {name} is locked by another process. Let it finish, or close it.")
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        fix = "Check that the disk is not full, then run again: what was committed is whole."
+    elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        fix = "The file is damaged, or is no database. Restore it from a backup, or name another with --db."
+    else:
+        fix = "Check that the path names a Nightcrawl database that you may write to."
+    return StoreError(f"The database {name} cannot be used: {error}. {fix}")
+
+
+def _prepare(name: str, connection: sqlite3.Connection, _record: object) -> None:
+    # Even the change of journal mode is a write.
+    if connection.execute(_IS_ANOTHER_PROGRAMS).fetchone()[0]:
+        connection.close()
+        raise StoreError(f"{name} is another program's database, and was left as it is. Name another with --db.")
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")  # macOS does not reach the disk otherwise
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA journal_size_limit = 67108864")

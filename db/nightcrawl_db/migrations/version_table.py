@@ -1,0 +1,33 @@
+"""Where Alembic keeps the database's format.
+
+A SQLite file is ours alone, and uses Alembic's usual table. A PostgreSQL database may be shared with another program
+that uses that one, so there we have our own.
+"""
+
+from sqlalchemy import Connection, inspect, text
+
+_USUAL, _OWN = "alembic_version", "nightcrawl_version"
+
+
+def name(connection: Connection) -> str:
+    return _USUAL if connection.dialect.name == "sqlite" else _OWN
+
+
+def read(connection: Connection) -> str | None:
+    """None for a database without our tables."""
+    if inspect(connection).has_table(name(connection)):
+        revision: str | None = connection.scalar(text(f"SELECT version_num FROM {name(connection)}"))
+        return revision
+    return "0001" if _is_of_the_first_release(connection) else None
+
+
+def take_over(connection: Connection) -> None:
+    """Format 0001 used the usual table everywhere. It stays, since it is what tells 1.0.0 that it is too old."""
+    if not inspect(connection).has_table(name(connection)) and _is_of_the_first_release(connection):
+        connection.execute(text(f"CREATE TABLE {_OWN} (version_num varchar(32) CONSTRAINT {_OWN}_pkc PRIMARY KEY)"))
+        connection.execute(text(f"INSERT INTO {_OWN} VALUES ('0001')"))
+        connection.execute(text(f"UPDATE {_USUAL} SET version_num = '0002' WHERE version_num = '0001'"))
+
+
+def _is_of_the_first_release(connection: Connection) -> bool:
+    return all(map(inspect(connection).has_table, (_USUAL, "lane_throttles")))
