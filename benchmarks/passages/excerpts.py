@@ -17,14 +17,24 @@ from nightcrawl.evidence.excerpts.select import excerpt
 
 # For each query, what a policy that has the clause says, and what one that lacks it never says.
 CLAUSES = {
-    "minimum age": (r"\b(?:age of|at least|under) (?:1[3-8]|thirteen|sixteen|eighteen)\b|\b1[3-8]\)? years (?:old|of age)",
-                    r"\b1[3-8]\b.{0,20}(?:year|age|old)|(?:age|under|over|least).{0,20}\b1[3-8]\b|(?:minimum|legal) age|age of|teen\b"),
-    "governing law": (r"\bgoverned\b[^.]{0,150}\blaws?\b", r"govern(?:ed|s|ing)?\b[^.]{0,200}law|laws?\b[^.]{0,200}govern(?:ed|s|ing)?\b"),
+    "minimum age": (
+        r"\b(?:age of|at least|under) (?:1[3-8]|thirteen|sixteen|eighteen)\b|\b1[3-8]\)? years (?:old|of age)",
+        r"\b1[3-8]\b.{0,20}(?:year|age|old)|(?:age|under|over|least).{0,20}\b1[3-8]\b|(?:minimum|legal) age|age of|teen\b",
+    ),
+    "governing law": (
+        r"\bgoverned\b[^.]{0,150}\blaws?\b",
+        r"govern(?:ed|s|ing)?\b[^.]{0,200}law|laws?\b[^.]{0,200}govern(?:ed|s|ing)?\b",
+    ),
     "arbitration clause": (r"(?:binding|individual|mandatory|final) arbitration", r"arbitra[tl]"),
-    "data retention period": (r"\b(?:retain|keep|kept|stor)[^.]{0,150}(?:as long as|no longer than|\d+ (?:day|month|year))",
-                              r"retain|retention|\b(?:keep|kept|stor|delet)[^.]{0,200}(?:long|day|month|year|period)"),
+    "data retention period": (
+        r"\b(?:retain|keep|kept|stor)[^.]{0,150}(?:as long as|no longer than|\d+ (?:day|month|year))",
+        r"retain|retention|\b(?:keep|kept|stor|delet)[^.]{0,200}(?:long|day|month|year|period)",
+    ),
     "liability cap": (r"liab[^.]{0,250}(?:exceed|limited to the|greater of)", r"liab"),
-    "class action waiver": (r"waive[^.]{0,150}class|class[^.]{0,80}waive", r"class\b.{0,40}(?:action|arbitration|proceeding)"),
+    "class action waiver": (
+        r"waive[^.]{0,150}class|class[^.]{0,80}waive",
+        r"class\b.{0,40}(?:action|arbitration|proceeding)",
+    ),
     "refund policy": (r"non-?refundable|(?:no|full|a) refund", r"refund|reimburse|money back"),
     "automatic renewal": (r"automatically renew|renew\w* automatically|auto-?renew", r"renew"),
 }
@@ -78,7 +88,9 @@ def report_policies(policies):
                 wrong[query].append(found is not None)
     for query in [*CLAUSES, None]:
         hits, misses = (each[query] if query else sum(each.values(), []) for each in (held, wrong))
-        print(f"{query or 'all'}: held in {sum(hits)} of {len(hits)}; an excerpt without it in {sum(misses)} of {len(misses)}")
+        print(
+            f"{query or 'all'}: held in {sum(hits)} of {len(hits)}; an excerpt without it in {sum(misses)} of {len(misses)}"
+        )
 
 
 def report_cpu(sets):
@@ -91,7 +103,9 @@ def report_cpu(sets):
                 began = time.process_time()
                 excerpt(text, plain(asked["question"]))
                 (further if place else first).append(1000 * (time.process_time() - began))
-        print(f"{name}: median CPU on 50 KB, {median(first):.1f} ms for the first question, {median(further):.1f} ms after")
+        print(
+            f"{name}: median CPU on 50 KB, {median(first):.1f} ms for the first question, {median(further):.1f} ms after"
+        )
 
 
 if __name__ == "__main__":

@@ -29,7 +29,9 @@ def examples(questions, policies):
     for text, wanted, answer in cases(questions, policies):
         page = read_page(text, MAX_EXCERPT_LENGTH)
         features, answers = Ranking(page, wanted).features(), [found.span() for found in re.finditer(answer, text)]
-        holds = [any(page.spans[at][0] < end and start < page.spans[at][1] for start, end in answers) for at in features]
+        holds = [
+            any(page.spans[at][0] < end and start < page.spans[at][1] for start, end in answers) for at in features
+        ]
         if any(holds):
             yield np.array(list(features.values()), float), np.array(holds)
 

@@ -12,8 +12,8 @@ from decimal import Decimal
 
 import psycopg
 import pytest
-from mcp import Client, StdioServerParameters
 
+from mcp import Client, StdioServerParameters
 from nightcrawl import UsageError
 from nightcrawl.api.agent import AgentSession
 from nightcrawl.mcp.server import make_server

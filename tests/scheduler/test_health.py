@@ -42,7 +42,9 @@ def test_a_gateway_that_blocks_every_call_stops_the_run_and_makes_no_gap(night, 
 def test_a_page_that_breaks_the_content_check_is_one_gap_and_is_still_billed(night, monkeypatch):
     check = prepare.check_content
     monkeypatch.setattr(prepare, "check_content", lambda title, text: 1 / 0 if "boom" in text else check(title, text))
-    night.sandbox.fetch = lambda call: Reply({"title": "", "content": "boom"}) if "1" in call.target else plain_fetch(call)
+    night.sandbox.fetch = lambda call: (
+        Reply({"title": "", "content": "boom"}) if "1" in call.target else plain_fetch(call)
+    )
     assert night.run(urls=sites(3)).calls.billed == 3
     assert [row["reason"] for row in night.rows()] == [None, "unreadable", None]
 

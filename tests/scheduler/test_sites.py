@@ -27,7 +27,10 @@ def test_robots_txt_is_read_once_for_all_jobs_and_binds_every_hop(night, site, m
     monkeypatch.delenv("DEEPSEEK_API_KEY")
     site.pages = {"/robots.txt": plain("User-agent: *\nDisallow: /staff/"), "/jump": moved("/staff/b")}
     site.otherwise = page()
-    assert reasons(read(night, *(f"{site.url}/{path}" for path in ("a", "staff/a", "jump")))) == [None, *["disallowed"] * 2]
+    assert reasons(read(night, *(f"{site.url}/{path}" for path in ("a", "staff/a", "jump")))) == [
+        None,
+        *["disallowed"] * 2,
+    ]
     read(night, f"{site.url}/b", name="other")
     assert sorted(visit.target for visit in site.visits) == ["/a", "/b", "/jump", "/robots.txt"]
     assert [(call["provider"], call["billing"]) for call in night.rows("calls")] == [("direct", "free")] * 3
@@ -86,7 +89,9 @@ def test_a_sites_refusal_is_one_gap_and_says_nothing_of_its_other_addresses(nigh
 
 def test_a_304_is_judged_by_tonights_rules(night, site):
     tag = {"ETag": '"1"'}
-    site.pages = {"/": lambda visit: Answer(status=304) if visit.headers["If-None-Match"] else page("Sold out", headers=tag)}
+    site.pages = {
+        "/": lambda visit: Answer(status=304) if visit.headers["If-None-Match"] else page("Sold out", headers=tag)
+    }
     (first,) = read(night, site.url)
     (second,) = read(night, site.url)
     assert (second["http_status"], second["content"], second["change"]) == (304, first["content"], "unchanged")

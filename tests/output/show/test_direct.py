@@ -26,7 +26,7 @@ def site(night, monkeypatch):
 def test_a_crawl_is_exported_and_shown_with_its_redirects_and_its_robots_file(night, site):
     night.run(crawl=[f"{site.url}/"], queries=["backups retained"], search={"provider": "library"})
     pages = {row["url"].removeprefix(site.url): row for row in night.rows() if row["query"] is None}
-    added = "reason content_source final_url content_type found_on".split()
+    added = ["reason", "content_source", "final_url", "content_type", "found_on"]
     assert {path: [row[name] for name in added] for path, row in pages.items() if path != "/gone"} == {
         "/": [None, "direct", f"{site.url}/", "text/html", None],
         "/old": [None, "direct", f"{site.url}/new", "text/html", f"{site.url}/"],
@@ -44,13 +44,24 @@ def test_a_crawl_is_exported_and_shown_with_its_redirects_and_its_robots_file(ni
         )
         shown = describe(tx, run, f"{site.url}/old", Where())
     assert f"Moved to {site.url}/new" in old and old.index("HTTP 301") < old.index(f"for {site.url}/new")
-    assert "robots.txt allows this page" in old and "Check passed" in old and f"1 link from its start, on {site.url}/" in old
+    assert (
+        "robots.txt allows this page" in old
+        and "Check passed" in old
+        and f"1 link from its start, on {site.url}/" in old
+    )
     assert "another address" in new and new.endswith(old)
     assert "unavailable (disallowed)" in secret and "robots.txt does not allow this page (" in secret
     assert "unavailable (not_found)" in gone and "HTTP 404" in gone
     assert "this run's own pages" in query and FACT in query
-    assert (shown.state, shown.reason, shown.content_check) == ("content_received", None, "passed") and FACT in shown.text
-    assert [(call.target, call.http_status) for call in shown.calls] == [(f"{site.url}/old", 301), (f"{site.url}/new", 200)]
+    assert (shown.state, shown.reason, shown.content_check) == (
+        "content_received",
+        None,
+        "passed",
+    ) and FACT in shown.text
+    assert [(call.target, call.http_status) for call in shown.calls] == [
+        (f"{site.url}/old", 301),
+        (f"{site.url}/new", 200),
+    ]
 
 
 @pytest.mark.on("sqlite")

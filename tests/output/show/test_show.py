@@ -78,14 +78,17 @@ def test_as_data_only_a_readable_page_has_text(scene, night):
         ("discovered", "not_needed", None),
         ("covered", None, None),
     ]
-    assert (wall.text, wall.rejected_text, spare.text) == (None, WALL, None) and read.text.endswith("It exports Parquet.")
+    assert (wall.text, wall.rejected_text, spare.text) == (None, WALL, None) and read.text.endswith(
+        "It exports Parquet."
+    )
     assert [call.http_status for call in read.calls] == [503, 200] and [call.kind for call in query.calls] == ["search"]
     assert query.cell.status == "passage" and [result.rank for result in query.results] == [1, 2, 3, 4, 5]
 
 
 @pytest.mark.on("sqlite")
 @pytest.mark.parametrize(
-    ("fetch", "words"), [({"trust": ["a.example"]}, "skipped"), ({"check_content": False}, "failed, and the page is kept")]
+    ("fetch", "words"),
+    [({"trust": ["a.example"]}, "skipped"), ({"check_content": False}, "failed, and the page is kept")],
 )
 def test_a_page_that_was_spared_the_content_check_says_so(night, sandbox, said, fetch, words):
     sandbox.fetch = lambda call: page(WALL)
@@ -100,7 +103,9 @@ def test_a_typed_answer_is_told_with_its_quote_and_the_run_that_paid_for_it(nigh
     sandbox.search = lambda call: found(url)
     sandbox.fetch = lambda call: page(f"{prose('a')}\n\n{fact}")
     sandbox.chat = lambda call: tool_calls(("submit_answer", {"answer": "28 days", "value": 28, "claims": claims}))
-    night.run(queries=[{"query": "Aster", "question": "How many days?", "type": "number"}], answer={"only_changed": True})
+    night.run(
+        queries=[{"query": "Aster", "question": "How many days?", "type": "number"}], answer={"only_changed": True}
+    )
     night.run()
     told = said("How many days?")
     assert "Verdict inferred" in told and "Value 28 (number)" in told and f'Quote "{fact}" Source {url}' in told

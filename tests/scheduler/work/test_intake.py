@@ -25,7 +25,12 @@ def test_calls_go_out_before_all_is_stored_and_a_kill_loses_no_row(simulation):
     second = simulation.start(job)
     simulation.play([second])
     status = simulation.status(second)
-    assert (status.run, status.state, status.direct_urls.total, status.direct_urls.covered) == ("job@1", "finished", 30, 30)
+    assert (status.run, status.state, status.direct_urls.total, status.direct_urls.covered) == (
+        "job@1",
+        "finished",
+        30,
+        30,
+    )
 
 
 def test_two_workers_store_each_part_once(simulation):
@@ -43,7 +48,9 @@ def test_a_cap_still_buys_first_pages_alone(simulation):
 def test_the_urls_that_the_last_night_did_not_reach_go_first_though_they_are_stored_last(simulation):
     job, nights = simulation.job(urls=sites(20), budget={"calls": 10}), []
     for _ in range(2):
-        nights.append([call.payload for call, _, _ in simulation.play([simulation.start(job)]) if call.channel.lane is Lane.FETCH])
+        nights.append(
+            [call.payload for call, _, _ in simulation.play([simulation.start(job)]) if call.channel.lane is Lane.FETCH]
+        )
         simulation.now += 86_400
     assert nights == [sites(20)[:10], sites(20)[10:]]
 

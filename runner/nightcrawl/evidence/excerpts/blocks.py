@@ -21,7 +21,9 @@ _FIGURE = re.compile(r"[\d✓✔✗]|[:：]\s*[^\s*_]")
 _LEADERS = re.compile(r"[.·…] ?[.·…] ?[.·…] ?\d{1,4}$")
 _SEPARATOR = re.compile(r" [|·•>»/] ")
 _CONTENTS = re.compile(r"(?i)(tableof)?contents|onthispage|inthisarticle|目[录錄]")
-_MENU_ITEM = re.compile(r"(?i)home|about(us)?|contact(us)?|log[io]n|sign(in|up)|blog|careers|首页|登录|注册|[关联].我们")
+_MENU_ITEM = re.compile(
+    r"(?i)home|about(us)?|contact(us)?|log[io]n|sign(in|up)|blog|careers|首页|登录|注册|[关联].我们"
+)
 
 
 class Kind(Enum):
@@ -66,7 +68,7 @@ def _lines(text: str) -> Iterator[Block]:
         if last and (in_code or _RULE.fullmatch(line)):
             if not in_code and is_next_line and line[0] in "=-" and "|" not in line and last.end - last.start < 200:
                 last.kind, last.level = Kind.HEADING, 1 if line[0] == "=" else 2
-            if is_next_line and not in_code or is_fence:
+            if (is_next_line and not in_code) or is_fence:
                 last.end = end
             if not in_code or is_fence:
                 in_code = False
@@ -109,7 +111,9 @@ def _classify(block: Block, line: str) -> None:
         # Some pages set a whole statement as a heading.
         if not is_sentence or len(words) < 40:
             block.kind, block.level = Kind.HEADING, len(marked[0])
-    elif _LEADERS.search(words) or (len(_SEPARATOR.findall(words)) > 1 and not is_sentence and not _FIGURE.search(words)):
+    elif _LEADERS.search(words) or (
+        len(_SEPARATOR.findall(words)) > 1 and not is_sentence and not _FIGURE.search(words)
+    ):
         block.kind = Kind.MENU
     elif is_short and (not is_sentence or _is_title(line, words)):
         block.kind = Kind.LABEL

@@ -10,7 +10,13 @@ from collections.abc import Iterable, Iterator
 import Stemmer
 
 from nightcrawl.evidence.excerpts.folding import fold
-from nightcrawl.evidence.excerpts.vocabulary import CHINESE_STOP_WORD, STEMMED_AS, STOP_WORDS, UNSTEMMED, WEAK_CHARACTERS
+from nightcrawl.evidence.excerpts.vocabulary import (
+    CHINESE_STOP_WORD,
+    STEMMED_AS,
+    STOP_WORDS,
+    UNSTEMMED,
+    WEAK_CHARACTERS,
+)
 
 MAX_TERM_LENGTH = 64
 

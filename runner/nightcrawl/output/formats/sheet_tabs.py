@@ -158,7 +158,9 @@ def _width(column: Column, values: Sequence[object]) -> int:
 def _height(row: Sequence[object], widths: Sequence[int]) -> int:
     """LibreOffice does not fit a row to its text on opening. One that is taller than the window cannot be scrolled."""
     lines = (
-        sum(1 if (length := _length(line)) < width else ceil(length / width / _LINE_FILLED) for line in text.split("\n"))
+        sum(
+            1 if (length := _length(line)) < width else ceil(length / width / _LINE_FILLED) for line in text.split("\n")
+        )
         for text, width in zip(row, widths, strict=True)
         if isinstance(text, str)
     )
