@@ -17,5 +17,9 @@ class CancelledError(StoreError):
     """The server stopped a statement, as at its time limit."""
 
 
+class UnsuitableError(StoreError):
+    """The database is sound, but the wrong one for what was asked."""
+
+
 class AddressError(StoreError):
     """The text names no database that we can use."""

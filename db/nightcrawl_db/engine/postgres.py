@@ -3,9 +3,10 @@
 Nothing is set for longer than a transaction, since a pooler gives the next one another session.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
 
 from nightcrawl_db.errors import AwayError, BusyError, CancelledError, StoreError
 
@@ -41,7 +42,8 @@ BEGIN_WRITING = "; ".join(
 )
 # An export waits between statements for as long as its file or pipe makes it.
 BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0"
-_CLOCK = "SELECT extract(epoch FROM clock_timestamp())::float8"
+# Some hosts round floating-point numbers on their way out, and our times are such numbers.
+_CLOCK = "SET LOCAL extra_float_digits = 1; SELECT extract(epoch FROM clock_timestamp())::float8"
 
 # Lost connections, rollbacks, shutdowns, our own idle timeout, too many clients, and a standby not yet promoted.
 _PASSING = ("08", "40", "57", "25P03", "53300", "25006")
@@ -83,6 +85,26 @@ def begin(connection: Connection, statements: str) -> float:
     while cursor.nextset():
         pass
     return float(cursor.fetchone()[0])
+
+
+def lift_time_limits(connection: Connection) -> None:
+    """For a transaction that works through a whole database."""
+    connection.exec_driver_sql("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
+def load(connection: Connection, table: Table, batches: Iterable[Sequence[tuple[Any, ...]]]) -> None:
+    """Fill an empty table with rows that have their ids already."""
+    quoted = connection.dialect.identifier_preparer.quote
+    name, columns = quoted(table.name), ", ".join(quoted(column.name) for column in table.c)
+    driver: Any = connection.connection.driver_connection
+    with driver.cursor() as cursor, cursor.copy(f"COPY {name} ({columns}) FROM STDIN") as copy:
+        for batch in batches:
+            for row in batch:
+                copy.write_row(row)
+    for column in table.primary_key:
+        if sequence := connection.scalar(select(func.pg_get_serial_sequence(name, column.name))):
+            connection.execute(select(func.setval(sequence, func.max(column))))
+    connection.exec_driver_sql(f"ANALYZE {name}")
 
 
 def explain(error: BaseException, name: str) -> StoreError:

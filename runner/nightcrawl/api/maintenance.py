@@ -1,10 +1,13 @@
 """The commands that change a database without making a call."""
 
-from nightcrawl.api.store import Store, open_store
+from collections.abc import Callable
+
+from nightcrawl.api.store import Store, database_errors, open_store
 from nightcrawl.settings import Settings
 from nightcrawl_db import runs
 from nightcrawl_db.content import pruning
 from nightcrawl_db.content.pruning import Prunable
+from nightcrawl_db.copying import Copied, Progress, copy_database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.queue import workers
@@ -29,6 +32,11 @@ def check_database(settings: Settings) -> str:
     with open_store(settings) as store:
         store.database.check()
     return store.database.name
+
+
+def copy(source: str, target: str, show: Callable[[Progress], None]) -> Copied:
+    with database_errors():
+        return copy_database(source, target, show)
 
 
 def survey_old(store: Store, older_than: float) -> Prunable:

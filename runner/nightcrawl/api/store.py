@@ -1,13 +1,13 @@
 """Opens the database that the settings name, and finds a run by what the user typed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nightcrawl.api.run_names import split_run_name
-from nightcrawl.errors import DatabaseError, SettingsError, UnknownRunError
+from nightcrawl.errors import DatabaseError, SettingsError, UnknownRunError, UsageError
 from nightcrawl.output.status import Status, read_status
 from nightcrawl.settings import Settings, Where, load_settings
 from nightcrawl.text import storable
@@ -15,7 +15,7 @@ from nightcrawl_db import runs
 from nightcrawl_db.engine.database import Database, parse_address
 from nightcrawl_db.engine.places import default_file
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.errors import AddressError, StoreError
+from nightcrawl_db.errors import AddressError, StoreError, UnsuitableError
 from nightcrawl_db.migrations import open_database
 from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.runs import Run
@@ -71,19 +71,22 @@ class Store:
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Store]:
     """Within the block, the database's own errors become ours."""
+    address = settings.db if settings.db is not None else str(default_file(sandbox=settings.sandbox))
+    with database_errors(), closing(open_database(address)) as database:
+        store = Store(settings, database, Machine(database))
+        with database.reading() as tx:
+            store.check_service(tx)
+        yield store
+
+
+@contextmanager
+def database_errors() -> Iterator[None]:
     try:
-        database = open_database(
-            settings.db if settings.db is not None else str(default_file(sandbox=settings.sandbox))
-        )
-        try:
-            store = Store(settings, database, Machine(database))
-            with database.reading() as tx:
-                store.check_service(tx)
-            yield store
-        finally:
-            database.close()
+        yield
     except AddressError as error:
         raise SettingsError(str(error)) from None
+    except UnsuitableError as error:
+        raise UsageError(str(error)) from None
     except StoreError as error:
         raise DatabaseError(str(error)) from None
 

@@ -28,6 +28,7 @@ _COMMANDS = [
     reading.find,
     maintenance.costs,
     maintenance.prune,
+    maintenance.copy,
     maintenance.doctor,
     running.mcp,
     jobs.schema,

@@ -1,6 +1,7 @@
 """The commands on the whole database and the account."""
 
 import sys
+import time
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,12 +9,15 @@ import click
 
 from nightcrawl.cli import asking, options
 from nightcrawl.cli.exits import Exit
-from nightcrawl.cli.printing import complain, mark_rehearsal, print_facts, print_json, print_text, warn
+from nightcrawl.cli.printing import complain, mark_rehearsal, notice, print_facts, print_json, print_text, warn
 from nightcrawl.errors import UsageError
 
 if TYPE_CHECKING:
     from nightcrawl.settings import Where
     from nightcrawl_db.content.pruning import Prunable
+    from nightcrawl_db.copying import Progress
+
+_PROGRESS_EVERY = 5.0
 
 
 @click.command()
@@ -63,6 +67,32 @@ def _amount(prunable: "Prunable") -> str:
     from nightcrawl.output.wording import counted
 
     return f"{counted(prunable.texts, 'text')} ({prunable.characters:,} characters) of {counted(prunable.runs, 'run')}"
+
+
+@click.command()
+@click.argument("source")
+@click.argument("target")
+def copy(source: str, target: str) -> None:
+    """Copy a whole database into an empty one, and verify it.
+
+    Each is a SQLite file or a postgresql:// URL.
+    """
+    from nightcrawl.api import maintenance
+    from nightcrawl.output.wording import counted
+
+    shown_at: dict[str, float] = {}
+
+    def show(progress: "Progress") -> None:
+        step, now = "Verifying" if progress.is_verifying else "Copying", time.monotonic()
+        if step not in shown_at or now - shown_at[step] >= _PROGRESS_EVERY:
+            shown_at[step] = now
+            notice(f"{step}: {progress.rows:,} of {progress.total:,} rows")
+
+    copied = maintenance.copy(source, target, show)
+    print_text(
+        f"Copied and verified {counted(copied.runs, 'run')} ({counted(copied.rows, 'row')}) from {copied.source} "
+        f"to {copied.target}.\nTo use the copy, set NIGHTCRAWL_DB to it. The two share no cap and no throttle."
+    )
 
 
 @click.command()
