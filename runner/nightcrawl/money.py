@@ -53,14 +53,6 @@ class Prices:
     chat_provider: str = _DEEPSEEK
     halves_off_peak: bool = False
 
-    @property
-    def per_search(self) -> int:
-        return self.per_call("search", _DEEPSEEK)
-
-    @property
-    def per_fetch(self) -> int:
-        return self.per_call("fetch", _DEEPSEEK)
-
     def per_call(self, lane: str, provider: str) -> int:
         """Of a search or a fetch. No run starts with a paid provider that has no price, so the others are free."""
         if provider == _DEEPSEEK:

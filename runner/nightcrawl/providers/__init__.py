@@ -3,16 +3,6 @@
 Only the replies are exported, since the processes that parse pages import this package and must stay small.
 """
 
-from typing import Any
-
 from nightcrawl.providers.replies import Balance, Failure, Found, Hit, Page, Reply, Turn, Usage
 
 __all__ = ["Balance", "Failure", "Found", "Hit", "Page", "Reply", "Turn", "Usage"]
-
-
-def __getattr__(name: str) -> Any:
-    if name != "Client":
-        raise AttributeError(name)
-    from nightcrawl.providers.client import Client
-
-    return Client

@@ -71,15 +71,6 @@ class Client:
         endpoint = DeepSeekBalance()
         return (await self._call(endpoint, self._route(endpoint, "search", DEEPSEEK), ""))[1]
 
-    async def search(self, request: str) -> Reply:
-        return await self.send("search", DEEPSEEK, request)
-
-    async def fetch(self, url: str) -> Reply:
-        return await self.send("fetch", DEEPSEEK, url)
-
-    async def chat(self, request: str) -> Reply:
-        return await self.send("chat", DEEPSEEK, request)
-
     def _route(self, endpoint: Endpoint, lane: str, provider: str) -> Route:
         settings, service = self._settings, self._settings.service(lane, provider)
         # The proxy is chosen once: letting aiohttp read the environment costs more than the rest of a call.

@@ -266,10 +266,3 @@ class Settings(BaseModel):
                 "service, set NIGHTCRAWL_INPUT_PRICE and NIGHTCRAWL_OUTPUT_PRICE."
             )
         return warnings
-
-    @property
-    def price_warning(self) -> str | None:
-        return None
-
-    def require_key(self) -> None:
-        self.require(_DEEPSEEKS)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import TypeVar
@@ -155,15 +155,3 @@ class _Comparison:
         """Those of queries come first, since they say what the page is read for."""
         first = sorted(finders, key=lambda finder: finder.text is None)[:_MOST_PLACES]
         return tuple(Place(at.row, self._rows.name(at.row), at.label, at.question or at.text) for at in first)
-
-
-@dataclass(frozen=True, slots=True)
-class Changes:
-    new: int
-    changed: int
-    dropped: int
-
-
-def count_changes(tx: Transaction, run: Run) -> Changes | None:
-    news = read_news(tx, run)
-    return Changes(news.counts.new, news.counts.substantive, news.counts.dropped) if news else None
