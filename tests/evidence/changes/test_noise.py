@@ -8,6 +8,9 @@ from nightcrawl.sandbox import prose
 MARKUP = [
     "«*→-» One\n«*→-» Two",
     "«-→1.» One\n«-→2.» Two",
+    "«1→4». One\n«1→5». Two\n«1→6». Three",
+    "(«a→i») One\n(«b→ii») Two\n(«c→iii») Three",
+    "Fees «&→and» refunds",
     "«**Fees**→### Fees»",
     "«## Fees→Fees\n----»",
     "«Fees apply→__Fees__ *ap*ply».",
@@ -28,6 +31,8 @@ LINKS = [
     "«![Logo](a.png)→[![Acme logo](b.webp?w=2)](/)»",
     "«→![](https://pixel.example/g.gif?r=0.64)»",
     "Go to «http→https»://«www.→»acme.example/terms«→/?utm_source=mail&gclid=7».",
+    "Opt out at «www.→»acme.example/my-privacy/choices2 today.",
+    "[Status«→ ↗»](/status) shows outages.",
     "Write to «help@acme.example→[\\[email protected\\]](/cdn-cgi/l/email-protection#a1)».",
     "[Status«→ (opens in a new tab)»](/status) shows outages.",
     "[1]: https://acme.example/«a→b»",
@@ -40,6 +45,12 @@ STAMPS = [
     "Updated «3 hours→2 days» ago by Ana",
     "**Last updated**\n\n«May→June» 5, 2026",
     "# Privacy Policy\n\n«May→June» 5, 2026",
+    "Updated «May/2→June/11», 2026 by Acme",
+    "Version 3.1 – Updated «May→June» 5, 2026",
+    "Last update of this Privacy Policy:\n\n«May→June» 5, 2026",
+    "Last revised: «05→11»/2026",
+    "Last revised on the «3rd→21st» day of May, 2026",
+    "«→© 2026 Acme Holdings, Inc. All rights reserved.»",
     "© 2019–«2026→2027» Acme",
     "Ana · «4→5» min read · 1,2«34→87» views",
     "«12 out of 30→14 out of 33» found this helpful",
@@ -54,6 +65,8 @@ FURNITURE = [
     "Home\nProducts\n«Academy→Templates»\nPricing\nAbout us",
     "- [About](/a)\n«→- [Brand kit](/k)\n»- [Careers](/c)\n- [Contact](/c)",
     "首页 | 产品 | «→生态 | »定价 | 关于我们",
+    "«→[Home](/) — [Word lists](/w) — [Privacy Policy](/p) — [Report a flaw](/r) — [Company info](/c)»",
+    "«→Still need help?\n\n[Submit a request](/new)\n\nExpand all»",
     "«→Skip to main content»",
     "«→Was this page helpful?\n\nYes\n\nNo»",
     "«→We use cookies to analyse traffic.\n\nAccept all\n\nCookie settings»",
@@ -77,6 +90,23 @@ def test_noise_is_cosmetic_and_can_still_be_shown(case, both):
         old, new = map(frame.format, both(case))
         assert not is_substantive(old, new) and not is_substantive(new, old)
         assert cosmetic_edits(old, new)
+
+
+@pytest.mark.parametrize(
+    ("case", "is_news"),
+    [
+        ("«→# [Acme](/)\n\n»# Fees", False),
+        ("[«Order by phone→Discover our autumn range for the whole home»](/x)\n\n# Fees", False),
+        ("# Community Guidelines\n\n«May→June» 5, 2026", False),
+        ("[Delivery from «$3→$5»](/x)\n\n# Fees", True),
+        ("«→[The old plans are no longer sold to anyone](/x)\n\n»# Fees", True),
+        ("«→Acme is closing down\n\n»# Fees", True),
+        ("# Fees\n\n«→[A new charge for exports to other clouds](/x)»", True),
+        ("# Shutdown\n\n«May→June» 5, 2026", True),
+    ],
+)
+def test_around_the_title_a_banner_is_cosmetic_unless_it_states_terms(case, is_news, both):
+    assert is_substantive(*(f"{text}\n\n{prose('a')}" for text in both(case))) == is_news
 
 
 def test_links_above_the_content_are_a_menu_unless_links_are_all_that_the_page_has(both):

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from nightcrawl.evidence.changes.alignment import differences, paired
 from nightcrawl.evidence.changes.edits import Edit, edits_between
 from nightcrawl.evidence.changes.furniture import Furniture
 from nightcrawl.evidence.changes.markup import Form, Line, read_pages
 from nightcrawl.evidence.changes.order import is_same_in_any_order
+from nightcrawl.evidence.changes.stamps import is_copyright
 from nightcrawl.evidence.changes.words import Words
 
 Ignores = Callable[[str], bool]
@@ -16,6 +18,7 @@ Ignores = Callable[[str], bool]
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?] )(?=[A-Z])|(?<=[。！？\n])")
 _LONG_PASSAGE = 1_500
 _MOST_MOVED_LINES_COMPARED = 3
+_LEAST_RENUMBERED = 3
 _MOST_LINE_PAIRS = 400
 _SLACK = 8  # characters, for the spaces and marks at the edges of edits
 _LONGEST_SECTION = 80
@@ -66,6 +69,10 @@ class _Copy:
         self._heading: str | None = None
         self._searched = 0
 
+    @cached_property
+    def has_copyright(self) -> bool:
+        return any("©" in line.text or is_copyright(line.text) for line in self.lines)
+
     def sort_out(self, stretch: slice) -> tuple[list[Line], set[str]]:
         """The stretch's content, and the text of its other lines."""
         content: list[Line] = []
@@ -88,11 +95,25 @@ class _Copy:
 
 
 def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Edit]:
-    old, new = (_Copy(lines, ignores) for lines in read_pages(old_text, new_text))
+    """One changed number may be a figure. When many items of a list get other numbers, the list was numbered anew."""
+    renumbered: list[Edit] = []
+    for edit in _edits_of(*(_Copy(lines, ignores) for lines in read_pages(old_text, new_text))):
+        if edit.is_list_number:
+            renumbered.append(edit)
+        else:
+            yield edit
+    if len(renumbered) < _LEAST_RENUMBERED:
+        yield from renumbered
+
+
+def _edits_of(old: _Copy, new: _Copy) -> Iterator[Edit]:
     changes: list[tuple[list[Line], list[Line], slice, slice]] = []
     for gone, come in differences([line.text for line in old.lines], [line.text for line in new.lines]):
         (was, old_noise), (now, new_noise) = old.sort_out(gone), new.sort_out(come)
         was, now = _without(was, new_noise), _without(now, old_noise)
+        # A copyright line that comes or goes is part of a footer. One that names another owner is news.
+        if not (old.has_copyright and new.has_copyright):
+            was, now = ([line for line in lines if not is_copyright(line.text)] for lines in (was, now))
         if was or now:
             changes.append((was, now, gone, come))
     removed = Counter(line.text for was, *_ in changes for line in was)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nightcrawl.evidence.changes.alignment import Stretch, differences
+from nightcrawl.evidence.changes.stamps import starts_with_a_month
 from nightcrawl.evidence.changes.words import Words, is_respelt
 
 _CONTEXT = 60
@@ -14,6 +15,7 @@ _LONGEST_PRICE_EDIT = 40
 _SIGN = r"(?:[$€£¥￥₹₩]|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF)) ?"
 _UNIT = r" ?(?:[€$]|[美欧日港万]?元|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|dollars|euros|yuan)\b)"
 _PRICE = re.compile(rf"{_SIGN}\d[\d.,]*|(?:\d[\d.,]*+|[〇零一二两三四五六七八九十百千万]++){_UNIT}")
+_LIST_MARKER = re.compile(r"\d{1,2}|[a-zA-Z]|[ivx]{1,5}")
 _WIDE = re.compile("[\u3000-\u9fff]")
 
 
@@ -35,6 +37,13 @@ class Edit:
     def is_price(self) -> bool:
         """One amount of money became another."""
         return all(self._touches_price(words) for words in (self.removed, self.added))
+
+    @property
+    def is_list_number(self) -> bool:
+        """The number or letter that starts an item became another. "1. März" is a date."""
+        is_first = not self.before.removesuffix("(") or self.before.removesuffix("(").endswith(" / ")
+        is_marker = all(_LIST_MARKER.fullmatch(words) for words in (self.removed, self.added))
+        return is_first and is_marker and self.after[:2] in (". ", ") ") and not starts_with_a_month(self.after[2:])
 
     def _touches_price(self, words: str) -> bool:
         if not 0 < len(words) <= _LONGEST_PRICE_EDIT:

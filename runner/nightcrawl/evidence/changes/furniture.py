@@ -41,14 +41,20 @@ _HEADS_LINKS = _any_of(
     r"|(?:相关|推荐|热门)(?:文章|阅读)|关注我们"
 )
 _CONSENT_BUTTON = (
-    r"(?:accept|reject|allow|decline|deny)(?: all(?: cookies)?| cookies)|got it|dismiss|necessary cookies only"
+    r"(?:accept|reject|allow|decline|deny)(?: all(?: cookies)?|(?: selected| optional)? cookies)|got it|dismiss"
+    r"|necessary cookies only"
     r"|(?:manage )?cookies? (?:settings|preferences)|manage (?:cookies|preferences)"
     r"|(?:接受|拒绝)(?:全部|所有)(?: ?cookies?)?|全部(?:接受|拒绝)|我知道了"
 )
 _BUTTON = _any_of(
     r"(?:skip|jump|go) to (?:main |the )?(?:content|navigation|footer|search)|(?:back|scroll|go|return) to (?:the )?top"
     r"|(?:toggle|open|close|show|hide) (?:main |the )?(?:menu|navigation|sidebar|search|theme|dark mode)|loading"
-    r"|(?:print|share|edit|translate|rate|copy)(?: this)? (?:page|article|post|link)(?: on \w+)?|share (?:this|on \w+)"
+    r"|(?:toggle|show|hide) (?:the )?(?:table of )?contents|(?:expand|collapse) all(?: sections)?|see contributors"
+    r"|(?:print|share|edit|translate|rate|copy)(?: this)? (?:page|article|post|link|policy|document)(?: on \w+)?"
+    r"|share (?:this|on \w+)|(?:link )?copied(?: to (?:the )?clipboard)?|copy to clipboard|(?:previous|next) article"
+    r"|(?:still )?(?:need (?:more )?help|have (?:more )?questions)\?(?: submit a request)?|submit a request"
+    r"|(?:how can we|what can we do to) improve(?: it| this \w+)?|sorry to hear that|(?:thumbs|vote) (?:up|down)"
+    r"|(?:expand_(?:more|less)|open_in_new|(?:keyboard_)?arrow_[a-z_]{2,12}|chevron_(?:left|right)|content_copy)"
     r"|(?:was|is) this (?:\w+ )?(?:helpful|useful)\W*(?:yes\W*no)?|did this (?:answer your question|(?:page )?help)"
     r"|(?:(?:give|send|submit|leave)(?: us)?|thanks? (?:you )?for (?:your|the)) feedback(?: (?:about|on) this \w+)?"
     r"|(?:choose|select) (?:a |your )?(?:language|section\b.{0,30})|(?:read|learn|show|see|load|view) (?:more|less)"
@@ -88,6 +94,7 @@ _FIGURE = re.compile(r"[\d$€£¥￥%✓✔✗✘✅❌]|[.:。：]$")
 _LONGEST_ITEM = 32
 _LONGEST_APPEAL = 140
 _LONGEST_BANNER = 400
+_MOST_LINES_ABOVE_A_TITLE = 8
 _MOST_COOKIE_LINES = 4  # a page with more is about cookies
 
 
@@ -102,7 +109,7 @@ class Furniture:
         line = self._lines[at]
         if len(line.text) > _LONGEST_BANNER or line.form in (Form.ROW, Form.CODE):
             return False
-        if is_stamp_under(self._lines[at - 1].text if at else "", line.text):
+        if is_stamp_under(self._lines[at - 1].text if at else "", line.text, is_title=at == 1):
             return True
         if _PRICE.search(line.text):
             return False
@@ -113,6 +120,17 @@ class Furniture:
             or self._is_in_contents(at)
             or self._is_in_menu(at)
             or at in self._under_a_title
+            or self._is_above_the_title(at)
+        )
+
+    def _is_above_the_title(self, at: int) -> bool:
+        """A site's name or a banner, as a link before the page's first heading."""
+        line = self._lines[at]
+        return (
+            at < self._title
+            and _is_links(line)
+            and len(line.text) <= _LONGEST_APPEAL
+            and not (_TERMS.search(line.text) or any(map(str.isdigit, line.text)))
         )
 
     def _is_button_or_banner(self, at: int) -> bool:
@@ -172,7 +190,8 @@ class Furniture:
         sure = {item for _, item in items if _MENU_WORD.fullmatch(item)}
         known = [at for at, item in items if item in sure or _LIKELY_MENU_WORD.fullmatch(item)]
         is_introduced = start and self._lines[start - 1].text.endswith((":", "："))
-        if is_introduced or len(sure) < 2 or 2 * len(known) < len(items):
+        is_a_bar_of_links = end - start == 1 and _is_links(self._lines[start])
+        if is_introduced or len(sure) < 2 or (2 * len(known) < len(items) and not is_a_bar_of_links):
             return range(0)
         # A list of countries may run straight into the footer.
         return range(known[0], known[-1] + 1 if end < len(self._lines) and not is_on_top else end)
@@ -203,6 +222,14 @@ class Furniture:
             return 0
         is_content = (not (_is_links(line) or _is_short_label(line)) for line in self._lines)
         return next((at for at, starts in enumerate(is_content) if starts), 0)
+
+    @cached_property
+    def _title(self) -> int:
+        """The place of the first heading that is no link, if no prose comes before it."""
+        for at, line in enumerate(self._lines[:_MOST_LINES_ABOVE_A_TITLE]):
+            if not _is_links(line) and (line.form is Form.HEADING or len(line.text) > _LONGEST_ITEM):
+                return at if line.form is Form.HEADING else 0
+        return 0
 
     @cached_property
     def _cookie_lines(self) -> int:

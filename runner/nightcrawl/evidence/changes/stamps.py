@@ -18,9 +18,9 @@ _TIME = (
 _YEAR = r"(?:19|20)\d\d"
 _DATE = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
-    rf"(?:{_MONTH},? {_YEAR}|{_MONTH} ?{_DAY}(?: ?,? ?{_YEAR})?"
-    rf"|{_DAY}[ -](?:of |de )?{_MONTH}(?:,?[ -](?:de )?{_YEAR})?"
-    rf"|{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d"
+    rf"(?:{_MONTH},? {_YEAR}|{_MONTH}[ /-]?{_DAY}(?: ?[,/-]? ?{_YEAR})?"
+    rf"|(?:the )?{_DAY}[ /-]?(?:(?:day )?of |de )?{_MONTH}(?:,?[ /-]?(?:de )?{_YEAR})?|{_YEAR},? {_MONTH}(?: {_DAY})?"
+    rf"|{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.,] ?{_YEAR}|\d\d?/\d\d?/\d\d|\d\d?/{_YEAR}"
     r"|[\d〇零一二三四五六七八九【】]{4,6} ?年 ?[\d一二三四五六七八九十【】]{1,4} ?月"
     r"(?: ?[\d一二三四五六七八九十【】]{1,4} ?日)?)"
     rf"(?:(?:t|,? (?:at |- )?)?{_TIME})?(?!\d)"
@@ -33,12 +33,12 @@ _AGO = (
 _WHEN = rf"(?:{_DATE}|{_AGO}|\d{{1,3}} ?(?:小时|天|周|个月|年)前|(?:today|yesterday|今天|昨天)(?:,? ?(?:at )?{_TIME})?)"
 _DONE = r"(?:updated|modified|revised|reviewed|edited|published|changed|amended|checked|generated|refreshed)"
 _DOCUMENT = r"(?:(?:th(?:is|ese) (?:[\w-]+ ){1,4}(?:was|were|ha(?:s|ve) been) |(?:this )?(?:page|article|document) ))?"
-_OPENS = r"(?:^|(?<=[(（|·•] )|(?<=[(（|·•]))"
+_OPENS = r"(?:^|(?<=[(（|·•–—-] )|(?<=[(（|·•]))"
 _CLOSES = r"(?=$| ?[|·•.,，。)）(（–—-]| by\b| \S{2,4}[:：])"
 _COLON = r"(?: (?:on|at|in|as of))? ?[:：–-]? ?"
 _SURE_LABEL = (
     rf"(?:\b{_DOCUMENT}(?:date (?:of )?(?:the )?)?(?:last|latest|most recent(?:ly)?)[ -]"
-    rf"(?:{_DONE}|update|revision|modification|review)(?: date| time)?"
+    rf"(?:{_DONE}|update|revision|modification|review)(?: date| time| (?:of|to) th(?:is|ese)(?: [a-z]+){{1,3}}?)?"
     r"|(?:本页面?|本文|页面)?(?:最后|最近|上次|最新)(?:一次)?(?:更新|修改|修订|编辑)(?:日期|时间|于)?"
     r"|derni[eè]re (?:mise à jour|modification)(?: le| en date du)?"
     r"|(?:zuletzt|letzte) (?:aktualisier|ge?änder)\w+(?: am)?"
@@ -48,7 +48,7 @@ _SURE_LABEL = (
 _LABEL = (
     rf"{_OPENS}(?:{_DOCUMENT}(?:date )?(?:{_DONE}|posted|retrieved|printed|rendered|revision)(?: date)?"
     r"|(?:本页面?|本文|页面|版本)?(?:更新|修改|修订|编辑|生成)(?:日期|时间|于)|发[布表](?:时间|于)"
-    rf"|mise? à jour(?: le)?|version (?:du|vom|of)|stand){_COLON}"
+    rf"|(?:version )?mise? à jour(?: le)?|version (?:du|vom|of)|stand){_COLON}"
 )
 _ID = r"(?=[\w.:-]{0,40}\d)[a-z\d][\w.:-]{5,200}+"
 _COUNT = r"\d[\d,.]{0,12}+"
@@ -61,7 +61,7 @@ _STAMP = re.compile(
     r"|\d{4}-\d\d-\d\dt\d\d:\d\d:(?!00|59)\d\d(?:\.\d+)?(?:z|[+-]\d\d:?\d\d)?"
     r"|(?:\b(?:request|ray|trace|session|visitor|correlation|tracking|build)[ _-]?id|(?:请求|会话|追踪) ?id"
     rf"|\bcsrf[ _-]?token|\bnonce) ?[:：=#]? ?{_ID}"
-    r"|^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{19,20})$"
+    r"|^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{17,20})$"
     r"|^(?:page )?(?:generated|rendered) in \d{1,4}\.\d{2,9} ?(?:ms|s|seconds)\b"
     r"|\b\d{1,3}[ -]min(?:ute)?s? read\b"
     rf"|\b{_COUNT}(?: out of {_COUNT})? (?:people |users )?found this (?:article |page )?(?:helpful|useful)"
@@ -74,7 +74,7 @@ _STAMP = re.compile(
 _CUES = re.compile(
     r"updat|modifi|revis|review|edited|publish|changed|amended|checked|generated|refreshed|posted|retrieved|printed"
     r"|rendered|t time|r time|copyright|©| ago|just now|\dt\d|id\b|token|nonce| read|found this|views|likes|comments"
-    r"|shares|à jour|version|stand\b|letzt|última|new tab|new window|external|-[\da-f]{12}|\d{19}"
+    r"|shares|à jour|version|stand\b|letzt|última|new tab|new window|external|-[\da-f]{12}|\d{17}"
     r"|更新|修[改订]|编辑|生成|发[布表]|当前|版权|[秒钟]前|刚刚|阅读|浏览|点赞"
 )
 _MAY_VARY = re.compile(r"[\d(刚天年]|ago|now|day")
@@ -82,6 +82,11 @@ _HEADS_A_STAMP = re.compile(
     rf"(?:{_SURE_LABEL}|{_LABEL}|(?:privacy|cookies?|use) (?:policy|notice|statement)"
     r"|terms of (?:use|service)|隐私政策)$",
     re.IGNORECASE,
+)
+_NAMES_A_DOCUMENT = re.compile(r"(?:policy|terms|conditions|agreement|guidelines|政策|协议|条款)$", re.IGNORECASE)
+_COPYRIGHT = re.compile(
+    rf"(?i:(?:copyright|版权所有) ?(?:©|\(c\))?|©) ?{_YEAR}(?: ?[-–—] ?{_YEAR})?,?(?: [A-Z&][\w&.,-]{{0,30}}){{0,5}}"
+    r"(?i: all rights reserved\.?)?"
 )
 _IS_DATE = re.compile(rf"{_WHEN}\.?", re.IGNORECASE)
 _LONGEST_LABEL = 60
@@ -99,6 +104,17 @@ def stamps_in(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def is_stamp_under(above: str, line: str) -> bool:
-    """Whether the line is only a date, under a stamp's label or a policy's title."""
-    return len(above) <= _LONGEST_LABEL and bool(_IS_DATE.fullmatch(line) and _HEADS_A_STAMP.search(above))
+def is_stamp_under(above: str, line: str, *, is_title: bool) -> bool:
+    """Whether the line is only a date, under a stamp's label or a policy's title. `is_title` is said of `above`."""
+    if len(above) > _LONGEST_LABEL or not _IS_DATE.fullmatch(line):
+        return False
+    return bool(_HEADS_A_STAMP.search(above) or (is_title and _NAMES_A_DOCUMENT.search(above)))
+
+
+def is_copyright(line: str) -> bool:
+    """A notice that names a year and an owner, and no more."""
+    return bool(_COPYRIGHT.fullmatch(line))
+
+
+def starts_with_a_month(text: str) -> bool:
+    return bool(re.match(rf"{_MONTH}(?!\w)", text, re.IGNORECASE))

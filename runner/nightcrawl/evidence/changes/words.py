@@ -20,7 +20,7 @@ _WORD = re.compile(
     r"|(?<=\d)[-–—*](?=[$€£¥￥]?\d)|(?<=\d )[-–—](?= [$€£¥￥]?\d)|!="
     # A mark that has a cell or a line to itself stands for yes or no.
     r"|(?:^|(?<=\| ))[-–—•·?](?=$| \|)"
-    r"|[^\s!\"#'()*,\-.:;?\[\\\]_`{}‐‑‒–—―‘’‚“”„«»‹›•·▪◦…¶®™、。，：；！？（）【】《》〈〉「」『』]",
+    r"|[^\s!\"#'()*,\-.:;?\[\\\]_`{}‐‑‒–—―‘’‚“”„«»‹›•·▪◦…¶®™↗🔗、。，：；！？（）【】《》〈〉「」『』]",
     re.MULTILINE,
 )
 _EXACT = re.compile(rf"[^\W{_UNSPACED}]+|\S")
@@ -32,6 +32,7 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _SAME_MARK = str.maketrans("’−–—", "'---")
+_HOST = re.compile(r"(?:[a-z\d-]{1,63}\.){1,9}[a-z]{2,24}(?:/|$)")
 _HIDDEN_EMAIL = "[email protected]"
 _LONGEST_JOINED = 200
 
@@ -65,9 +66,14 @@ class Words(NamedTuple):
 
 
 def is_respelt(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether the keys differ only in where words break, or in an e-mail address that the site now hides."""
+    """Whether the keys differ only in where words break, or in how an address is written or hidden."""
     if len(old) == len(new) == 1 and _HIDDEN_EMAIL in (*old, *new):
         return "@" in old[0] + new[0]
+    # An address is one word while it starts with www. or http://, and several without.
+    if min(len(old), len(new)) == 1 < max(len(old), len(new)) <= _LONGEST_JOINED:
+        (address,), parts = sorted((old, new), key=len)
+        if _HOST.match(address):
+            return [_key(word) for word in _WORD.findall(address)] == list(parts)
     return len(old) + len(new) <= _LONGEST_JOINED and _joined(old) == _joined(new)
 
 
@@ -82,6 +88,8 @@ def _key(word: str) -> str:
         return "&".join([place.rstrip("/"), *(part for part in query.split("&") if part and not _TRACKING.match(part))])
     if _CASE_MATTERS.fullmatch(word):
         return word
+    if word == "&":
+        return "and"
     if not word.isascii():
         word = unicodedata.normalize("NFKC", word).translate(_SAME_MARK)
     return _THOUSANDS.sub("", word).casefold()
