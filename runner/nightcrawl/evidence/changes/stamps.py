@@ -52,8 +52,9 @@ _LABEL = (
 )
 _ID = r"(?=[\w.:-]{0,40}\d)[a-z\d][\w.:-]{5,200}+"
 _COUNT = r"\d[\d,.]{0,12}+"
-_STAMP = re.compile(
-    rf"{_SURE_LABEL}{_WHEN}|{_LABEL}{_WHEN}(?!, [a-z]){_CLOSES}"
+# These three take a while to compile, so `re` does it when they are first used.
+_STAMP = (
+    rf"(?im){_SURE_LABEL}{_WHEN}|{_LABEL}{_WHEN}(?!, [a-z]){_CLOSES}"
     rf"|(?:\b(?:current|server) time|当前时间){_COLON}(?:{_DATE}|{_TIME})"
     rf"|(?:(?:copyright|版权所有) ?(?:©|\(c\))?|©) ?{_YEAR}(?: ?[-–—~] ?{_YEAR})?(?!\d)"
     rf"|(?:^|(?<=[·•] )){_AGO}(?=$| [·•])"
@@ -68,9 +69,13 @@ _STAMP = re.compile(
     # A round number may be a plan's limit.
     r"|(?:^|(?<=[·•] ))\d[\d,]{1,12}+(?<![05]) (?:views|likes|comments|shares)(?=$| [·•])"
     r"|(?:阅读|浏览|点赞)(?:量|数|次数) ?[:：] ?\d{1,9}+(?<!00)(?: ?次)?(?=$| )"
-    r"|\((?:link )?opens? in (?:a )?new (?:tab|window)\)|\((?:link is external|external link)\)",
-    re.IGNORECASE | re.MULTILINE,
+    r"|\((?:link )?opens? in (?:a )?new (?:tab|window)\)|\((?:link is external|external link)\)"
 )
+_HEADS_A_STAMP = (
+    rf"(?i)(?:{_SURE_LABEL}|{_LABEL}|(?:privacy|cookies?|use) (?:policy|notice|statement)"
+    r"|terms of (?:use|service)|隐私政策)$"
+)
+_IS_DATE = rf"(?i){_WHEN}\.?"
 _CUES = re.compile(
     r"updat|modifi|revis|review|edited|publish|changed|amended|checked|generated|refreshed|posted|retrieved|printed"
     r"|rendered|t time|r time|copyright|©| ago|just now|\dt\d|id\b|token|nonce| read|found this|views|likes|comments"
@@ -78,17 +83,11 @@ _CUES = re.compile(
     r"|更新|修[改订]|编辑|生成|发[布表]|当前|版权|[秒钟]前|刚刚|阅读|浏览|点赞"
 )
 _MAY_VARY = re.compile(r"[\d(刚天年]|ago|now|day")
-_HEADS_A_STAMP = re.compile(
-    rf"(?:{_SURE_LABEL}|{_LABEL}|(?:privacy|cookies?|use) (?:policy|notice|statement)"
-    r"|terms of (?:use|service)|隐私政策)$",
-    re.IGNORECASE,
-)
 _NAMES_A_DOCUMENT = re.compile(r"(?:policy|terms|conditions|agreement|guidelines|政策|协议|条款)$", re.IGNORECASE)
 _COPYRIGHT = re.compile(
     rf"(?i:(?:copyright|版权所有) ?(?:©|\(c\))?|©) ?{_YEAR}(?: ?[-–—] ?{_YEAR})?,?(?: [A-Z&][\w&.,-]{{0,30}}){{0,5}}"
     r"(?i: all rights reserved\.?)?"
 )
-_IS_DATE = re.compile(rf"{_WHEN}\.?", re.IGNORECASE)
 _LONGEST_LABEL = 60
 
 
@@ -99,16 +98,16 @@ def stamps_in(text: str) -> list[tuple[int, int]]:
     # The full pattern is slow, so it runs only on the lines that hold one of its words.
     for line in text.split("\n"):
         if _MAY_VARY.search(line) and _CUES.search(line.lower()):
-            spans += ((start + stamp.start(), start + stamp.end()) for stamp in _STAMP.finditer(line))
+            spans += ((start + stamp.start(), start + stamp.end()) for stamp in re.finditer(_STAMP, line))
         start += len(line) + 1
     return spans
 
 
 def is_stamp_under(above: str, line: str, *, is_title: bool) -> bool:
     """Whether the line is only a date, under a stamp's label or a policy's title. `is_title` is said of `above`."""
-    if len(above) > _LONGEST_LABEL or not _IS_DATE.fullmatch(line):
+    if len(above) > _LONGEST_LABEL or not re.fullmatch(_IS_DATE, line):
         return False
-    return bool(_HEADS_A_STAMP.search(above) or (is_title and _NAMES_A_DOCUMENT.search(above)))
+    return bool(re.search(_HEADS_A_STAMP, above) or (is_title and _NAMES_A_DOCUMENT.search(above)))
 
 
 def is_copyright(line: str) -> bool:
