@@ -161,7 +161,7 @@ def test_an_export_that_is_terminated_keeps_the_old_file_and_leaves_no_other(nig
 
 
 def test_the_commands_that_show_suggests_lead_to_the_same_database(night, shell):
-    night.sandbox.fetch = lambda call: failure(503)
+    night.sandbox.fetch = lambda call: failure(504)
     shell("run", night.job("my job", urls=sites(1), retry={"attempts": 1}), "--db", "own.db")
     told = shell("show", "my job", *sites(1), "--db", "own.db").out
     assert "nightcrawl resume 'my job@1' --retry-failed --db own.db\n" in told

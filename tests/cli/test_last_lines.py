@@ -41,6 +41,13 @@ def test_answers_that_failed_are_counted_with_the_command_that_tries_them_again(
     assert shell("resume", "job", "--retry-failed", "--json").json["failed_answers"] == 0
 
 
+def test_the_last_lines_say_why_pages_were_not_read(night, shell):
+    night.sandbox.fetch = lambda call: failure(403 if "site0" in call.target else 404)
+    assert "  Reasons   2 not_retrieved, 1 refused\n" in shell("run", night.job(urls=sites(3))).out
+    said = shell("run", night.job("own", urls=[f"{night.sandbox.url}/wiki"], fetch={"provider": "direct"}))
+    assert "1 private_address" in said.out and "NIGHTCRAWL_PRIVATE_HOSTS" in said.err
+
+
 def test_a_run_that_is_still_being_stored_says_so(night, shell):
     night.run(urls=sites(2))
     with night.store() as store, store.database.writing() as tx:

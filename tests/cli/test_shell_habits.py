@@ -68,7 +68,8 @@ def test_each_v_logs_more_on_stderr_and_no_key(night, shell):
     quiet, calls, split = (shell(*words, job, "--json") for words in (["run"], ["run", "-vv"], ["-v", "run", "-v"]))
     assert "site0" not in quiet.err and "site0" in calls.err and "site0" in split.err
     assert calls.json["state"] == "finished" and KEY not in calls.err
-    assert "site0" not in shell("run", job, "-v").err
+    decisions = shell("run", job, "-v").err
+    assert "site0" not in decisions and "The database is" in decisions and "The database is" not in quiet.err
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

@@ -174,6 +174,14 @@ async def test_a_run_outlasts_the_wait_is_not_started_twice_and_can_be_stopped_a
     assert (end["run"], end["state"], night.sandbox.bill) == ("slow@1", "finished", 2)
 
 
+async def test_an_agent_cannot_raise_the_cap_of_a_run_that_another_process_works_on(night, release):
+    async with served() as first, served() as second:
+        await first("run", job=ENDLESS | {"budget": {"cost": 1}}, wait_seconds=0)
+        assert "already running" in await second.refusal("run", job=ENDLESS | {"budget": {"cost": 100}})
+        with night.reading("slow") as (_, run, _):
+            assert run.cap_cost == 10**9
+
+
 @pytest.mark.on("postgres")
 async def test_the_server_and_its_run_outlive_dropped_connections(night, release, address):
     async with served() as agent:

@@ -49,7 +49,12 @@ def check_account(settings: Settings) -> Checkup:
         providers = [DEEPSEEK]  # so that its missing key is named
     uses = [("search", name) for name in providers] + [("fetch", DEEPSEEK)] * (DEEPSEEK in providers)
     uses += [] if settings.chats_with_deepseek else [("chat", "")]
-    settings.require_access(uses)
+    try:
+        settings.require_access(uses)
+    except SettingsError as error:
+        if providers_set_up(settings):
+            raise
+        raise SettingsError(f"{error}\nA job that only crawls or reads sites directly needs no key.") from None
     names = tuple(dict.fromkeys(settings.service(*use).name for use in uses))
     warnings = [] if settings.sandbox else list(settings.missing_prices(uses))
     if DEEPSEEK not in providers:

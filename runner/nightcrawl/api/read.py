@@ -1,5 +1,6 @@
 """What reads a run or the whole database. Each function reads one snapshot, and imports only what it uses."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -14,11 +15,20 @@ if TYPE_CHECKING:
     from nightcrawl.output.show import Shown
     from nightcrawl.output.tables.export import Exported
     from nightcrawl.output.tables.paging import RowsPage
+    from nightcrawl_db.runs import Run
 
 
 def status(store: Store, typed: str) -> Status:
     with store.reading(typed) as (tx, run):
         return store.status(tx, run)
+
+
+def unread_pages(store: Store, run: "Run") -> list[tuple[str, int]]:
+    """Why pages could not be read: each reason with its count, the commonest first."""
+    from nightcrawl_db.read.history import failures
+
+    with store.database.reading() as tx:
+        return Counter(sorted(failure.reason for failure in failures(tx, run))).most_common()
 
 
 def show(store: Store, typed: str, subject: str, where: Where) -> str:

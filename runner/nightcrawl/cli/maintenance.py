@@ -9,7 +9,16 @@ import click
 
 from nightcrawl.cli import asking, options
 from nightcrawl.cli.exits import Exit
-from nightcrawl.cli.printing import complain, mark_rehearsal, notice, print_facts, print_json, print_text, warn
+from nightcrawl.cli.printing import (
+    complain,
+    mark_rehearsal,
+    notice,
+    print_facts,
+    print_json,
+    print_prose,
+    print_text,
+    warn,
+)
 from nightcrawl.errors import UsageError
 
 if TYPE_CHECKING:
@@ -136,7 +145,7 @@ def _check_live(model: str | None, where: "Where") -> bool:
 
     check = LiveCheck(where, model)
     mark_rehearsal(where)
-    print_text(check.statement)
+    print_prose(check.statement)
     report = check.run()
     print_text(report.text)
     return report.is_sound

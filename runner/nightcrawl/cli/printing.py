@@ -56,6 +56,10 @@ def print_facts(facts: Iterable[tuple[str, str]]) -> None:
         print_text(_fitted(text, sys.stdout, hang=12, label=f"  {label:<9} "))
 
 
+def print_prose(text: str) -> None:
+    print_text("\n".join(_fitted(line, sys.stdout, hang=2) for line in text.splitlines()))
+
+
 def mark_rehearsal(where: "Where", as_json: bool = False) -> None:
     """On stdout, so that a saved result carries the mark, unless that would spoil its JSON."""
     from nightcrawl.output.wording import REHEARSAL

@@ -10,7 +10,7 @@ from nightcrawl.cli import options
 from nightcrawl.cli.exits import BY_REASON, Exit
 from nightcrawl.cli.printing import complain, mark_rehearsal, notice, print_facts, print_json, print_text
 from nightcrawl.errors import UsageError
-from nightcrawl_db.enums import RunState
+from nightcrawl_db.enums import Gap, RunState
 
 if TYPE_CHECKING:
     from nightcrawl.api.run import Ended
@@ -42,8 +42,8 @@ def run(
     from nightcrawl.cli.terminal import Terminal
     from nightcrawl.scheduler.work.start import Flags
 
-    flags = Flags(deadline, max_cost, max_calls, first, new)
-    _conclude(run_job(options.job_source(job), where, flags, Terminal()), as_json, where)
+    flags, terminal = Flags(deadline, max_cost, max_calls, first, new), Terminal()
+    _conclude(run_job(options.job_source(job), where, flags, terminal), terminal.unread, as_json, where)
 
 
 @click.command()
@@ -66,8 +66,8 @@ def resume(
     from nightcrawl.cli.terminal import Terminal
     from nightcrawl.scheduler.work.start import Flags
 
-    flags = Flags(deadline, max_cost, max_calls)
-    _conclude(resume_run(name, where, flags, Terminal(), retry_failed=retry_failed), as_json, where)
+    flags, terminal = Flags(deadline, max_cost, max_calls), Terminal()
+    _conclude(resume_run(name, where, flags, terminal, retry_failed=retry_failed), terminal.unread, as_json, where)
 
 
 @click.command()
@@ -106,7 +106,7 @@ def mcp(max_cost: options.Cost, where: "Where") -> None:
     serve(session)
 
 
-def _conclude(ended: "Ended", as_json: bool, where: "Where") -> None:
+def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, where: "Where") -> None:
     from nightcrawl.output import wording
     from nightcrawl.output.changes import phrases
 
@@ -115,13 +115,15 @@ def _conclude(ended: "Ended", as_json: bool, where: "Where") -> None:
     if as_json:
         print_json(status)
     else:
-        facts = wording.summary(status)
+        facts = wording.summary(status, unread)
         if ended.changes:
             facts.append(("Changes", phrases.summary(ended.changes.counts)))
         print_text(wording.headline(status) + (" (a trial)" if status.trial else ""))
         print_facts([*facts, *(("Wrote", _nearby(path)) for path in delivered.written)])
     for text in delivered.notices:
         notice(text)
+    if Gap.PRIVATE_ADDRESS in dict(unread):
+        notice("An address that is not public is read only if you list its host in NIGHTCRAWL_PRIVATE_HOSTS.")
     for fault in filter(None, (ended.ending.detail or status.detail, *delivered.failures)):
         complain(fault)
     if status.state is RunState.RUNNING:

@@ -1,5 +1,6 @@
 """Attends a run from the command line: its notices, its signals and its progress."""
 
+import logging
 import os
 import signal
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
+from nightcrawl.api import read
 from nightcrawl.api.run import RunObserver
 from nightcrawl.api.store import Store
 from nightcrawl.cli import asking, printing
@@ -32,6 +34,7 @@ class Terminal(RunObserver):
     def __init__(self) -> None:
         super().__init__()
         self.is_attended = asking.has_terminal()
+        self.unread: list[tuple[str, int]] = []
 
     def say(self, notice: str) -> None:
         printing.notice(notice)
@@ -49,6 +52,7 @@ class Terminal(RunObserver):
         self._take_signals()
         manner = (" as a trial" if run.trial else "") + (" in the sandbox" if store.settings.sandbox else "")
         self.say(f"{_VERBS[mode]} {run.name}{manner}: {_size_and_limits(run)}".removesuffix(": ") + ".")
+        _log_setup(store)
         progress, is_over = Progress(store.database, run.id, store.settings), threading.Event()
         with _display() as (show, every):
             watcher = threading.Thread(target=self._watch, args=(progress, show, every, is_over), daemon=True)
@@ -58,6 +62,8 @@ class Terminal(RunObserver):
             finally:
                 is_over.set()
                 watcher.join(timeout=1)
+        with suppress(StoreError):
+            self.unread = read.unread_pages(store, run)
 
     def _take_signals(self) -> None:
         """Kept until the process ends, so that a late signal cannot cut off the summary."""
@@ -84,6 +90,16 @@ class Terminal(RunObserver):
                 shown_at = time.monotonic()
                 with suppress(StoreError, OSError):
                     show(progress.line())
+
+
+def _log_setup(store: Store) -> None:
+    """What a run takes from outside its job, and so what its user may not expect."""
+    log, settings = logging.getLogger("nightcrawl"), store.settings
+    log.info("The database is %s.", store.database.name)
+    if settings.daily_cost is not None:
+        log.info("All runs together may spend %s a day.", format_money(settings.daily_cost, settings.currency))
+    if proxied := sorted(settings.proxies.keys() - {"no"}):
+        log.info("A proxy is set for %s.", " and ".join(proxied))
 
 
 @contextmanager

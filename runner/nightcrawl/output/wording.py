@@ -1,11 +1,14 @@
 """The sentences that the terminal, the report and the notification share."""
 
+from collections.abc import Sequence
+
 from nightcrawl.money import format_money
 from nightcrawl.output.status import Coverage, LaneCalls, LaneCost, Status
 from nightcrawl_db.enums import RunState, Stop
 
 REHEARSAL = "Rehearsal in the sandbox: the pages are invented, and nothing was charged."
 
+_MOST_REASONS = 3
 _STOPS = {
     Stop.DEADLINE: "stopped at its deadline",
     Stop.BUDGET: "stopped at its budget",
@@ -67,8 +70,14 @@ def crawls(status: Status) -> str:
     return text
 
 
-def summary(status: Status) -> list[tuple[str, str]]:
-    """The facts of a run, as labelled lines."""
+def reasons(unread: Sequence[tuple[str, int]]) -> str:
+    others = sum(count for _, count in unread[_MOST_REASONS:])
+    parts = [f"{count:,} {reason}" for reason, count in unread[:_MOST_REASONS]]
+    return ", ".join([*parts, *([counted(others, "other")] if others else [])])
+
+
+def summary(status: Status, unread: Sequence[tuple[str, int]] = ()) -> list[tuple[str, str]]:
+    """The facts of a run, as labelled lines. `unread` counts the unavailable pages by reason."""
     urls, calls = status.urls, status.calls
     retries = f" ({counted(calls.retries, 'retry', 'retries')})" if calls.retries else ""
     paid = [f"{name} {spend(cost)}" for name, cost in status.cost.by_provider.items() if cost.at_most]
@@ -81,6 +90,7 @@ def summary(status: Status) -> list[tuple[str, str]]:
         ("Stored", stored),
         ("Crawl", crawls(status) if status.crawls.total else ""),
         ("Pages", f"{urls.content_received:,} read, {urls.unavailable:,} unavailable, {urls.discovered:,} not fetched"),
+        ("Reasons", reasons(unread)),
         ("Calls", billing(calls) + retries),
         ("Cost", spend(status.cost) + (f": {', '.join(paid)}" if len(paid) > 1 else "")),
         ("Pending", counted(status.pending, "call") if status.pending else ""),

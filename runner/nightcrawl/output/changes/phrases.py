@@ -24,7 +24,7 @@ _REASONS = {
     "empty_page": ("it is now empty", "页面为空"),
     "disallowed": ("robots.txt forbids it", "robots.txt 禁止访问"),
     "private_address": ("its address is not public", "不是公网地址"),
-    "not_found": ("not found", "页面不存在"),
+    "not_found": ("the site says that it does not exist", "页面不存在"),
     "unreadable": ("it cannot be read as text", "无法读取为文本"),
 }
 

@@ -61,6 +61,9 @@ def decide(tx: Transaction, machine: Machine, job: Job, flags: Flags) -> Decisio
     if latest.fingerprint != job.fingerprint:
         return anew("the job asks for different work now")
     if is_staffed and latest.state is RunState.RUNNING:
+        if not flags.allow_files:
+            # The job's limits would replace those of a process that is not under the agent's cap.
+            raise UsageError(f"{latest.name} is already running. Wait for it with `status`, or `stop` it first.")
         return Decision(StartMode.JOIN, limits.with_edits(latest, job, flags, tx.now))
     if tx.now - latest.active_at > _ONE_NIGHT:
         return anew("it was last active over 12 hours ago")
