@@ -1,4 +1,5 @@
 import os
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 pytest.register_assert_rewrite("stage")
 
 from cluster import MISSING, Cluster, find_programs  # noqa: E402
+from inbox import Inbox  # noqa: E402
 from nightcrawl.sandbox import KEY, Sandbox  # noqa: E402
 from nightcrawl.settings import VARIABLES  # noqa: E402
 from simulation import Simulation  # noqa: E402
@@ -96,3 +98,11 @@ def new_site(monkeypatch):
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def inbox(monkeypatch):
+    with Inbox(monkeypatch) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

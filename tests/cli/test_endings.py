@@ -26,6 +26,7 @@ def test_a_run_with_gaps_has_finished_and_exits_0(night, shell):
         "job@1 finished",
         "  Coverage  2 of 3 URLs read",
         "  Pages     2 read, 1 unavailable, 0 not fetched",
+        "  Reasons   1 not_retrieved",
         "  Calls     2 billed, 1 free, 0 unknown",
         "  Cost      USD 0.0015",
     ]
@@ -124,36 +125,34 @@ def test_a_suggested_command_holds_no_password(night, shell, address):
 def test_starting_anew_names_the_unfinished_run_and_how_to_finish_it(night, shell):
     shell("run", night.job(urls=sites(2)), "--db", "own.db", "--max-calls", "1", code=3)
     said = shell("run", night.job(urls=sites(3)), "--db", "own.db")
-    assert "job@1 is unfinished" in said.err and "Starting job@2" in said.err
+    assert "job@1 is not continued" in said.err and "Starting job@2" in said.err
     assert suggested(said)[0] == ["resume", "job@1", "--max-calls", "N", "--db", "own.db"]
 
 
 @pytest.fixture
-def notes(night, monkeypatch):
-    """What Apprise is asked to send, as (title, body)."""
-    sent = []
-    monkeypatch.setenv("NIGHTCRAWL_NOTIFY", "json://127.0.0.1:9/")
-    monkeypatch.setattr("apprise.Apprise.notify", lambda _, body, title, **__: sent.append((title, body)) or True)
-    return sent
+def notes(night, inbox, monkeypatch):
+    """Gives the messages that have arrived, as (title, body)."""
+    monkeypatch.setenv("NIGHTCRAWL_NOTIFY", inbox.url)
+    return lambda: [(note["title"], note["message"]) for note in inbox.notes]
 
 
 def test_a_job_that_cannot_start_is_notified_unless_it_is_a_rehearsal(shell, notes):
     shell("run", "absent.yaml", "--sandbox", code=2)
     shell("run", "absent.yaml", code=2)
-    ((title, body),) = notes
+    ((title, body),) = notes()
     assert title == "absent could not start" and "no such job file" in body
 
 
 def test_rehearsals_and_trials_notify_nobody(night, shell, notes):
     for flags in (["--sandbox"], ["--first", "1"], []):
         shell("run", night.job(urls=sites(1)), *flags)
-    assert [title for title, _ in notes] == ["job@2 finished"]
+    assert [title for title, _ in notes()] == ["job@2 finished"]
 
 
 def test_the_command_in_a_notification_works_as_it_is_written(night, shell, notes):
     shell("run", night.job("my job", urls=sites(2)), "--db", "own.db", "--max-calls", "1", code=3)
-    ((_, body),) = notes
-    words = shlex.split(body.partition(": nightcrawl ")[2].replace(" N ", " 9 "))
+    ((_, body),) = notes()
+    words = shlex.split(body.partition(": nightcrawl ")[2].splitlines()[0].replace(" N ", " 9 "))
     assert shell(*words, "--json").json["state"] == "finished"
 
 
@@ -163,7 +162,7 @@ def test_a_cell_cannot_steer_the_terminal_the_log_or_a_notification(night, shell
     job = night.job(rows="rows.csv", urls=["https://{site}/"])
     plan, run = shell("plan", job, "--json"), shell("run", job)
     fault = shell("run", night.job(rows="rows.csv", urls=["https://{absent}/"]), code=2)
-    for text in (plan.out, plan.err, run.err, fault.err, notes[-1][1]):
+    for text in (plan.out, plan.err, run.err, fault.err, notes()[-1][1]):
         assert "]0;title" in text and text.replace("\n", "").isprintable()
     assert noise in "".join(plan.json["warnings"])
 
@@ -176,4 +175,4 @@ def test_a_database_failure_in_mid_run_is_notified_as_that(night, shell, notes, 
     shell("run", night.job(urls=sites(1)), code=1)
     shell("resume", "job", code=1)
     shell("run", "job.yaml", "--first", "1", code=1)
-    assert notes == [("job@1 broke off", "The disk is full.\nOnce that is mended: nightcrawl resume job@1")] * 2
+    assert notes() == [("job@1 broke off", "The disk is full.\nOnce that is fixed: nightcrawl resume job@1")] * 2

@@ -14,7 +14,7 @@ _TEXT = """\
 #   nightcrawl run FILE              run it
 # To use a line below, remove its first "# ".
 # Put quotes round text that starts with { or holds ": " or " #".
-# With the first line, an editor completes the keys. `nightcrawl schema` lists them.
+# The first line lets an editor complete keys. `nightcrawl schema` lists them.
 
 name: NAME
 

@@ -51,7 +51,9 @@ class Rows:
             header = layout.columns[at].casefold() if at < len(layout.columns) else ""
             is_used = f"{{{header}}}" in templates
             # A vendor that has a row for each of many regions is still what those rows are about.
-            is_vendor = (is_used or 2 * len(names) > most) and len(names) > 1 and _HOLDS_NAMES.fullmatch(header) is not None
+            is_vendor = (
+                (is_used or 2 * len(names) > most) and len(names) > 1 and _HOLDS_NAMES.fullmatch(header) is not None
+            )
             return is_vendor, 2 * len(names) > most, is_used, len(names), -at
 
         return max(range(len(sample)), key=merit)

@@ -1,8 +1,8 @@
+"""A notification service on loopback."""
+
 import json
-import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import pytest
 from apprise import Apprise
 
 from nightcrawl.output.notify import Notifier
@@ -41,11 +41,3 @@ class Inbox(HTTPServer):
         """A notifier for a real service's URL, whose requests come here."""
         self._monkeypatch.setattr(type(Apprise.instantiate(url)), "notify_url", f"{self.address}/")
         return self.notifier(url, https=self.address)
-
-
-@pytest.fixture
-def inbox(monkeypatch):
-    with Inbox(monkeypatch) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
