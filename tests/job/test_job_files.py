@@ -95,6 +95,13 @@ def test_keys_can_be_shared_through_an_alias(load):
         ("queries:\n  • tides\n", 2, "a plain dash and a space"),
         ("queries:\n  - query:tides\n", 2, "a space after its colon"),
         ("queries: [“tides, Kent”]\n", 1, "curly quotes"),
+        ("queries:\n  - &T phones\n", 2, "leave it out of the text"),
+        ("queries: [青云，白云]", 1, "full-width commas"),
+        ("queries: 【青云，白云】", 1, "full-width brackets"),
+        ("queries: [plans under $1,000 a year]", 1, "into two items"),
+        ("queries: '{vendor}'\nrows: [{vendor: Eider, Finch & Co}]", 2, '"Finch & Co" would be left out'),
+        ("queries:\n  - {query: tides, Kent, id: a}", 2, '"Kent" would be left out'),
+        ('queries: a\nfetch: {reject: "/\\bgone/"}', 2, "single quotes"),
         ("queries:\n  - query: a\n    search: {count: 3}\n", 3, "straight under `query`"),
         ('queries: a\noutputs: "out\\results.csv"\n', 2, "backslash"),
         ('rows: "data\\new.csv"\nqueries: a\n', 1, "backslash"),
@@ -182,10 +189,7 @@ def test_a_missing_job_file_is_one_line(tmp_path):
 @pytest.mark.parametrize(
     ("text", "clue"),
     [
-        ("queries:\n  - &T phones\n", "&T"),
         ("queries:\n  - 青云\u3000# 注释\n", "only after a plain space"),
-        ("queries: [青云，白云]", "full-width commas"),
-        ("queries: 【青云，白云】", "full-width brackets"),
         ("queries: tide\n  tables", "run together"),
         ("queries: 青云site:a.example", "after a space"),
         ("queries: tides After:2026-01-01", "lower case"),
@@ -206,6 +210,8 @@ def test_what_may_not_be_meant_draws_a_warning(load, text, clue):
         "queries: -ads tide tables",
         "queries:\n  - 什么是青云，怎么用\n  - 【公告】青云\n  - Website:a.example",
         "queries: ['青云，白云']",
+        "queries: [top 1, 100 best,2025,2026, 'a 1,000']\nsearch: {sites: [a.example，b.example], count: &few 3}",
+        "queries: '{vendor}'\nrows: [{vendor: Aster, note: , id: }]",
         "urls: https://archive.example/2020/https://a.example/?also=1,https://b.example/",
     ],
 )

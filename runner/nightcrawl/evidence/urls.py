@@ -3,7 +3,8 @@
 Only differences that cannot mean another resource are removed. Paying twice for one page is cheap; passing one page off
 as another is not. So query order, path case, `%2F`, `+` and a trailing slash all stay.
 
-Stored pages are keyed by this spelling, so a change to it needs a migration.
+Stored pages are keyed by this spelling, so a change to it needs a migration. That is why yarl only spells hosts here: it
+decodes reserved characters, such as `%2F` in a query, and a new release of it could respell every stored page.
 """
 
 import re
@@ -167,7 +168,7 @@ def _normalise(text: str) -> tuple[str, str]:
 
 
 def _without_dots(path: str) -> str:
-    """RFC 3986, section 5.2.4. yarl would do it, but would also respell what is stored."""
+    """RFC 3986, section 5.2.4."""
     if "/." not in path:
         return path or "/"
     kept: list[str] = []

@@ -104,7 +104,16 @@ def test_inline_rows_may_differ_in_their_columns(load):
 
 @pytest.mark.parametrize(
     "rest",
-    ["Grand Total,1", "合 计：1家,", "TOTAL,one vendor", ",Total", 'Total,"$1,200"\nAs of March', "EU Total,1\nx,2"],
+    [
+        "Grand Total,1",
+        "合 计：1家,",
+        "TOTAL,one vendor",
+        ",Total",
+        'Total,"$1,200"\nAs of March',
+        "EU Total,1\nx,2",
+        "Average,3.5",
+        "总数,1",
+    ],
 )
 def test_a_row_of_totals_stops_the_job_until_the_user_chooses(load, rest):
     with pytest.raises(JobError, match=r"rows\.csv:3: this row starts with.*total_rows: skip"):
@@ -120,9 +129,9 @@ def test_a_company_named_total_is_a_row_like_any_other(load, content):
     assert len(cells(load(content))) == content.count("\n")
 
 
-def test_a_title_that_passes_for_the_header_draws_a_warning(load):
-    (warning,) = load("Vendor\n\n" + CLEAN).warnings
-    assert "rows.csv:3: this row looks like the header" in warning
+def test_a_title_that_could_be_the_header_stops_the_job(load):
+    with pytest.raises(JobError, match=r"rows\.csv:3: this row looks like the header, but so does line 1"):
+        load("Vendor\n\n" + CLEAN)
 
 
 @pytest.mark.parametrize("at", [0, 499, 500, 999, 1000])

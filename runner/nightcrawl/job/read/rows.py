@@ -120,10 +120,8 @@ def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faul
     sheet = replace(gather(rows.name, header, records, most_rows, faults, rows.totals), links=links)
     for line, cells, surplus in islice(sheet, 1):
         if wanted <= {column_key(part) for cell in cells + surplus for part in re.split("[,;\t]", cell)}:
-            cause = (
-                f"this row looks like the header, but line {header.line} names the columns first and is taken for it"
-            )
-            faults.warn(line, f"{cause}. If that line is a title, remove it.", sheet=rows.name)
+            cause = f"this row looks like the header, but so does line {header.line}"
+            raise SheetError(f"{cause}. If that line is a title, remove it. If not, move this row down.", line)
     return sheet
 
 
@@ -155,9 +153,6 @@ def _inline_records(rows: Iterable[Node], keys: list[str], faults: Faults) -> It
             if column_key(name) in cells:
                 faults.add(line, f"this row has two columns named {name}. Rename or remove one.")
             text = as_text(node, f"the column {name}", faults)
-            if row.flow and text and text.plain and not text.value:
-                fix = "If it is the end of a value with a comma in it, put that value in quotes."
-                faults.warn(line, f"{name} is read as a column with nothing in it. {fix}")
             cells[column_key(name)] = text.value if text else ""
         yield row.line, [cells.get(key, "") for key in keys]
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Self, TypeAlias
 
 from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.job import limits
-from nightcrawl.job.search import Search, Unsupported, common_sites
+from nightcrawl.job.search import Search, Unsupported, common_sites, covers
 from nightcrawl.job.values.operators import check_operators, split_operators
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import SINGLE_TERMS, TERMS
@@ -106,16 +106,19 @@ def _check_can_find(search: Search) -> None:
     if whole.after and whole.before and whole.after > whole.before:
         cause = f"no page is from after {whole.after} and before {whole.before}"
         raise Unsupported("after", f"{cause}. Swap the two dates.")
-    if whole.exclude_sites and whole.sites:
-        kept = whole.filter
-        if not any(kept.passes(f"//{site}", None, None) for site in kept.sites):
-            cause = f"exclude_sites rules out all of sites ({', '.join(kept.sites)})"
-            raise Unsupported("exclude_sites", f"{cause}. Change one of the two.")
+    if whole.exclude_sites and whole.sites and _rules_out_all(whole.exclude_sites, whole.sites):
+        cause = f"exclude_sites rules out all of sites ({', '.join(whole.sites)})"
+        raise Unsupported("exclude_sites", f"{cause}. Change one of the two.")
     if search.sites and whole is not search:
         typed = tuple(split_operators(search.words)[1].get("site", ()))
         if typed and not common_sites(typed, search.sites):
             cause = f"the query has site:{typed[0]}, which is not among its sites ({', '.join(search.sites)})"
             raise Unsupported("query", f"{cause}. Remove one of the two, or give this query `sites: []`.")
+
+
+@lru_cache(maxsize=16)  # a job's queries mostly share their lists, which may be long
+def _rules_out_all(excluded: tuple[str, ...], sites: tuple[str, ...]) -> bool:
+    return all(any(covers(other, f"//{site}") for other in excluded) for site in sites)
 
 
 def _read_terms(section: Section, key: str) -> Iterator[str | Template]:

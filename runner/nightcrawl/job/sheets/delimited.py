@@ -1,4 +1,7 @@
-"""CSV and TSV sheets. The header decides the delimiter."""
+"""CSV and TSV sheets, read by `csv`. The header decides the delimiter.
+
+`csv.Sniffer` is not used: it finds no delimiter in a sheet that has a title above its header, or only one column.
+"""
 
 import csv
 import re

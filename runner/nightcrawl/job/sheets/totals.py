@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_WORD = r"(?:totals?|sum)"
+_WORD = r"(?:totals?|sum|average|平均值?|[总總][数數和])"
 _CHINESE = r"(?:[合总總共小] *[计計]|[汇匯彙][总總])"
 # As in "Total: 30" and "Total (30 vendors)".
 _COUNT = r"(?: ?[:：(（].{0,40})?"
@@ -12,7 +12,7 @@ _BARE = re.compile(rf"(?i){_WORD}{_COUNT}")
 # Spreadsheets label a group's subtotal after the group, as in "Europe Total".
 _OF_A_GROUP = re.compile(rf".{{1,60}} (?:Total|{_CHINESE})")
 _AMOUNT = re.compile(r"\W{0,3}[0-9][0-9.,' ]*\W{0,3}")
-_CLUES = ("total", "sum", "计", "計", "总", "總")
+_CLUES = ("total", "sum", "average", "平均", "计", "計", "总", "總")
 
 
 def may_hold_total(text: str) -> bool:

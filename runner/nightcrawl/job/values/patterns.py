@@ -16,6 +16,8 @@ _REGEX = re.compile(r"/(.+)/([imsu]*)", re.DOTALL)
 
 
 def parse_pattern(text: str) -> str:
+    if "\b" in text:
+        raise ValueError("inside double quotes, \\b is a backspace, which no page holds. Use single quotes.")
     try:
         matches = matcher(text)
     except SchemaError as error:

@@ -5,7 +5,7 @@ two equal keys.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -24,7 +24,7 @@ _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Word and Chinese keyboards do not always pair them the right way round.
 _CURLY_QUOTED = re.compile('[“”„][^“”"]*[“”"]|‘[^’]*’')
 _QUOTE_IT = "Put the whole text in quotes."
-# After these keys a # can only start a comment. Any other key holds prose, or is a column of a row.
+# After these keys, # and & can only be YAML's own. Any other key holds prose, or is a column of a row.
 _TERSE = {name for keys in KEYS.values() for name in keys} - {
     name for keys in KEYS.values() for name, key in keys.items() if key.is_prose
 }
@@ -78,7 +78,7 @@ def read_document(file: Path | bytes, faults: Faults) -> Node:
 
 class _Builder:
     def __init__(self, source: Source, faults: Faults) -> None:
-        self._next = _Parser(source.data).get_event
+        self._next: Callable[[], Any] = _Parser(source.data).get_event
         self._cut = source.comments_like_text()
         self._faults = faults
         self._anchors: dict[str, tuple[Node, int]] = {}
@@ -99,7 +99,8 @@ class _Builder:
                     line = event.start_mark.line + 1 if event.start_mark else node.line
                     self._faults.add(line, "--- starts a second job. Remove it, or give each job its own file.")
         for anchor, line in self._unused_anchors.items():
-            self._faults.warn(line, f"YAML reads &{anchor} as a label, and leaves it out of the text. {_QUOTE_IT}")
+            cause = f"YAML reads &{anchor} as a label, and would leave it out of the text"
+            self._faults.add(line, f"{cause}. To keep it, put the whole text in quotes. If it is a label, remove it.")
         return root
 
     def _node(self, event: Any, depth: int) -> Node:
@@ -120,7 +121,7 @@ class _Builder:
             self._faults.mute(line)
         if event.anchor:
             self._anchors[event.anchor] = (node, self._values - before)
-            if isinstance(node, Text):
+            if isinstance(node, Text) and node.plain and self._is_in_prose():
                 self._unused_anchors[event.anchor] = line
         return node
 
@@ -138,18 +139,17 @@ class _Builder:
             value, plain = value[1:-1].strip(BLANKS), False
             self._faults.warn(line, 'curly quotes were read as plain ones. Type " to be rid of this warning.')
         column, comment = self._cut.get(last_line, (None, ""))
-        if plain and column == event.end_mark.column:
-            self._check_comment(last_line, value, comment)
-        return Text(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
-
-    def _check_comment(self, line: int, value: str, comment: str) -> None:
-        """`bug #42` may be text or a comment, and a wrong guess would be paid for."""
-        keys = self._keys
-        is_cell = len(keys) == 2 and keys[0] == "rows" and keys[1] not in ("encoding", "hidden_rows", "total_rows")
-        if is_cell or not (keys and _TERSE.intersection(keys[-1:] if "domains" not in keys else keys)):
+        # `bug #42` may be text or a comment, and a wrong guess would be paid for.
+        if plain and column == event.end_mark.column and self._is_in_prose():
             cause = f"# starts a comment, so {shown(comment)} would be left out"
             fix = "To keep it, put the whole text in quotes. If it is a comment, type a space after the #."
-            self._faults.add(line, f"{cause}{f' of {shown(value)}' if value else ''}. {fix}")
+            self._faults.add(last_line, f"{cause}{f' of {shown(value)}' if value else ''}. {fix}")
+        return Text(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
+
+    def _is_in_prose(self) -> bool:
+        keys = self._keys
+        is_cell = len(keys) == 2 and keys[0] == "rows" and keys[1] not in ("encoding", "hidden_rows", "total_rows")
+        return is_cell or not _TERSE.intersection(keys[-1:] if "domains" not in keys else keys)
 
     def _alias(self, anchor: str, line: int) -> Node:
         if anchor not in self._anchors:
@@ -182,15 +182,16 @@ class _Builder:
         return items
 
     def _each_item(self, line: int, depth: int) -> Iterator[_Packed]:
+        before = None
         for _ in range(limits.QUERIES + 1):
-            event: Any = self._next()
+            event = self._next()
             # A list may hold a million URLs, and ordinary text on one line needs none of the checks.
             if (
                 type(event) is yaml.ScalarEvent
                 and len(value := event.value) < 200
                 and value.isascii()
                 and value.isprintable()
-                and not (event.tag or event.anchor)
+                and not (event.tag or event.anchor or (self.open_bracket and not event.style))
                 and (at := event.start_mark.line + 1) == event.end_mark.line + 1  # type: ignore[union-attr]
                 and at not in self._cut
             ):
@@ -200,29 +201,37 @@ class _Builder:
                 return
             else:
                 item = self._node(event, depth)
-                if self.open_bracket and isinstance(item, Text) and item.plain and not item.value.isascii():
-                    self._check_commas(item)
+                if self.open_bracket and isinstance(item, Text) and item.plain:
+                    is_joined = before and before.end_mark.index + 1 == event.start_mark.index
+                    self._check_commas(item, before.value if before and is_joined else "")
+                    before = event if isinstance(event, yaml.ScalarEvent) else None
                 yield item[:] if isinstance(item, Text) else item
         raise self._faults.fatal(line, f"this list passes the limit of {limits.QUERIES:,} items. Split the job.")
 
-    def _check_commas(self, item: Text) -> None:
-        """Between brackets, only a plain comma ends an item, and only plain quotes keep one from doing so."""
+    def _check_commas(self, item: Text, joined_to: str) -> None:
+        """Between brackets, every plain comma ends an item, unless it is in plain quotes, and no other comma does."""
         if item.value.startswith("“") and "”" not in item.value:
             self._faults.add(item.line, f'curly quotes do not hold {shown(item.value)} together. Type " instead.')
-        elif re.search("[，、；]", item.value):
-            cause = f"full-width commas do not divide a list, so {shown(item.value)} is one item"
-            self._faults.warn(item.line, f'{cause}. Type "," between items, or put the text in quotes.')
+        elif re.search("[，、；]", item.value) and self._keys[-1:] not in (["sites"], ["exclude_sites"], ["lang"]):
+            cause = f"full-width commas do not divide a list, so {shown(item.value)} would be one item"
+            self._faults.add(item.line, f'{cause}. Type "," between items, or put the text in quotes.')
+        elif joined_to[-1:].isdigit() and re.match("[0-9]{3}(?![0-9])", item.value):
+            cause = f"the comma would divide {shown(f'{joined_to},{item.value}')} into two items"
+            self._faults.add(item.line, f"{cause}. For one, put it in quotes. For two, type a space after the comma.")
 
     def _map(self, node: Map, depth: int) -> Map:
         merged: dict[str, tuple[int, Node]] = {}
         while not isinstance(event := self._next(), yaml.MappingEndEvent):
             key = self._node(event, depth)
             self._keys.append(key.value if isinstance(key, Text) else "")
-            value = self._node(self._next(), depth)
+            value = self._node(after := self._next(), depth)
             self._keys.pop()
             if not isinstance(key, Text):
                 self._faults.add(key.line, f"YAML reads text that starts with a brace or bracket as data. {_QUOTE_IT}")
                 self._faults.mute(key.line)
+            elif node.entries and after.end_mark.index == event.end_mark.index:
+                cause = f"between braces a comma ends a value, so {shown(key.value)} would be left out"
+                self._faults.add(key.line, f"{cause}. Put quotes round a value that holds a comma.")
             elif key.value == "<<" and key.plain:
                 self._merge(key.line, value, merged)
             elif key.value in node.entries:

@@ -117,8 +117,8 @@ class Section:
             fix = 'Start an item with "- ": a plain dash and a space. If it is text, put it in quotes.'
             return f"{shown(item.value)} is not an item of a list. {fix}"
         elif is_alone and item.plain and _WIDE_LIST.fullmatch(item.value):
-            cause = f"full-width brackets make no list, so {shown(item.value)} is one item of {key}"
-            self.faults.warn(item.line, f"{cause}. Write a list as [a, b], or put the text in quotes.")
+            cause = f"full-width brackets make no list, so {shown(item.value)} would be one item of {key}"
+            return f"{cause}. Write a list as [a, b], or put the text in quotes."
         return None
 
     def texts(self, key: str) -> Iterator[Text]:

@@ -1,4 +1,8 @@
-"""The text of a job file, and its syntax slips put into words that need no knowledge of YAML."""
+"""The text of a job file, and its syntax slips put into words that need no knowledge of YAML.
+
+The file is parsed once. Left to itself, libyaml refuses a job that was pasted from a chat (code fences, no-break
+spaces) or saved as JSON with an emoji, and takes a key with a full-width colon or indent for text.
+"""
 
 import io
 import re
