@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -148,3 +149,10 @@ def test_an_invalid_argument_is_a_closed_pipe_on_windows_alone(monkeypatch):
         printing.print_text("a")
     as_on_windows(monkeypatch, printing)
     printing.print_text("a")
+
+
+@pytest.mark.on("sqlite")
+def test_an_export_never_replaces_the_database(night, shell):
+    night.run(urls=sites(1))
+    assert "the database itself" in shell("export", "job", "-o", os.environ["NIGHTCRAWL_DB"], "--format", "csv", code=2).err
+    assert len(night.rows()) == 1

@@ -271,6 +271,7 @@ def test_aliases_and_nesting_are_limited(faults):
     assert "aliases repeat more than the limit" in faults(doubling)[0]
     assert "nested deeper than the limit" in faults("queries: " + "[" * 100_000)[0]
     assert "nested deeper than the limit" in faults("queries: " + "[" * 30 + "]" * 30)[0]
+    assert "full of %TAG" in faults("".join(f"%TAG !a{n}! b\n" for n in range(2000)) + "---\nqueries: a")[0]
 
 
 def test_the_file_and_its_expansion_are_limited(faults, monkeypatch):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from nightcrawl.api.store import Store
+from nightcrawl.errors import UsageError
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
 
@@ -49,10 +50,13 @@ def export(
     store: Store, typed: str, target: Path | BinaryIO, table: str | None, format: str | None, *, raw: bool
 ) -> tuple[str, "Exported"]:
     """Gives the run's name too."""
+    from nightcrawl.output.files import is_same_file
     from nightcrawl.output.tables import export
 
     with store.reading(typed) as (tx, run):
         if isinstance(target, Path):
+            if any(is_same_file(target, f"{store.database.file}{end}") for end in ("", "-wal", "-shm")):
+                raise UsageError(f"{target} is the database itself, and is left as it is. Name another file.")
             return run.name, export.export(tx, run, target, table, raw, format)
         return run.name, export.write_table(tx, run, target, format or "", table, raw)
 

@@ -39,6 +39,9 @@ class Source:
     def __init__(self, file: Path | bytes, faults: Faults) -> None:
         self._faults = faults
         self.data = self._read(file)
+        # libyaml compares each of these with all that came before.
+        if self.data.count(b"\n%TAG") > limits.LIST_ITEMS:
+            raise faults.fatal(None, "the file is full of %TAG lines, which jobs do not use. Remove them.")
         # A job pasted from a page or a chat brings these two along, and they leave no doubt about what was meant.
         if b"```" in self.data:
             self.data = _FENCE.sub(b"", self.data)
