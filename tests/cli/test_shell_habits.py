@@ -77,7 +77,8 @@ def test_each_v_logs_more_on_stderr_and_no_key(night, shell):
 def test_bash_completes_a_runs_name(night, shell):
     night.run("vendors", urls=sites(1))
     program = shell("completion", "bash").out + (
-        f'\nCOMP_WORDS=(nightcrawl status ven); COMP_CWORD=2; _nightcrawl_completion "{Path(sys.executable).parent}/nightcrawl"'
+        "\nCOMP_WORDS=(nightcrawl status ven); COMP_CWORD=2; "
+        f'_nightcrawl_completion "{Path(sys.executable).parent}/nightcrawl"'
         '\necho "${COMPREPLY[@]}"'
     )
     assert subprocess.run(["bash", "-c", program], capture_output=True, text=True).stdout == "vendors vendors@1\n"

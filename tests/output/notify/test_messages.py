@@ -1,12 +1,15 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from nightcrawl.output.changes.diff import read_news
+from nightcrawl.output.changes.terminal import format_diff
 from nightcrawl.output.delivery import Delivered
 from nightcrawl.sandbox import failure, found, page, prose
 from nightcrawl_db.enums import RunState, Stop
+from stage import WALL
 
 pytestmark = pytest.mark.on("sqlite")
 
@@ -109,3 +112,25 @@ def test_a_chinese_job_gets_its_news_in_chinese(tonight, sandbox):
     note = tonight("团队版每月199元。", keys=keys)
     assert note["title"] == "vendors：1 处价格有变化"
     assert note["message"].startswith("有变化：砚舟科技 · Pricing\n- 团队版每月【99 → 199】元。")
+
+
+def test_the_manuals_job_gives_the_diff_and_the_message_that_it_shows(night, sandbox, inbox, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs/watch.md").read_text(encoding="utf-8")
+    job, diff, message = re.findall(r"```(?:yaml|console)\n(.*?)\n```", manual, re.DOTALL)
+    (night.folder / "vendors.yaml").write_text(job.replace("direct ", "deepseek "), encoding="utf-8")
+    monkeypatch.setenv("NIGHTCRAWL_NOTIFY", inbox.url)
+    plans = "## Plans\n\n| Team | {} |\n\nWe do {}sell your data."
+    for aster, borealis, terms in (
+        (plans.format("$20", "not "), "7 people are viewing", prose("terms")),
+        (plans.format("$35", ""), "9 people are viewing", None),
+    ):
+        pages = {
+            "https://aster.example/pricing": page(f"{prose('a')}\n\n{aster}", title="Pricing"),
+            "https://borealis.example/pricing": page(f"{prose('b')}\n\n{borealis}"),
+            "https://borealis.example/legal/terms": page(terms or WALL, title="Terms"),
+        }
+        sandbox.fetch = lambda call, pages=pages: pages.get(call.target) or page(prose("same"))
+        night.run("vendors")
+    with night.reading("vendors") as (tx, run, _):
+        assert format_diff(read_news(tx, run)) == diff
+    assert "{title}\n\n{message}".format(**inbox.notes[-1]).startswith(message)
