@@ -1,4 +1,4 @@
-"""Batch research with DeepSeek's Search and Fetch APIs. Only the names in `__all__` are public."""
+"""Search, crawl and read the web in batches. Only the names in `__all__` are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -25,6 +25,7 @@ def test_a_crawl_gives_its_pages_found_and_read_and_names_the_key_that_cut_it_sh
         cut = shell("run", night.job(crawl=[{"url": f"{site.url}/", "max_pages": 3}]))
         whole = shell("run", night.job("whole", crawl=[f"{site.url}/"]))
     assert "2 of 3 pages read" in cut.out and "max_pages" in cut.out and "max_pages" in shell("status", "job").out
+    assert whole.err.startswith("Starting whole@1: 1 crawl.")
     assert "2 of 4 pages read" in whole.out and "max_pages" not in whole.out
     assert shell("status", "job", "--json").json["crawls"] == {"total": 1, "cut_short": 1, "pages_found": 3}
     assert progress(night).startswith("3 pages found, 2 read, 1 gap, ")

@@ -48,8 +48,8 @@ class Agent:
 
 
 @asynccontextmanager
-async def served(max_cost="1"):
-    session = AgentSession(Where(), (Decimal(max_cost), None))
+async def served(max_cost="1", models=()):
+    session = AgentSession(Where(), (Decimal(max_cost), None), models)
     try:
         async with Client(make_server(session)) as client:
             yield Agent(client)
@@ -103,6 +103,17 @@ async def test_the_cap_holds_over_runs_at_the_same_time_and_a_new_server_has_a_n
     async with served("1") as agent:
         end = await agent("run", job=jobs[1])
     assert (end["run"], end["state"], end["calls"]["billed"]) == ("b@1", "finished", 20)
+
+
+async def test_at_prices_that_the_user_set_an_agent_takes_only_the_models_that_the_user_named(night, monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_INPUT_PRICE", "0.1")
+    monkeypatch.setenv("NIGHTCRAWL_OUTPUT_PRICE", "0.2")
+    job = {"queries": [{"query": "tides", "question": "When is high tide?"}]}
+    async with served(models=["small"]) as agent:
+        for tool in ("plan", "run"):
+            assert "--model large" in await agent.refusal(tool, job=job | {"answer": {"model": "large"}})
+        assert night.sandbox.calls == []
+        assert (await agent("plan", job=job | {"answer": {"model": "small"}}))["questions"] == 1
 
 
 def test_a_cap_in_another_currency_is_refused(night):

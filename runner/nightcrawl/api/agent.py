@@ -4,7 +4,7 @@ import hashlib
 import json
 import threading
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,9 @@ from decimal import Decimal
 from nightcrawl.api.planning import plan_job
 from nightcrawl.api.run import RunObserver, run_job
 from nightcrawl.api.store import Store, open_store
+from nightcrawl.catalog import DEFAULT_MODEL
 from nightcrawl.errors import UsageError
+from nightcrawl.job import load_job
 from nightcrawl.money import format_money, to_units
 from nightcrawl.plan import Plan
 from nightcrawl.scheduler.policy.budget import SharedCap
@@ -41,9 +43,9 @@ class AgentRun(RunObserver):
 class AgentSession:
     """One life of a server. Safe to share between threads."""
 
-    def __init__(self, where: Where, max_cost: tuple[Decimal, str | None]) -> None:
+    def __init__(self, where: Where, max_cost: tuple[Decimal, str | None], models: Collection[str] = ()) -> None:
         amount, currency = max_cost
-        self.where = where
+        self.where, self._models = where, {DEFAULT_MODEL, *models}
         # A fault in the settings or the database is for the user, who reads the server's log.
         with self.opened() as store:
             priced_in = store.settings.currency
@@ -63,6 +65,7 @@ class AgentSession:
             yield replace(store, allow_files=False)
 
     def plan(self, job: Mapping[str, object]) -> Plan:
+        self._check_model(_named(job))
         return plan_job(_named(job), self.where, allow_files=False).plan
 
     def start(self, job: Mapping[str, object]) -> AgentRun:
@@ -86,8 +89,21 @@ class AgentSession:
                 run.interrupts.add()
             wait([run.end for run in runs], _SECONDS_FOR_REPLIES)
 
+    def _check_model(self, job: Mapping[str, object]) -> None:
+        """Prices that the user has set are booked for any model, so a dearer one would spend more than the cap says."""
+        settings = load_settings(self.where)
+        if settings.sandbox or not settings.has_own_model_prices:
+            return
+        answer = load_job(job, settings.currency, allow_files=False).rules.answer
+        if answer and answer.model not in self._models:
+            raise UsageError(
+                f"The price of the model {answer.model} is not known. Set answer.model to "
+                f"{' or '.join(sorted(self._models))}, or ask the user to start the server with --model {answer.model}."
+            )
+
     def _work(self, job: Mapping[str, object], run: AgentRun) -> None:
         try:
+            self._check_model(job)
             ended = run_job(job, self.where, self._flags, run)
         except BaseException as error:
             run.end.set_exception(error)

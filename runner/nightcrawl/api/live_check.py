@@ -17,7 +17,7 @@ from nightcrawl.plan import make_plan
 from nightcrawl.providers.assumptions import differences
 from nightcrawl.providers.client import Exchange, recording
 from nightcrawl.providers.replies import Failure
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where, load_settings
 
 _QUERY, _COUNT = "example domain", 10

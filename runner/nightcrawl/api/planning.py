@@ -7,7 +7,7 @@ from pathlib import Path
 from nightcrawl.job import JobText, Rules, load_job
 from nightcrawl.plan import Plan, cap_warnings, make_plan
 from nightcrawl.providers.search import check_search
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where, load_settings
 
 

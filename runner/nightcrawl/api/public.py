@@ -16,7 +16,7 @@ from nightcrawl.errors import OutputError, UnknownRunError, UsageError
 from nightcrawl.job import parse_cost
 from nightcrawl.output.status import Status
 from nightcrawl.output.tables.export import arrow_table
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where
 
 if TYPE_CHECKING:

@@ -40,7 +40,7 @@ def run(
     """
     from nightcrawl.api.run import run_job
     from nightcrawl.cli.terminal import Terminal
-    from nightcrawl.scheduler.work.start import Flags
+    from nightcrawl.scheduler.work.limits import Flags
 
     flags, terminal = Flags(deadline, max_cost, max_calls, first, new), Terminal()
     _conclude(run_job(options.job_source(job), where, flags, terminal), terminal.unread, as_json, where)
@@ -64,7 +64,7 @@ def resume(
     """Continue any run, without its job file."""
     from nightcrawl.api.run import resume_run
     from nightcrawl.cli.terminal import Terminal
-    from nightcrawl.scheduler.work.start import Flags
+    from nightcrawl.scheduler.work.limits import Flags
 
     flags, terminal = Flags(deadline, max_cost, max_calls), Terminal()
     _conclude(resume_run(name, where, flags, terminal, retry_failed=retry_failed), terminal.unread, as_json, where)
@@ -89,8 +89,9 @@ def stop(name: str, where: "Where") -> None:
 
 @click.command()
 @click.option("--max-cost", type=options.cost, default="1", metavar="X", help="Cap all that it spends; 1 unless given.")
+@click.option("--model", "models", multiple=True, metavar="NAME", help="Allow this model at the prices you have set.")
 @options.on_runs
-def mcp(max_cost: options.Cost, where: "Where") -> None:
+def mcp(max_cost: options.Cost, models: tuple[str, ...], where: "Where") -> None:
     """Serve an agent over MCP, on stdin and stdout."""
     from importlib.util import find_spec
 
@@ -101,7 +102,7 @@ def mcp(max_cost: options.Cost, where: "Where") -> None:
     from nightcrawl.mcp.server import serve
 
     show_log(click.get_current_context().meta.get("verbosity", 0))
-    session = AgentSession(where, max_cost)
+    session = AgentSession(where, max_cost, models)
     notice(f"Serving MCP on stdin and stdout{' in the sandbox' if where.sandbox else ''}, for at most {session.cap}.")
     serve(session)
 

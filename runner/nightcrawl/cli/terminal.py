@@ -20,6 +20,7 @@ from nightcrawl.output import wording
 from nightcrawl.output.progress import Progress
 from nightcrawl.scheduler.work.start import StartMode
 from nightcrawl_db.errors import StoreError
+from nightcrawl_db.read.standing import CrawlTotals
 from nightcrawl_db.runs import Run
 
 _VERBS = {StartMode.START: "Starting", StartMode.JOIN: "Joining", StartMode.CONTINUE: "Continuing"}
@@ -51,9 +52,10 @@ class Terminal(RunObserver):
     def observing(self, store: Store, run: Run, mode: StartMode) -> Iterator[None]:
         self._take_signals()
         manner = (" as a trial" if run.trial else "") + (" in the sandbox" if store.settings.sandbox else "")
-        self.say(f"{_VERBS[mode]} {run.name}{manner}: {_size_and_limits(run)}".removesuffix(": ") + ".")
-        _log_setup(store)
         progress, is_over = Progress(store.database, run.id, store.settings), threading.Event()
+        size = _size_and_limits(run, progress.crawls())
+        self.say(f"{_VERBS[mode]} {run.name}{manner}: {size}".removesuffix(": ") + ".")
+        _log_setup(store)
         with _display() as (show, every):
             watcher = threading.Thread(target=self._watch, args=(progress, show, every, is_over), daemon=True)
             watcher.start()
@@ -115,11 +117,12 @@ def _display() -> Iterator[tuple[Callable[[str], None], float]]:
         yield lambda line: status.update(Text(line)), _LIVE_EVERY
 
 
-def _size_and_limits(run: Run) -> str:
-    is_whole = run.intake_at is None
+def _size_and_limits(run: Run, crawls: CrawlTotals) -> str:
+    is_whole, urls = run.intake_at is None, run.direct_urls - max(crawls.pages, crawls.crawls)
     parts = [
         wording.counted(run.queries, "query", "queries") if run.queries and is_whole else "",
-        wording.counted(run.direct_urls, "URL") if run.direct_urls and is_whole else "",
+        wording.counted(urls, "URL") if urls > 0 and is_whole else "",
+        wording.counted(crawls.crawls, "crawl") if crawls.crawls and is_whole else "",
         "" if run.cap_cost is None else f"at most {format_money(to_amount(run.cap_cost), run.currency)}",
         "" if run.cap_calls is None else f"at most {wording.counted(run.cap_calls, 'call')}",
     ]

@@ -12,6 +12,7 @@ from nightcrawl_db.enums import Lane
 from nightcrawl_db.queue import tallies
 from nightcrawl_db.read import standing
 from nightcrawl_db.read.plain import asking
+from nightcrawl_db.read.standing import CrawlTotals
 
 _SECONDS_TO_MEASURE = 3
 
@@ -20,6 +21,10 @@ class Progress:
     def __init__(self, database: Database, run_id: int, settings: Settings) -> None:
         self._database, self._run_id, self._rates = database, run_id, settings.rates()
         self._first: tuple[float, int] | None = None
+
+    def crawls(self) -> CrawlTotals:
+        with self._database.reading() as tx:
+            return standing.crawls(asking(tx), self._run_id)
 
     def line(self) -> str:
         with self._database.reading() as tx:

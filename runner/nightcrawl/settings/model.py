@@ -105,6 +105,12 @@ class Settings(BaseModel):
         return self.chat_url is None or URL(self.chat_url.removesuffix("/v1")) == URL(self.base_url)
 
     @property
+    def has_own_model_prices(self) -> bool:
+        """They hold for whichever model a job names. Only a server of the user's own is free for all its models."""
+        prices = (self.input_price, self.cached_input_price, self.output_price)
+        return any(prices) or (prices != (None, None, None) and not self._is_model_own)
+
+    @property
     def secrets(self) -> list[str]:
         """All that no stored or printed text may hold."""
         proxies = [network.web_address(each if "://" in each else f"http://{each}") for each in self.proxies.values()]

@@ -15,7 +15,10 @@ from nightcrawl_db.enums import Billing
 
 # To SearXNG, such a word chooses an engine, a language or a timeout, or redirects. Its engines pass over a backslash.
 _COMMAND = re.compile(r"(?<!\S)(?=[!:<])")
-_JSON_IS_OFF = "HTTP 403. SearXNG gives no JSON until you add `json` to `search.formats` in its settings.yml"
+_ADVICE = {
+    403: "HTTP 403. SearXNG gives no JSON until you add `json` to `search.formats` in its settings.yml",
+    429: "HTTP 429. If SearXNG's limiter is on, turn it off, or add this machine's address to its `pass_ip`",
+}
 
 
 class SearXNG(WebSearch):
@@ -70,7 +73,7 @@ class SearXNG(WebSearch):
         reply = super().refusal(response, clean)
         if response.status == 401:  # it takes no key, so there is none to check
             return replace(reply, content=Failure.NOT_THE_SERVICE, message="HTTP 401, from something in front of it")
-        return replace(reply, message=_JSON_IS_OFF) if response.status == 403 else reply
+        return replace(reply, message=_ADVICE.get(response.status, reply.message))
 
 
 PROVIDER = SearXNG()
