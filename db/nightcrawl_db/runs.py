@@ -9,6 +9,9 @@ from nightcrawl_db.engine.transaction import AnyRow, Transaction
 from nightcrawl_db.enums import RunState, Stop
 from nightcrawl_db.schema import facts, runs
 
+MOST_RUNS_BACK = 7
+"""How many earlier runs a comparison may read. `prune` keeps their rows."""
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -42,6 +45,7 @@ class Run:
     direct_urls_covered: int = 0
     invalid: int = 0
     intake_at: int | None = None
+    archived: str | None = None
 
     @property
     def name(self) -> str:

@@ -98,6 +98,7 @@ runs = Table(
     _always("direct_urls_covered", Integer),
     _always("invalid", Integer),
     Column("intake_at", BigInteger),  # how many queries and URLs are stored, while more are to come
+    Column("archived", Text),  # JSON: the totals of the rows that `prune` has removed, once it has
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),
 )
@@ -229,6 +230,17 @@ calls = Table(
     _provider(),
     Column("target", Text),  # when it is not the task's: a redirect's next address, or a robots.txt
     Index("calls_by_run", "run_id", "id"),
+    Index("calls_by_task", "task_id"),  # every foreign key has an index, or deleting a row would scan for its children
+)
+
+# The ledger and the answers of a run whose rows `prune` has removed.
+archives = Table(
+    "archives",
+    metadata,
+    _to("run_id", "runs", key=True),
+    _key("name", Text),
+    _key("part", Integer),
+    _always("rows", LargeBinary),  # JSON, compressed
 )
 
 # What all runs together have spent, or may have spent, against a cap that is wider than a run.
@@ -304,6 +316,7 @@ hits = Table(
     Column("snippet", Text),
     Column("summary", Text),
     Index("hits_by_search", "search_id"),
+    Index("hits_by_page", "page_id"),
 )
 
 results = Table(
@@ -320,6 +333,7 @@ results = Table(
     Index("results_by_page", "page_id"),
     sqlite_with_rowid=False,
 )
+_partial("results_by_hit", results.c.hit_id, where=results.c.hit_id.is_not(None))
 
 conversations = Table(
     "conversations",
@@ -348,6 +362,7 @@ _partial(
     conversations.c.run_id,
     where=conversations.c.subject.is_not(None),
 )
+_partial("conversations_by_turn", conversations.c.turn_id, where=conversations.c.turn_id.is_not(None))
 IS_UNANSWERED = conversations.c.verdict.is_(None)
 _partial(
     "conversations_open",

@@ -6,8 +6,8 @@ from sqlalchemy import func, select, text, update
 from nightcrawl.library import search_pages
 from nightcrawl.sandbox import page, prose
 from nightcrawl_db import runs
-from nightcrawl_db.content import pruning
-from nightcrawl_db.content.pruning import Prunable, prune, survey
+from nightcrawl_db.content import archiving, pruning
+from nightcrawl_db.content.pruning import Cut, Prunable, survey
 from nightcrawl_db.schema import calls, indexed_texts, tasks, texts
 
 
@@ -44,7 +44,14 @@ def pruned(database):
 
 def surveyed(database, before=inf, busy=()):
     with database.reading() as tx:
-        return survey(tx, before, busy)
+        return survey(tx, Cut(before, busy))
+
+
+def prune(database, before, busy):
+    freed = pruning.prune(database, Cut(before, busy))
+    archiving.archive(database, Cut(before, busy), lambda *_: ())
+    database.reclaim_space()
+    return freed
 
 
 def before_the_first_batch(monkeypatch, happen):

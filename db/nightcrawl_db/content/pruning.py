@@ -1,17 +1,19 @@
-"""Frees the page text of old runs. Their ledger, results, states and hashes stay."""
+"""Frees the page text of old runs, and their requests to the model. `archiving` removes their rows later."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic, sleep
+from typing import TypeVar
 
-from sqlalchemy import Update, and_, exists, func, select, update
+from sqlalchemy import Update, and_, exists, func, or_, select, update
 
-from nightcrawl_db.engine import fulltext
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Lane
 from nightcrawl_db.schema import runs, spelt_out, tasks, texts
+
+T = TypeVar("T")
 
 # A batch is one turn at the write lock, which a run may be waiting for.
 _BATCH_ROWS = 500
@@ -26,28 +28,32 @@ class Prunable:
     runs: int
     texts: int
     characters: int  # of the texts, and of the runs' requests to the model
+    archived: int = 0  # runs
 
     def __bool__(self) -> bool:
-        return bool(self.runs or self.texts or self.characters)
+        return bool(self.runs or self.texts or self.characters or self.archived)
 
 
-class _Cut:
-    """What may go. Every write tests it again under the lock, since runs start and resume meanwhile."""
+class Cut:
+    """What may go: the runs last active before then, but no busy one, and no job's latest or latest that is no trial.
+
+    Every write tests it again under the lock, since runs start and resume meanwhile.
+    """
 
     def __init__(self, before: float, busy_run_ids: Collection[int]) -> None:
         later = runs.alias("later")
         is_superseded = exists().where(
             later.c.job == runs.c.job, later.c.number > runs.c.number, runs.c.trial | ~later.c.trial
         )
-        is_old = and_(runs.c.active_at < before, runs.c.id.not_in(sorted(busy_run_ids)), is_superseded)
+        self.is_old = is_old = and_(runs.c.active_at < before, runs.c.id.not_in(sorted(busy_run_ids)), is_superseded)
         self.is_unmarked = and_(is_old, ~runs.c.pruned)
         # IS TRUE and IS FALSE keep PostgreSQL from making joins of these, which stale statistics can make quadratic.
         in_old_run = tasks.c.run_id.in_(select(runs.c.id).where(is_old))
-        users = select(tasks.c.id).where(tasks.c.text_id == texts.c.id)
+        users = [select(tasks.c.id).where(user == texts.c.id) for user in tasks.c["text_id", "links_id"]]
         self.is_spare_text = and_(
             texts.c.body.is_not(None),
-            exists(users.where(in_old_run.is_(False))).is_(False),
-            exists(users).is_(True),
+            *(exists(each.where(in_old_run.is_(False))).is_(False) for each in users),
+            or_(*(exists(each).is_(True) for each in users)),
         )
         self.is_spare_request = and_(
             spelt_out(tasks.c.lane, Lane.CHAT), tasks.c.request.is_not(None), in_old_run.is_(True)
@@ -61,17 +67,14 @@ class _Cut:
         )
 
 
-def survey(tx: Transaction, before: float, busy_run_ids: Collection[int]) -> Prunable:
+def survey(tx: Transaction, cut: Cut) -> Prunable:
     """What `prune` would free."""
-    cut = _Cut(before, busy_run_ids)
     bodies, requests = cut.sizes(tx)
     unmarked = tx.value(select(func.count()).select_from(runs).where(cut.is_unmarked))
     return Prunable(unmarked, len(bodies), sum(size for _, size in [*bodies, *requests]))
 
 
-def prune(database: Database, before: float, busy_run_ids: Collection[int]) -> Prunable:
-    """Prune the runs last active before then, but no busy one, and no job's latest or latest in earnest."""
-    cut = _Cut(before, busy_run_ids)
+def prune(database: Database, cut: Cut) -> Prunable:
     # Runs are marked first, so that none lacks text without saying why.
     marked = database.write(lambda tx: tx.run(update(runs).where(cut.is_unmarked).values(pruned=True)))
     with database.reading() as tx:
@@ -80,22 +83,24 @@ def prune(database: Database, before: float, busy_run_ids: Collection[int]) -> P
     free_requests = update(tasks).where(tasks.c.id.in_(AMONG), cut.is_spare_request).values(request=None)
     freed_texts = _free(database, free_texts.returning(texts.c.id), bodies)
     freed_requests = _free(database, free_requests.returning(tasks.c.id), requests)
-    fulltext.sweep(database)
-    database.reclaim_space()
     return Prunable(marked, len(freed_texts), sum(freed_texts) + sum(freed_requests))
+
+
+def write_and_pause(database: Database, work: Callable[[Transaction], T]) -> T:
+    """SQLite keeps no queue for its lock, so a writer that took it straight back would starve a run."""
+    began = monotonic()
+    done = database.write(work)
+    sleep(min(monotonic() - began, _LONGEST_PAUSE))
+    return done
 
 
 def _free(database: Database, statement: Update, sizes: Sequence[AnyRow]) -> list[int]:
     """Run the statement on a few rows at a time, and give the size of each that it freed."""
-    freed: list[int] = []
-    for batch in _batches(sizes):
-        began = monotonic()
-        freed += (
-            batch[row_id] for (row_id,) in database.write(partial(Transaction.among, statement=statement, among=batch))
-        )
-        # SQLite keeps no queue for its lock, so a writer that took it straight back would starve a run.
-        sleep(min(monotonic() - began, _LONGEST_PAUSE))
-    return freed
+    return [
+        batch[row_id]
+        for batch in _batches(sizes)
+        for (row_id,) in write_and_pause(database, partial(Transaction.among, statement=statement, among=batch))
+    ]
 
 
 def _batches(sizes: Sequence[AnyRow]) -> Iterator[dict[int, int]]:

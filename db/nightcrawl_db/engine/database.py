@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from nightcrawl_db.engine import postgres, sqlite
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import AddressError, AwayError, BusyError, CancelledError, StoreError
+from nightcrawl_db.schema import metadata
 
 T = TypeVar("T")
 
@@ -111,7 +112,7 @@ class Database:
                     connection.exec_driver_sql("VACUUM")
                     connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
                 else:
-                    connection.exec_driver_sql("VACUUM texts, tasks, text_index")
+                    connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}, text_index")
 
         # Where the server's time limit stops it, autovacuum does the same later.
         with suppress(CancelledError):

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nightcrawl_db.read.plain import Ask
+from nightcrawl_db.read.standing import archived
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,8 @@ _STATUSES = """
 
 def count_cells(ask: Ask, run_id: int) -> CellCounts | None:
     """None for a run with no query, or with neither rows nor a model. Its time follows the number of queries."""
+    if kept := archived(ask, run_id):
+        return CellCounts(**kept["cells"]) if kept["cells"] else None
     ((layout, rules, queries, rows),) = ask(_RUN, {"run_id": run_id})
     if not queries or not (rows or json.loads(rules).get("answer")):
         return None

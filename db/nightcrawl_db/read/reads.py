@@ -15,6 +15,8 @@ from sqlalchemy import bindparam, func, select
 from nightcrawl_db.content import findings, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.read import archives
+from nightcrawl_db.runs import Run
 from nightcrawl_db.schema import calls, claims, conversations, hits, queries, sheet_rows, tasks
 from nightcrawl_db.schema import texts as text_table
 
@@ -145,8 +147,10 @@ def input_rows(tx: Transaction, run_id: int) -> Iterator[tuple[int, tuple[str, .
         after = some[-1].number
 
 
-def ledger(tx: Transaction, run_id: int) -> Iterator[Call]:
-    return (Call(*row) for row in tx.stream(CALLS.where(calls.c.run_id == run_id)))
+def ledger(tx: Transaction, run: Run) -> Iterator[Call]:
+    if run.archived:
+        return (Call(*row) for row in archives.rows(tx, run.id, archives.LEDGER))
+    return (Call(*row) for row in tx.stream(CALLS.where(calls.c.run_id == run.id)))
 
 
 def gather(tx: Transaction, run_id: int, some: Sequence[StoredQuery]) -> Batch:

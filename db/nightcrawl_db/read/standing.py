@@ -1,5 +1,6 @@
 """How runs stand. All but the counts of answers come from running totals, so a large run takes no longer."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -94,12 +95,22 @@ def totals(ask: Ask, run_id: int) -> list[Totals]:
     return [Totals(*row) for row in ask(_TOTALS, {"run_id": run_id})]
 
 
+def archived(ask: Ask, run_id: int) -> dict[str, Any]:
+    """The totals of the rows that `prune` has removed. Empty until it has."""
+    ((stored,),) = ask("SELECT archived FROM runs WHERE id = :run_id", {"run_id": run_id})
+    return dict(json.loads(stored or "{}"))
+
+
 def crawls(ask: Ask, run_id: int) -> CrawlTotals:
+    if kept := archived(ask, run_id):
+        return CrawlTotals(*kept["crawls"])
     return CrawlTotals(*ask(_CRAWLS, {"run_id": run_id})[0])
 
 
 def failed_answers(ask: Ask, run_id: int) -> int:
     """The questions whose model could not be called, or refused the call."""
+    if kept := archived(ask, run_id):
+        return int(kept["failed_answers"])
     return int(ask(_FAILED_ANSWERS, {"run_id": run_id})[0][0])
 
 

@@ -1,12 +1,16 @@
 """The commands that change a database without making a call."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from nightcrawl.api.store import Store, database_errors, open_store
+from nightcrawl.errors import UsageError
 from nightcrawl.settings import Settings
 from nightcrawl_db import runs
-from nightcrawl_db.content import pruning
-from nightcrawl_db.content.pruning import Prunable
+from nightcrawl_db.content import archiving, pruning
+from nightcrawl_db.content.pruning import Cut, Prunable
 from nightcrawl_db.copying import Copied, Progress, copy_database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
@@ -41,14 +45,29 @@ def copy(source: str, target: str, show: Callable[[Progress], None]) -> Copied:
 
 def survey_old(store: Store, older_than: float) -> Prunable:
     with store.database.reading() as tx:
-        return pruning.survey(tx, tx.now - older_than, _busy(store, tx))
+        cut = _cut(store, tx, older_than)
+        return replace(pruning.survey(tx, cut), archived=len(archiving.due(tx, cut)))
 
 
 def prune_old(store: Store, older_than: float) -> Prunable:
     with store.database.reading() as tx:
-        before, busy = tx.now - older_than, _busy(store, tx)
-    return pruning.prune(store.database, before, busy)
+        cut = _cut(store, tx, older_than)
+    freed = pruning.prune(store.database, cut)
+    archived = archiving.archive(store.database, cut, _answers)
+    store.database.reclaim_space()
+    return replace(freed, archived=archived)
 
 
-def _busy(store: Store, tx: Transaction) -> set[int]:
-    return {run_id for run_id in {worker.run_id for worker in workers.present(tx)} if store.machine.alive(tx, run_id)}
+def _cut(store: Store, tx: Transaction, older_than: float) -> Cut:
+    staffed = {worker.run_id for worker in workers.present(tx)}
+    return Cut(tx.now - older_than, [run_id for run_id in staffed if store.machine.alive(tx, run_id)])
+
+
+def _answers(tx: Transaction, run: Run) -> Iterator[tuple[str, Iterable[Sequence[object]]]]:
+    from nightcrawl.output.tables.archived import ANSWER_TABLES, to_archive
+    from nightcrawl.output.tables.definitions import open_table
+
+    for name in ANSWER_TABLES if json.loads(run.rules).get("answer") else ():
+        # Not every run has a sheet.
+        with suppress(UsageError):
+            yield from to_archive(open_table(tx, run, name))

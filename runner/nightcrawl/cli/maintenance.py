@@ -54,9 +54,9 @@ def costs(since: float | None, as_json: bool, where: "Where") -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @options.on_runs
 def prune(older_than: float, yes: bool, where: "Where") -> None:
-    """Free the page text of old runs.
+    """Free the page text and results of old runs.
 
-    The ledger stays, and so does each job's latest run.
+    The ledger and the model's answers stay, and so does each job's latest run.
     """
     from nightcrawl.api.maintenance import prune_old, survey_old
 
@@ -75,7 +75,8 @@ def prune(older_than: float, yes: bool, where: "Where") -> None:
 def _amount(prunable: "Prunable") -> str:
     from nightcrawl.output.wording import counted
 
-    return f"{counted(prunable.texts, 'text')} ({prunable.characters:,} characters) of {counted(prunable.runs, 'run')}"
+    texts = f"{counted(prunable.texts, 'text')} ({prunable.characters:,} characters) of {counted(prunable.runs, 'run')}"
+    return f"{texts}, and the results of {counted(prunable.archived, 'run')}" if prunable.archived else texts
 
 
 @click.command()

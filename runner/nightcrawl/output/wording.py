@@ -20,6 +20,10 @@ _STOPS = {
 }
 
 
+def archived(run: str) -> str:
+    return f"{run} was pruned, and only its totals, its calls and any answers of a model are left."
+
+
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 

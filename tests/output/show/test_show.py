@@ -11,7 +11,7 @@ from nightcrawl.output.show.terminal import wrapped
 from nightcrawl.sandbox import failure, found, page, prose, result, tool_calls
 from nightcrawl.settings import Where
 from nightcrawl_db import runs
-from nightcrawl_db.content.pruning import prune
+from nightcrawl_db.content.pruning import Cut, prune
 from nightcrawl_db.read import reads
 from stage import WALL
 
@@ -114,7 +114,7 @@ def test_a_typed_answer_is_told_with_its_quote_and_the_run_that_paid_for_it(nigh
 
 def test_every_call_shows_its_request_id_whole_within_80_columns(scene, story, database):
     with database.reading() as tx:
-        ledger = list(reads.ledger(tx, 1))
+        ledger = list(reads.ledger(tx, runs.get(tx, 1)))
     assert len(ledger) == 5
     for call in ledger:
         told = story(call.target)
@@ -201,7 +201,7 @@ def test_reused_and_pruned_text_says_so(night, sandbox, said, database):
     sandbox.fetch = lambda call: page(prose(call.target))
     night.run(urls=["https://a.example/", "https://b.example/"])
     night.run(urls=["https://a.example/"], reuse="1h")
-    prune(database, inf, [])
+    prune(database, Cut(inf, []))
     assert "reused at no cost" in said("https://a.example/")
     assert "It was pruned" in said("https://b.example/", 1)
 

@@ -18,7 +18,7 @@ from nightcrawl.output.tables.sheet import Support
 from nightcrawl.output.tables.words import meaning_of
 from nightcrawl.sandbox import failure, found, page, prose
 from nightcrawl_db import schema
-from nightcrawl_db.content.pruning import prune
+from nightcrawl_db.content.pruning import Cut, prune
 from nightcrawl_db.enums import Gap
 from nightcrawl_db.read.cells import CellCounts, count_cells
 from nightcrawl_db.read.plain import asking
@@ -128,7 +128,7 @@ def test_a_pruned_run_does_not_claim_that_its_pages_had_no_passage(night, sandbo
     sandbox.fetch = lambda call: page(prose("other"))
     night.run()
     with night.store() as store:
-        prune(store.database, inf, [])
+        prune(store.database, Cut(inf, []))
     assert (statuses(night, run="job@1"), statuses(night)) == (["pruned"], ["no_passage"])
 
 

@@ -15,7 +15,7 @@ down_revision = "0001"
 ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 _OPTIONAL_COLUMNS: dict[str, dict[str, sa.types.TypeEngine[Any]]] = {
-    "runs": {"intake_at": sa.BigInteger()},
+    "runs": {"intake_at": sa.BigInteger(), "archived": sa.Text()},
     "tasks": {
         "final_url": sa.Text(),
         "redirects": sa.Integer(),
@@ -70,6 +70,10 @@ def upgrade() -> None:
     _partial("queries_by_page", "queries", "page_key crawl_id", "page_key IS NOT NULL", unique=True)
     _partial("queries_by_row", "queries", "run_id row", "text IS NULL")
     _partial("conversations_by_subject", "conversations", "subject run_id", "subject IS NOT NULL")
+    _partial("conversations_by_turn", "conversations", "turn_id", "turn_id IS NOT NULL")
+    _partial("results_by_hit", "results", "hit_id", "hit_id IS NOT NULL")
+    op.create_index("calls_by_task", "calls", ["task_id"])
+    op.create_index("hits_by_page", "hits", ["page_id"])
     op.execute("UPDATE domain_throttles SET held_until = next_at WHERE slowdown > 1")
     op.execute(r"UPDATE lane_throttles SET lane = lane || '\:deepseek'")
     _count_the_last_day()
@@ -122,6 +126,14 @@ def _key_by_provider() -> None:
 
 
 def _create_tables() -> None:
+    op.create_table(
+        "archives",
+        _run_id("archives"),
+        _always("name", sa.Text()),
+        _always("part", sa.Integer()),
+        _always("rows", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("run_id", "name", "part", name="archives_pk"),
+    )
     op.create_table(
         "shared_costs",
         _always("name", sa.Text()),

@@ -14,9 +14,7 @@ from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read import history
 from nightcrawl_db.read.history import Reading
-from nightcrawl_db.runs import Run
-
-MOST_RUNS_BACK = 7
+from nightcrawl_db.runs import MOST_RUNS_BACK, Run
 
 _FIGURE = re.compile(r"\W{0,3}\d[\d.,:%]{0,20}")
 _LIVE_SOURCES = {"fetch", "direct"}  # a search's text may be months old

@@ -7,12 +7,14 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
+from nightcrawl.errors import UsageError
 from nightcrawl.evidence.changes import changed_lines, cosmetic_edits
 from nightcrawl.output.changes.change import Baseline, Change, ChangeKind, Pair
 from nightcrawl.output.changes.dropped import dropped_pages
 from nightcrawl.output.changes.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
 from nightcrawl.output.changes.rows import Rows
 from nightcrawl.output.changes.values import changed_cells
+from nightcrawl.output.wording import archived
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read import history
@@ -27,9 +29,11 @@ _Page = TypeVar("_Page", ListedPage, ChangedPage, LostPage)
 
 
 def read_news(tx: Transaction, run: Run, *, most: int = _MOST_IN_NEWS) -> Diff | None:
-    """None, and at once, for a trial and for a job's first run."""
+    """None, and at once, for a trial, for a job's first run, and where `prune` has left nothing to compare."""
     baseline = Baseline.of(tx, run)
-    return None if run.trial or baseline.older is None else _Comparison(baseline, run, most).diff()
+    if run.trial or run.archived or baseline.older is None or baseline.older.archived:
+        return None
+    return _Comparison(baseline, run, most).diff()
 
 
 def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | None = None) -> Diff:
@@ -37,7 +41,10 @@ def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | 
 
     `most` bounds each list, and the most important changes are the ones kept.
     """
-    return _Comparison(Baseline.of(tx, run, older), run, most).diff()
+    baseline = Baseline.of(tx, run, older)
+    if gone := next((each for each in (run, baseline.older) if each and each.archived), None):
+        raise UsageError(f"{archived(gone.name)} Compare later runs.")
+    return _Comparison(baseline, run, most).diff()
 
 
 class _Comparison:

@@ -14,6 +14,7 @@ from nightcrawl.output.hints import command_line
 from nightcrawl.output.printable import one_line
 from nightcrawl.output.tables.findings import Page, page_of
 from nightcrawl.output.tables.passwords import hidden, hide_in_outcome, hide_in_query
+from nightcrawl.output.wording import archived
 from nightcrawl.settings import Where
 from nightcrawl.text import storable
 from nightcrawl_db.content import findings
@@ -55,6 +56,8 @@ class Found:
 
 def resolve(tx: Transaction, run: Run, subject: str, where: Where) -> Found:
     """Raises `UsageError` when the run has no such thing."""
+    if run.archived:
+        raise UsageError(f"{archived(run.name)} `nightcrawl export` gives those.")
     subject = storable(subject)
     page = _page_at(tx, run, subject)
     named = sorted(findings.queries_by_id(tx, _queries_named(tx, run, subject)), key=lambda query: query.id)

@@ -8,6 +8,7 @@ from itertools import islice
 from nightcrawl.errors import UsageError
 from nightcrawl.job import Layout, Rules, SheetQuery, ValueKind, limits
 from nightcrawl.money import to_amount
+from nightcrawl.output.tables.archived import from_archive
 from nightcrawl.output.tables.findings import Finding, Page, State, read_findings, read_queries
 from nightcrawl.output.tables.passwords import hidden, hidden_or_none
 from nightcrawl.output.tables.sheet import SheetRow, cell_of, has_rows_and_queries, layout_of, read_sheet
@@ -26,8 +27,13 @@ _Source = tuple[list[Column], Iterable[Callable[[], Row]]]
 def open_table(tx: Transaction, run: Run, name: str, *, skip: int = 0) -> Table:
     if name not in _SOURCES:
         raise UsageError(f"There is no table called {name!r}. Choose one of {', '.join(TABLES)}.")
-    columns, makers = _SOURCES[name](tx, run)
-    rows = (make() for make in islice(makers, skip, None))
+    rows: Iterator[Row]
+    if run.archived and (kept := from_archive(tx, run, name)):
+        columns, rows = kept[0], islice(kept[1], skip, None)
+    else:
+        columns, makers = _SOURCES[name](tx, run)
+        # A prune that was cut short leaves a part of an archived run's rows.
+        rows = (make() for make in islice(() if run.archived and name != "calls" else makers, skip, None))
     return Table(name, run.name, bool(runs.is_sandbox(tx)), tuple(columns), rows)
 
 
@@ -126,7 +132,7 @@ def _calls(tx: Transaction, run: Run) -> _Source:
             call.provider,
         )
 
-    return _columns(names), (partial(row, call) for call in reads.ledger(tx, run.id))
+    return _columns(names), (partial(row, call) for call in reads.ledger(tx, run))
 
 
 def _sheet(tx: Transaction, run: Run) -> _Source:

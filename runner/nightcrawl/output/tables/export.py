@@ -14,7 +14,7 @@ from nightcrawl.output.placement import is_input
 from nightcrawl.output.tables.definitions import open_table
 from nightcrawl.output.tables.sheet import has_rows_and_queries
 from nightcrawl.output.tables.table import Table
-from nightcrawl.output.wording import REHEARSAL, counted
+from nightcrawl.output.wording import REHEARSAL, archived, counted
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
@@ -122,7 +122,9 @@ def _write(
             f"{MOST_UNITS:,} characters. Parquet, JSONL and --raw CSV keep the whole text."
         )
     notices = [f"{file_name}: {notice}" if file_name else notice for notice in of_file]
-    if run.pruned and table.name in ("results", "queries", "sheet"):
+    if run.archived and table.name != "calls":
+        notices.append(archived(run.name))
+    elif run.pruned and table.name in ("results", "queries", "sheet"):
         notices.append(f"{run.name} was pruned, so page text and excerpts may be missing.")
     if run.intake_at is not None and table.name != "calls":
         notices.append(f"{run.name} has not stored all of its job yet, so the last rows are missing.")

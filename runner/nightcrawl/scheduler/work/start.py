@@ -135,6 +135,8 @@ def begin(
 
 def resume(tx: Transaction, machine: Machine, run_id: int, flags: Flags, *, retry_failed: bool = False) -> Begun:
     run, notices = runs.get(tx, run_id), []
+    if run.archived and (retry_failed or run.state is not RunState.FINISHED or not run.delivered):
+        raise UsageError(f"{run.name} cannot go on, since prune has removed its work. Start a new run.")
     if retried := retry_failed and revisit.retry_failed(tx, run):
         notices.append(f"Work that had failed and gets a fresh first try: {retried:,}.")
     elif retry_failed:
