@@ -107,8 +107,7 @@ class Simulation:
             is_idle=not hand.flying,
             caps=self.caps,
         )
-        with self.database.writing() as tx:
-            result = tick(tx, hand.heartbeat, given, self.chance)
+        result = self.database.write_beside_others(lambda tx: tick(tx, hand.heartbeat, given, self.chance))
         hand.in_doubt = lose_the_answer
         if lose_the_answer:
             return []

@@ -1,7 +1,7 @@
 """The tables.
 
 Times are seconds since the epoch, by the database's clock. Money is billionths of the run's currency. Ids are
-handed out under the write lock (`Transaction.new_id`), so a batch of rows needs no round trip to learn them.
+handed out by `Transaction.new_id`, so a batch of rows needs no round trip to learn them.
 """
 
 from typing import Any

@@ -102,7 +102,7 @@ def new_query_id(tx: Transaction) -> int:
 
 
 def new_hit_id(tx: Transaction) -> int:
-    return tx.new_id(hits)
+    return tx.new_unlocked_id(hits)
 
 
 def add_rows(tx: Transaction, run_id: int, rows: dict[int, tuple[str, ...]]) -> None:

@@ -42,7 +42,7 @@ def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
         text = new.pop(digest)
         if pruned:
             tx.run(_RESTORE, text_id=text_id, body=text.body)
-    ids |= {digest: tx.new_id(texts) for digest in new}
+    ids |= {digest: tx.new_unlocked_id(texts) for digest in new}
     tx.each(
         _ADD,
         [

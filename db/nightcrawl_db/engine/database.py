@@ -22,6 +22,7 @@ PATIENCE = 600.0
 _LEAST_PATIENCE = 2.0
 
 _WRITE_LOCK = 0x6E69676874  # "night"
+_TICK_LOCK = _WRITE_LOCK + 1
 
 
 def parse_address(address: str) -> URL:
@@ -71,7 +72,33 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """Hold the one write lock, and commit durably at the end."""
-        locking = f"{postgres.BEGIN_WRITING}; SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+        with self._writing("pg_advisory_xact_lock") as tx:
+            yield tx
+
+    def write_beside_others(self, tick: Callable[[Transaction], T]) -> T:
+        """On PostgreSQL ticks share the write lock, and take turns only from `Transaction.lock` to their commit.
+
+        One that meets a row of another's is undone, and done again with the write lock to itself.
+        """
+
+        def lock() -> float:
+            now = postgres.clock_after(begun.connection, f"SELECT pg_advisory_xact_lock({_TICK_LOCK})")
+            return self._clock() if self._clock else now
+
+        if not self.file:
+            with self._writing("pg_advisory_xact_lock_shared") as begun:
+                try:
+                    return tick(Transaction(begun.connection, begun.now, lock))
+                except DBAPIError as error:
+                    if getattr(error.orig, "sqlstate", None) not in postgres.CONFLICTS:
+                        raise
+                    begun.connection.rollback()
+        with self.writing() as tx:
+            return tick(tx)
+
+    @contextmanager
+    def _writing(self, lock: str) -> Iterator[Transaction]:
+        locking = f"{postgres.BEGIN_WRITING}; SELECT {lock}({_WRITE_LOCK})"
         try:
             with self._begin("BEGIN IMMEDIATE" if self.file else locking) as tx:
                 yield tx

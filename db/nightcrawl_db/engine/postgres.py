@@ -5,6 +5,7 @@ Nothing is set for longer than a transaction, since a pooler gives the next one 
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
 
@@ -47,6 +48,13 @@ _CLOCK = "SET LOCAL extra_float_digits = 1; SELECT extract(epoch FROM clock_time
 
 # Lost connections, rollbacks, shutdowns, our own idle timeout, too many clients, and a standby not yet promoted.
 _PASSING = ("08", "40", "57", "25P03", "53300", "25006")
+# A row that is locked, a key that another has just taken, and a deadlock.
+CONFLICTS = ("55P03", "23505", "40P01")
+IDS_IN_BLOCK = 1024
+_RESERVE = (
+    f"SELECT block * {IDS_IN_BLOCK} FROM (SELECT greatest(max(id), %s) / {IDS_IN_BLOCK} AS last FROM {{table}}) "
+    "AS used, generate_series(last + 1, last + 1000) AS block WHERE pg_try_advisory_xact_lock({key} # block) LIMIT 1"
+)
 _GRANT = (
     "The role must be able to make, change and use Nightcrawl's tables. Connect as their owner or, before the first "
     "use, have the administrator run: GRANT USAGE, CREATE ON SCHEMA public TO the_role"
@@ -73,6 +81,19 @@ def make_engine(url: URL) -> Engine:
 def begin(connection: Connection, statements: str) -> float:
     """Send the statements that begin a transaction and read the server's clock after them, in one round trip."""
     connection.begin()
+    return clock_after(connection, statements)
+
+
+def reserve_ids(connection: Connection, table: Table, above: int) -> int:
+    """Gives the id after which a block of ids is this transaction's alone.
+
+    Unlike a sequence, it has no state that a copy, a restored dump or a migration could leave behind.
+    """
+    sql = _RESERVE.format(table=table.name, key=crc32(table.name.encode()) << 31)
+    return int(connection.exec_driver_sql(sql, (above,)).scalar_one())
+
+
+def clock_after(connection: Connection, statements: str) -> float:
     driver: Any = connection.connection.driver_connection
     try:
         cursor = driver.execute(f"{statements}; {_CLOCK}", prepare=False)

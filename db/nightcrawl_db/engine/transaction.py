@@ -1,11 +1,13 @@
 """One transaction, with the few ways in which statements are run."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, Executable, Row, Table, bindparam, func, select
+from sqlalchemy import BindParameter, Connection, Executable, Row, Select, Table, bindparam, func, select
 
-from nightcrawl_db.engine import batches
+from nightcrawl_db.engine import batches, postgres
 
 AMONG: BindParameter[Any] = bindparam("among", expanding=True, value=[])
 """Stands for the values given to `Transaction.among`."""
@@ -17,10 +19,21 @@ AnyRow = Row[*tuple[Any, ...]]
 
 
 class Transaction:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self.connection = connection
-        self.now = now
+    def __init__(self, connection: Connection, now: float, lock: Callable[[], float] | None = None) -> None:
+        """With `lock`, which takes the ticks' lock and then gives the time, other ticks write beside this one."""
+        self.connection, self._lock = connection, lock
+        self.is_shared = lock is not None
+        self.now, self.now_monotonic = now, time.monotonic()
         self._last_ids: dict[Table, int] = {}
+
+    def lock(self) -> None:
+        """From here on, a shared transaction may use what all ticks use: tallies, queues, throttles, the run's row."""
+        if self._lock:
+            self.now, self.now_monotonic = self._lock(), time.monotonic()
+
+    def locking(self, statement: Select[*tuple[Any, ...]]) -> Executable:
+        """The statement, made to keep its rows from other ticks. It fails at once on a row that another has."""
+        return _locking(statement) if self.is_shared else statement
 
     def rows(self, statement: Executable, **values: object) -> Sequence[AnyRow]:
         return self.connection.execute(statement, values).all()
@@ -61,3 +74,15 @@ class Transaction:
             last = self.value(select(func.max(table.c.id))) or 0
         self._last_ids[table] = last + 1
         return last + 1
+
+    def new_unlocked_id(self, table: Table) -> int:
+        """The same, for a table that ticks add to before they have the lock."""
+        last = self._last_ids.get(table, 0)
+        if self.is_shared and last % postgres.IDS_IN_BLOCK == 0:
+            self._last_ids[table] = postgres.reserve_ids(self.connection, table, last)
+        return self.new_id(table)
+
+
+@cache
+def _locking(statement: Select[*tuple[Any, ...]]) -> Executable:
+    return statement.with_for_update(key_share=True, nowait=True)

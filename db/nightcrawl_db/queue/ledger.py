@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 
 
 _ADD = insert(calls)
-_SETTLE = update(calls).where(calls.c.id == bindparam("call_id")).values(settled=True)
+_SETTLE = update(calls).where(calls.c.id == bindparam("call_id"))
 _REMOVE = delete(calls).where(calls.c.id.in_(AMONG))
 _UNSETTLED = select(*calls.c["id", "task_id", "lane", "provider", "cost", "started_at", "target"]).where(
     calls.c.id.in_(AMONG), calls.c.worker_id == bindparam("worker"), ~calls.c.settled
@@ -123,7 +123,7 @@ class Ledger:
                 tally.free += 1
             else:
                 tally.unknown_cost += receipt.cost
-        self._tx.each(_SETTLE, [{"call_id": entry.id, **vars(receipt)} for entry, receipt in settled])
+        self._tx.each(_SETTLE, [{"call_id": entry.id, "settled": True, **vars(receipt)} for entry, receipt in settled])
 
     def withdraw(self, entries: Collection[Entry]) -> None:
         """Strike out calls that this worker knows it never sent."""

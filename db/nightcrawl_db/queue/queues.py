@@ -1,10 +1,12 @@
 """A queue of ready tasks for each domain. Searches and model turns have one for each provider, with no domain."""
 
+import json
 from collections.abc import Collection
 
-from sqlalchemy import Text, bindparam, delete, exists, func, insert, select
+from sqlalchemy import Text, bindparam, delete, func, insert, select
 
-from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.engine.batches import TextsOf
+from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Channel
 from nightcrawl_db.schema import HAS_HEAD, IS_READY, Id, domain_throttles, queues, tasks
 
@@ -12,23 +14,28 @@ _RUN = bindparam("of_run", type_=Id)
 _LANE, _PROVIDER, _DOMAIN = (bindparam(name, type_=Text) for name in ("of_lane", "of_provider", "of_domain"))
 _KEY = ("run_id", "lane", "provider", "domain")
 _IN_ORDER = select(tasks.c.id).where(IS_READY).order_by(tasks.c.priority, tasks.c.id)
-_QUEUE = _IN_ORDER.where(
-    tasks.c.run_id == _RUN, tasks.c.lane == _LANE, tasks.c.provider == _PROVIDER, tasks.c.domain == _DOMAIN
-)
-_FRONT = _QUEUE.limit(bindparam("most"))
+_OF_CHANNEL = (tasks.c.run_id == _RUN, tasks.c.lane == _LANE, tasks.c.provider == _PROVIDER)
+_FRONT = _IN_ORDER.where(*_OF_CHANNEL, tasks.c.domain == _DOMAIN).limit(bindparam("most"))
 _IN_CHANNEL = (queues.c.run_id == _RUN, queues.c.lane == _LANE, queues.c.provider == _PROVIDER)
-_THIS_QUEUE = (*_IN_CHANNEL, queues.c.domain == _DOMAIN)
+_HEAD = _IN_ORDER.where(*(tasks.c[name] == queues.c[name] for name in _KEY)).limit(1)
 # A row whose head is the same is left alone: in PostgreSQL each rewrite leaves a dead one for `heads` to walk past.
 _DROP = delete(queues).where(
-    *_THIS_QUEUE, queues.c.head.is_distinct_from(_QUEUE.with_only_columns(tasks.c.priority).limit(1).scalar_subquery())
+    *_IN_CHANNEL,
+    queues.c.domain.in_(AMONG),
+    queues.c.head.is_distinct_from(_HEAD.with_only_columns(tasks.c.priority).scalar_subquery()),
 )
-# The limit stands apart from the test, which SQLite would otherwise make for every task of the queue.
-_FIRST = _QUEUE.with_only_columns(*tasks.c[*_KEY, "priority"]).limit(1).subquery()
-_MAKE = insert(queues).from_select([*_KEY, "head"], select(_FIRST).where(~exists().where(*_THIS_QUEUE)))
+_LISTED = TextsOf(bindparam("domains", type_=Text)).table_valued("value")
+_FIRST = _IN_ORDER.where(*_OF_CHANNEL, tasks.c.domain == _LISTED.c.value).with_only_columns(tasks.c.priority).limit(1)
+_STORED = select(queues.c.head).where(*_IN_CHANNEL, queues.c.domain == _LISTED.c.value)
+_MAKE = insert(queues).from_select(
+    [*_KEY, "head"],
+    select(_RUN, _LANE, _PROVIDER, _LISTED.c.value, _FIRST.scalar_subquery()).where(
+        _STORED.scalar_subquery().is_(None), _FIRST.scalar_subquery().is_not(None)
+    ),
+)
 _OPENS_AT = func.coalesce(
     select(domain_throttles.c.next_at).where(domain_throttles.c.domain == queues.c.domain).scalar_subquery(), 0.0
 )
-_HEAD = _IN_ORDER.where(*(tasks.c[name] == queues.c[name] for name in _KEY)).limit(1)
 # It passes over the cooling domains only, and they are as many as the recent calls, not as the job.
 _HEADS = (
     select(_HEAD.scalar_subquery())
@@ -40,9 +47,10 @@ _NEXT_OPENING = select(func.min(_OPENS_AT)).select_from(queues).where(*_IN_CHANN
 
 
 def refresh(tx: Transaction, run_id: int, stirred: Collection[tuple[Channel, str]]) -> None:
-    names = [{**_named(run_id, channel), "of_domain": domain} for channel, domain in stirred]
-    tx.each(_DROP, names)
-    tx.each(_MAKE, names)
+    for channel in {channel for channel, _ in stirred}:
+        domains = [domain for of, domain in stirred if of == channel]
+        tx.among(_DROP, domains, **_named(run_id, channel))
+        tx.run(_MAKE, domains=json.dumps(domains), **_named(run_id, channel))
 
 
 def heads(tx: Transaction, run_id: int, channel: Channel, *, open_by: float, most: int) -> list[int]:

@@ -1,5 +1,6 @@
 """Each run's running totals, by channel. `tasks` and `ledger` keep them in step with their own tables."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
@@ -56,6 +57,11 @@ def start(tx: Transaction, run_id: int, channels: Iterable[Channel]) -> None:
 def by_channel(tx: Transaction, run_id: int) -> Tallies:
     rows = tx.rows(_READ, run_id=run_id)
     return defaultdict(Tally, {Channel(Lane(lane), provider): Tally(*counts) for lane, provider, *counts in rows})
+
+
+def add(to: Tallies, more: Mapping[Channel, Tally]) -> None:
+    for channel, tally in more.items():
+        to[channel] = Tally(*map(operator.add, vars(to[channel]).values(), vars(tally).values()))
 
 
 def by_lane(tallied: Mapping[Channel, Tally]) -> dict[Lane, Tally]:

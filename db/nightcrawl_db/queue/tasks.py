@@ -4,13 +4,14 @@ A `TaskStore` holds the tasks of one run that a transaction has read or made. It
 `save` writes them in a few batched statements, with the queues and the tallies kept in step.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import Select, bindparam, insert, select, update
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Channel, Gap, Lane, Source, TaskState
@@ -167,8 +168,9 @@ _SENDING = ("state", "call_id", "worker_id")
 class TaskStore:
     def __init__(self, tx: Transaction, run_id: int) -> None:
         self._tx, self._run_id = tx, run_id
-        self.tallies = tallies.by_channel(tx, run_id)
-        self._saved_tallies = {channel: replace(tally) for channel, tally in self.tallies.items()}
+        self.tallies: tallies.Tallies = defaultdict(tallies.Tally)
+        """In a shared transaction they hold only its own changes, until `lock`."""
+        self._saved_tallies = {} if tx.is_shared else self._read_tallies()
         self._by_id: dict[int, Task] = {}
         self._by_key: dict[bytes, Task] = {}
         self._new: dict[Task, None] = {}
@@ -179,35 +181,53 @@ class TaskStore:
         self.ended: list[Task] = []
         """The tasks that have ended and that the caller has not yet followed up."""
 
+    def lock(self) -> None:
+        """Save what needs no lock, and wait for the other ticks."""
+        self.save()
+        if self._tx.is_shared:
+            self._tx.lock()
+            self._saved_tallies = self._read_tallies()
+
+    def _read_tallies(self) -> tallies.Tallies:
+        stored = tallies.by_channel(self._tx, self._run_id)
+        tallies.add(self.tallies, stored)
+        return stored
+
     # Reading. What was moved since the last `save` is found by id and by key, but not by state.
 
     def get(self, ids: Collection[int]) -> dict[int, Task]:
-        self._hold(self._tx.among(_BY_ID, {task_id for task_id in ids if task_id not in self._by_id}))
+        self._read_among(_BY_ID, {task_id for task_id in ids if task_id not in self._by_id})
         return {task_id: self._by_id[task_id] for task_id in ids}
 
     def find(self, keys: Collection[bytes]) -> dict[bytes, Task]:
-        self._hold(self._tx.among(_BY_KEY, {key for key in keys if key not in self._by_key}, run_id=self._run_id))
+        self._read_among(_BY_KEY, {key for key in keys if key not in self._by_key})
         return {key: self._by_key[key] for key in keys if key in self._by_key}
 
     def sent_by(self, worker_id: str) -> list[Task]:
-        return self._hold(self._tx.rows(_SENT_BY, run_id=self._run_id, worker=worker_id))
+        return self._read(_SENT_BY, worker=worker_id)
 
     def sent_by_none_of(self, worker_ids: Sequence[str]) -> list[Task]:
-        return self._hold(self._tx.rows(_SENT_BY_NONE_OF, run_id=self._run_id, among=worker_ids))
+        return self._read(_SENT_BY_NONE_OF, among=worker_ids)
 
     def due(self) -> list[Task]:
-        return self._hold(self._tx.rows(_DUE, run_id=self._run_id, by=self._tx.now))
+        return self._read(_DUE, by=self._tx.now)
 
     def exhausted(self) -> list[Task]:
-        return self._hold(self._tx.rows(_EXHAUSTED, run_id=self._run_id))
+        return self._read(_EXHAUSTED)
 
     def pages_with_text(self, after_id: int) -> list[Task]:
         """The next few, by id."""
-        return self._hold(self._tx.rows(_WITH_TEXT, run_id=self._run_id, after=after_id))
+        return self._read(_WITH_TEXT, after=after_id)
 
     def next_due(self) -> float | None:
         due_at: float | None = self._tx.value(_NEXT_DUE, run_id=self._run_id)
         return due_at
+
+    def _read(self, statement: Select[*tuple[Any, ...]], **values: object) -> list[Task]:
+        return self._hold(self._tx.rows(self._tx.locking(statement), run_id=self._run_id, **values))
+
+    def _read_among(self, statement: Select[*tuple[Any, ...]], among: Collection[object]) -> None:
+        self._hold(self._tx.among(self._tx.locking(statement), among, run_id=self._run_id))
 
     def _hold(self, rows: Iterable[AnyRow]) -> list[Task]:
         held = []
@@ -313,7 +333,7 @@ class TaskStore:
         known = self.find([spec.key for spec in specs])
         for spec in specs:
             if spec.key not in known:
-                task = Task(self._tx.new_id(tasks), self._run_id, *spec, state)
+                task = Task(self._tx.new_unlocked_id(tasks), self._run_id, *spec, state)
                 known[task.key] = self._by_id[task.id] = self._by_key[task.key] = task
                 self._new[task] = None
                 self._count(task, 1)
@@ -360,18 +380,22 @@ class TaskStore:
     # Writing
 
     def save(self) -> None:
-        """Write the tasks that were made or moved, and their queues."""
+        """Write the tasks that were made or moved."""
         self._tx.each(_INSERT, [vars(task) for task in self._new])
         self._update([task for task in self._moved if task not in self._new], _MOVING)
         self._update(self._sending, _SENDING)
         self._update(self._rerouted, _ROUTING)
-        queues.refresh(self._tx, self._run_id, self._stirred)
-        for pending in (self._new, self._moved, self._sending, self._rerouted, self._stirred):
+        for pending in (self._new, self._moved, self._sending, self._rerouted):
             pending.clear()
+
+    def save_queues(self) -> None:
+        self.save()
+        queues.refresh(self._tx, self._run_id, self._stirred)
+        self._stirred.clear()
 
     def close(self) -> None:
         """Save, and write the tallies too. The last thing to do with a store."""
-        self.save()
+        self.save_queues()
         tallies.write(self._tx, self._run_id, self.tallies, self._saved_tallies)
 
     def _update(self, moved: list[Task], names: Sequence[str]) -> None:

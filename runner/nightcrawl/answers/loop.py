@@ -107,7 +107,11 @@ def _take_all(work: RunWork, steps: dict[Conversation, Step], rules: AnswerRules
         conversations.add_claims(work.tx, conversation, step.claims)
         for spec, copy in step.cited:
             sources.run_fetch(spec, copy)
-        moved = _ask(sources, conversation, step.request, rules) if step.request else _end(sources, conversation, step, rules)
+        moved = (
+            _ask(sources, conversation, step.request, rules)
+            if step.request
+            else _end(sources, conversation, step, rules)
+        )
         conversations.save(work.tx, replace(moved, state=None if step.basis else step.progress.to_json()))
     if (traits, trying) != (known, before.trying_query_id):
         conversations.save_server(work.tx, work.run.id, Server(traits.to_json(), trying))
@@ -124,7 +128,9 @@ def _ask(sources: Sources, conversation: Conversation, request: str, rules: Answ
     tokens = len(request.encode()) + _FRAMING_TOKENS
     # Prices are settings, so cached input may be the dearer.
     worst = max(work.config.prices.per_turn(tokens, cached, rules.max_tokens) for cached in (0, tokens))
-    (turn,) = work.store.add([work.turn_spec(conversations.turn_key(query.id, steps), sources.question, request, worst)])
+    (turn,) = work.store.add(
+        [work.config.turn_spec(conversations.turn_key(query.id, steps), sources.question, request, worst)]
+    )
     work.store.want(turn, TIER, query.turn)
     work.store.save()
     return replace(conversation, steps=steps, turn_id=turn.id, waiting_on=turn.id)

@@ -11,11 +11,11 @@ from nightcrawl.catalog import DIRECT, is_local
 from nightcrawl.evidence.urls import UnusableUrl, parse_url
 from nightcrawl.job import Search, ValueType
 from nightcrawl.providers.search import check_search
-from nightcrawl.scheduler.work.follow_up import RunWork, Want, filter_of
+from nightcrawl.scheduler.work.follow_up import RunWork, filter_of
 from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.enums import TaskState
-from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec
+from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec, Want
 
 _TYPED_FILTER = re.compile(r"(?<!\S)(?:OR (?=site:))?-?(?:site|lang|after|before):\S+")
 # After every query's first page, so that a run cut short still covers as many as it can.
@@ -64,7 +64,7 @@ class Sources:
             raise Denied(f"The address cannot be used: {error}.") from None
         if not self.allows(address.url):
             raise Denied("The query's filters rule out this page.")
-        return self.work.page_spec(address.url, address.domain)
+        return self.work.config.page_spec(address.url, address.domain)
 
     def require_fetchable(self, url: str) -> None:
         """A job that asks only its own pages may have no key for Fetch."""
@@ -104,7 +104,7 @@ class Sources:
         search = replace(self._own, words=words + typed, count=count)
         try:
             check_search(search)
-            return self.work.search_spec(search, self.query.row)
+            return self.work.config.search_spec(search, self.query.row)
         except ValueError as error:
             raise Denied(f"The search cannot be made: {str(error).rstrip('.')}.") from None
 
@@ -121,7 +121,7 @@ class Sources:
             yield f"{hit.snippet or ''}\n{hit.summary or ''}", None
         for url in dict.fromkeys([*shown, *(page.target for page in self.chosen())]):
             address = parse_url(url)
-            if copy := self.copy_to_cite(self.work.page_spec(address.url, address.domain)):
+            if copy := self.copy_to_cite(self.work.config.page_spec(address.url, address.domain)):
                 yield texts.body(tx, copy.text_id) or "", url
 
     # These write.

@@ -16,7 +16,7 @@ from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db.content import texts
 from nightcrawl_db.enums import Billing, Gap, Lane, Source
 from nightcrawl_db.queue import robots
-from nightcrawl_db.queue.ledger import Entry, Receipt
+from nightcrawl_db.queue.ledger import Entry, Ledger, Receipt
 from nightcrawl_db.queue.tasks import Copy, Task
 
 _CUT_OFF = "Cut off before its reply came"
@@ -34,13 +34,13 @@ def withdraw(context: TickContext, call_ids: Collection[int]) -> None:
     robots.release(context.work.tx, origins, context.worker_id)
 
 
-def settle(context: TickContext, outcomes: Sequence[Outcome], chance: random.Random) -> None:
-    work, store = context.work, context.work.store
-    entries = context.ledger.unsettled([outcome.call.id for outcome in outcomes])
+def store_replies(work: RunWork, ledger: Ledger, outcomes: Sequence[Outcome]) -> list[tuple[Outcome, Task]]:
+    """Book the charges, and keep what was read. It needs no lock but its tasks'. Gives what `react` is to see."""
+    store = work.store
+    entries = ledger.unsettled([outcome.call.id for outcome in outcomes])
     tasks = store.get([entry.task_id for entry in entries.values()])
     booked = [(outcome, entry, tasks[entry.task_id]) for outcome in outcomes if (entry := entries.get(outcome.call.id))]
-    context.ledger.settle([(entry, _receipt(work, outcome, entry)) for outcome, entry, _ in booked])
-    context.throttles.load([task.domain for task in tasks.values() if task.domain])
+    ledger.settle([(entry, _receipt(work, outcome, entry)) for outcome, entry, _ in booked])
 
     # A late worker's charge is real, so book it; but only the current call may move the task.
     for outcome, entry, task in booked:
@@ -52,10 +52,35 @@ def settle(context: TickContext, outcomes: Sequence[Outcome], chance: random.Ran
     current = [(outcome, task) for outcome, entry, task in booked if task.call_id == entry.id]
     kept = [outcome.reading.text for outcome, _ in current if outcome.reading]
     text_ids = texts.store(work.tx, kept + [outcome.links for outcome, _ in current if outcome.links])
-    unchanged = [task for outcome, task in current if outcome.reply and isinstance(outcome.reply.content, NotModified)]
-    copies = sites.copies_to_confirm(context, unchanged)
+    replies = [(outcome, outcome.reply, task) for outcome, task in current if outcome.reply]
+    copies = sites.copies_to_confirm(
+        work, [task for _, reply, task in replies if isinstance(reply.content, NotModified)]
+    )
 
     searches: list[tuple[Task, Sequence[Hit], Mapping[str, Reading]]] = []
+    for outcome, reply, task in replies:
+        match reply.content, outcome.call.payload:
+            case Failure() | Robots() | Redirect(), _:
+                pass
+            case NotModified(), PageRequest() as asked:
+                _confirm(work, task, reply, asked, copies.get(task.key))
+            case Found(hits), _:
+                store.spend_attempt(task, reply.status)
+                if hits:
+                    searches.append((task, hits, outcome.offered or {}))
+                else:
+                    store.give_up(task, Gap.NO_RESULTS, reply.message)
+            case _:
+                _read(work, task, outcome, reply, text_ids)
+    work.record_searches(searches)
+    work.follow_searches()
+    return current
+
+
+def react(context: TickContext, current: Sequence[tuple[Outcome, Task]], chance: random.Random) -> None:
+    """What the replies mean for the throttles, and for the tasks that they did not end."""
+    work, store = context.work, context.work.store
+    context.throttles.load([task.domain for _, task in current if task.domain])
     for outcome, task in current:
         reply, request = outcome.reply, outcome.call.payload
         if reply is None:
@@ -68,23 +93,11 @@ def settle(context: TickContext, outcomes: Sequence[Outcome], chance: random.Ran
                 sites.keep_robots(context, task, request.origin, reply, wait)
         else:
             failures.answered(context, task, is_accepted=True)
-            match reply.content, request:
-                case Robots(), RobotsRequest(origin):
-                    sites.keep_robots(context, task, origin, reply, 0)
-                    store.release(task)
-                case Redirect(to), _:
-                    _redirect(work, task, reply, to.url, to.domain)
-                case NotModified(), PageRequest() as asked:
-                    _confirm(work, task, reply, asked, copies.get(task.key))
-                case Found(hits), _:
-                    store.spend_attempt(task, reply.status)
-                    if hits:
-                        searches.append((task, hits, outcome.offered or {}))
-                    else:
-                        store.give_up(task, Gap.NO_RESULTS, reply.message)
-                case _:
-                    _read(work, task, outcome, reply, text_ids)
-    work.record_searches(searches)
+            if isinstance(request, RobotsRequest):
+                sites.keep_robots(context, task, request.origin, reply, 0)
+                store.release(task)
+            elif isinstance(reply.content, Redirect):
+                _redirect(work, task, reply, reply.content.to.url, reply.content.to.domain)
 
 
 def _receipt(work: RunWork, outcome: Outcome, entry: Entry) -> Receipt:

@@ -10,6 +10,7 @@ from nightcrawl.scheduler.context import TickContext
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.prepare import RobotsRequest
 from nightcrawl.scheduler.work.crawl import MAY_BE_SITEMAP
+from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db.content import reuse
 from nightcrawl_db.enums import Gap
 from nightcrawl_db.queue import robots
@@ -34,7 +35,7 @@ class Sites:
         stored = robots.current(self._work.tx, {origin_of(task.url) for task in tasks})
         self._files = {origin: file for origin, file in stored.items() if self._holds(file)}
         self._begun: list[StoredRobots] = []
-        self._copies = copies_to_confirm(context, tasks)
+        self._copies = copies_to_confirm(self._work, tasks)
 
     def file_of(self, task: Task) -> StoredRobots | None:
         return self._files.get(origin_of(task.url))
@@ -75,9 +76,8 @@ class Sites:
         return file.state == READ or file.worker_id == self._context.worker_id
 
 
-def copies_to_confirm(context: TickContext, tasks: Collection[Task]) -> dict[bytes, Copy]:
+def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Copy]:
     """By key, the stored copies that would do for these pages, should their sites say that nothing has changed."""
-    work = context.work
     copies = reuse.with_validators(work.tx, [task.id for task in tasks])
     return {
         task.key: copy

@@ -1,4 +1,7 @@
-"""One tick is one transaction: settle every reply that has come, then claim what may start next."""
+"""One tick is one transaction: settle every reply that has come, then claim what may start next.
+
+Replies are stored before the lock that all ticks take, since only the spending of rate and budget is serial by nature.
+"""
 
 import random
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -77,14 +80,19 @@ class TickResult:
 
 
 def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random.Random) -> TickResult:
-    context = _open(tx, heartbeat, given.caps)
-    work, run = context.work, context.work.run
+    work = RunWork(tx, runs.get(tx, heartbeat.run_id))
+    shared = SharedCosts(tx, work.run.currency, [cap.name for cap in given.caps if cap.name])
+    ledger = Ledger(tx, work.store.tallies, shared, heartbeat.worker_id)
+    replied = settle.store_replies(work, ledger, given.outcomes)
+
+    work.lock()
+    run, context = work.run, _open(work, heartbeat, ledger, RunBudget(work.run, work.store.tallies, shared, given.caps))
     unsent = set(given.unsent)
     if given.holding is not None:
         mine = {task.call_id for task in work.store.sent_by(heartbeat.worker_id) if task.call_id}
         unsent |= mine - set(given.holding)
     settle.withdraw(context, unsent)
-    settle.settle(context, given.outcomes, chance)
+    settle.react(context, replied, chance)
     work.follow_up()
 
     stop = Stop.INTERRUPTED if run.stop_requested else Stop.DEADLINE if tx.now >= (run.deadline_at or inf) else None
@@ -106,16 +114,13 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
     return replace(result, ending=Ending(run.reason, run.detail), must_deliver=is_alone and not run.delivered)
 
 
-def _open(tx: Transaction, heartbeat: Heartbeat, caps: tuple[SharedCap, ...]) -> TickContext:
-    is_newcomer, present = heartbeat.is_newcomer, heartbeat.beat(tx)
-    work = RunWork(tx, runs.get(tx, heartbeat.run_id))
-    tallies, present = work.store.tallies, heartbeat.rescue(tx, work.store, present)
-    shared = SharedCosts(tx, work.run.currency, [cap.name for cap in caps if cap.name])
-    ledger, budget = Ledger(tx, tallies, shared, heartbeat.worker_id), RunBudget(work.run, tallies, shared, caps)
+def _open(work: RunWork, heartbeat: Heartbeat, ledger: Ledger, budget: RunBudget) -> TickContext:
+    tx, is_newcomer = work.tx, heartbeat.is_newcomer
+    present = heartbeat.rescue(tx, work.store, heartbeat.beat(tx))
     limits = Lowest([worker.limits for worker in present])
     context = TickContext(work, heartbeat.worker_id, present, ledger, Throttles(tx), budget, limits)
     if is_newcomer and len(present) == 1:
-        for channel in tallies:
+        for channel in work.store.tallies:
             rate_limits.start_afresh(context.throttles.of(channel), limits.of(channel), tx.now)
     if heartbeat.is_review_due(tx.now, present):
         _review_paces(context)
@@ -140,6 +145,7 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
             store.release(task)
         store.save()
         due_at = store.next_due()
+    store.save_queues()
     hungry = throttles.hungry_channels(tx, {worker.run_id for worker in context.present} - {run.id})
     # Pages come before searches, so that a tight cap is spent on them.
     channels = sorted((c for c in store.tallies if not is_local(c.provider)), key=lambda c: _ORDER.index(c.lane))

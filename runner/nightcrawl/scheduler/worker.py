@@ -109,9 +109,9 @@ class Worker:
 
         def transact() -> tuple[TickResult, float]:
             prepared = given([prepare(outcome) for outcome in outcomes])
-            with self._database.writing() as tx:
-                read_at = time.monotonic()
-                return tick(tx, self._heartbeat, prepared, self._chance), read_at
+            return self._database.write_beside_others(
+                lambda tx: (tick(tx, self._heartbeat, prepared, self._chance), tx.now_monotonic)
+            )
 
         result, read_at = await asyncio.get_running_loop().run_in_executor(self._db_thread, transact)
         # Only now are the replies safe to let go of.

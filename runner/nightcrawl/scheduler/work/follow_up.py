@@ -11,7 +11,7 @@ from math import inf
 from nightcrawl.catalog import DIRECT, is_local
 from nightcrawl.evidence.content.check import Rejection
 from nightcrawl.evidence.urls import parse_url, twins
-from nightcrawl.job import Filter, Search
+from nightcrawl.job import Filter
 from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.policy.page_choice import choose
 from nightcrawl.scheduler.prepare import Reading
@@ -22,8 +22,7 @@ from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, Lane, Source, TaskState
-from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, TaskSpec, TaskStore
-from nightcrawl_db.queue.tasks import Want as Want
+from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, TaskStore, Want
 from nightcrawl_db.runs import Run
 
 
@@ -43,6 +42,14 @@ class RunWork:
         self.store = TaskStore(tx, run.id)
         self._new_hits: dict[int, list[StoredHit]] = {}
         self._offered: dict[int, Reading] = {}
+        self._listed: set[int] = set()
+        self._covered: set[int] = set()
+
+    def lock(self) -> None:
+        """Wait for the other ticks, which may have ended the run meanwhile."""
+        self.store.lock()
+        if self.tx.is_shared:
+            self.run = runs.get(self.tx, self.run.id)
 
     def want(self, wants: Sequence[Want]) -> None:
         """Queue these searches and pages, unless another run has read them lately enough."""
@@ -65,15 +72,6 @@ class RunWork:
                 kept.append(StoredHit(hit_id, search.id, next(pages).id, *said, hit.snippet, hit.summary))
                 if reading := offered.get(hit.address.url):
                     self._offered[hit_id] = reading
-
-    def page_spec(self, url: str, domain: str) -> TaskSpec:
-        return self.config.page_spec(url, domain)
-
-    def search_spec(self, search: Search, row: int | None) -> TaskSpec:
-        return self.config.search_spec(search, row)
-
-    def turn_spec(self, key: bytes, question: str, request: str, price: int) -> TaskSpec:
-        return self.config.turn_spec(key, question, request, price)
 
     def take_text(self, page: Task, copy: Copy, text: str | None, rejection: Rejection | None) -> None:
         """End a page with its text: read, unless the job's own rules or the content check turn it down."""
@@ -100,25 +98,31 @@ class RunWork:
         specs = [self.config.page_spec(url, page.domain) for url in twins(page.target)]
         self.store.bar(specs, f"Not fetched, since Fetch refused the same page as {page.target}")
 
+    def follow_searches(self) -> None:
+        """The part of `follow_up` that needs no lock but those of the tasks that it reads."""
+        found = _ids(self.store.ended, Lane.SEARCH, TaskState.RECEIVED) - self._listed
+        self._listed |= found
+        self.list_results(findings.queries_sharing(self.tx, found))
+
     def follow_up(self) -> None:
         """Draw the consequences of every task that has ended, and save."""
-        while ended := self.store.ended:
-            self.store.ended = []
+        while self.store.ended:
+            self.follow_searches()
+            ended, self.store.ended = self.store.ended, []
             for task in ended:
                 if task.redirects:
                     self.store.restore_domain(task, parse_url(task.target).domain)
             if self.rules.crawls:
                 self._crawler.follow([task.id for task in ended if task.lane is Lane.FETCH])
-            self.list_results(findings.queries_sharing(self.tx, _ids(ended, Lane.SEARCH, TaskState.RECEIVED)))
             self._replace(findings.queries_choosing(self.tx, _ids(ended, Lane.FETCH, TaskState.UNAVAILABLE)))
-            read = findings.queries_reading(self.tx, _ids(ended, Lane.FETCH, TaskState.RECEIVED))
-            findings.cover(self.tx, self.run.id, read)
+            self._covered |= findings.queries_reading(self.tx, _ids(ended, Lane.FETCH, TaskState.RECEIVED))
             if self.rules.answer:
                 conversations.wake(self.tx, self.run.id, [task.id for task in ended])
         self._save()
 
     def close(self) -> None:
         self.follow_up()
+        findings.cover(self.tx, self.run.id, self._covered)
         self.store.close()
 
     def list_results(self, queries: Sequence[StoredQuery]) -> None:
@@ -148,14 +152,13 @@ class RunWork:
         pages = self.store.get([result.page_id for result in every])
         self._save()
         findings.add_results(self.tx, every)
-        covered = [
+        self._covered |= {
             query.id
             for query, results in listed.items()
             if any(
                 not r.filtered and (not query.pages or pages[r.page_id].state is TaskState.RECEIVED) for r in results
             )
-        ]
-        findings.cover(self.tx, self.run.id, covered)
+        }
 
     @cached_property
     def window(self) -> reuse.Window | None:
