@@ -5,6 +5,7 @@ from shutil import copy
 import pytest
 
 import nightcrawl
+from nightcrawl_db import runs
 from nightcrawl.sandbox import found, result
 
 pytestmark = pytest.mark.on("sqlite")
@@ -52,6 +53,23 @@ def test_a_claim_is_stored_once_however_often_it_is_submitted_with_a_reason_for_
     scene.play(("submit_answer", {"answer": "Yes", "claims": made}), answer={"max_steps": 3})
     assert [claim["rejection"] for claim in night.rows("claims")] == [None, None, "The quote is not on that page."]
     assert (scene.outcome, len(scene.turns)) == (("unconfirmed", None), 3) and "Copy the page's" in scene.told()[0]
+
+
+def test_a_claim_that_was_rejected_and_later_accepted_has_a_row_for_each(scene, night):
+    in_marks = scene.submit(scene.EXTRA, quote=f"“{scene.FACT}”")
+    scene.play(in_marks, ("fetch_page", {"url": scene.EXTRA}), in_marks)
+    made = [(claim["quote"], claim["accepted"]) for claim in night.rows("claims")]
+    assert made == [(scene.FACT, False), (scene.FACT, True)]
+
+
+def test_an_answer_is_asked_for_again_when_its_page_is_rejected_by_an_edit(scene, night):
+    keys = {"urls": ["https://other.example/"], "answer": {"max_steps": 1}}
+    scene.play(scene.submit(), **keys)
+    with night.store() as store, store.database.writing() as tx:
+        runs.reopen(tx, 1)
+    status = scene.play(scene.submit(), **keys, fetch={"pages": 1, "reject": ["Parquet"]})
+    assert (status.run, scene.outcome) == ("job@1", ("unconfirmed", None))
+    assert not any(claim["accepted"] for claim in night.rows("claims"))
 
 
 @pytest.mark.parametrize(("value", "cell"), [("30", ("30", "cited")), (3, ("3", "inferred"))])

@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import select
 
+from nightcrawl.money import is_peak
 from nightcrawl.sandbox import KEY, Sandbox, failure, tool_calls
 from nightcrawl.sandbox.scenes import completion, usage
-from nightcrawl_db.content import conversations
 from nightcrawl_db.schema import calls, workers
 from stage import until
 
@@ -24,7 +24,8 @@ def test_a_turn_is_in_the_ledger_with_its_tokens_and_their_price(scene, night):
     reply.body["usage"] = usage(3000, 500) | {"prompt_cache_hit_tokens": 1000}
     scene.play(reply)
     turn = night.rows("calls")[-1]
-    assert (turn["kind"], turn["target"], turn["cost"]) == ("chat", scene.QUESTION, Decimal("0.001206"))
+    cost = Decimal("0.001206" if is_peak(turn["started_at"].timestamp()) else "0.000603")
+    assert (turn["kind"], turn["target"], turn["cost"]) == ("chat", scene.QUESTION, cost)
     with night.reading() as (tx, _, _):
         tokens = select(calls.c.input_tokens, calls.c.cached_input_tokens, calls.c.output_tokens)
         assert tx.rows(tokens.where(calls.c.lane == "chat")) == [(3000, 1000, 500)]
@@ -139,14 +140,10 @@ def test_another_server_can_answer_at_its_own_prices(scene, night, monkeypatch):
 
 @pytest.mark.parametrize("fault", [failure(400, "No such model"), completion({"content": "Hello."}, "stop")])
 def test_a_failed_answer_is_counted_and_retry_failed_asks_it_again_and_no_other(scene, night, fault):
-    def failed():
-        with night.reading() as (tx, run, _):
-            return conversations.failures(tx, run.id)
-
     replies = {"Question 0?": fault, "Question 1?": ("submit_answer", {"claims": []})}
-    scene.play(lambda call: replies.get(call.target) or scene.submit(), queries=questions(3), answer={"max_steps": 1})
-    assert failed()[:2] == (1, 3)
+    scene.script(lambda call: replies.get(call.target) or scene.submit())
+    assert night.run(**scene.keys(queries=questions(3), answer={"max_steps": 1})).failed_answers == 1
     replies.clear()
-    night.resume(retry_failed=True)
+    status = night.resume(retry_failed=True)
     assert [row["verdict"] for row in night.rows("queries")] == ["cited", "unconfirmed", "cited"]
-    assert (failed(), len(scene.turns)) == (None, 4)
+    assert (status.failed_answers, status.answer_failure, len(scene.turns)) == (0, None, 4)

@@ -83,6 +83,8 @@ def test_whatever_the_model_says_makes_a_history_that_a_strict_server_takes(said
     move = read_move(json.dumps({"message": said, "finish_reason": "stop"}))
     calls = move.message.get("tool_calls", [])
     assert calls or move.message["content"]
-    assert [call["id"] for call in calls] == list(move.actions) and json.dumps(move.message, ensure_ascii=False).encode()
+    assert [call["id"] for call in calls] == list(move.actions) and json.dumps(
+        move.message, ensure_ascii=False
+    ).encode()
     assert all(call["id"] and isinstance(json.loads(call["function"]["arguments"]), dict) for call in calls)
     assert isinstance(move.message.get("reasoning_content"), str) == ("reasoning_content" in said)

@@ -6,7 +6,6 @@ import pytest
 
 from nightcrawl.sandbox import failure, found, prose, tool_calls
 from nightcrawl.sandbox.scenes import completion, usage
-from nightcrawl_db.content import conversations
 from stage import sites
 
 pytestmark = pytest.mark.on("sqlite")
@@ -76,9 +75,8 @@ def test_a_server_that_cuts_the_request_in_silence_is_noticed_by_its_count(scene
 
 
 def test_a_context_that_nothing_fits_is_a_failed_answer(scene, night):
-    scene.play(failure(400, "The maximum context length is 128 tokens."), answer=OTHER)
-    with night.reading() as (tx, run, _):
-        assert "128 tokens" in conversations.failures(tx, run.id).detail and len(scene.turns) < 6
+    status = scene.play(failure(400, "The maximum context length is 128 tokens."), answer=OTHER)
+    assert "128 tokens" in status.answer_failure and len(scene.turns) < 6
 
 
 def test_a_model_that_calls_no_tools_is_asked_with_a_schema_and_checked_as_ever(scene, night):
@@ -98,7 +96,9 @@ def test_a_model_that_calls_no_tools_is_asked_with_a_schema_and_checked_as_ever(
 def test_one_reply_in_prose_does_not_take_the_tools_from_the_other_questions(scene, night):
     prose_reply = completion({"content": "Yes, it can."}, "stop")
     scene.play(
-        lambda call: prose_reply if len(scene.turns) == 1 else scene.submit() if "tools" in call.body else in_json(scene),
+        lambda call: (
+            prose_reply if len(scene.turns) == 1 else scene.submit() if "tools" in call.body else in_json(scene)
+        ),
         queries=scene.asked(4),
         answer=OTHER,
     )

@@ -50,14 +50,6 @@ class Server(NamedTuple):
     trying_query_id: int | None = None  # while this question tries the server, no other begins
 
 
-class Failures(NamedTuple):
-    """The questions that got no answer because the model or its server failed."""
-
-    failed: int
-    asked: int
-    detail: str  # of the first
-
-
 _OPEN = (conversations.c.run_id == bindparam("of_run"), IS_UNANSWERED)
 _ANY_OPEN = select(conversations.c.query_id).where(*_OPEN).limit(1)
 _SELECT = select(*(conversations.c[field.name] for field in fields(Conversation)))
@@ -86,7 +78,10 @@ _CLAIMS = (
     .order_by(claims.c.id)
 )
 _FORGET_CLAIM = delete(claims).where(
-    _OF_QUERY, claims.c.url == bindparam("of_url"), claims.c.quote == bindparam("of_quote")
+    _OF_QUERY,
+    claims.c.url == bindparam("of_url"),
+    claims.c.quote == bindparam("of_quote"),
+    func.coalesce(claims.c.rejection, "") == bindparam("of_rejection"),
 )
 _OF_SERVER = model_servers.c.run_id == bindparam("of_run")
 _SERVER = select(model_servers.c.traits, model_servers.c.trying_query_id).where(_OF_SERVER)
@@ -160,15 +155,6 @@ def _begin_again(tx: Transaction, query_ids: Collection[int]) -> None:
     tx.among(delete(claims).where(claims.c.query_id.in_(AMONG)), query_ids)
 
 
-def failures(tx: Transaction, run_id: int) -> Failures | None:
-    counted = select(func.count(), func.min(conversations.c.query_id)).where(_OF_RUN)
-    ((failed, first),) = tx.rows(counted.where(_HAS_FAILED), of_run=run_id)
-    if not failed:
-        return None
-    detail = tx.value(select(conversations.c.detail).where(conversations.c.query_id == first))
-    return Failures(failed, tx.value(counted, of_run=run_id), detail)
-
-
 def earlier(tx: Transaction, run_id: int, subject: bytes) -> Conversation | None:
     """The same question in the latest earlier run that came to an end with it."""
     row = tx.row(_EARLIER, of_subject=subject, of_run=run_id)
@@ -180,10 +166,11 @@ def last_claims(tx: Transaction, conversation: Conversation) -> list[Claim]:
 
 
 def add_claims(tx: Transaction, conversation: Conversation, made: Sequence[Claim]) -> None:
-    """A quote that is submitted again takes the place of its earlier row."""
+    """A quote that is submitted again, with the same outcome, takes the place of its earlier row."""
     if conversation.steps > 1:
         for claim in made:
-            tx.run(_FORGET_CLAIM, of_query=conversation.query_id, of_url=claim.url, of_quote=claim.quote)
+            same = {"of_url": claim.url, "of_quote": claim.quote, "of_rejection": claim.rejection or ""}
+            tx.run(_FORGET_CLAIM, of_query=conversation.query_id, **same)
     place = {"query_id": conversation.query_id, "step": conversation.steps}
     tx.each(insert(claims), [{"id": tx.new_id(claims), **place, **asdict(claim)} for claim in dict.fromkeys(made)])
 

@@ -61,7 +61,7 @@ _CRAWLS = """
 """
 # A conversation that ended properly has no state. Format 0001 had none, and marked only the last turn.
 _FAILED_ANSWERS = """
-    SELECT count(*) FROM queries WHERE run_id = :run_id AND EXISTS (
+    SELECT count(*), min(id) FROM queries WHERE run_id = :run_id AND EXISTS (
         SELECT 1 FROM conversations WHERE query_id = queries.id AND verdict = 'unconfirmed' AND (
             conversations.state IS NOT NULL
             OR (SELECT tasks.state FROM tasks WHERE tasks.id = conversations.turn_id) = 'unavailable'
@@ -107,11 +107,15 @@ def crawls(ask: Ask, run_id: int) -> CrawlTotals:
     return CrawlTotals(*ask(_CRAWLS, {"run_id": run_id})[0])
 
 
-def failed_answers(ask: Ask, run_id: int) -> int:
-    """The questions whose model could not be called, or refused the call."""
+def failed_answers(ask: Ask, run_id: int) -> tuple[int, str | None]:
+    """How many questions got no answer because the model or its server failed, and why the first did."""
     if kept := archived(ask, run_id):
-        return int(kept["failed_answers"])
-    return int(ask(_FAILED_ANSWERS, {"run_id": run_id})[0][0])
+        count, why = kept["failed_answers"]
+        return count, why
+    ((count, first),) = ask(_FAILED_ANSWERS, {"run_id": run_id})
+    if not count:
+        return 0, None
+    return count, ask("SELECT detail FROM conversations WHERE query_id = :first", {"first": first})[0][0]
 
 
 def service(ask: Ask) -> str | None:

@@ -92,6 +92,7 @@ class Status:
     crawls: Crawls
     stored: int | None  # how many of a large job's queries and URLs are stored, until they all are
     failed_answers: int
+    answer_failure: str | None  # why the first of them failed
     cells: CellCounts | None  # of the sheet, for a job with rows or a model
 
     @property
@@ -115,6 +116,7 @@ def status_of(ask: Ask, run: Summary, has_workers: Callable[[int], bool]) -> Sta
     covered, total = run.queries_covered + run.direct_urls_covered, run.queries + run.direct_urls
     rules = json.loads(run.rules)
     is_poor = total > 0 and covered / total < rules.get("min_coverage", 0)
+    failed_answers, answer_failure = standing.failed_answers(ask, run.id) if rules.get("answer") else (0, None)
     return Status(
         run=f"{run.job}@{run.number}",
         state=state,
@@ -135,7 +137,8 @@ def status_of(ask: Ask, run: Summary, has_workers: Callable[[int], bool]) -> Sta
         cost=add_costs(totals, run.currency),
         crawls=Crawls(*standing.crawls(ask, run.id)),
         stored=run.intake_at,
-        failed_answers=standing.failed_answers(ask, run.id) if rules.get("answer") else 0,
+        failed_answers=failed_answers,
+        answer_failure=answer_failure,
         cells=count_cells(ask, run.id),
     )
 

@@ -86,7 +86,8 @@ def summary(status: Status, unread: Sequence[tuple[str, int]] = ()) -> list[tupl
     retries = f" ({counted(calls.retries, 'retry', 'retries')})" if calls.retries else ""
     paid = [f"{name} {spend(cost)}" for name, cost in status.cost.by_provider.items() if cost.at_most]
     stored = "" if status.stored is None else f"{status.stored:,} queries and URLs so far. The job has more."
-    failed = f"{counted(status.failed_answers, 'question')} got no answer, because a call to the model failed"
+    first = "The first: " if status.failed_answers > 1 else ""
+    failed = f"{counted(status.failed_answers, 'question')} got no answer. {first}{status.answer_failure}"
     lines = [
         ("Coverage", coverage(status)),
         ("Cells", str(status.cells or "")),

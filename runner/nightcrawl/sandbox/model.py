@@ -92,7 +92,11 @@ def _answers(shown: str, question: str, schema: dict[str, Any]) -> Iterator[tupl
         for sentence in map(str.strip, _BETWEEN_SENTENCES.split(text)):
             shared = len(wanted.intersection(index_terms(sentence)))
             is_fit = shared >= max(min(2, len(wanted)), len(wanted) / 3, 1)
-            if is_fit and len(sentence.encode()) >= _SHORTEST_QUOTE and (value := _value(sentence, question, schema)) is not None:
+            if (
+                is_fit
+                and len(sentence.encode()) >= _SHORTEST_QUOTE
+                and (value := _value(sentence, question, schema)) is not None
+            ):
                 yield shared + len(wanted) * sentence.endswith(_SENTENCE_ENDS), url, sentence, value
 
 

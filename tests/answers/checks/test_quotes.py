@@ -23,6 +23,9 @@ from nightcrawl.answers.checks.quotes import QuoteFault, quote_fault
         ("## Team plan\n\n$49\n\nper month", "Team plan\n$49\nper month"),
         ("| Plan | Price |\n| Team plan | $49 monthly |", "Team plan | $49 monthly"),
         ("Free tier: no\nBackups last 30 days", "Backups last 30 days"),
+        ("> Backups are kept\n> for\u200c 30 days.\u202c", "Backups are kept for 30 days."),
+        ("## Team plan\nIt costs $49", "## Team plan\nIt costs $49"),
+        ("The plan costs $10/month.Logs are extra", "The plan costs $10/month."),
         ("✔️Backups last 30 days", "Backups last 30 days"),
         ("企业版支持导出 Parquet 格式。", "企业版支持导出Parquet格式。"),
         ("企业版支持导出 Parquet 格式。", "企业版支持导出"),
@@ -55,7 +58,10 @@ def test_other_words_are_not_on_the_page(page, quote):
 @pytest.mark.parametrize(
     "marked",
     [
-        *(f"«The plan costs $10»{rest}" for rest in ("00", ".99", ",000", " 000", "k", " million", "½")),
+        *(
+            f"«The plan costs $10»{rest}"
+            for rest in ("00", ".99", ",000", " 000", "k", " million", "½", "–20", "**00**")
+        ),
         "«The discount is 10»%",
         "«Backups are kept for thirty»-five days",
         "«Backups are kept for one hundred» and twenty days",
@@ -64,6 +70,12 @@ def test_other_words_are_not_on_the_page(page, quote):
         "It is -«5 degrees in the vault»",
         "Customers are un«able to export records»",
         "Customers are un**«able** to export records»",
+        "Customers are un\u200d«able to export records»",
+        "Customers are un-\n«able to export records»",
+        "Customers are not\n«able to export records»",
+        "No «refunds are given to anyone»",
+        "«Support is open 24»/7",
+        "«Data is hosted at acme.example».org",
         "Fees are non-«refundable within a month»",
         "Customers are not «able to export records»",
         "Customers can't «export their own records»",
@@ -95,6 +107,7 @@ def test_a_quote_may_not_cut_a_word_or_a_number_or_drop_its_not(marked):
         ("Lowest setting:\n- 5 degrees", "Lowest setting: -5 degrees"),
         ("Backups last 30[1](#note) days", "Backups last 301 days"),
         ("The free plan includes\n\nParquet export is extra", "The free plan includes Parquet export"),
+        ("## Free plan\nParquet export is extra", "Free plan Parquet export"),
         ("免费版\n\n支持导出全部记录", "免费版支持导出全部记录"),
         ("免费版 支持导出全部记录", "免费版支持导出全部记录"),
         ("每月价格为10，200人起售", "每月价格为10,200人起售"),

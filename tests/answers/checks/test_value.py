@@ -32,7 +32,11 @@ def test_a_value_is_stored_in_one_spelling_or_does_not_have_the_type(wanted, spe
     assert [canonical(given, wanted) for given in spellings] == [stored] * len(spellings)
 
 
-QUOTES = ["Acme was founded on 4 March 2026.", "Acme keeps backups for a month.", "That is **thirty** days, in Irish law."]
+QUOTES = [
+    "Acme was founded on 4 March 2026.",
+    "Acme keeps backups for a month.",
+    "That is **thirty** days, in Irish law.",
+]
 
 
 @pytest.mark.parametrize(

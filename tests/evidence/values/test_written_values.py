@@ -66,7 +66,16 @@ def test_a_date_is_read_only_where_it_is_whole_and_has_one_reading(text, days):
     assert dates_in(text) == {date.fromisoformat(f"2026-{day}") for day in days}
 
 
-PIECES = [*"0159.,-/ :e½$k一二十百万点分之半年月日到负零多", "2026", " million", "one ", "point ", "half ", "May ", "9" * 45]
+PIECES = [
+    *"0159.,-/ :e½$k一二十百万点分之半年月日到负零多",
+    "2026",
+    " million",
+    "one ",
+    "point ",
+    "half ",
+    "May ",
+    "9" * 45,
+]
 
 
 @settings(derandomize=True, max_examples=300)

@@ -11,8 +11,15 @@ PARAGRAPH = "\u2029"
 
 _REACH = 80
 _LETTER = rf"[^\W{HAN}]"
-_IN_A_WORD = re.compile(rf"(?<={_LETTER})[-'+#]?{_LETTER}|(?<={_LETTER}[-']){_LETTER}|(?<=[0-9])[%‰]|(?<=[A-Za-z])[+#]")
-_NEGATION = re.compile(r"(?:\b(?:[Nn]ot|NOT|no|[Nn]ever|[Cc]annot|without|no longer)|n't) \Z")
+_IN_A_WORD = re.compile(
+    rf"""(?<={_LETTER})[-'+\#]?{_LETTER} | (?<={_LETTER}[-']){_LETTER} | (?<=[0-9])[%‰] | (?<=[A-Za-z])[+\#]
+    | (?<=[a-z])-\n[a-z] | (?<=[a-z]-)\n[a-z] | (?<=[a-z]-\n)[a-z]  # broken at the end of a line
+    | (?<=[a-z0-9])[.@][a-z] | (?<=[a-z0-9][.@])[a-z]  # a host's name, or an e-mail address
+    | (?<=[0-9])[–/*`]++[0-9] | (?<=[0-9][–/*`])[0-9] | (?<=[0-9]\*\*)[0-9]  # 10–20, 24/7
+    """,
+    re.VERBOSE,
+)
+_NEGATION = re.compile(r"(?:\b(?:not|no|non|never|cannot|without|no longer)|n't)(?P<gap>[ \n])\Z", re.IGNORECASE)
 _BETWEEN_CHARACTERS = re.compile(f"(?<=[{HAN}])[{HAN}]")
 _CHINESE_NEGATION = re.compile(f"(?:[不没沒无無未非勿否]|禁止|难以|難以|停止|拒绝|拒絕)[{HAN}]{{0,3}}\\Z")
 
@@ -29,13 +36,16 @@ _CHINESE_WORDS = """
 """
 _WORDS = frozenset(_CHINESE_WORDS.split())
 _LONGEST_WORD = 4
-_PARTICLES = frozenset("的了是在为和与及或均都也")
+_PARTICLES = frozenset("的了是在为和与及或均都也将把被")
 
 
 def is_whole(text: str, start: int, end: int) -> bool:
     """Whether this stretch of the text may be quoted."""
     before = text[max(start - _REACH, 0) : start]
-    if _NEGATION.search(before) or (_BETWEEN_CHARACTERS.match(text, start) and _CHINESE_NEGATION.search(before)):
+    negation = _NEGATION.search(before)
+    if negation and (negation["gap"] == " " or text[start].islower()):  # a capital on a new line begins afresh
+        return False
+    if _BETWEEN_CHARACTERS.match(text, start) and _CHINESE_NEGATION.search(before):
         return False
     return not (_cuts(text, start) or _cuts(text, end))
 
@@ -57,7 +67,9 @@ def _is_accent(character: str) -> bool:
 
 def _parts_words(text: str, at: int) -> bool:
     around = range(max(at - _LONGEST_WORD, 0), at + 1)
-    known = [(start, end) for start in around for end in range(at, start + _LONGEST_WORD + 1) if text[start:end] in _WORDS]
+    known = [
+        (start, end) for start in around for end in range(at, start + _LONGEST_WORD + 1) if text[start:end] in _WORDS
+    ]
     if any(start < at < end for start, end in known) or text[at] in "不与與":
         return False  # 导出不了, 支持与否
     return bool(known) or text[at - 1] in _PARTICLES or text[at] in _PARTICLES

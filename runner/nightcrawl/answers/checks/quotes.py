@@ -18,12 +18,24 @@ _MOST_PLACES = 200
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,500}+)\]\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)")
 # What a reader does not see: Markdown's marks, and characters with no width. Between figures a mark keeps them apart.
 _UNSEEN = re.compile(
-    r"""[\u00ad\u200b\u200e\u200f\u2060\ufeff] | \\(?=[!-/:-@\[-`{-~]) | ^\#{1,6}[ ]
+    r"""[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff] | \\(?=[!-/:-@\[-`{-~]) | ^(?:>(?:[ ]|$))++
     | (?<![0-9*`])[*`]++ | (?<![*`])[*`]++(?![0-9]) | (?<!\w)_++ | (?<!_)_++(?!\w)""",
     re.MULTILINE | re.VERBOSE,
 )
+_HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 _SPELT_OUT = {ord("！") + n: chr(ord("!") + n) for n in range(94)} | str.maketrans(
-    {"，": ", ", "、": ", ", "。": ". ", "：": ": ", "…": "...", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+    {
+        "，": ", ",
+        "、": ", ",
+        "。": ". ",
+        "：": ": ",
+        "…": "...",
+        "ﬀ": "ff",
+        "ﬁ": "fi",
+        "ﬂ": "fl",
+        "ﬃ": "ffi",
+        "ﬄ": "ffl",
+    }
     | dict.fromkeys("‘’‚‛ʼ′´", "'")
     | dict.fromkeys("“”„‟″«»「」『』", '"')
     | dict.fromkeys("‐‑‒−", "-")
@@ -83,7 +95,8 @@ class _Text:
     """`spaced` has plain punctuation and single spaces. `tight` is the same, with only the spaces that count."""
 
     def __init__(self, text: str) -> None:
-        seen = _DASHES.sub("—", _UNSEEN.sub("", normalize("NFC", text).translate(_SPELT_OUT)))
+        plain = _HEADING.sub("\\1\n", normalize("NFC", text).translate(_SPELT_OUT))
+        seen = _DASHES.sub("—", _UNSEEN.sub("", plain))
         self.spaced = _GAP.sub(_one_space, seen).strip()
         pieces = _NEEDLESS_SPACE.split(self.spaced)
         self.tight = "".join(pieces).translate(_ALIKE)

@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from nightcrawl.answers.checks.quotes import as_read
-from nightcrawl.evidence.excerpts.terms import fold, index_terms, query_terms
+from nightcrawl.evidence.excerpts.folding import fold
+from nightcrawl.evidence.excerpts.terms import index_terms, query_terms
 from nightcrawl.evidence.values import dates_in, numbers_in, written_values
 from nightcrawl.job import ValueKind, ValueType
 

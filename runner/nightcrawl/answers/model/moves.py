@@ -32,6 +32,7 @@ _LONGEST_LITERAL = 50_000
 _NOT_SENT_BACK = ("role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio", "images", "name")
 _CUT_SHORT = ("length", "content_filter", "max_tokens", "model_length")
 _DECODER = json.JSONDecoder(strict=False)  # which lets a quote hold a line break
+_IN_QUOTATION_MARKS = re.compile(r'\A["“「]([^"“”「」]*+)["”」]\Z')
 _TOOL_NAME = re.compile("search_library|web_search|fetch_page|submit_answer")
 
 
@@ -170,7 +171,8 @@ def _claims(given: Message) -> tuple[Proposed, ...] | None:
     if listed is None:
         return None
     each = (_fields(_unpacked(claim)) for claim in listed)
-    return tuple(Proposed(*(_words(claim.get(part)) for part in ("claim", "url", "quote"))) for claim in each)
+    parts = ([_words(claim.get(part)) for part in ("claim", "url", "quote")] for claim in each)
+    return tuple(Proposed(claim, url, _IN_QUOTATION_MARKS.sub(r"\1", quote)) for claim, url, quote in parts)
 
 
 def _text_of(content: object) -> str:

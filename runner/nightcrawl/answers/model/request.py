@@ -50,7 +50,9 @@ class Asking:
 def read_request(request: str) -> tuple[list[Message], Sent]:
     body = json.loads(request)
     formats = {"json_schema": JsonFormat.SCHEMA, "json_object": JsonFormat.OBJECT}
-    json_format = None if "tools" in body else formats.get(body.get("response_format", {}).get("type"), JsonFormat.WORDS)
+    json_format = (
+        None if "tools" in body else formats.get(body.get("response_format", {}).get("type"), JsonFormat.WORDS)
+    )
     tokens = _tokens(body["messages"]) + _tokens(body.get("tools", ""))
     return body["messages"], Sent(tokens, body.get("max_tokens") or body["max_completion_tokens"], json_format)
 
@@ -136,7 +138,9 @@ def _pages(messages: list[Message]) -> Iterator[re.Match[str]]:
 
 
 def _edited(messages: list[Message], edit: Callable[[str], str]) -> list[Message]:
-    return [each | {"content": edit(each["content"])} if each["role"] in ("user", "tool") else each for each in messages]
+    return [
+        each | {"content": edit(each["content"])} if each["role"] in ("user", "tool") else each for each in messages
+    ]
 
 
 def _tokens(value: object) -> int:

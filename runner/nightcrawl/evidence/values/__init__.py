@@ -14,7 +14,9 @@ from nightcrawl.evidence.values.written import Written
 __all__ = ["Written", "dates_in", "numbers_in", "written_values"]
 
 # One character for another, so that offsets hold.
-_PLAIN = {ord("０") + n: ord("0") + n for n in range(10)} | str.maketrans("．％／＄－−‐‑\u00a0\u2009\u202f", ".%/$----   ")
+_PLAIN = {ord("０") + n: ord("0") + n for n in range(10)} | str.maketrans(
+    "．％／＄－−‐‑\u00a0\u2009\u202f", ".%/$----   "
+)
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|(?<=\]\()[!-(*-~]{1,2000}(?=\))")
 
 

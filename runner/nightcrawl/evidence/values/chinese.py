@@ -9,7 +9,9 @@ from nightcrawl.evidence.values.written import Written
 
 _DIGITS = {
     character: n
-    for n, spellings in enumerate(("零〇○", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"))
+    for n, spellings in enumerate(
+        ("零〇○", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖")
+    )
     for character in spellings
 }
 _UNITS = {

@@ -102,6 +102,9 @@ def _is_in_a_name(text: str, start: int) -> bool:
 def _is_fraction(above: re.Match[str], below: re.Match[str]) -> bool:
     """Not 24/7, 30/60/90 or 4.5/5."""
     text = above.string
-    if not (above[0].isdigit() and below[0].isdigit()) or "/" in (text[above.start() - 1], text[below.end() : below.end() + 1]):
+    if not (above[0].isdigit() and below[0].isdigit()) or "/" in (
+        text[above.start() - 1],
+        text[below.end() : below.end() + 1],
+    ):
         return False
     return int(above[0]) < int(below[0]) <= _LARGEST_DENOMINATOR
