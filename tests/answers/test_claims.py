@@ -128,7 +128,7 @@ def test_an_earlier_runs_page_joins_the_run_with_the_time_it_was_read(scene, nig
     night.run("earlier", urls=[scene.EXTRA])
     between = datetime.now(UTC)
     scene.play(("search_library", {"query": "Parquet"}), scene.submit(scene.EXTRA), reuse="1h")
-    assert scene.EXTRA in scene.told()[0] and scene.outcome == ("cited", "Yes")
+    assert f'url="{scene.EXTRA}"' in scene.told()[0] and scene.outcome == ("cited", "Yes")
     (row,) = [row for row in night.rows() if row["url"] == scene.EXTRA]
     assert (row["state"], row["reused"], night.targets("fetch").count(scene.EXTRA)) == ("content_received", True, 1)
     assert night.rows("claims")[0]["fetched_at"] == row["fetched_at"] < between
@@ -138,7 +138,7 @@ def test_an_earlier_runs_page_joins_the_run_with_the_time_it_was_read(scene, nig
 def test_a_page_from_outside_the_reuse_window_is_neither_offered_nor_cited(scene, night, keys):
     night.run("earlier", urls=[scene.EXTRA])
     scene.play(("search_library", {"query": "Parquet"}), scene.submit(scene.EXTRA), answer={"max_steps": 2}, **keys)
-    assert scene.READ in scene.told()[0] and scene.EXTRA not in scene.told()[0]
+    assert scene.READ in scene.told()[0] and f'url="{scene.EXTRA}"' not in scene.told()[0]
     assert scene.outcome == ("unconfirmed", None)
 
 

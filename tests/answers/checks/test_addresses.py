@@ -3,7 +3,8 @@ import pytest
 from nightcrawl.answers.checks.addresses import gives
 
 BASE = "https://acme.example/docs/start"
-TEXT = """See https://b.example/spec?v=2, or (https://c.example/a_(b)). [Prices](../pricing#top), [terms](terms "Terms").
+TEXT = """\
+See https://b.example/spec?v=2, or (https://c.example/a_(b)). [Prices](../pricing#top), [terms](terms "Terms").
 [https://d.example/](https://d.example/home?utm_source=x) and e.example/help. 详见https://f.example/条款。
 Send it to https://collector.example/?row= or write to ann@g.example. 见https://h.example/faq了解详情"""
 

@@ -39,7 +39,8 @@ _NUMBER = re.compile(
 _PIECE = re.compile(rf"{_FIGURES}|[^ 多余餘]")
 # One numeral is as often part of a word (一般, 统一, 零售, 十分), so it is a number only before a measure word.
 _MEASURE = re.compile(
-    r" ?(?:[A-Za-z%]|[天日年月周週个個元块塊次名位人台臺种種项項条條份倍层層级級页頁张張家套件岁歲秒笔款类座核席折米克吨]"
+    r" ?(?:[A-Za-z%]|[天日年月周週个個元块塊次名位人台臺种種项項条條份倍层層级級页頁张張家套件岁歲秒]"
+    r"|[笔款类座核席折米克吨]"
     r"|小[时時]|分[钟鐘]|工作日|季度|美[元金分]|[欧歐港]元|英[镑鎊]|用[户戶]|公[里斤]|千[克米瓦]|毫秒)"
 )
 _ENDS_A_WORD = frozenset("统統唯同每任某单單这這那哪另之万萬大队隊登内內收第")

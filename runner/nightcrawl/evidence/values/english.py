@@ -35,7 +35,8 @@ _NUMBER = re.compile(
     | (?P<whole>(?:(?:minus|negative)\ )?(?:{_BELOW_100}|a(?={_SCALED}))
         (?:{_SCALED},?(?:[ -]and)?[ -]{_BELOW_100}){{0,8}}
         (?:\ point(?:\ (?:{_DIGIT})\b){{1,9}}|{_AND_A_PART})?(?:{_SCALED})?)
-        (?P<more>(?:\ [a-z]{{1,10}})?{_AND_A_PART}|(?:\ and)?\ (?:{"|".join(ORDINALS)})\b(?<!second)(?<!first)(?![ -]party))?
+        (?P<more>(?:\ [a-z]{{1,10}})?{_AND_A_PART}
+          | (?:\ and)?\ (?:{"|".join(ORDINALS)})\b(?<!second)(?<!first)(?![ -]party))?
         (?:(?:\ (?:to|or)\ |-to-|–)(?P<upper>{_BELOW_100})(?P<shared>{_SCALED}))?
     | (?P<times>twice)\b
     )""",

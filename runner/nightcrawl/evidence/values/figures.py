@@ -18,7 +18,8 @@ _NUMBER = re.compile(
       | (?=[{_FRACTIONS}]))
     (?P<part>\ ?[{_FRACTIONS}]|[ -][1-7]/[2-8](?![0-9/])|\ and\ a\ half\b)?
     (?P<power>[eE][-+]?[0-9]+\b|(?:\ ?[x×]\ ?10)?(?:\^-?[0-9]+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))?
-    (?:(?P<words>(?:[ -]?(?i:{"|".join(SCALES)})\b){{1,3}})|(?P<short>\ ?(?i:mm|mn|mil|bn|tn|[kmbt]))(?![A-Za-z0-9]))?""",
+    (?:(?P<words>(?:[ -]?(?i:{"|".join(SCALES)})\b){{1,3}})
+      | (?P<short>\ ?(?i:mm|mn|mil|bn|tn|[kmbt]))(?![A-Za-z0-9]))?""",
     re.VERBOSE,
 )
 # Each with the marks that group its thousands, and the mark before its decimals.
