@@ -6,11 +6,12 @@ DEMO := --sandbox --db out/demo.db
 
 demo: .venv/has-nightcrawl
 	$(BIN)/nightcrawl run jobs/demo.yaml --new $(DEMO) < /dev/null
+	$(BIN)/nightcrawl export demo -o out/demo.xlsx $(DEMO)
 	$(BIN)/nightcrawl export demo -o out/demo.csv $(DEMO)
 	$(BIN)/nightcrawl export demo -o out/demo.parquet $(DEMO)
 	$(BIN)/nightcrawl report demo -o out/demo.html $(DEMO)
 	@echo
-	@echo "Open out/demo.html in a browser. For a job of your own:"
+	@echo "Open the sheet, out/demo.xlsx, or the report, out/demo.html. For a job of your own:"
 	@echo "  source .venv/bin/activate && nightcrawl init"
 
 test: .venv/has-test

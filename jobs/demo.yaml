@@ -1,36 +1,19 @@
-# Three questions about each of four invented vendors, answered in a sheet. This needs no key:
-#   nightcrawl run jobs/demo.yaml --sandbox
-name: demo
-
-rows:
-  - {vendor: Aster Data, domain: asterdata.example}
+rows:   # or your own sheet, as in rows: vendors.xlsx
+  - {vendor: Aster Data, domain: aster.example}
   - {vendor: Borealis Cloud, domain: borealis.example}
-  - {vendor: Cinderbase, domain: cinderbase.example}
+  - {vendor: Cinderbase, domain: cinder.example}
   - {vendor: Dunlin Analytics, domain: dunlin.example}
-
+  - {vendor: Eider Labs, domain: eider.example}
 queries:
-  - id: export
-    query: "{vendor} data export formats"
-    question: "Does {vendor} have Parquet among its export formats?"
-    type: boolean
-    sites: ["{domain}"]
-  - id: pricing
-    query: "{vendor} pricing per seat"
-    question: "What is the pricing per seat at {vendor}, in dollars a month?"
+  - id: days
+    query: "{vendor} backup retention"
+    question: "For how many days does {vendor} keep backups?"
     type: number
-  - id: security
-    query: "{vendor} SOC 2 audit report"
-    question: "Does {vendor} have a SOC 2 audit report?"
+  - id: parquet
+    query: "{vendor} export formats"
+    question: "Can {vendor} export Parquet?"
     type: boolean
-
-answer:
-  max_steps: 4
-
-fetch:
-  pages: 2
-
-budget:
-  cost: 1.00
-
-outputs:
-  - {path: "out/{job}.xlsx", table: sheet}
+search: {sites: "{domain}"}
+answer: true
+budget: {cost: 1.00}
+outputs: "out/{job}.xlsx"

@@ -45,9 +45,11 @@ def test_an_example_finishes_without_a_warning_and_writes_its_outputs(jobs, capl
     assert ("cited" in nightcrawl.table(status, "queries")["verdict"].to_pylist()) == bool(rules.answer)
 
 
-def test_the_manuals_python_runs_the_demo_which_shows_a_wall_a_stand_in_and_a_gap(jobs):
-    (program,) = blocks(ROOT / "docs/commands.md", "python")
-    exec(program, {})
-    rows = nightcrawl.table("demo", sandbox=True).to_pylist()
-    assert {"login_wall", "no_results"} <= {row["reason"] for row in rows}
+def test_the_demo_fills_its_sheet_and_shows_an_inferred_value_a_gap_and_a_login_page(jobs):
+    status = nightcrawl.run(jobs / "demo.yaml", sandbox=True)
+    sheet = nightcrawl.table(status, "sheet").to_pydict()
+    assert sheet["days_status"] == ["cited", "cited", "inferred", "cited", "no_results"]
+    assert (sheet["days"][2], {*sheet["parquet"]}) == (365, {True, False}) and "one year" in sheet["days_quote"][2]
+    rows = nightcrawl.table(status).to_pylist()
+    assert "login_wall" in {row["reason"] for row in rows}
     assert any(row["alternative"] and row["state"] == "content_received" for row in rows)

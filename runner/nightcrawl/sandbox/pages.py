@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from nightcrawl.evidence.excerpts.terms import is_cjk
 from nightcrawl.evidence.urls import Address, parse_url
+from nightcrawl.sandbox.facts import fact_on
 from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.scenes import Call, Reply, failure, page
 from nightcrawl.sandbox.seeded_random import SeededRandom
@@ -99,7 +100,7 @@ def read(address: Address) -> Page | int:
         finding = chance.pick(wording.findings).format(
             topic=topic, few=2 + chance.below(8), many=20 + chance.below(300)
         )
-        paragraphs.insert(1 + chance.below(len(paragraphs)), finding)
+        paragraphs.insert(1 + chance.below(len(paragraphs)), fact_on(topic) or finding)
     return Page(f"{title} | {address.host}", "\n\n".join([wording.notice.format(host=address.host), *paragraphs]))
 
 

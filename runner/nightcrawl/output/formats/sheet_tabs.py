@@ -21,7 +21,7 @@ _MOST_PAGE_BREAKS = 1_023
 
 # Widths are in characters, and come from the first rows, since a row cannot be changed once it is written.
 _ROWS_MEASURED = 200
-_WIDEST = {Role.INPUT: 30, Role.VALUE: 40, Role.STATUS: 20, Role.QUOTE: 50, Role.SOURCE: 40}
+_WIDEST = {Role.INPUT: 30, Role.VALUE: 40, Role.STATUS: 20, Role.QUOTE: 48, Role.SOURCE: 24}
 _WIDEST_PASSAGE, _LONG_QUOTE = 80, 400
 _ABOUT_WIDTHS = (22, 110)
 _FILTER_BUTTON = 4
@@ -62,7 +62,7 @@ class SheetTabs(Tabs):
         column = self.table.columns[place]
         style = _CELL | NUMBER_FORMATS.get(column.kind, {})
         if column.role is Role.VALUE:
-            style |= _FIRST_OF_A_QUESTION | ({} if column.kind is Kind.TEXT else {"align": "center"})
+            style |= _FIRST_OF_A_QUESTION | ({} if column.kind is Kind.TEXT else {"align": "center", "bold": True})
         return self.book.add_format(style)
 
     def write_header(self) -> None:
@@ -83,8 +83,11 @@ class SheetTabs(Tabs):
         self._set_up_printing(frozen)
 
     def write_row(self, row: Row) -> None:
-        self.tabs[-1].set_row(self.line, _height(row, self._widths))
-        for place, (column, value) in enumerate(zip(self.table.columns, row, strict=True)):
+        cells = list(zip(self.table.columns, row, strict=True))
+        # A link is clicked, not read, so it gets no lines of its own.
+        texts = [None if column.role is Role.SOURCE else value for column, value in cells]
+        self.tabs[-1].set_row(self.line, _height(texts, self._widths))
+        for place, (column, value) in enumerate(cells):
             if column.role is Role.STATUS:
                 self.write_cell(place, value, self._status_style(str(value)))
             elif not (column.role is Role.SOURCE and value and self._write_link(place, str(value))):
