@@ -16,7 +16,7 @@ queries:
     question: "{厂商}能导出 Parquet 吗？"
     sites: ["{官网}"]                # 只看官网
   - id: 价格
-    query: "{厂商} 企业版 价格"
+    query: "{厂商} 团队版 价格"
     exclude: [招聘]
 
 search:

@@ -11,7 +11,11 @@ from nightcrawl.output.formats.cells import Cutter
 from nightcrawl.output.tables.table import Kind, Row, Table, Value
 
 ROWS_A_TAB = 1_048_575  # and the header
-NUMBER_FORMATS = {Kind.DATE: {"num_format": "yyyy-mm-dd"}, Kind.TIME: {"num_format": "yyyy-mm-dd hh:mm:ss"}}
+NUMBER_FORMATS = {
+    Kind.DATE: {"num_format": "yyyy-mm-dd"},
+    Kind.TIME: {"num_format": "yyyy-mm-dd hh:mm:ss"},
+    Kind.BOOLEAN: {"num_format": '"TRUE";"TRUE";"FALSE"'},  # or LibreOffice may print 1 and 0
+}
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FIRST_YEAR = 1900
