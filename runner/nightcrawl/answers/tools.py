@@ -8,7 +8,7 @@ from nightcrawl.job import ValueKind, ValueType
 
 MOST_CALLS = 5
 MOST_LEADS = 10
-_MOST_CLAIMS_IN_JSON = 3  # a small model repeats itself for as long as the schema lets it
+_MOST_CLAIMS_IN_JSON = 2  # a small model repeats itself for as long as the schema lets it
 
 Schema = dict[str, object]
 
@@ -80,9 +80,9 @@ def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
 
 
 def answer_schema(wanted: ValueType, urls: Sequence[str]) -> Schema:
-    """For a model that calls no tools. The quote comes first, so that the value is written with it in view."""
+    """For a model that calls no tools. A small one copies any sentence, unless it has first written what it looks for."""
     text = {"type": "string"}
-    claim = _object(quote=text, url={**text, "enum": list(urls)} if urls else text, claim=text)
+    claim = _object(claim=text, quote=text, url={**text, "enum": list(urls)} if urls else text)
     claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": _MOST_CLAIMS_IN_JSON}
     value = _value(wanted) | ({"format": "date"} if wanted.kind is ValueKind.DATE else {})
     whole = _object(claims=claims, answer=text, value={"anyOf": [value, {"type": "null"}]})
