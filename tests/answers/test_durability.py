@@ -117,7 +117,7 @@ def test_a_fault_of_the_account_stops_the_run_and_the_model_never_hears_of_it(sc
 def test_retry_failed_takes_up_a_question_that_ended_for_want_of_retries(scene, night, sandbox, lane):
     scene.script(("fetch_page", {"url": scene.EXTRA}), scene.submit())
     usual = getattr(sandbox, lane)
-    setattr(sandbox, lane, lambda call: failure(503))
+    setattr(sandbox, lane, lambda call: failure(504))
     assert night.run(**scene.keys(retry={"attempts": 1})).state == "finished"
     assert scene.outcome == ("unconfirmed", None)
     setattr(sandbox, lane, usual)
