@@ -12,7 +12,21 @@ from importlib import import_module
 
 import figures
 
-MEASURES = ("cpu", "crawl", "limits", "scale", "million", "idle", "history", "crash", "sharing", "postgres", "soak")
+MEASURES = (
+    "cpu",
+    "crawl",
+    "limits",
+    "scale",
+    "million",
+    "idle",
+    "history",
+    "pruning",
+    "copy",
+    "crash",
+    "sharing",
+    "postgres",
+    "soak",
+)
 
 
 def parse_arguments():

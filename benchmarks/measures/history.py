@@ -22,14 +22,14 @@ def measure(quick, repeats):
             for trial, earlier in pasts:
                 run_nightly(trial, searches, earlier)
             for repeat in range(repeats):
-                times = [_one_more_night(trial, searches, earlier + repeat) for trial, earlier in pasts]
+                times = [one_more_night(trial, searches, earlier + repeat) for trial, earlier in pasts]
                 for name in times[0]:
                     for earlier, seconds in zip(nights, times, strict=True):
                         yield Figure(engine, f"{name}, after {earlier} runs", seconds[name], "s")
                     yield Figure(engine, f"{name}, ratio", times[1][name] / times[0][name], "×", ("≤", 1.5))
 
 
-def _one_more_night(trial, searches, earlier):
+def one_more_night(trial, searches, earlier):
     running, waited = trial.start_calling("run", "nightly.yaml")
     running.wait()
     status, diff = (trial.nightcrawl(command, "nightly", "--json").wait() for command in ("status", "diff"))
