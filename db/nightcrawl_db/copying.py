@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import Table, func, insert, literal, select
+from sqlalchemy import Table, func, literal, select
 
 from nightcrawl_db.engine import postgres
 from nightcrawl_db.engine.database import Database
@@ -106,9 +106,9 @@ def _load(tx: Transaction, table: Table, batches: Iterable[Sequence[tuple[Any, .
     if _is_postgres(tx):
         postgres.load(tx.connection, table, batches)
         return
-    statement, names = insert(table), table.c.keys()
+    names = table.c.keys()
     for batch in batches:
-        tx.each(statement, [dict(zip(names, row, strict=True)) for row in batch])
+        tx.insert(table, [dict(zip(names, row, strict=True)) for row in batch])
 
 
 def _is_postgres(tx: Transaction) -> bool:

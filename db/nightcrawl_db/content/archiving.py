@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 
-from sqlalchemy import ColumnElement, Select, case, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, case, delete, exists, func, select, update
 
 from nightcrawl_db import runs, schema
 from nightcrawl_db.content.pruning import Cut, write_and_pause
@@ -88,7 +88,7 @@ def _store(database: Database, cut: Cut, run_id: int, tables: Tables) -> bool:
     def write(tx: Transaction) -> bool:
         if not tx.run(mark):
             return False
-        tx.each(insert(schema.archives), parts)
+        tx.insert(schema.archives, parts)
         for table in _OF_A_RUN:
             tx.run(delete(table).where(table.c.run_id == run_id))
         return True

@@ -95,7 +95,7 @@ def turn_key(query_id: int, step: int) -> bytes:
 
 
 def add(tx: Transaction, new: Sequence[Conversation]) -> None:
-    tx.each(insert(conversations), [asdict(conversation) for conversation in new])
+    tx.insert(conversations, [asdict(conversation) for conversation in new])
 
 
 def any_open(tx: Transaction, run_id: int) -> bool:
@@ -172,7 +172,7 @@ def add_claims(tx: Transaction, conversation: Conversation, made: Sequence[Claim
             same = {"of_url": claim.url, "of_quote": claim.quote, "of_rejection": claim.rejection or ""}
             tx.run(_FORGET_CLAIM, of_query=conversation.query_id, **same)
     place = {"query_id": conversation.query_id, "step": conversation.steps}
-    tx.each(insert(claims), [{"id": tx.new_id(claims), **place, **asdict(claim)} for claim in dict.fromkeys(made)])
+    tx.insert(claims, [{"id": tx.new_id(claims), **place, **asdict(claim)} for claim in dict.fromkeys(made)])
 
 
 def server(tx: Transaction, run_id: int) -> Server:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, select
 
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.schema import crawls, queries, results
@@ -39,11 +39,8 @@ _PAGES = select(*queries.c["id", "crawl_id", "page_key", "depth", "found_on"], r
 )
 _BY_TASK = _PAGES.where(results.c.page_id.in_(AMONG), queries.c.crawl_id.is_not(None))
 _BY_KEY = _PAGES.where(queries.c.page_key.in_(AMONG), queries.c.crawl_id == bindparam("crawl"))
-_SET_PAGE = update(queries).where(queries.c.id == bindparam("query_id"))
 _BY_ID = select(crawls).where(crawls.c.id.in_(AMONG))
-_ADD = insert(crawls)
-_SET = update(crawls).where(crawls.c.id == bindparam("crawl"))
-_MOVING = ("start", "pages", "sitemaps", "sitemaps_taken", "is_cut_short")
+_MOVING = ("id", "start", "pages", "sitemaps", "sitemaps_taken", "is_cut_short")
 
 
 def new_id(tx: Transaction) -> int:
@@ -51,7 +48,7 @@ def new_id(tx: Transaction) -> int:
 
 
 def add(tx: Transaction, new: Sequence[StoredCrawl]) -> None:
-    tx.each(_ADD, [vars(crawl) for crawl in new])
+    tx.insert(crawls, [vars(crawl) for crawl in new])
 
 
 def by_id(tx: Transaction, crawl_ids: Collection[int]) -> list[StoredCrawl]:
@@ -59,7 +56,7 @@ def by_id(tx: Transaction, crawl_ids: Collection[int]) -> list[StoredCrawl]:
 
 
 def save(tx: Transaction, changed: Sequence[StoredCrawl]) -> None:
-    tx.each(_SET, [{"crawl": crawl.id} | {name: vars(crawl)[name] for name in _MOVING} for crawl in changed])
+    tx.update(crawls, [{name: vars(crawl)[name] for name in _MOVING} for crawl in changed])
 
 
 def pages_reading(tx: Transaction, task_ids: Collection[int]) -> list[CrawledPage]:
@@ -72,7 +69,7 @@ def pages_known(tx: Transaction, crawl_id: int, keys: Collection[bytes]) -> dict
 
 
 def change_pages(tx: Transaction, pages: Sequence[CrawledPage]) -> None:
-    tx.each(_SET_PAGE, [{"query_id": page.query_id, "page_key": page.key, "depth": page.depth} for page in pages])
+    tx.update(queries, [{"id": page.query_id, "page_key": page.key, "depth": page.depth} for page in pages])
 
 
 def drop_page(tx: Transaction, page: CrawledPage) -> None:

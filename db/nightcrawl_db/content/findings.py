@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, func, insert, select, update
+from sqlalchemy import bindparam, exists, func, select, update
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import TaskState
@@ -93,12 +93,14 @@ _COUNT_COVERED = (
         direct_urls_covered=runs.c.direct_urls_covered + bindparam("direct"),
     )
 )
-_CHOOSE = update(results).where(results.c.query_id == bindparam("of_query"), results.c.rank == bindparam("of_rank"))
-_ADD_QUERIES, _ADD_HITS, _ADD_RESULTS = insert(queries), insert(hits), insert(results)
 
 
 def new_query_id(tx: Transaction) -> int:
     return tx.new_id(queries)
+
+
+def new_query_ids(tx: Transaction, count: int) -> range:
+    return tx.new_ids(queries, count)
 
 
 def new_hit_id(tx: Transaction) -> int:
@@ -107,7 +109,7 @@ def new_hit_id(tx: Transaction) -> int:
 
 def add_rows(tx: Transaction, run_id: int, rows: dict[int, tuple[str, ...]]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    tx.each(insert(sheet_rows), [{"run_id": run_id, "number": n, "cells": encode(cells)} for n, cells in rows.items()])
+    tx.insert(sheet_rows, [{"number": n, "cells": encode(cells)} for n, cells in rows.items()], run_id=run_id)
 
 
 def last_row(tx: Transaction, run_id: int) -> int:
@@ -115,22 +117,27 @@ def last_row(tx: Transaction, run_id: int) -> int:
 
 
 def add_queries(tx: Transaction, new: Sequence[StoredQuery]) -> None:
-    tx.each(_ADD_QUERIES, [vars(query) for query in new])
+    tx.insert(queries, [vars(query) for query in new])
+
+
+def add_urls(tx: Transaction, run_id: int, urls: Sequence[tuple[int, str, int | None, int]], page_ids: range) -> None:
+    """Direct URLs, each with its one result. Each is a query's id, label, row and turn."""
+    listed = [{"id": query_id, "label": label, "row": row, "turn": turn} for query_id, label, row, turn in urls]
+    tx.insert(queries, listed, run_id=run_id, pages=1, covered=False)
+    pages = [{"query_id": url[0], "page_id": page_id} for url, page_id in zip(urls, page_ids, strict=True)]
+    tx.insert(results, pages, rank=1, filtered=False, chosen=True, alternative=False, by_model=False)
 
 
 def add_hits(tx: Transaction, new: Sequence[StoredHit]) -> None:
-    tx.each(_ADD_HITS, [vars(hit) for hit in new])
+    tx.insert(hits, [vars(hit) for hit in new])
 
 
 def add_results(tx: Transaction, new: Sequence[Result]) -> None:
-    tx.each(_ADD_RESULTS, [vars(result) for result in new])
+    tx.insert(results, [vars(result) for result in new])
 
 
 def mark_chosen(tx: Transaction, chosen: Sequence[Result]) -> None:
-    tx.each(
-        _CHOOSE,
-        [{"of_query": r.query_id, "of_rank": r.rank, "chosen": True, "alternative": r.alternative} for r in chosen],
-    )
+    tx.update(results, [vars(result) for result in chosen])
 
 
 def queries_by_id(tx: Transaction, query_ids: Collection[int]) -> list[StoredQuery]:

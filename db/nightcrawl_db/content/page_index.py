@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from sqlalchemy import ColumnElement, Text, bindparam, cast, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, cast, exists, func, select, update
 
 from nightcrawl_db.content import texts
 from nightcrawl_db.engine import fulltext
@@ -72,7 +72,7 @@ def _index_run(database: Database, run_id: int, tokens_of: Callable[[str], Colle
 
 def _begin(tx: Transaction, run_ids: Collection[int]) -> None:
     new = set(run_ids) - {run_id for (run_id,) in tx.among(_BEGUN, run_ids)}
-    tx.each(insert(indexed_runs), [{"run_id": run_id, "progress": ""} for run_id in new])
+    tx.insert(indexed_runs, [{"run_id": run_id, "progress": ""} for run_id in new])
 
 
 def _take_batch(database: Database, text_ids: list[int]) -> dict[int, str]:

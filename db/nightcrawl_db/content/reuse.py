@@ -50,6 +50,7 @@ _VALIDATED = _COPIES.where(
     tasks.c.id.in_(select(_LAST_READ.scalar_subquery()).select_from(_mine).where(_mine.c.id.in_(AMONG))),
     or_(tasks.c.etag.is_not(None), tasks.c.last_modified.is_not(None)),
 )
+_KNOWN = select(tasks.c.key).where(tasks.c.key.in_(AMONG), tasks.c.run_id >= bindparam("first_run_id"))
 _LISTED = select(tasks.c.id, tasks.c.target, tasks.c.domain, tasks.c.source).where(tasks.c.id.in_(AMONG))
 
 
@@ -63,6 +64,11 @@ def freshest(
         for row in sorted(rows, key=lambda row: row.fetched_at)
         if row.key in trusted or (row.state == TaskState.RECEIVED and (window.doubtful_too or not row.doubtful))
     }
+
+
+def known(tx: Transaction, keys: Collection[bytes], first_run_id: int) -> set[bytes]:
+    """Those that this run, or a later one, has a task for."""
+    return {key for (key,) in tx.among(_KNOWN, keys, first_run_id=first_run_id)}
 
 
 def with_validators(tx: Transaction, task_ids: Collection[int]) -> dict[bytes, Copy]:

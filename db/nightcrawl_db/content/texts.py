@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Self
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, select, update
 
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.schema import texts
@@ -27,7 +27,6 @@ class Text:
 
 
 _KNOWN = select(texts.c.sha256, texts.c.id, texts.c.body.is_(None).label("pruned")).where(texts.c.sha256.in_(AMONG))
-_ADD = insert(texts)
 _RESTORE = update(texts).where(texts.c.id == bindparam("text_id"))
 _BODY = select(texts.c.body).where(texts.c.id == bindparam("id"))
 _BODIES = select(texts.c.id, texts.c.body).where(texts.c.id.in_(AMONG), texts.c.body.is_not(None))
@@ -43,8 +42,8 @@ def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
         if pruned:
             tx.run(_RESTORE, text_id=text_id, body=text.body)
     ids |= {digest: tx.new_unlocked_id(texts) for digest in new}
-    tx.each(
-        _ADD,
+    tx.insert(
+        texts,
         [
             {"id": ids[key], "sha256": key, "words_hash": text.words_hash, "body": text.body}
             for key, text in new.items()

@@ -1,8 +1,8 @@
-"""Runs one statement for many rows.
+"""Writes many rows at once.
 
-SQLAlchemy would bind each value of each row in Python, which comes to a tenth of a run's CPU. Here it compiles the
-statement, and the rows go to the driver as they are. PostgreSQL gets them as one JSON value where the statement allows,
-since it spends more on beginning a statement than on writing a row.
+SQLAlchemy would bind each value of each row in Python, which comes to a tenth of a run's CPU. Here the rows go to
+SQLite's driver as they are. PostgreSQL gets them as one JSON value, since it spends more on beginning a statement than
+on writing a row.
 """
 
 import json
@@ -12,25 +12,13 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import (
-    BinaryExpression,
-    BindParameter,
-    ColumnElement,
-    Connection,
-    Date,
-    Dialect,
-    Insert,
-    Table,
-    TextClause,
-    Update,
-    UpdateBase,
-    bindparam,
-)
+from sqlalchemy import Connection, Date, Dialect, Table, literal
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-Statement = UpdateBase | TextClause
+Rows = Sequence[Mapping[str, Any]]
+"""By column. Every row has the same columns."""
 
 
 class TextsOf(FunctionElement[str]):
@@ -45,50 +33,61 @@ def _texts_of(element: TextsOf, compiler: SQLCompiler, **options: Any) -> str:
     return f"json_each({listed})" if compiler.dialect.name == "sqlite" else f"json_array_elements_text({listed}::json)"
 
 
-def execute(connection: Connection, statement: Statement, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Every row has the same names."""
-    names, dialect = tuple(rows[0]), connection.dialect
-    if dialect.name == "postgresql" and (sql := _from_json(statement, names, dialect)):
+def insert(connection: Connection, table: Table, rows: Rows, same: Mapping[str, object]) -> None:
+    names = tuple(rows[0])
+    _send(connection, _insert(table, names, tuple(same.items()), connection.dialect), table, names, rows)
+
+
+def update(connection: Connection, table: Table, rows: Rows) -> None:
+    keys = tuple(column.name for column in table.primary_key)
+    changed = tuple(name for name in rows[0] if name not in keys)
+    _send(connection, _update(table, changed, keys, connection.dialect), table, changed + keys, rows)
+
+
+def _send(connection: Connection, sql: str, table: Table, names: tuple[str, ...], rows: Rows) -> None:
+    if connection.dialect.name != "sqlite":
         connection.exec_driver_sql(sql, (_as_json(rows),))
         return
-    compiled = _compiled(statement, names, dialect)
-    if len(names) == 1:  # `itemgetter` makes no tuple of one value
-        connection.execute(statement, rows)
-        return
-    if constants := {name: value for name, value in compiled.params.items() if name not in names}:
-        rows = [{**constants, **row} for row in rows]
     # sqlite3 takes every kind of value in the schema but a date.
-    for name in (name for name in names if isinstance(compiled.binds[name].type, Date)):
+    for name in _dates(table).intersection(names):
         rows = [{**row, name: row[name] and row[name].isoformat()} for row in rows]
-    order = compiled.positiontup
-    connection.exec_driver_sql(compiled.string, list(map(itemgetter(*order), rows)) if order else rows)
+    values = map(itemgetter(*names), rows)
+    connection.exec_driver_sql(sql, list(values if len(names) > 1 else zip(values, strict=True)))
 
 
 @lru_cache(maxsize=128)
-def _compiled(statement: Statement, names: tuple[str, ...], dialect: Dialect) -> SQLCompiler:
-    return dialect.statement_compiler(dialect, statement, column_keys=names, for_executemany=True)
+def _insert(table: Table, names: tuple[str, ...], same: tuple[tuple[str, object], ...], dialect: Dialect) -> str:
+    columns = ", ".join(map(dialect.identifier_preparer.quote, (*names, *dict(same))))
+    spelt = "".join(
+        f", {literal(value, table.c[name].type).compile(dialect=dialect, compile_kwargs={'literal_binds': True})}"
+        for name, value in same
+    )
+    if dialect.name == "sqlite":
+        return f"INSERT INTO {table} ({columns}) VALUES ({', '.join('?' * len(names))}{spelt})"
+    return f"INSERT INTO {table} ({columns}) SELECT *{spelt} FROM {_given(table, names, dialect)}"
 
 
 @lru_cache(maxsize=128)
-def _from_json(statement: Statement, names: tuple[str, ...], dialect: Dialect) -> str | None:
-    """For a plain insert, or an update by one key, whose values are all in the rows."""
-    quote = dialect.identifier_preparer.quote
+def _update(table: Table, changed: tuple[str, ...], keys: tuple[str, ...], dialect: Dialect) -> str:
+    quote, is_sqlite = dialect.identifier_preparer.quote, dialect.name == "sqlite"
+    given = {quote(name): "?" if is_sqlite else f"given.{quote(name)}" for name in changed + keys}
+    changes = ", ".join(f"{name} = {given[name]}" for name in map(quote, changed))
+    found = " AND ".join(f"{table}.{name} = {given[name]}" for name in map(quote, keys))
+    if is_sqlite:
+        return f"UPDATE {table} SET {changes} WHERE {found}"
+    # The last test is always true. The planner then expects one row, and so uses the index on a small table too.
+    key, source = given[quote(keys[0])], _given(table, changed + keys, dialect)
+    return f"UPDATE {table} SET {changes} FROM {source} WHERE {found} AND coalesce({key}, {key}) = {key}"
 
-    def given(columns: Mapping[str, ColumnElement[Any]]) -> str:
-        kinds = ", ".join(f"{quote(name)} {columns[name].type.compile(dialect)}" for name in names)
-        return f"json_to_recordset(%s::json) AS given({kinds})"
 
-    match statement:
-        case Insert(table=Table() as table) if statement.compare(table.insert()):
-            return f"INSERT INTO {table} ({', '.join(map(quote, names))}) SELECT * FROM {given(dict(table.c.items()))}"
-        case Update(table=Table() as table, whereclause=BinaryExpression(left=key, right=BindParameter(key=bound))) if (
-            statement.compare(table.update().where(key == bindparam(bound)))
-        ):
-            changes = ", ".join(f"{quote(name)} = given.{quote(name)}" for name in names if name != bound)
-            # The last test is always true. The planner then expects one row, and uses the index on a small table too.
-            found = f"{key} = given.{bound} AND coalesce(given.{bound}, given.{bound}) = given.{bound}"
-            return f"UPDATE {table} SET {changes} FROM {given(dict(table.c.items()) | {bound: key})} WHERE {found}"
-    return None
+def _given(table: Table, names: tuple[str, ...], dialect: Dialect) -> str:
+    kinds = (f"{dialect.identifier_preparer.quote(name)} {table.c[name].type.compile(dialect)}" for name in names)
+    return f"json_to_recordset(%s::json) AS given({', '.join(kinds)})"
+
+
+@lru_cache
+def _dates(table: Table) -> frozenset[str]:
+    return frozenset(column.name for column in table.c if isinstance(column.type, Date))
 
 
 def _literal(value: bytes | date) -> str:

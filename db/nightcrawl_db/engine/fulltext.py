@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 
-from sqlalchemy import ColumnElement, column, delete, exists, func, insert, select, table, text
+from sqlalchemy import ColumnElement, column, delete, exists, func, select, table, text
 
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import AMONG, Transaction
@@ -63,7 +63,7 @@ def add(database: Database, tokens: Mapping[int, Collection[str]]) -> None:
 
     def write(tx: Transaction) -> None:
         wanted = sorted(text_id for (text_id,) in tx.among(_STILL_WANTED, rows))
-        tx.each(insert(indexed_texts), [{"text_id": text_id} for text_id in wanted])
+        tx.insert(indexed_texts, [{"text_id": text_id} for text_id in wanted])
         tx.each(statement, [{"text_id": text_id, "terms": terms} for text_id in wanted for terms in rows[text_id]])
 
     database.write(write)

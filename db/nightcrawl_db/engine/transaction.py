@@ -1,7 +1,7 @@
 """One transaction, with the few ways in which statements are run."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -63,9 +63,19 @@ class Transaction:
         """Run a statement, and count the rows that it changed."""
         return self.connection.execute(statement, values).rowcount
 
-    def each(self, statement: batches.Statement, rows: Sequence[Mapping[str, Any]]) -> None:
+    def each(self, statement: Executable, rows: batches.Rows) -> None:
         if rows:
-            batches.execute(self.connection, statement, rows)
+            self.connection.execute(statement, rows)
+
+    def insert(self, table: Table, rows: batches.Rows, **same: object) -> None:
+        """`same` has any columns whose value is one for all rows, and is none of the user's or the web's text."""
+        if rows:
+            batches.insert(self.connection, table, rows, same)
+
+    def update(self, table: Table, rows: batches.Rows) -> None:
+        """Each row has its primary key, and the columns to change."""
+        if rows:
+            batches.update(self.connection, table, rows)
 
     def new_id(self, table: Table) -> int:
         """Hand out the table's next id. Only the holder of the write lock may."""
@@ -81,6 +91,12 @@ class Transaction:
         if self.is_shared and last % postgres.IDS_IN_BLOCK == 0:
             self._last_ids[table] = postgres.reserve_ids(self.connection, table, last)
         return self.new_id(table)
+
+    def new_ids(self, table: Table, count: int) -> range:
+        """For the holder of the write lock alone."""
+        first = self.new_id(table)
+        self._last_ids[table] = first + count - 1
+        return range(first, first + count)
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import bindparam, delete, func, or_, select
 
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Billing, Channel, Lane
@@ -40,8 +40,6 @@ class Entry(NamedTuple):
     target: str | None
 
 
-_ADD = insert(calls)
-_SETTLE = update(calls).where(calls.c.id == bindparam("call_id"))
 _REMOVE = delete(calls).where(calls.c.id.in_(AMONG))
 _UNSETTLED = select(*calls.c["id", "task_id", "lane", "provider", "cost", "started_at", "target"]).where(
     calls.c.id.in_(AMONG), calls.c.worker_id == bindparam("worker"), ~calls.c.settled
@@ -91,15 +89,13 @@ class Ledger:
                 "worker_id": self._worker_id,
                 "attempt": task.attempts + 1,
                 "started_at": send_at,
-                "settled": False,
-                "billing": Billing.UNKNOWN,
                 "cost": task.price,
             }
         )
         return call_id
 
     def save(self) -> None:
-        self._tx.each(_ADD, self._entered)
+        self._tx.insert(calls, self._entered, settled=False, billing=Billing.UNKNOWN)
         self._entered = []
         self._shared.save()
 
@@ -123,7 +119,7 @@ class Ledger:
                 tally.free += 1
             else:
                 tally.unknown_cost += receipt.cost
-        self._tx.each(_SETTLE, [{"call_id": entry.id, "settled": True, **vars(receipt)} for entry, receipt in settled])
+        self._tx.update(calls, [{"id": entry.id, "settled": True, **vars(receipt)} for entry, receipt in settled])
 
     def withdraw(self, entries: Collection[Entry]) -> None:
         """Strike out calls that this worker knows it never sent."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, select
 
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Channel, Lane
@@ -42,12 +42,6 @@ Tallies = defaultdict[Channel, Tally]
 _READ = select(tallies.c.lane, tallies.c.provider, *(tallies.c[field.name] for field in fields(Tally))).where(
     tallies.c.run_id == bindparam("run_id")
 )
-_ADD = insert(tallies)
-_WRITE = update(tallies).where(
-    tallies.c.run_id == bindparam("of_run"),
-    tallies.c.lane == bindparam("of_lane"),
-    tallies.c.provider == bindparam("of_provider"),
-)
 
 
 def start(tx: Transaction, run_id: int, channels: Iterable[Channel]) -> None:
@@ -76,10 +70,10 @@ def read(tx: Transaction, run_id: int) -> dict[Lane, Tally]:
 
 
 def write(tx: Transaction, run_id: int, now: Mapping[Channel, Tally], stored: Mapping[Channel, Tally]) -> None:
-    new = [(channel, tally) for channel, tally in now.items() if channel not in stored]
-    changed = [(channel, tally) for channel, tally in now.items() if tally != stored.get(channel, tally)]
-    tx.each(_ADD, [{"run_id": run_id, **channel._asdict(), **vars(tally)} for channel, tally in new])
-    tx.each(
-        _WRITE,
-        [{"of_run": run_id, "of_lane": lane, "of_provider": name, **vars(tally)} for (lane, name), tally in changed],
-    )
+    rows = {
+        channel: {"run_id": run_id, **channel._asdict(), **vars(tally)}
+        for channel, tally in now.items()
+        if tally != stored.get(channel)
+    }
+    tx.insert(tallies, [row for channel, row in rows.items() if channel not in stored])
+    tx.update(tallies, [row for channel, row in rows.items() if channel in stored])

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 
-from sqlalchemy import Insert, Update, bindparam, delete, insert, select, update
+from sqlalchemy import Table, bindparam, delete, select
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Channel, Lane
@@ -35,10 +35,6 @@ _DOMAINS = select(domain_throttles.c.domain, *(domain_throttles.c[field.name] fo
 _NAMED = _DOMAINS.where(domain_throttles.c.domain.in_(AMONG))
 _CLOSED = _DOMAINS.where(domain_throttles.c.next_at > bindparam("now"))
 _FORGET = delete(domain_throttles).where(domain_throttles.c.next_at < bindparam("before"))
-_ADD_LANE = insert(lane_throttles)
-_SET_LANE = update(lane_throttles).where(lane_throttles.c.lane == bindparam("name"))
-_ADD_DOMAIN = insert(domain_throttles)
-_SET_DOMAIN = update(domain_throttles).where(domain_throttles.c.domain == bindparam("name"))
 _HUNGRY = select(tallies.c.lane, tallies.c.provider).where(
     tallies.c.run_id.in_(AMONG), tallies.c.hungry_until > bindparam("now")
 )
@@ -72,20 +68,16 @@ class Throttles:
 
     def save(self) -> None:
         lanes = {channel.name: throttle for channel, throttle in self._lanes.items()}
-        self._write(_ADD_LANE, _SET_LANE, "lane", lanes, self._stored_lanes)
-        self._write(_ADD_DOMAIN, _SET_DOMAIN, "domain", self.domains, self._stored_domains)
+        self._write(lane_throttles, "lane", lanes, self._stored_lanes)
+        self._write(domain_throttles, "domain", self.domains, self._stored_domains)
 
     def _hold(self, rows: Iterable[AnyRow]) -> None:
         for domain, *values in rows:
             self._stored_domains[domain], self.domains[domain] = DomainThrottle(*values), DomainThrottle(*values)
 
-    def _write(
-        self, add: Insert, change: Update, key: str, held: Mapping[str, object], stored: Mapping[str, object]
-    ) -> None:
-        self._tx.each(add, [{key: name, **vars(now)} for name, now in held.items() if name not in stored])
-        self._tx.each(
-            change, [{"name": name, **vars(now)} for name, now in held.items() if now != stored.get(name, now)]
-        )
+    def _write(self, table: Table, key: str, held: Mapping[str, object], stored: Mapping[str, object]) -> None:
+        self._tx.insert(table, [{key: name, **vars(now)} for name, now in held.items() if name not in stored])
+        self._tx.update(table, [{key: name, **vars(now)} for name, now in held.items() if now != stored.get(name, now)])
 
 
 def hungry_channels(tx: Transaction, run_ids: Collection[int]) -> list[Channel]:

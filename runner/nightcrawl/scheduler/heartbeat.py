@@ -13,7 +13,7 @@ from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.queue import clock, workers
-from nightcrawl_db.queue.tasks import TaskStore
+from nightcrawl_db.queue.task_store import TaskStore
 from nightcrawl_db.queue.workers import DEAD_AFTER, HEARTBEAT, Machine, Presence
 
 # After a long lock or a restart of the database every heartbeat is old. The living get this long to show it.

@@ -20,7 +20,8 @@ from nightcrawl_db.content import crawls, findings, texts
 from nightcrawl_db.content.crawls import CrawledPage, StoredCrawl
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.enums import Gap, Lane, TaskState
-from nightcrawl_db.queue.tasks import UNCALLED, Task, TaskSpec, TaskStore, Want, key_of
+from nightcrawl_db.queue.task_store import TaskStore
+from nightcrawl_db.queue.tasks import UNCALLED, Task, TaskSpec, Want, key_of
 
 if TYPE_CHECKING:
     from nightcrawl.scheduler.work.follow_up import RunWork

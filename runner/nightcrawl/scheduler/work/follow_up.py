@@ -22,7 +22,8 @@ from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, Lane, Source, TaskState
-from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, TaskStore, Want
+from nightcrawl_db.queue.task_store import TaskStore
+from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, Want
 from nightcrawl_db.runs import Run
 
 

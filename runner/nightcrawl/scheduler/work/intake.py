@@ -3,7 +3,7 @@
 A large job is stored a part at a time while its first calls go out, so that other runs are never held up for long.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import islice
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.crawl import crawl_tasks
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations, crawls, findings
+from nightcrawl_db.content import conversations, crawls, findings, reuse
 from nightcrawl_db.content.conversations import Conversation
 from nightcrawl_db.content.crawls import StoredCrawl
 from nightcrawl_db.content.findings import Result, StoredQuery
@@ -72,7 +72,7 @@ class Intake:
         queries, last_row = [item.query for item in items], findings.last_row(tx, run.id)
         findings.add_rows(tx, run.id, {q.row: q.cells for q in queries if q.row and q.row > last_row})
         work = RunWork(tx, run, self._order.late_turn)
-        _take(work, items)
+        _take(work, _take_new_pages(work, items, self._order.late_turn))
         work.close()
         searches, invalid = sum(q.text is not None for q in queries), sum(q.invalid is not None for q in queries)
         runs.count(tx, run.id, queries=searches, direct_urls=len(queries) - searches, invalid=invalid)
@@ -81,8 +81,26 @@ class Intake:
         runs.change(tx, run.id, active_at=tx.now, intake_at=None if is_over else place)
 
 
-def _take(work: RunWork, items: Sequence[_Item]) -> None:
-    tx, store = work.tx, work.store
+def _take_new_pages(work: RunWork, items: Sequence[_Item], late_turn: float) -> dict[int, _Item]:
+    """Store the URLs that need no decision, as most of a large job's are. Gives the other items, by query id."""
+    tx, run_id = work.tx, work.run.id
+    since = min(run_id, work.window.first_run_id) if work.window else run_id
+    known = reuse.known(tx, [spec.key for query, spec, _ in items if spec and query.text is None], since)
+    urls, specs, rest = [], [], {}
+    for query_id, item in zip(findings.new_query_ids(tx, len(items)), items, strict=True):
+        query, spec, turn = item
+        if not spec or query.text is not None or query.crawl or query.invalid or turn >= late_turn or spec.key in known:
+            rest[query_id] = item
+        else:
+            known.add(spec.key)
+            urls.append((query_id, query.label, query.row, turn))
+            specs.append(spec)
+    findings.add_urls(tx, run_id, urls, work.store.add_first_pages(specs, [turn for *_, turn in urls]))
+    return rest
+
+
+def _take(work: RunWork, by_id: Mapping[int, _Item]) -> None:
+    tx, store, items = work.tx, work.store, by_id.values()
     starts = [(spec.target, 0) for query, spec, _ in items if spec and query.crawl and not query.invalid]
     crawl_tasks(store, work.config, starts)
     made = iter(store.add([spec for _, spec, _ in items if spec]))
@@ -91,9 +109,9 @@ def _take(work: RunWork, items: Sequence[_Item]) -> None:
     wants: list[Want] = []
     direct: dict[StoredQuery, list[Result]] = {}
     searched_already: list[StoredQuery] = []
-    for query, spec, turn in items:
+    for query_id, (query, spec, turn) in by_id.items():
         task = next(made) if spec else None
-        kept = _stored(work, query, task, turn)
+        kept = _stored(work, query_id, query, task, turn)
         stored.append(kept)
         if task is None:
             continue
@@ -132,8 +150,8 @@ def _spec(config: RunConfig, query: Query) -> TaskSpec | None:
     return config.page_spec(address.url, address.domain)
 
 
-def _stored(work: RunWork, query: Query, task: Task | None, turn: int) -> StoredQuery:
-    stored = StoredQuery(findings.new_query_id(work.tx), work.run.id, query.label, query.row, turn, query.invalid)
+def _stored(work: RunWork, query_id: int, query: Query, task: Task | None, turn: int) -> StoredQuery:
+    stored = StoredQuery(query_id, work.run.id, query.label, query.row, turn, query.invalid)
     if query.text is not None:
         stored.text, stored.question, stored.pages = query.text, query.question, query.pages
         stored.search_id = task.id if task else None
