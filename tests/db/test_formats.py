@@ -8,16 +8,22 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from alembic import command
+from alembic.config import Config
 from click.testing import CliRunner
+from sqlalchemy import text
 
 from nightcrawl.cli import cli
-from nightcrawl_db.migrations import REVISIONS
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.errors import StoreError
+from nightcrawl_db.migrations import REVISIONS, open_database, version_table
+from nightcrawl_db.queue.liveness import LockFiles
 
 DUMPS = Path(__file__).parent / "formats"
 
 
-@pytest.fixture(params=REVISIONS[:1], autouse=True)
-def _released_database(request, address):
+@pytest.fixture(params=REVISIONS, autouse=True)
+def revision(request, address):
     if address.startswith("postgresql://"):
         with psycopg.connect(address) as connection:
             connection.execute((DUMPS / f"{request.param}.postgres.sql").read_text(encoding="utf-8"))
@@ -25,6 +31,10 @@ def _released_database(request, address):
         Path(address).parent.mkdir()
         with closing(sqlite3.connect(address)) as connection:
             connection.executescript((DUMPS / f"{request.param}.sqlite.sql").read_text(encoding="utf-8"))
+
+
+def of_formats(*revisions):
+    return pytest.mark.parametrize("revision", revisions, indirect=True)
 
 
 def printed(*words):
@@ -62,3 +72,51 @@ def test_unfinished_runs_resume_without_paying_again(night):
     assert night.resume("ask", max_calls=20).state == "finished"
     assert [row["verdict"] for row in night.rows("queries", "ask")] == ["cited"]
     assert (len(night.sent("search")), len(night.sent("fetch"))) == (0, 2)
+
+
+@pytest.mark.usefixtures("night")
+def test_a_dump_comes_to_the_schema(address):
+    """If the newest format has been edited, run formats/write.py again."""
+    open_database(address).close()
+    command.check(Config(DUMPS.parents[2] / "alembic.ini"))
+
+
+@of_formats(*REVISIONS[1:])
+def test_a_crawl_and_its_typed_answers_go_on_and_an_archived_run_is_read(night):
+    def sheet(run):
+        return [(row["plan"], row["days"], row["days_status"]) for row in night.rows("sheet", run)]
+
+    answers = [("Basic", 30, "cited"), ("Plus", 90, "cited")]
+    assert (sheet("site@1"), night.rows("results", "site@1")) == (answers, [])
+    assert len(night.rows("calls", "site@1")) == night.status("site@1").calls.total > 0
+
+    assert night.status("site").reason == "budget"
+    status = night.resume("site", max_calls=20)
+    assert (status.state, status.crawls.pages_found, sheet("site")) == ("finished", 2, answers)
+    assert [call.lane for call in night.sandbox.calls] == ["chat"]
+    assert sum(bool(row["found_on"]) for row in night.rows("results", "site")) == 1
+
+
+@of_formats("0001")
+def test_no_upgrade_runs_under_a_worker_of_the_older_release(address):
+    with closing(Database(address)) as old:
+
+        def is_refused(worker_id, machine, seconds_ago):
+            with old.writing() as tx:
+                presence = text("UPDATE workers SET id = :id, machine = :machine, seen_at = :at")
+                assert tx.run(presence, id=worker_id, machine=machine, at=tx.now - seconds_ago) == 1
+            with pytest.raises(StoreError, match=r"older release.*still running killed@1"):
+                open_database(address)
+            with old.reading() as tx:
+                return version_table.read(tx.connection) == "0001"
+
+        assert is_refused("far", "another machine", 0)
+        with (locks := LockFiles(old.file)).new_worker() as suspended:
+            assert is_refused(suspended, locks.name, 3600)
+        open_database(address).close()
+
+        # These two statements are 1.0.0's. The first makes it refuse the database, and the second precedes any call.
+        with old.reading() as tx:
+            assert tx.value(text("SELECT version_num FROM alembic_version")) == "0002"
+        with pytest.raises(StoreError, match="limits"), old.reading() as tx:
+            tx.rows(text("SELECT workers.limits FROM workers"))

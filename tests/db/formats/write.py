@@ -2,7 +2,8 @@
 
     PYTHONPATH=tests python tests/db/formats/write.py
 
-It needs the `sqlite3` program and PostgreSQL. A released dump is never written again.
+It needs the `sqlite3` program and PostgreSQL. Run it again after each edit of a format that is not yet released. A
+released dump is never written again.
 """
 
 import os
@@ -14,10 +15,13 @@ from pathlib import Path
 from sqlalchemy import Double, update
 
 from cluster import Cluster
+from nightcrawl.api.maintenance import prune_old
 from nightcrawl.sandbox import KEY, Sandbox, failure, found, page
 from nightcrawl_db import schema
 from nightcrawl_db.migrations import REVISIONS
 from stage import WALL, Night, until
+from website import Site
+from website import page as web_page
 
 HERE = Path(__file__).parent
 LONG_AGO = 1_700_000_000
@@ -40,6 +44,26 @@ def fetch(call):
         "https://busy.example/": failure(503),
         "https://slow.example/": failure(504, delay=3600),
     }.get(call.target, failure(404))
+
+
+def crawl(night):
+    """Since 0002: an archived trial, and a run that has crawled a site and stopped after one of its two answers."""
+    question = {"id": "days", "query": "{plan} backups", "question": "For how many days does {plan} keep backups?"}
+    with Site() as site:
+        site.pages["/"] = web_page(links=["/plans"])
+        site.pages["/plans"] = web_page("<p>Basic does keep backups for 30 days.<p>Plus does keep backups for 90 days.")
+        night.job(
+            "site",
+            rows=[{"plan": "Basic"}, {"plan": "Plus"}],
+            crawl=[f"{site.url}/"],
+            search={"provider": "library"},
+            queries=[question | {"type": "number"}],
+            answer={},
+        )
+        night.run("site", options={"first": 9})
+        night.run("site", options={"max_calls": 3})
+    with night.store() as store:
+        prune_old(store, 0)
 
 
 def fill(night):
@@ -74,18 +98,19 @@ def write(engine, address, folder, dump):
     with sandbox.in_thread():
         os.environ.update(DEEPSEEK_API_KEY=KEY, DEEPSEEK_BASE_URL=sandbox.url, NIGHTCRAWL_DB=address)
         night = Night(folder, sandbox)
+        crawl(night)
         fill(night)
         detach(night)
     lines = subprocess.run([*dump, address], capture_output=True, encoding="utf-8", check=True).stdout.splitlines(True)
     # Comments, and commands that only psql knows, are left out.
-    with (HERE / f"{REVISIONS[-1]}.{engine}.sql").open("x", encoding="utf-8") as file:
+    with (HERE / f"{REVISIONS[-1]}.{engine}.sql").open("w", encoding="utf-8") as file:
         file.writelines(line for line in lines if not line.startswith(("--", "\\restrict", "\\unrestrict")))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, Cluster() as cluster:
         os.environ.clear()
-        os.environ.update(HOME=home, PATH=os.defpath)
+        os.environ.update(HOME=home, PATH=os.defpath, NIGHTCRAWL_PRIVATE_HOSTS="127.0.0.1")
         write("sqlite", f"{home}/small.db", Path(home), ["sqlite3", "-cmd", ".dump", "-cmd", ".quit"])
         pg_dump = [cluster.programs / "pg_dump", "--inserts", "--no-owner", "--no-privileges"]
         write("postgres", cluster.create_database(), Path(home), pg_dump)
