@@ -10,6 +10,7 @@ A statement scans if it touches far more than it was asked for, or if its plan r
 no `most` to stop it.
 """
 
+import json
 import re
 import sqlite3
 import threading
@@ -67,8 +68,14 @@ def examine(connection, statement, values=(), most=0):
         touched, whole_tables, plan = explain(cursor, statement, values)
         cursor.execute("ROLLBACK TO examined")
         cursor.execute("RELEASE examined")
-    is_costly = touched > _ALLOWED + _ALLOWED_A_VALUE * (len(values) + most)
+    is_costly = touched > _ALLOWED + _ALLOWED_A_VALUE * (_count(values) + most)
     return Examined(touched, is_costly or bool(whole_tables - _SMALL_TABLES and not most), plan)
+
+
+def _count(values):
+    """A JSON list is a batch, and counts as its length."""
+    given = values.values() if isinstance(values, dict) else values
+    return sum(len(json.loads(each)) if isinstance(each, str) and each[:2] in ('["', "[{") else 1 for each in given)
 
 
 def _in_sqlite(cursor, statement, values):
@@ -77,7 +84,8 @@ def _in_sqlite(cursor, statement, values):
     cursor.connection.set_progress_handler(lambda: beats.append(None), _STEPS_A_ROW)
     cursor.execute(statement, values).fetchall()
     cursor.connection.set_progress_handler(None, 0)
-    subqueries = set(re.findall(r"\bCO-ROUTINE (\w+)", plan))  # their own steps are in the plan too
+    # A subquery's own steps are in the plan too, and a virtual table is a list that the statement was given.
+    subqueries = set(re.findall(r"\bCO-ROUTINE (\w+)", plan) + re.findall(r"(\w+) VIRTUAL TABLE", plan))
     return len(beats), set(re.findall(r"\bSCAN (\w+)", plan)) - subqueries, plan
 
 

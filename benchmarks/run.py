@@ -17,6 +17,7 @@ MEASURES = (
     "crawl",
     "limits",
     "scale",
+    "intake",
     "million",
     "idle",
     "history",

@@ -4,12 +4,14 @@ import random
 from dataclasses import dataclass, replace
 from zlib import crc32
 
-from nightcrawl.sandbox import failure, found, page, prose, result
+from nightcrawl.sandbox import failure, found, model, page, prose, result
 
 RESULTS = 10
 LIFTED = 1_000_000
 """Calls a second that nothing here can reach."""
 ONE_IN_CHANGES = 20
+SLOW = "slow.example"
+URLS_OF_ROWS = "https://{domain}/articles/{number}"
 
 _DOMAINS = 500
 _PARAGRAPHS = 22  # about 8 KB
@@ -23,6 +25,14 @@ def urls_found(query):
     """Pages that no other query finds, on ten of the domains."""
     first, slug = crc32(query.encode()), query.replace(" ", "-")
     return [f"https://site{(first + rank) % _DOMAINS}.example/{slug}/{rank}" for rank in range(RESULTS)]
+
+
+def write_urls(path, rows):
+    """A sheet for `URLS_OF_ROWS`. Nine rows in ten are on `SLOW`, and the rest are spread over 5,000 domains."""
+    with path.open("w") as sheet:
+        sheet.write("domain,number\n")
+        sheet.writelines(f"{SLOW if row % 10 else f'other{row // 10 % 5000}.example'},{row}\n" for row in range(rows))
+    return path.name
 
 
 def text_of(url):
@@ -63,6 +73,9 @@ class Scene:
     def search(self, call):
         hits = (result(url, summary=prose(url, 1)) for url in urls_found(call.target))
         return self._delivered(call, found(*hits))
+
+    def chat(self, call):
+        return self._delivered(call, model.chat(call))
 
     def fetch(self, call):
         url = call.target

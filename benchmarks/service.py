@@ -68,7 +68,7 @@ def refusals(arrivals):
 
 def _serve(scene, pipe):
     sandbox = Sandbox(scene.search_qps, scene.fetch_qps, record=True)
-    sandbox.search, sandbox.fetch = scene.search, scene.fetch
+    sandbox.search, sandbox.fetch, sandbox.chat = scene.search, scene.fetch, scene.chat
     if scene.jitter:
         _add_jitter(sandbox, scene.jitter)
     # A stall here would bunch calls into refusals that the client did not earn, so write the whole stock of

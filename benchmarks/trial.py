@@ -15,6 +15,7 @@ import yaml
 from cluster import MISSING, Cluster, find_programs
 from figures import require
 from nightcrawl.sandbox import KEY
+from nightcrawl_db import runs
 from nightcrawl_db.engine.database import Database
 from processes import Process
 from scene import LIFTED, RESULTS
@@ -35,8 +36,10 @@ def rows_of(path):
 class Trial:
     """Everything that it starts is ended, and everything that it writes removed, when its `with` block ends."""
 
-    def __init__(self, scene, engine=SQLITE):
+    def __init__(self, scene, engine=SQLITE, program=None):
+        """`program` is the `nightcrawl` of another release."""
         self._scene, self._engine = scene, engine
+        self._program = program or Path(sys.executable).with_name("nightcrawl")
         self._numbers = count(1)
 
     def __enter__(self):
@@ -77,7 +80,7 @@ class Trial:
         return path
 
     def nightcrawl(self, *arguments):
-        return self._start([Path(sys.executable).with_name("nightcrawl"), *arguments])
+        return self._start([self._program, *arguments])
 
     def start_workers(self, job, processes):
         """Start several processes on one run, and give them once they are all at work and calls are arriving."""
@@ -148,6 +151,16 @@ class Trial:
         process = self.nightcrawl(*arguments)
         self.until_heard(before + 1, process)
         return process, self.service.arrivals(before)[0].at - process.started_at
+
+    def until_stored(self, job, process):
+        """Wait until all the queries and URLs of the job's run are in the database."""
+        with self.opened() as database:
+            while True:
+                with database.reading() as tx:
+                    if runs.named(tx, job).intake_at is None:
+                        return
+                require(process.is_running, f"The job was never stored. {process.last_words}")
+                time.sleep(0.25)
 
     def opened(self):
         return closing(Database(self.database))

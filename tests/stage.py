@@ -11,7 +11,7 @@ import nightcrawl
 from nightcrawl.api.run import RunObserver, resume_run
 from nightcrawl.api.store import open_store
 from nightcrawl.sandbox import found, page, prose
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where, load_settings
 
 WALL = "# Sign in\n\nYou must sign in to view this page.\n\nEmail\nPassword\nForgot password?"

@@ -5,7 +5,7 @@ import pytest
 from nightcrawl import SettingsError, plan
 from nightcrawl.job import load_job
 from nightcrawl.providers.search import check_search
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where, load_settings
 from stage import sites, topics
 

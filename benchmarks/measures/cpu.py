@@ -20,7 +20,7 @@ def measure(quick, repeats):
             yield Figure(subject, "CPU per call", process.cpu / calls * 1000, "ms")
             yield Figure(subject, "peak memory", process.peak_mb, "MB")
             yield Figure(subject, "time", process.seconds, "s")
-        yield Figure("Nightcrawl", "CPU against Scrapy's", ours.cpu / scrapy.cpu, "×", ("≤", 0.5))
+        yield Figure("Nightcrawl", "CPU against Scrapy's", ours.cpu / scrapy.cpu, "×", ("≤", 0.33))
         yield Figure("Nightcrawl", "memory against Scrapy's", ours.peak_mb / scrapy.peak_mb, "×", ("≤", 1))
         yield Figure("Bare aiohttp", "CPU against Scrapy's", bare.cpu / scrapy.cpu, "×")
 

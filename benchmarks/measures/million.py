@@ -1,7 +1,7 @@
 """A million URLs from a sheet, most of them on one slow domain, and the plans of the loop's statements at that size.
 
 Nine rows in ten are on a domain that is allowed one call in two seconds, and the rest are spread over 5,000 others.
-The run takes in the sheet, on both databases side by side, and is interrupted at its first call. Then, on one database
+The run takes in the sheet, on both databases side by side, and is interrupted once it is stored. Then, on one database
 at a time, `resume` works on it for 20 s at the account's usual Fetch limit and is asked for its `status` meanwhile.
 Last it is taken up with `run`, which has to read the sheet to know that the work is the same. Times are from the start
 of the process. The limit counts as filled by all the accepted fetches, the slow domain's too.
@@ -23,16 +23,15 @@ from sqlalchemy import func, select
 import plans
 from figures import Figure, require
 from nightcrawl.api.run import RunObserver, resume_run
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where
 from nightcrawl_db.schema import calls, results, tasks
 from past import run_nightly
-from scene import Scene, queries, urls_found
+from scene import SLOW, URLS_OF_ROWS, Scene, queries, urls_found, write_urls
 from service import accepted_rate
 from trial import POSTGRES, SQLITE, Trial
 
 FETCH_QPS = 25
-SLOW = "slow.example"
 SEARCHES, QUESTIONS = queries(300), 10
 
 _SIGNS = {
@@ -59,10 +58,9 @@ def measure(quick, _repeats):
         with ThreadPoolExecutor() as pool:
             intakes = {engine: pool.submit(_take_in, trial, rows, nights) for engine, trial in trials.items()}
         for engine, trial in trials.items():
-            process, waited = intakes[engine].result()
-            yield Figure(engine, f"taking in {rows:,} URLs: first call", waited, "s")
-            yield Figure(engine, "taking them in: CPU", process.cpu, "s")
-            yield Figure(engine, "taking them in: peak memory", process.peak_mb, "MB", ("<", 250))
+            yield Figure(
+                engine, f"storing {rows:,} URLs: peak memory", intakes[engine].result().peak_mb, "MB", ("<", 250)
+            )
             yield from _resume(trial, engine, rows, seconds)
             process, waited = trial.start_calling("run", "million.yaml")
             _interrupt(process)
@@ -77,24 +75,22 @@ def _take_in(trial, rows, nights):
     to_reuse = [urls_found(query)[0] for query in SEARCHES[::10]]
     trial.nightcrawl("run", trial.job("earlier", urls=to_reuse)).wait()
     trial.change_scene(Scene(search_qps=0.5, fetch_qps=FETCH_QPS))
-    process, waited = trial.start_calling("run", _write_job(trial, rows))
+    process, _ = trial.start_calling("run", _write_job(trial, rows))
+    trial.until_stored("million", process)
     _interrupt(process)
-    return process, waited
+    return process
 
 
 def _write_job(trial, rows):
-    with (trial.folder / "urls.csv").open("w") as sheet:
-        sheet.write("domain,number\n")
-        sheet.writelines(f"{SLOW if row % 10 else f'other{row // 10 % 5000}.example'},{row}\n" for row in range(rows))
     return trial.job(
         "million",
-        rows="urls.csv",
+        rows=write_urls(trial.folder / "urls.csv", rows),
         queries=[
             *SEARCHES[:-QUESTIONS],
             *({"query": query, "question": "Where were the notes first published?"} for query in SEARCHES[-QUESTIONS:]),
         ],
         answer={},
-        urls=["https://{domain}/articles/{number}"],
+        urls=[URLS_OF_ROWS],
         fetch={"pages": 1, "domains": {SLOW: 0.5}},
         retry={"backoff": "100ms"},
         budget={"calls": 10 * rows},
@@ -117,7 +113,7 @@ def _resume(trial, engine, rows, seconds):
     urls = trial.status("million")["urls"]
     require(sum(urls.values()) >= rows and urls["content_received"] >= len(fetches) * 0.9, f"URLs are missing: {urls}")
     yield Figure(engine, "`resume`: first call", waited, "s", ("≤", 2))
-    yield Figure(engine, "share of the Fetch limit", share, "%", ("≥", 94))
+    yield Figure(engine, "share of the Fetch limit", share, "%", ("≥", 96))
     yield Figure(engine, "peak memory", process.peak_mb, "MB", ("<", 250))
     yield Figure(engine, "`status`", asking.seconds, "s", ("≤", 2))
     yield Figure(engine, "from SIGINT to the exit", stopping, "s")

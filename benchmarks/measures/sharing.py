@@ -1,7 +1,7 @@
 """Two processes with a job each, on one account that allows five fetches a second, beside Scrapy.
 
 Each job makes 10 searches and fetches the 100 results. Each process is told the account's limit, as it would be if it
-ran alone: for Scrapy that is a steady DOWNLOAD_DELAY at the pace that Nightcrawl keeps, 96% of the limit, with its
+ran alone: for Scrapy that is a steady DOWNLOAD_DELAY at the pace that Nightcrawl keeps, 97% of the limit, with its
 usual retries. The sandbox counts the refusals. A page is lost if its text is missing when both processes have ended.
 
 Scrapy is also run with two a second given to each process, which is the mend for one who knows how many will run.

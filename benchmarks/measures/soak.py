@@ -1,64 +1,83 @@
-"""200 kills at random instants over three processes, with faults from the sandbox, checked against its own bill.
+"""1,000 kills at random instants over three processes, with faults from the sandbox, checked against its own bill.
 
-Three processes share a run of 40 searches and 400 pages. Each gets SIGKILL and is started again, over and over: one
-time in ten while it starts, and otherwise after working for up to twice as long as it took to start, so that on a slow
-machine too it gets something done. The sandbox has limits, 404s, walls, 5xxs and 429s, and drops some connections after
-billing them. Run follows run, on each database, until there have been 200 kills of processes at work, so kills also
+Three processes share a run of 40 searches, 400 pages, 10 questions to a model, and a crawl of 60 pages of an endless
+site. Each gets SIGKILL and is started again, over and over: one time in ten while it starts, and otherwise after
+working for up to as long as it took to start, so that on a slow machine too it gets something done.
+The sandbox has limits, 404s, walls, 5xxs and 429s, and drops some connections after billing them.
+Run follows run, on each database, until there have been 500 kills of processes at work, so kills also
 fall on the making of a run, on its ending and on the writing of its outputs.
 
 Each run first has a cap too low for its work, on calls and on cost by turns, and must stop there. Then the cap is
 raised, and it must finish. At both stops the ledger that the run wrote out is held against what the sandbox heard, for
-each query and URL. At the end every page must have the text, or the gap, that the sandbox gave it.
+each query and URL. At the end every page must have the text, or the gap, that the sandbox gave it, the
+crawl must have exactly its pages, and every question must have a cited answer.
 """
 
 import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from itertools import count
+from math import ceil
 from signal import SIGKILL
 
 from figures import Figure, require
 from scene import RESULTS, Scene, is_missing, is_wall, queries, text_of, urls_found
+from service import Arrival
 from trial import ENGINES, EVERY_RESULT, Trial, rows_of
+from website import Site, page, plain
 
-PROCESSES = 3
+PROCESSES, QUESTIONS, CRAWLED = 3, 10, 60
 _MOST_LIVES = 100  # of one process, before its run counts as never ending
 _AT_WORK = "kills of a process at work"
 _FAULTS = (
     _UNENTERED := "calls heard but not in the ledger",
-    _UNBRACKETED := "queries and URLs whose bill is outside the bracket",
+    _OUT_OF_BOUNDS := "queries and URLs whose bill is outside its bounds",
     _REBOUGHT := "replies stored and then bought again",
     _MISCOUNTED := "stops at which `status` and the ledger differ",
     _OVER_CAP := "calls past a cap",
     _LOST := "pages lost or wrong",
+    _MISCRAWLED := "crawled pages lost, wrong or past max_pages",
+    _UNANSWERED := "questions without a cited answer",
 )
 
 
 def measure(quick, _repeats):
-    kills, searches = (10, 10) if quick else (200, 40)
+    kills, searches = (10, 10) if quick else (500, 40)
     for engine in ENGINES:
-        with Trial(Scene(search_qps=20, fetch_qps=100, faulty=True), engine) as trial:
+        with Trial(Scene(search_qps=20, fetch_qps=100, faulty=True), engine) as trial, Site() as site:
+            site.pages, site.otherwise = {"/robots.txt": plain("")}, _endless
+            trial.environment["NIGHTCRAWL_PRIVATE_HOSTS"] = "127.0.0.1"
             # At one unit a call, a cap on cost is a cap on the bill.
             trial.environment |= {"NIGHTCRAWL_SEARCH_PRICE": "1000", "NIGHTCRAWL_FETCH_PRICE": "1000"}
             found = Counter()
             for number in count():
-                found.update(_soak(trial, f"soak{number}", searches, "cost" if number % 2 else "calls"))
+                found.update(_soak(trial, site, f"soak{number}", searches, "cost" if number % 2 else "calls"))
                 if found[_AT_WORK] >= kills and number:
                     break
         targets = {_AT_WORK: ("≥", kills)} | dict.fromkeys(_FAULTS, ("=", 0))
         yield from (Figure(engine, name, value, target=targets.get(name)) for name, value in found.items())
 
 
-def _soak(trial, run, searches, capped):
+def _endless(visit):
+    folder, _, number = visit.target.rpartition("/")
+    return page(f"Berth {folder}/{number} is free.", [f"{folder}/{number}{digit}" for digit in "012"], delay=0.1)
+
+
+def _soak(trial, site, run, searches, capped):
+    site.visits.clear()
     wanted, cap, before = queries(searches, run), searches * RESULTS * 2 // 3, trial.service.heard()
+    asked, rest = wanted[:QUESTIONS], wanted[QUESTIONS:]
     job = trial.job(
         run,
-        queries=wanted,
+        queries=[*({"query": query, "question": f"Where were {query} first published?"} for query in asked), *rest],
+        answer={},
+        crawl=[{"url": f"{site.url}/{run}/1", "max_pages": CRAWLED}],
         fetch=EVERY_RESULT,
         retry={"attempts": 12, "backoff": "50ms"},
         budget={capped: cap},
-        outputs=[{"path": f"{run}-{table}.jsonl", "table": table} for table in ("calls", "results")],
+        outputs=[{"path": f"{run}-{table}.jsonl", "table": table} for table in ("calls", "results", "queries")],
     )
     found = Counter()
     # `run` would start anew once the cap is spent, so it is used only until the first call.
@@ -68,24 +87,31 @@ def _soak(trial, run, searches, capped):
         require(_live(trial.nightcrawl("run", job), found, 0.2) == -SIGKILL, "The run ended before it had begun.")
 
     found.update(_kill_until_exit(trial, 3, "resume", run))
-    status, arrivals = trial.status(run), trial.service.arrivals(before)
+    status, arrivals = trial.status(run), _heard(trial, site, before)
     require(status["reason"] == "budget", f"The cap did not stop the run: {status}")
     found.update(_audit(trial, run, status, arrivals))
-    calls, bill = status["calls"], sum(arrival.billed for arrival in arrivals)
-    spent = {"calls": (calls["total"], len(arrivals)), "cost": (calls["billed"] + calls["unknown"], bill)}
+    booked = sum(Decimal(str(row["cost"])) for row in rows_of(trial.folder / f"{run}-calls.jsonl"))
+    bill = sum(arrival.billed for arrival in arrivals if arrival.lane != "chat")  # a turn costs a thousandth of that
+    spent = {"calls": (status["calls"]["total"], len(arrivals)), "cost": (ceil(booked), bill)}
     found[_OVER_CAP] = max(0, max(spent[capped]) - cap)
 
     found.update(_kill_until_exit(trial, 0, "resume", run, f"--max-{capped}", str(1000 * cap)))
-    status, arrivals = trial.status(run), trial.service.arrivals(before)
+    status, arrivals = trial.status(run), _heard(trial, site, before)
     require((status["run"], status["state"]) == (f"{run}@1", "finished"), f"The run did not finish: {status}")
     found.update(_audit(trial, run, status, arrivals))
     rows = rows_of(trial.folder / f"{run}-results.jsonl")
     kept = {row["url"]: row["content"] or row["reason"] for row in rows}
     found[_LOST] = sum(kept.get(url) != _given(url) for query in wanted for url in urls_found(query))
+    crawled = {url: text for url, text in kept.items() if url.startswith(site.url)}
+    right = sum(f"Berth {url.removeprefix(site.url)} is free." in text for url, text in crawled.items())
+    found[_MISCRAWLED] = abs(CRAWLED - right) + len(set(site.targets) - {url.removeprefix(site.url) for url in crawled})
+    cited = sum(row["status"] == "cited" for row in rows_of(trial.folder / f"{run}-queries.jsonl"))
+    found[_UNANSWERED] = len(asked) - cited
     found.update(
         {
             "runs that stopped at their cap, then finished": 1,
-            "pages wanted": searches * RESULTS,
+            "pages wanted": searches * RESULTS + CRAWLED,
+            "questions": len(asked),
             "calls answered with a 5xx or a 429": sum(each.status == 429 or each.status >= 500 for each in arrivals),
             "billed, by the ledger": status["calls"]["billed"],
             "billed, by the sandbox": sum(arrival.billed for arrival in arrivals),
@@ -95,13 +121,18 @@ def _soak(trial, run, searches, capped):
     return found
 
 
+def _heard(trial, site, before):
+    visits = [Arrival("fetch", site.url + visit.target, visit.at, 200, billed=False) for visit in site.visits]
+    return trial.service.arrivals(before) + visits
+
+
 def _kill_until_exit(trial, exit_code, *arguments):
     """Keep several processes on a command, killing and replacing each until one in its place ends by itself."""
 
     def keep_one():
         kills = Counter()
         for _ in range(_MOST_LIVES):
-            if _live(process := trial.nightcrawl(*arguments), kills, 2) != -SIGKILL:
+            if _live(process := trial.nightcrawl(*arguments), kills, 1) != -SIGKILL:
                 break
         process.wait(expect=exit_code)
         return kills
@@ -129,11 +160,13 @@ def _audit(trial, run, status, arrivals):
         Counter(row["target"] for row in ledger if row["billing"] == word) for word in ("billed", "unknown", "free")
     )
     heard, bill = Counter(each.target for each in arrivals), Counter(each.target for each in arrivals if each.billed)
+    # A question takes several turns.
+    bought = [row["target"] for row in ledger if row["billing"] == "billed" and row["kind"] != "chat"]
     said = status["calls"]
     return {
         _UNENTERED: (heard - billed - unknown - free).total(),
-        _UNBRACKETED: len(billed - bill) + len(bill - billed - unknown),
-        _REBOUGHT: billed.total() - len(billed),
+        _OUT_OF_BOUNDS: len(billed - bill) + len(bill - billed - unknown),
+        _REBOUGHT: len(bought) - len(set(bought)),
         _MISCOUNTED: int(
             (said["billed"], said["unknown"], said["free"]) != (billed.total(), unknown.total(), free.total())
         ),

@@ -10,7 +10,7 @@ import pytest
 from nightcrawl.errors import JobError
 from nightcrawl.job import AnswerRules, Rules, limits, load_job
 from nightcrawl.plan import make_plan
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where, load_settings
 
 STARTED = datetime(2030, 3, 10, 20, 0, tzinfo=UTC)

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from nightcrawl.providers import Failure, Reply
 from nightcrawl.scheduler.tick import Ending
-from nightcrawl.scheduler.work.start import Flags
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl_db import schema
 from nightcrawl_db.enums import Billing, Lane, RunState, Stop
 from nightcrawl_db.queue import tallies

@@ -21,8 +21,8 @@ PATIENCE = 600.0
 """Seconds for which a locked or absent database is waited out."""
 _LEAST_PATIENCE = 2.0
 
-_WRITE_LOCK = 0x6E69676874  # "night"
-_TICK_LOCK = _WRITE_LOCK + 1
+WRITE_LOCK = 0x6E69676874  # "night"
+TICK_LOCK = WRITE_LOCK + 1
 
 
 def parse_address(address: str) -> URL:
@@ -82,7 +82,7 @@ class Database:
         """
 
         def lock() -> float:
-            now = postgres.clock_after(begun.connection, f"SELECT pg_advisory_xact_lock({_TICK_LOCK})")
+            now = postgres.clock_after(begun.connection, f"SELECT pg_advisory_xact_lock({TICK_LOCK})")
             return self._clock() if self._clock else now
 
         if not self.file:
@@ -98,7 +98,7 @@ class Database:
 
     @contextmanager
     def _writing(self, lock: str) -> Iterator[Transaction]:
-        locking = f"{postgres.BEGIN_WRITING}; SELECT {lock}({_WRITE_LOCK})"
+        locking = f"{postgres.BEGIN_WRITING}; SELECT {lock}({WRITE_LOCK})"
         try:
             with self._begin("BEGIN IMMEDIATE" if self.file else locking) as tx:
                 yield tx

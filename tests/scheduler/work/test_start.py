@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from nightcrawl import UsageError
-from nightcrawl.scheduler.work.start import Flags, StartMode
+from nightcrawl.scheduler.work.limits import Flags
+from nightcrawl.scheduler.work.start import StartMode
 from simulation import REFUSED
 from stage import sites, topics
 

@@ -9,8 +9,8 @@ from nightcrawl.job import FetchRules
 from nightcrawl_db.enums import Channel
 from nightcrawl_db.queue.throttles import DomainThrottle, LaneThrottle
 
-# Against a strict one-second window, this leaves 40 ms for the network's jitter.
-MARGIN = 0.96
+# Against a strict one-second window, this leaves 27 ms for the network's jitter, and a site gets 40.
+MARGIN, _SITE_MARGIN = 0.973, 0.96
 _SLOWEST = 8.0
 FORGIVEN_AFTER = 600.0
 FAILURES_THAT_MAKE_AN_OUTAGE = 5
@@ -103,13 +103,13 @@ def domain_called(throttle: DomainThrottle, at: float, limit: float, crawl_delay
         throttle.slowdown = 1.0
     throttle.called_at = at
     if crawl_delay:
-        throttle.held_until = at + crawl_delay / MARGIN
+        throttle.held_until = at + crawl_delay / _SITE_MARGIN
     throttle.next_at = domain_opening(throttle, limit)
 
 
 def domain_opening(throttle: DomainThrottle, limit: float) -> float:
     """When the domain may next be called at this pace. What the site itself has asked for holds at any pace."""
-    return max((throttle.called_at or 0) + throttle.slowdown / (limit * MARGIN), throttle.held_until or 0)
+    return max((throttle.called_at or 0) + throttle.slowdown / (limit * _SITE_MARGIN), throttle.held_until or 0)
 
 
 def domain_refused(throttle: DomainThrottle, until: float) -> None:
