@@ -60,7 +60,8 @@ def test_the_commands_and_their_flags():
         "costs": names(f"--since --json {WHERE}"),
         "prune": names(f"--older-than --yes {WHERE}"),
         "doctor": names(f"--live --model --notify {WHERE}"),
-        "mcp": names(f"--max-cost {WHERE}"),
+        "copy": set(),
+        "mcp": names(f"--max-cost --model {WHERE}"),
         "schema": set(),
         "completion": set(),
     }
