@@ -1,12 +1,16 @@
 """Every job in `jobs/`, the READMEs and the docs runs in the sandbox as it is written."""
 
 import re
+import shlex
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import nightcrawl
+from nightcrawl.cli import cli
 from nightcrawl.job import load_job
 
 ROOT = Path(__file__).parents[1]
@@ -23,10 +27,13 @@ JOBS |= {f"{page.name}:{n}": text for page in PAGES for n, text in enumerate(blo
 
 @pytest.fixture
 def jobs(tmp_path, monkeypatch):
-    """A copy of `jobs/`, whose sheets the docs' examples may name too."""
+    """A copy of `jobs/`. Its sheet, which the docs' examples name too, is cut to two rows for speed."""
     monkeypatch.setenv("NIGHTCRAWL_FETCH_QPS", "1000")
     monkeypatch.chdir(tmp_path)
-    return shutil.copytree(ROOT / "jobs", tmp_path / "jobs", ignore=shutil.ignore_patterns("out"))
+    jobs = shutil.copytree(ROOT / "jobs", tmp_path / "jobs", ignore=shutil.ignore_patterns("out"))
+    header, first, *_, last = (jobs / "vendors.csv").read_bytes().splitlines(keepends=True)
+    (jobs / "vendors.csv").write_bytes(header + first + last)
+    return jobs
 
 
 def test_the_examples_are_found():
@@ -53,3 +60,16 @@ def test_the_demo_fills_its_sheet_and_shows_an_inferred_value_a_gap_and_a_login_
     rows = nightcrawl.table(status).to_pylist()
     assert "login_wall" in {row["reason"] for row in rows}
     assert any(row["alternative"] and row["state"] == "content_received" for row in rows)
+
+
+@pytest.mark.parametrize(("page", "job"), [("sheet.md", "sheet.md:1"), ("tables.md", "jobs/vendors.yaml")])
+def test_the_commands_on_a_page_about_tables_work_as_typed(jobs, monkeypatch, page, job):
+    monkeypatch.chdir(jobs)
+    monkeypatch.setattr(signal, "signal", lambda *_: signal.SIG_DFL)  # `run` would keep its handlers
+    Path("vendors.yaml").write_text(JOBS[job], encoding="utf-8")
+    nightcrawl.run("vendors.yaml", sandbox=True)
+    lines = [shlex.split(line, comments=True) for line in "".join(blocks(ROOT / "docs" / page, "sh")).splitlines()]
+    assert len(lines) > 4
+    for _, *words in lines:
+        result = CliRunner().invoke(cli, [*words, "--sandbox"], catch_exceptions=False)
+        assert result.exit_code == 0, result.output

@@ -77,7 +77,9 @@ def search_run(
         return all(phrase.search(stems) for phrase in with_them) and not any(phrase.search(stems) for phrase in without)
 
     found = _search(database, wanted, sought, scope, search.count, allows, accepts)
-    return [Hit(parse_url(page.url), None, None, None, page.title, None, passage, None, None) for page, passage in found]
+    return [
+        Hit(parse_url(page.url), None, None, None, page.title, None, passage, None, None) for page, passage in found
+    ]
 
 
 def _search(

@@ -5,8 +5,8 @@ from shutil import copy
 import pytest
 
 import nightcrawl
-from nightcrawl_db import runs
 from nightcrawl.sandbox import found, result
+from nightcrawl_db import runs
 
 pytestmark = pytest.mark.on("sqlite")
 

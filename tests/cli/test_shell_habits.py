@@ -155,5 +155,8 @@ def test_an_invalid_argument_is_a_closed_pipe_on_windows_alone(monkeypatch):
 @pytest.mark.on("sqlite")
 def test_an_export_never_replaces_the_database(night, shell):
     night.run(urls=sites(1))
-    assert "the database itself" in shell("export", "job", "-o", os.environ["NIGHTCRAWL_DB"], "--format", "csv", code=2).err
+    assert (
+        "the database itself"
+        in shell("export", "job", "-o", os.environ["NIGHTCRAWL_DB"], "--format", "csv", code=2).err
+    )
     assert len(night.rows()) == 1

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nightcrawl.errors import JobError
 from nightcrawl.evidence.urls import normalised_url
-from nightcrawl.job import Crawl, Filter, Search
+from nightcrawl.job import Crawl, Filter, Layout, Search
 from nightcrawl.job.values.addresses import is_ordinary_url
 from nightcrawl.providers.search import search_request
 from nightcrawl.settings import Where, load_settings
@@ -46,7 +46,11 @@ def test_plain_queries_come_first_then_row_by_row_and_then_urls_likewise(load):
         ("url1", 1, "https://a.example/"),
         ("url1", 2, "https://b.example/"),
     ]
-    assert job.templates == (("1", "{v} one"), ("two", "{v} two"), ("url1", "https://{v}.example/"))
+    assert Layout.from_json(job.layout).templates == (
+        ("1", "{v} one"),
+        ("two", "{v} two"),
+        ("url1", "https://{v}.example/"),
+    )
 
 
 def test_a_placeholder_is_a_name_in_any_script_and_a_cells_braces_are_text(only):

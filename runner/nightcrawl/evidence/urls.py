@@ -3,8 +3,8 @@
 Only differences that cannot mean another resource are removed. Paying twice for one page is cheap; passing one page off
 as another is not. So query order, path case, `%2F`, `+` and a trailing slash all stay.
 
-Stored pages are keyed by this spelling, so a change to it needs a migration. That is why yarl only spells hosts here: it
-decodes reserved characters, such as `%2F` in a query, and a new release of it could respell every stored page.
+Stored pages are keyed by this spelling, so a change to it needs a migration. That is why yarl only spells hosts here.
+It decodes reserved characters, such as `%2F` in a query, and a new release of it could respell every stored page.
 """
 
 import re

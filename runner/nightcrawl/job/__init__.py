@@ -7,7 +7,7 @@ from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
 from nightcrawl.job.query import Query, ValueKind, ValueType
-from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules, WatchRules
+from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, RetryRules, Rules
 from nightcrawl.job.search import Filter, Search, Unsupported
 from nightcrawl.job.values.deadlines import deadline_instant
 from nightcrawl.job.values.quantities import parse_cost, parse_duration
@@ -25,7 +25,6 @@ __all__ = [
     "Job",
     "JobText",
     "Layout",
-    "Output",
     "Query",
     "RetryRules",
     "Rules",
@@ -34,7 +33,6 @@ __all__ = [
     "Unsupported",
     "ValueKind",
     "ValueType",
-    "WatchRules",
     "deadline_instant",
     "load_job",
     "parse_cost",

@@ -30,10 +30,6 @@ class Job:
     """It has a `name` key, and is not named after its file."""
     path: Path | None
     rules: Rules
-    columns: tuple[str, ...]
-    """The sheet's trimmed headers, in the order of each row's cells."""
-    templates: tuple[tuple[str, str], ...]
-    """The label and text of each query, crawl and URL that is made once for every row."""
     layout: str
     """JSON, for a run to store. `Layout.from_json` reads it."""
     providers: frozenset[tuple[str, str]]

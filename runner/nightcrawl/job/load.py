@@ -74,8 +74,6 @@ def load_job(
         is_named=job.text("name") is not None,
         path=path,
         rules=rules,
-        columns=layout.columns,
-        templates=layout.templates,
         layout=layout.to_json(),
         providers=frozenset(_providers(work, sheet, rules, queries)),
         warnings=faults.warnings,

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from nightcrawl.errors import JobError
+from nightcrawl.job import Layout
 
 STARTED = datetime(2030, 3, 10, tzinfo=UTC)
 CLEAN = 'id,vendor\n007,Zoë Labs\n008,"青云, Inc"\n'
@@ -60,7 +61,7 @@ def test_a_bad_row_is_a_gap_and_the_rest_go_on(load):
 
 def test_a_column_with_cells_but_no_header_is_kept(load):
     job = load(",vendor,,note\n1,Aster,,x\n")
-    assert (job.columns, cells(job)) == (("column_1", "vendor", "note"), [("1", "Aster", "x")])
+    assert (Layout.from_json(job.layout).columns, cells(job)) == (("column_1", "vendor", "note"), [("1", "Aster", "x")])
 
 
 @pytest.mark.parametrize("label", ["gb18030", "GBK", "cp936", "gb2312"])
@@ -99,7 +100,10 @@ def test_a_sheet_changed_after_loading_changes_nothing(load, tmp_path):
 
 def test_inline_rows_may_differ_in_their_columns(load):
     job = load(rows="[{vendor: no, id: 007}, {Vendor: 1.10, note: x}]")
-    assert (job.columns, cells(job)) == (("vendor", "id", "note"), [("no", "007", ""), ("1.10", "", "x")])
+    assert (Layout.from_json(job.layout).columns, cells(job)) == (
+        ("vendor", "id", "note"),
+        [("no", "007", ""), ("1.10", "", "x")],
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from nightcrawl.errors import JobError
-from nightcrawl.job import limits
+from nightcrawl.job import Layout, limits
 
 STARTED = datetime(2030, 3, 10, tzinfo=UTC)
 CLEAN = 'id,vendor\n007,Zoë Labs\n008,"青云, Inc"\n'
@@ -24,7 +24,7 @@ def test_workbook_cells_read_as_a_person_would_type_them(load, workbook):
         sheet.write(1, 6 + column, value, workbook.add_format({"num_format": form}))
     workbook.close()
     job = load(rows="rows.xlsx")
-    assert job.columns[1] == "2024"
+    assert Layout.from_json(job.layout).columns[1] == "2024"
     assert cells(job) == [
         ("007", "12", "0.3", "13800138000", "TRUE", "0.0000001", "2030-01-02", "06:30:00", "36:00:00")
     ]

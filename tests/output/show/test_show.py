@@ -61,7 +61,7 @@ def test_each_page_says_why_it_has_its_state(scene, said):
     )
     assert wall.index("Rejected text") < wall.index("Forgot password?")
     assert "could not be read this time" in lost and "HTTP 404" in lost and "free" in lost and "exist" not in lost
-    assert "content_received" in read and '"Parquet export" (id 1): rank 3, a stand-in' in read
+    assert "content_received" in read and '"Parquet export" (id 1): rank 3, in place of an unavailable page' in read
     assert read.index("HTTP 503") < read.index("Try later") < read.index("HTTP 200") < read.index("It exports Parquet.")
     assert "discovered (not_needed)" in spare and "not the page's own text" in spare and "calls: none" in spare
     assert "discovered (filtered)" in off

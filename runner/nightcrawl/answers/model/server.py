@@ -103,7 +103,9 @@ class Traits:
     def __or__(self, other: "Traits") -> "Traits":
         """What either has learnt."""
         ours, theirs = asdict(self), asdict(other)
-        limits: dict[str, Any] = {name: min(filter(None, (ours[name], theirs[name])), default=None) for name in ("room", "max_tokens")}
+        limits: dict[str, Any] = {
+            name: min(filter(None, (ours[name], theirs[name])), default=None) for name in ("room", "max_tokens")
+        }
         silent_in = tuple(sorted({*self.silent_in, *other.silent_in}))[:_SILENT_QUESTIONS]
         most = {name: max(ours[name], theirs[name]) for name in ours if name not in limits}
         return replace(Traits(**most | limits), silent_in=silent_in)

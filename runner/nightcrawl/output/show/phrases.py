@@ -68,7 +68,7 @@ def search_state(search: Outcome | None) -> str:
 
 
 def role(result: Result) -> list[str]:
-    marks = {"a stand-in": result.alternative, "added by the model": result.by_model}
+    marks = {"in place of an unavailable page": result.alternative, "added by the model": result.by_model}
     return [mark for mark, applies in marks.items() if applies]
 
 

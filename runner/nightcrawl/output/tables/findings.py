@@ -64,7 +64,7 @@ class Page:
 
     @property
     def title(self) -> str | None:
-        """A wall's title is not the page's, so only a readable page goes by its own."""
+        """A login page's title is not the page's, so only a readable page goes by its own."""
         found = self.hit.title if self.hit else None
         return (self.outcome.title or found if self.is_read else found or self.outcome.title) or None
 
