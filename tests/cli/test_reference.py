@@ -42,7 +42,8 @@ def test_the_manual_gives_each_command_as_its_help_does(shell):
     for words in entries:
         text = shell(words[1], "--help").out
         assert words == entry(text).split(), f"Put this in docs/commands.md:\n\n{entry(text)}"
-        expected = {"init": [], "schema": [], "completion": [], "find": [word for word in shared if word != "-v,"]}
+        expected = {name: [] for name in ("init", "copy", "schema", "completion")}
+        expected["find"] = [word for word in shared if word != "-v,"]
         assert "".join(SHARED.findall(text)).split() == expected.get(words[1], shared)
 
 

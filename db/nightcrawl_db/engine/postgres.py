@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from zlib import crc32
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 
 from nightcrawl_db.errors import AwayError, BusyError, CancelledError, StoreError
 
@@ -114,7 +114,7 @@ def lift_time_limits(connection: Connection) -> None:
 
 
 def load(connection: Connection, table: Table, batches: Iterable[Sequence[tuple[Any, ...]]]) -> None:
-    """Fill an empty table with rows that have their ids already."""
+    """Fill an empty table. No id comes from a sequence, so there is none to set."""
     quoted = connection.dialect.identifier_preparer.quote
     name, columns = quoted(table.name), ", ".join(quoted(column.name) for column in table.c)
     driver: Any = connection.connection.driver_connection
@@ -122,9 +122,6 @@ def load(connection: Connection, table: Table, batches: Iterable[Sequence[tuple[
         for batch in batches:
             for row in batch:
                 copy.write_row(row)
-    for column in table.primary_key:
-        if sequence := connection.scalar(select(func.pg_get_serial_sequence(name, column.name))):
-            connection.execute(select(func.setval(sequence, func.max(column))))
     connection.exec_driver_sql(f"ANALYZE {name}")
 
 
