@@ -1,7 +1,6 @@
 """A run's report, as one self-contained HTML file or as Markdown."""
 
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from nightcrawl.errors import UsageError
@@ -28,5 +27,4 @@ def render_report(tx: Transaction, run: Run, status: Status, path: Path, file: B
     from nightcrawl.output.report.rendering import render_html, render_markdown
 
     render = render_html if path.suffix.lower() == ".html" else render_markdown
-    with TemporaryFile() as scratch:
-        file.writelines(piece.encode() for piece in render(gather(tx, run, status, scratch)))
+    file.writelines(render(gather(tx, run, status, where)))

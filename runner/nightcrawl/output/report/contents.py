@@ -1,58 +1,163 @@
 """Everything that a report says, gathered in one pass over the run."""
 
-import pickle
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import IO
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
 from nightcrawl.job import Layout, Rules
-from nightcrawl.output import wording
+from nightcrawl.money import format_money
 from nightcrawl.output.changes.diff import read_news
-from nightcrawl.output.changes.news import Diff
-from nightcrawl.output.report.entries import Entry, entry_of
-from nightcrawl.output.report.labels import TRIAL
-from nightcrawl.output.report.matrix import Matrix
-from nightcrawl.output.report.totals import Totals
+from nightcrawl.output.changes.rows import Rows
+from nightcrawl.output.hints import command_line
+from nightcrawl.output.language import is_chinese
+from nightcrawl.output.report.entries import Entries, Kind, status_of
+from nightcrawl.output.report.gaps import Cause, Causes
+from nightcrawl.output.report.news import MOST_OF_A_KIND, News, NewsWriter
+from nightcrawl.output.report.tables import Cell, Table, Tables
+from nightcrawl.output.report.words import Words
 from nightcrawl.output.status import Status
-from nightcrawl.output.tables.findings import read_findings
+from nightcrawl.output.tables.findings import Finding, read_findings
+from nightcrawl.settings import Where
 from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
+
+_MOST_SITES = 200
+_MOST_EXAMPLES = 3
 
 
 @dataclass(frozen=True, slots=True)
+class GapTotal:
+    cause: Cause
+    count: int
+    examples: list[Cell]
+
+
+@dataclass(frozen=True, slots=True)
+class SiteTotal:
+    site: str
+    causes: list[str]
+    pages: int
+
+
+@dataclass(frozen=True)
 class Contents:
+    words: Words
     job: str
     status: Status
-    cautions: list[str]
-    headline: str
+    state: str
     started: str
+    cost: str
+    cautions: list[str]
+    unfinished: Cause | None
+    figures: list[tuple[Kind, int]]  # of every cell, so they add up to `total`
+    news: News | None
+    tables: list[Table]
+    names: dict[int, str]  # of the input's rows
+    cells: list[Cell]
+    gaps: list[GapTotal]
+    sites: list[SiteTotal]
     facts: list[tuple[str, str]]
-    since: Diff | None
-    totals: Totals
-    matrix: Matrix
-    entries: Iterator[Entry]
+    commands: dict[str, str]  # that give what the report leaves out
+
+    @property
+    def total(self) -> int:
+        return sum(count for _, count in self.figures)
 
 
-def gather(tx: Transaction, run: Run, status: Status, scratch: IO[bytes]) -> Contents:
-    """The totals come first in a report and are known last, so the entries wait in `scratch`."""
-    zone = Rules.model_validate_json(run.rules).zone
-    since = read_news(tx, run)
-    totals, matrix = Totals(), Matrix(Layout.from_json(run.layout))
-    for number, finding in enumerate(read_findings(tx, run, with_changes=since is not None), 1):
-        entry = entry_of(finding, number, matrix.name_of(finding), zone)
-        totals.add(finding, entry)
-        matrix.add(finding, entry)
-        pickle.dump(entry, scratch)
-    scratch.seek(0)
+def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
+    words, zone = Words(is_chinese(run)), Rules.model_validate_json(run.rules).zone
+    causes = Causes(run, status, where, words)
+    builder = Tables(Layout.from_json(run.layout), Rows(tx, run), Entries(words, causes, zone), words)
+    totals = _Totals(causes)
+    for finding in read_findings(tx, run):
+        kind, cell = status_of(finding)
+        builder.add(finding, kind, cell)
+        totals.add(finding, causes.of_cell(finding, cell.status)[0] if kind is Kind.GAP else None)
+    tables, names = builder.finish()
+    cells = [cell for table in tables for cell in table.cells()]
+    kinds = sum((table.kinds for table in tables), Counter[Kind]())
+    diff = read_news(tx, run, most=MOST_OF_A_KIND)
+    cost, calls = _cost(status, words), status.calls
     return Contents(
+        words=words,
         job=run.job,
         status=status,
-        cautions=[wording.REHEARSAL] * status.sandbox + [TRIAL] * status.trial,
-        headline=wording.headline(status),
+        state=words(f"state.{status.reason or ('poor' if status.under_min_coverage else status.state)}"),
         started=f"{status.started_at.astimezone(zone):%Y-%m-%d %H:%M %Z}",
-        facts=wording.summary(status),
-        since=since,
-        totals=totals,
-        matrix=matrix,
-        entries=(pickle.load(scratch) for _ in range(totals.entries)),
+        cost=cost,
+        cautions=_cautions(status, words),
+        unfinished=None if status.state is RunState.FINISHED else causes.unfinished,
+        figures=[(kind, kinds[kind]) for kind in Kind if kinds[kind] or kind is Kind.GAP],
+        news=NewsWriter(diff, builder, names, words).news() if diff else None,
+        tables=tables,
+        names=names,
+        cells=cells,
+        gaps=totals.gaps(cells),
+        sites=totals.sites(),
+        facts=[
+            (words("about.pages"), words("about.pages_are", totals.read, failed=f"{totals.failed:,}")),
+            (words("about.calls"), words("about.calls_are", calls.billed, free=calls.free, unknown=calls.unknown)),
+            (words("about.cost"), cost),
+        ],
+        commands={
+            "sheet": command_line(where, "export", run.name, "--table", "sheet", "-o", f"{run.job}.xlsx"),
+            "questions": command_line(where, "export", run.name, "--table", "queries", "-o", f"{run.job}.xlsx"),
+            "pages": command_line(where, "export", run.name, "--table", "results", "-o", f"{run.job}.csv"),
+            "show": command_line(where, "show", run.name, "QUESTION_OR_URL"),
+            "diff": command_line(where, "diff", run.name, "--all"),
+        },
     )
+
+
+def _cost(status: Status, words: Words) -> str:
+    billed, at_most = (format_money(each, status.cost.currency) for each in (status.cost.billed, status.cost.at_most))
+    return billed if billed == at_most else words("about.at_most", billed=billed, at_most=at_most)
+
+
+def _cautions(status: Status, words: Words) -> list[str]:
+    counts = {
+        "sandbox": int(status.sandbox),
+        "trial": int(status.trial),
+        "stored": status.stored or 0,
+        "crawl": status.crawls.cut_short,
+    }
+    return [words(f"caution.{name}", count) for name, count in counts.items() if count]
+
+
+class _Totals:
+    """Of the whole run, however much of it the tables show."""
+
+    def __init__(self, causes: Causes) -> None:
+        self._causes = causes
+        self._gaps: Counter[str] = Counter()
+        self._first: dict[str, Cause] = {}
+        self._seen: set[int] = set()
+        self._sites: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.read = self.failed = 0
+
+    def add(self, finding: Finding, gap: Cause | None) -> None:
+        if gap:
+            self._gaps[gap.key] += 1
+            self._first.setdefault(gap.key, gap)
+        for page in finding.pages:
+            cause = self._causes.of_page(page)
+            if (cause or page.is_read) and page.outcome.id not in self._seen:
+                self._seen.add(page.outcome.id)
+                self.read += page.is_read
+                self.failed += cause is not None
+                if cause and page.outcome.domain:
+                    self._sites[page.outcome.domain][cause.label] += 1
+
+    def gaps(self, cells: list[Cell]) -> list[GapTotal]:
+        shown = defaultdict(list)
+        for cell in cells:
+            if cell.entry.kind is Kind.GAP:
+                shown[cell.entry.causes[0].key].append(cell)
+        return [
+            GapTotal(replace(self._first[key], setting=None, detail=None), count, shown[key][:_MOST_EXAMPLES])
+            for key, count in self._gaps.most_common()
+        ]
+
+    def sites(self) -> list[SiteTotal]:
+        totals = (SiteTotal(site, list(causes), causes.total()) for site, causes in self._sites.items())
+        return sorted(totals, key=lambda total: (-total.pages, total.site))[:_MOST_SITES]

@@ -1,182 +1,195 @@
-"""One query's evidence as the report shows it: small, and without the page texts."""
+"""The evidence behind one cell."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
-from urllib.parse import unquote
+from enum import StrEnum
 
-from nightcrawl.output.changes.change import Change
-from nightcrawl.output.printable import one_line
-from nightcrawl.output.report.labels import CAUSES, Showing
+from nightcrawl.output.report.gaps import Cause, Causes
+from nightcrawl.output.report.text import clipped, gist, legible, plain
+from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Finding, Lead, Page, State
-from nightcrawl_db.enums import Gap, Verdict
+from nightcrawl.output.tables.sheet import Cell, Support, cell_of
 
 _LONGEST_TITLE = 160
-_LONGEST_SUMMARY = 160
-_LONGEST_DETAIL = 300
-_ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
-_WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
+_LONGEST_GIST = 200
+_LONGEST_QUESTION = 400
+_LONGEST_ANSWER = 3000
+_OPENING = 2000  # characters of a page, in which its first words are sought
 
 
-@dataclass(frozen=True, slots=True)
-class Cause:
-    reason: Gap | Lead
-    http_status: int | None = None
-    detail: str | None = None
+class Kind(StrEnum):
+    """What a cell holds. The figures at the top count these, in this order."""
 
-    @property
-    def text(self) -> str:
-        return CAUSES[self.reason] + (f", HTTP {self.http_status}" if self.http_status else "")
+    CITED = "cited"
+    PASSAGE = "passage"
+    READ = "read"  # a page of `urls` or `crawl`
+    INFERRED = "inferred"
+    UNCONFIRMED = "unconfirmed"
+    NO_PASSAGE = "no_passage"
+    NOT_NEEDED = "not_needed"
+    PRUNED = "pruned"
+    GAP = "gap"
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A page: read, unavailable, or only a lead."""
+    """A page: read, unavailable, or only found."""
 
     url: str
     title: str
-    published: date | None
-    cause: Cause | None = None  # None when it was read
-    text: str | None = None  # the excerpt, or a lead's summary
-    showing: Showing | None = None
-    read_on: date | None = None
     notes: tuple[str, ...] = ()
+    text: str | None = None  # the passage, the page's first words, or the search's summary
+    cause: Cause | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Citation:
-    claim: str
-    url: str
+class Claim:
+    claim: str | None
     quote: str
-    rejection: str | None
-    read_on: date | None
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    verdict: Verdict
-    text: str | None  # the answer, or why there is none
-    support: tuple[Citation, ...]
-    rejected: tuple[Citation, ...]
+    url: str
+    is_known: bool  # an address of the model's own making could carry the row's data away, so it is no link
+    notes: tuple[str, ...] = ()
+    rejection: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     number: int
-    heading: str
-    question: str | None
-    row: str | None
-    showing: Showing
-    gap: Cause | None
-    answer: Answer | None
-    tried: tuple[Source, ...]
-    leads: tuple[Source, ...]
+    subject: str | None  # the row's name
+    question: str
+    kind: Kind
+    value: str | None = None
+    gist: str | None = None  # of the passage or the quote
+    url: str | None = None  # where that is from
+    answer: str | None = None
+    query: str | None = None
+    causes: tuple[Cause, ...] = ()
+    accepted: tuple[Claim, ...] = ()
+    rejected: tuple[Claim, ...] = ()
+    read: tuple[Source, ...] = ()
+    unread: tuple[Source, ...] = ()
+    others: tuple[Source, ...] = ()
+    is_cut: bool = False
 
-    @property
-    def tags(self) -> list[str]:
-        """What the filter can choose it by."""
-        tags = [self.showing.value, *sorted({f"met-{page.cause.reason}" for page in self.tried if page.cause})]
-        if self.gap:
-            tags.append(f"gap-{self.gap.reason}")
-        if self.answer:
-            tags.append(self.answer.verdict.value)
-        return tags
-
-
-def entry_of(finding: Finding, number: int, row: str | None, zone: tzinfo | None) -> Entry:
-    tried = tuple(_tried(finding, page, zone) for page in finding.pages if page.state is not State.DISCOVERED)
-    shortfall = finding.shortfall
-    showings = {source.showing for source in tried}
-    best = (each for each in (Showing.PASSAGE, Showing.PRUNED, Showing.SILENT, Showing.READ) if each in showings)
-    heading = finding.pages[0].outcome.target if finding.query.text is None else finding.query.text
-    return Entry(
-        number=number,
-        heading=clipped(heading, _LONGEST_DETAIL) or "(empty)",
-        question=finding.query.question,
-        row=row,
-        showing=Showing.GAP if shortfall else next(best, Showing.LEADS),
-        gap=_cause(shortfall.reason, shortfall.http_status, shortfall.detail) if shortfall else None,
-        answer=_answer(finding, zone),
-        tried=tried,
-        leads=tuple(_lead(page) for page in finding.pages if page.state is State.DISCOVERED),
-    )
-
-
-def clipped(text: str, longest: int) -> str:
-    line = one_line(text)
-    if len(line) <= longest:
-        return line
-    space = line.rfind(" ", longest - 20, longest)
-    return line[: space if space > 0 else longest] + "…"
+    def forms(self) -> Iterator["Entry"]:
+        """Itself and then ever shorter forms, for a report that is short of room."""
+        yield self
+        main = replace(
+            self,
+            query=None,
+            read=() if self.accepted else self.read[:1],
+            unread=self.unread[:2] if self.kind is Kind.GAP else (),
+            others=(),
+            is_cut=True,
+        )
+        yield main
+        best = (claim for claim in self.accepted if claim.url == self.url and self.gist)
+        yield replace(
+            main,
+            answer=None,
+            causes=self.causes[:1],
+            accepted=tuple(replace(claim, claim=None, quote=self.gist or "") for claim in best)[:1],
+            rejected=(),
+            read=tuple(replace(source, text=self.gist) for source in main.read),
+            unread=main.unread[:1],
+        )
+        yield Entry(self.number, self.subject, clipped(self.question, _LONGEST_TITLE), self.kind, is_cut=True)
 
 
-def legible(url: str) -> str:
-    """As a browser shows it: letters of other scripts as themselves. The host stays as it is, so none can pose."""
-
-    def letters(escaped: re.Match[str]) -> str:
-        text = unquote(escaped[0])
-        return text if text.isprintable() and "\ufffd" not in text else escaped[0]
-
-    return _ESCAPED_WORDS.sub(letters, url)
+def status_of(finding: Finding) -> tuple[Kind, Cell]:
+    if finding.query.text is None and not finding.shortfall:
+        return Kind.READ, Cell(Support.NO_PASSAGE)
+    cell = cell_of(finding)
+    return Kind.GAP if cell.is_gap and cell.status is not Lead.NOT_NEEDED else Kind(cell.status), cell
 
 
-def is_web(url: str) -> bool:
-    """Only these become links."""
-    return _WEB.match(url) is not None
+class Entries:
+    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None) -> None:
+        self._words, self._causes, self._zone = words, causes, zone
+
+    def of(self, finding: Finding, number: int, kind: Kind, cell: Cell) -> Entry:
+        query, conclusion = finding.query, finding.conclusion
+        read = sorted((page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != cell.url)
+        sources = tuple(self._read(finding, page, cell) for page in read)
+        claims = self._claims(finding, cell)
+        quote = sources[0].text if kind in (Kind.READ, Kind.PASSAGE) else cell.quote and plain(cell.quote)
+        value = None if cell.value is None else clipped(plain(self._words.value(cell.value)), _LONGEST_ANSWER)
+        answer = conclusion and conclusion.answer and clipped(plain(conclusion.answer), _LONGEST_ANSWER)
+        has_cause = kind not in (Kind.CITED, Kind.PASSAGE, Kind.READ)
+        question = _title(finding.pages[0]) if query.text is None else query.question or query.text
+        return Entry(
+            number=number,
+            subject=None,
+            question=clipped(question, _LONGEST_QUESTION) or self._words("cell.empty"),
+            kind=kind,
+            value=value,
+            gist=quote and gist(quote, finding, _LONGEST_GIST),
+            url=cell.url,
+            answer=answer if value and (answer or "").rstrip(".。") != value.rstrip(".。") else None,
+            query=query.text and query.question and clipped(query.text, _LONGEST_QUESTION),
+            causes=tuple(self._causes.of_cell(finding, cell.status)) if has_cause else (),
+            accepted=tuple(claim for claim in claims if not claim.rejection),
+            rejected=tuple(claim for claim in claims if claim.rejection),
+            read=sources,
+            unread=tuple(
+                Source(page.outcome.target, _title(page), cause=cause)
+                for page in finding.pages
+                if (cause := self._causes.of_page(page))
+            ),
+            others=tuple(self._other(page) for page in finding.pages if page.state is State.DISCOVERED),
+        )
+
+    def _read(self, finding: Finding, page: Page, cell: Cell) -> Source:
+        outcome, words, text = page.outcome, self._words, finding.text_of(page)
+        notes = {
+            "note.stand_in": page.result.alternative,
+            "note.by_model": page.result.by_model,
+            "note.reused": outcome.reused,
+            "note.pruned": text is None,
+        }
+        if finding.query.text is None:
+            passage = text and clipped(plain(text[:_OPENING]), _LONGEST_QUESTION)
+        elif cell.value is not None:
+            passage = None  # the quotes are its evidence
+        else:
+            was_searched = cell.status is Support.NO_PASSAGE
+            found = cell.quote if outcome.target == cell.url else None if was_searched else finding.excerpt_of(text)
+            passage = found and plain(found)
+            notes["note.no_passage"] = text is not None and not passage
+        dates = self._dates(outcome.fetched_at, page.hit.published if page.hit else None)
+        return Source(outcome.target, _title(page), (*dates, *(words(key) for key in notes if notes[key])), passage)
+
+    def _other(self, page: Page) -> Source:
+        summary = page.hit and (page.hit.summary or page.hit.snippet)
+        notes = (self._words(f"note.{page.reason}"), *self._dates(None, page.hit.published if page.hit else None))
+        return Source(page.outcome.target, _title(page), notes, clipped(summary or "", _LONGEST_GIST))
+
+    def _claims(self, finding: Finding, cell: Cell) -> list[Claim]:
+        """A quote that the model gave on several steps counts once. The cell's own comes first."""
+        known = {page.outcome.target for page in finding.pages}
+        last_step = max((made.step for made in finding.claims), default=0)
+        latest = {(made.url, made.quote): made for made in finding.claims}
+        claims = []
+        for made in sorted(latest.values(), key=lambda made: (made.url, made.quote) != (cell.url, cell.quote)):
+            is_withdrawn = cell.value is not None and made.step < last_step and not made.rejection
+            claims.append(
+                Claim(
+                    claim=clipped(made.claim, _LONGEST_QUESTION) if made.claim != made.quote else None,
+                    quote=clipped(plain(made.quote[:_LONGEST_ANSWER]), _LONGEST_ANSWER),
+                    url=made.url,
+                    is_known=made.url in known or made.fetched_at is not None,
+                    notes=(*self._dates(made.fetched_at, None), *[self._words("note.withdrawn")] * is_withdrawn),
+                    rejection=made.rejection and self._words.stored(made.rejection),
+                )
+            )
+        return claims
+
+    def _dates(self, fetched_at: float | None, published: date | None) -> list[str]:
+        read = None if fetched_at is None else datetime.fromtimestamp(fetched_at, self._zone).date()
+        return [self._words(key, day=day) for key, day in (("note.read", read), ("note.published", published)) if day]
 
 
-def _cause(reason: Gap | Lead, http_status: int | None, detail: str | None) -> Cause:
-    # A 404's own words may say that the page does not exist, which one failed read does not show.
-    is_quotable = reason not in (Gap.NOT_RETRIEVED, Gap.SOFT_404)
-    return Cause(reason, http_status, clipped(detail, _LONGEST_DETAIL) if detail and is_quotable else None)
-
-
-def _tried(finding: Finding, page: Page, zone: tzinfo | None) -> Source:
-    outcome = page.outcome
-    notes = {
-        "stand-in": page.result.alternative,
-        "added by the model": page.result.by_model,
-        "reused": outcome.reused,
-        "changed": page.change is Change.CHANGED,
-    }
-    noted = tuple(note for note, applies in notes.items() if applies)
-    if page.reason:
-        return Source(*_name(page), _cause(page.reason, outcome.http_status, outcome.detail), notes=noted)
-    passage, showing = None, Showing.READ
-    if finding.query.text is not None:
-        text = finding.text_of(page)
-        passage = finding.excerpt_of(text)
-        showing = Showing.PASSAGE if passage else Showing.PRUNED if text is None else Showing.SILENT
-    return Source(*_name(page), None, passage, showing, _day(outcome.fetched_at, zone), noted)
-
-
-def _lead(page: Page) -> Source:
-    summary = page.hit and (page.hit.summary or page.hit.snippet)
-    return Source(*_name(page), Cause(page.reason or Lead.NOT_NEEDED), clipped(summary or "", _LONGEST_SUMMARY))
-
-
-def _name(page: Page) -> tuple[str, str, date | None]:
-    url, hit = page.outcome.target, page.hit
-    title = page.title if page.is_read else hit and hit.title
-    return url, clipped(one_line(title or "") or legible(url), _LONGEST_TITLE), hit.published if hit else None
-
-
-def _answer(finding: Finding, zone: tzinfo | None) -> Answer | None:
-    conclusion, verdict = finding.conclusion, finding.verdict
-    if conclusion is None or verdict is None:
-        return None
-    is_cited = verdict is Verdict.CITED
-    last_step = max((made.step for made in finding.claims), default=0)
-    support, rejected = [], []
-    for made in finding.claims:
-        citation = Citation(made.claim, made.url, made.quote, made.rejection, _day(made.fetched_at, zone))
-        if made.rejection is not None:
-            rejected.append(citation)
-        elif is_cited and made.step == last_step:
-            support.append(citation)
-    why_not = conclusion.detail if conclusion.verdict else "The model has not answered yet."
-    return Answer(verdict, conclusion.answer if is_cited else why_not, tuple(support), tuple(rejected))
-
-
-def _day(seconds: float | None, zone: tzinfo | None) -> date | None:
-    return None if seconds is None else datetime.fromtimestamp(seconds, zone).date()
+def _title(page: Page) -> str:
+    title = page.title if page.is_read else page.hit and page.hit.title
+    return clipped(title or "", _LONGEST_TITLE) or clipped(legible(page.outcome.target), _LONGEST_TITLE)

@@ -4,7 +4,8 @@ import re
 from urllib.parse import quote
 
 from nightcrawl.output.printable import one_line
-from nightcrawl.output.report.entries import is_web
+from nightcrawl.output.report.text import site_of
+from nightcrawl.output.tables.passwords import hidden
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # An underscore within a word is harmless; a last ! would make the next link an image, and a first - a list.
@@ -27,8 +28,21 @@ def escaped(value: object) -> Markdown:
 
 
 def link(text: str, url: str) -> Markdown:
-    if not is_web(url):
+    text, url = hidden(text), hidden(url)
+    if not site_of(url):
         return escaped(text)
     # `&copy;` in an address would be read as a character.
     address = re.sub(r"&(?=#?\w+;)", "&amp;", quote(url, safe="%/:?#@!$&'*+,;=[]"))
     return Markdown(f"[{escaped(text)}]({address})")
+
+
+def code(text: str) -> Markdown:
+    """Not for a table's cell, which a | ends even here."""
+    line = hidden(one_line(text))
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    return Markdown(f"{fence} {line} {fence}" if "`" in line else f"`{line}`")
+
+
+def prose(words: str) -> Markdown:
+    """The report's own words, which are Markdown already."""
+    return Markdown(words)

@@ -1,40 +1,64 @@
-"""The two templates. Each escapes every value unless it is told otherwise."""
+"""Fills the templates. Each escapes every value unless it is told otherwise, and the file keeps to its size."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from hashlib import sha256
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from nightcrawl.output.printable import printable
 from nightcrawl.output.report import markdown
 from nightcrawl.output.report.contents import Contents
-from nightcrawl.output.report.entries import is_web, legible
-from nightcrawl.output.report.labels import SHOWINGS
-from nightcrawl.output.wording import counted
+from nightcrawl.output.report.text import clipped, legible, site_of
+from nightcrawl.output.tables.passwords import hidden
+
+MOST_BYTES = 14_000_000
 
 _PACKAGE = "nightcrawl.output.report"
+_EVIDENCE = "\0"  # where the entries go. No printable text has it
+_LONGEST_ADDRESS = 200
 
 
-def render_html(contents: Contents) -> Iterator[str]:
-    style, script = _asset("report.css"), _asset("report.js")
+def render_html(report: Contents) -> Iterator[bytes]:
+    style = _asset("report.css") + _asset("print.css") + _labels_for_phones(report)
+    script = _asset("search.js") + _asset("report.js")
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
     )
-    template = _environment(_without_controls, _html_link, autoescape=True).get_template("report.html.jinja")
-    return template.generate(report=contents, style=Markup(style), script=Markup(script), policy=Markup(policy))
+    environment = _environment(report, _safe, autoescape=True)
+    environment.globals |= {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
+    environment.globals |= {"link": _html_link, "evidence": Markup(_EVIDENCE)}
+    environment.filters["prose"] = lambda words: Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(words)))
+    return _render(environment, "html", report)
 
 
-def render_markdown(contents: Contents) -> Iterator[str]:
-    template = _environment(markdown.escaped, markdown.link, autoescape=False).get_template("report.md.jinja")
-    return template.generate(report=contents)
+def render_markdown(report: Contents) -> Iterator[bytes]:
+    environment = _environment(report, lambda value: markdown.escaped(_safe(value)), autoescape=False)
+    environment.globals |= {"link": markdown.link, "evidence": markdown.Markdown(_EVIDENCE)}
+    environment.filters |= {"prose": markdown.prose, "code": markdown.code}
+    return _render(environment, "md", report)
 
 
-def _environment(
-    finalize: Callable[[object], object], link: Callable[[str, str], str], autoescape: bool
-) -> Environment:
+def _render(environment: Environment, extension: str, report: Contents) -> Iterator[bytes]:
+    """The entries share the room that the rest leaves. Each takes its longest form that fits its share."""
+    head, tail = environment.get_template(f"report.{extension}.jinja").render().encode().split(_EVIDENCE.encode())
+    render_entry = vars(environment.get_template(f"entry.{extension}.jinja").module)["entry"]
+    room = MOST_BYTES - len(head) - len(tail)
+    yield head
+    for done, cell in enumerate(report.cells):
+        for form in cell.entry.forms():
+            text = render_entry(form).encode()
+            if len(text) <= room // (len(report.cells) - done):
+                break
+        room -= len(text)
+        yield text
+    yield tail
+
+
+def _environment(report: Contents, finalize: Callable[[object], object], *, autoescape: bool) -> Environment:
     environment = Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=autoescape,
@@ -43,19 +67,26 @@ def _environment(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"link": link, "counted": counted, "showings": SHOWINGS}
-    environment.filters |= {"number": "{:,}".format, "sentence": lambda text: text[:1].upper() + text[1:]}
-    environment.filters["legible"] = legible
+    environment.globals |= {"report": report, "_": report.words}
+    environment.filters |= {"number": "{:,}".format, "site": site_of}
+    environment.filters["address"] = lambda url: clipped(legible(url), _LONGEST_ADDRESS)
     return environment
 
 
 def _html_link(text: str, url: str) -> Markup:
-    form = '<a href="{url}">{text}</a>' if is_web(url) else "{text}"
-    return Markup(form).format(url=printable(url), text=printable(text))
+    form = '<a href="{url}">{text}</a>' if site_of(url) else "{text}"
+    return Markup(form).format(url=_safe(url), text=_safe(text))
 
 
-def _without_controls(value: object) -> object:
-    return printable(value) if type(value) is str else value
+def _safe(value: object) -> object:
+    return hidden(printable(value)) if type(value) is str else value
+
+
+def _labels_for_phones(report: Contents) -> str:
+    """A phone shows each row as a card, in which a cell names its question. One rule a column is the least to say."""
+    columns = next((table.columns for table in report.tables if table.id == "sheet"), [])
+    labels = (re.sub(r"[^\w ]", lambda mark: f"\\{ord(mark[0]):06x} ", column) for column in columns)
+    return "".join(f'#sheet td:nth-of-type({n}) {{ --question: "{label}"; }}\n' for n, label in enumerate(labels, 1))
 
 
 def _asset(name: str) -> str:

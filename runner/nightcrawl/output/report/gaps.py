@@ -1,0 +1,114 @@
+"""Why a cell is empty, and what to do about it."""
+
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.job import Filter, Search
+from nightcrawl.output.hints import command_line, resume_line
+from nightcrawl.output.report.text import clipped, site_of
+from nightcrawl.output.report.words import Words
+from nightcrawl.output.status import Status
+from nightcrawl.output.tables.findings import Finding, Lead, Page
+from nightcrawl.output.tables.sheet import Support
+from nightcrawl.settings import Where
+from nightcrawl_db.enums import Gap, RunState
+from nightcrawl_db.read.reads import Outcome
+from nightcrawl_db.runs import Run
+
+_MOST_CAUSES = 3
+_LONGEST_SETTING = 200
+_FILTER_KEYS = ("sites", "exclude_sites", "min_score", "min_authority")
+_SEARCH_KEYS = {key: key for key in (*_FILTER_KEYS, "phrases", "exclude", "after", "before")} | {"languages": "lang"}
+# A 404's own words may say that the page does not exist, which one failed read does not show.
+_NOT_QUOTED = (Gap.NOT_RETRIEVED, Gap.SOFT_404)
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    key: str  # a status of the sheet, or `pdf`, or `no_match`
+    label: str
+    meaning: str
+    step: str
+    command: str | None = None
+    setting: str | None = None  # the lines of the job that had a part in it
+    http_status: int | None = None  # only that of an error
+    detail: str | None = None
+
+
+class Causes:
+    def __init__(self, run: Run, status: Status, where: Where, words: Words) -> None:
+        self._words = words
+        self._retry = command_line(where, "resume", run.name, "--retry-failed")
+        if status.state is RunState.RUNNING:
+            self.unfinished = replace(self._cause(Lead.PENDING), step=words("step.running"))
+        else:
+            step = "budget" if status.is_at_its_own_cap else "fix" if status.detail else "pending"
+            resume = resume_line(where, run, status)
+            self.unfinished = replace(self._cause(Lead.PENDING), step=words(f"step.{step}"), command=resume)
+
+    def of_cell(self, finding: Finding, status: Support | Gap | Lead) -> list[Cause]:
+        """The main cause first. Pages that failed in other ways may each have a fix of their own."""
+        if status in (Lead.PENDING, Gap.NOT_SEARCHED):
+            return [self.unfinished]
+        if status is Lead.FILTERED:
+            return [replace(self._cause(status), setting=_filters_at_fault(finding))]
+        if status is Support.UNCONFIRMED:
+            return [self._unconfirmed(finding.conclusion and finding.conclusion.detail)]
+        if not isinstance(status, Gap):
+            return [self._cause(status)]
+        failed = {cause.key: cause for page in finding.pages if (cause := self.of_page(page))}
+        # Each page gives its own detail, beside its link.
+        causes = [replace(cause, detail=None) for cause in failed.values()]
+        return causes[:_MOST_CAUSES] or [self._of_search(finding, status)]
+
+    def of_page(self, page: Page) -> Cause | None:
+        if not isinstance(page.reason, Gap):
+            return None
+        outcome = page.outcome
+        is_pdf = site_of(outcome.target) and urlsplit(outcome.target).path.lower().endswith(".pdf")
+        if is_pdf and outcome.provider == DEEPSEEK and page.reason is not Gap.REFUSED:
+            return self._cause("pdf")
+        return self._failure(page.reason, outcome)
+
+    def _of_search(self, finding: Finding, reason: Gap) -> Cause:
+        query, search = finding.query, finding.search
+        if search is None:
+            return replace(self._cause(reason), detail=query.invalid and self._words.stored(query.invalid))
+        if reason is not Gap.NO_RESULTS:
+            return self._failure(reason, search)
+        asked = Search.from_stored(query.text or "", query.question, query.search).without_typed_operators()
+        narrowed = _settings({key: getattr(asked, name) for name, key in _SEARCH_KEYS.items()})
+        return replace(self._cause("no_match" if search.provider == "library" else reason), setting=narrowed)
+
+    def _unconfirmed(self, detail: str | None) -> Cause:
+        cause = replace(self._cause(Support.UNCONFIRMED), detail=detail and self._words.stored(detail))
+        if Gap.RETRIES_EXHAUSTED in (detail or ""):
+            return replace(cause, step=self._words(f"step.{Gap.RETRIES_EXHAUSTED}"), command=self._retry)
+        return cause
+
+    def _failure(self, reason: Gap, outcome: Outcome) -> Cause:
+        return replace(
+            self._cause(reason),
+            command=self._retry if reason is Gap.RETRIES_EXHAUSTED else None,
+            http_status=outcome.http_status if (outcome.http_status or 0) >= 400 else None,
+            detail=self._words.stored(outcome.detail) if outcome.detail and reason not in _NOT_QUOTED else None,
+        )
+
+    def _cause(self, key: str) -> Cause:
+        return Cause(str(key), self._words(f"status.{key}"), self._words.meaning(key), self._words(f"step.{key}"))
+
+
+def _filters_at_fault(finding: Finding) -> str | None:
+    """Those that would leave out a result even alone."""
+    whole = Filter.from_json(finding.query.filter or "{}")
+    results = [(page.outcome.target, page.hit.score, page.hit.authority) for page in finding.pages if page.hit]
+    parts = {key: getattr(whole, key) for key in _FILTER_KEYS}
+    return _settings(
+        {key: part for key, part in parts.items() if not all(Filter(**{key: part}).passes(*it) for it in results)}
+    )
+
+
+def _settings(parts: dict[str, object]) -> str | None:
+    lines = (f"{key}: {', '.join(part) if isinstance(part, tuple) else part}" for key, part in parts.items() if part)
+    return clipped("; ".join(lines), _LONGEST_SETTING) or None

@@ -1,0 +1,164 @@
+"""What has changed since the run before, the most important first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from nightcrawl.evidence.changes import Edit
+from nightcrawl.output.changes import phrases
+from nightcrawl.output.changes.news import ChangedPage, ChangedValue, Diff, ListedPage, LostPage, Place
+from nightcrawl.output.report.tables import Cell, Tables
+from nightcrawl.output.report.text import clipped, legible, sentence
+from nightcrawl.output.report.words import Words
+from nightcrawl.output.tables.passwords import hidden
+
+MOST_OF_A_KIND = 1_000
+
+_ROOM = 1_500_000  # bytes, for all items together
+_MARKUP = 60  # bytes, about, for each edit, place and item
+_OPEN_ITEMS = 4
+_OPEN_EDITS = 2
+_MOST_PLACES = 3
+_LONGEST_OPEN = 160
+_LONGEST_WHOLE = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    subject: str | None
+    question: str | None
+    number: int | None  # of its cell, if the report has it
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    kind: str
+    mentions: Sequence[Mention]
+    url: str | None = None
+    title: str | None = None
+    since: str | None = None  # when it is not the run before
+    said: str | None = None
+    edits: Sequence[Edit] = ()
+    all_edits: Sequence[Edit] = ()  # whole, when `edits` are not
+
+    @property
+    def size(self) -> int:
+        edits = (edit.before + edit.removed + edit.added + edit.after for edit in (*self.edits, *self.all_edits))
+        mentions = (f"{each.subject}{each.question}" for each in self.mentions)
+        return sum(len(text.encode()) + _MARKUP for text in (*edits, *mentions, f"{self.url}{self.title}{self.said}"))
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    older: str
+    summary: str
+    first: list[Item]
+    folded: list[tuple[str, list[Item]]]  # each list with its heading
+    left_out: int
+
+
+class NewsWriter:
+    """Also marks the cells that the news is about."""
+
+    def __init__(self, diff: Diff, tables: Tables, names: Mapping[int, str], words: Words) -> None:
+        self._diff, self._tables, self._names, self._words = diff, tables, names, words
+        self._room = _ROOM
+
+    def news(self) -> News:
+        diff, words, counts = self._diff, self._words, self._diff.counts
+        main = self._fitted(self._by_importance())
+        lists = {
+            "more": main[_OPEN_ITEMS:],
+            "new": self._fitted(self._page("new", page) for page in diff.new),
+            "dropped": self._fitted(self._page("dropped", page) for page in diff.dropped),
+            "not_compared": self._fitted(self._page("not_compared", page) for page in diff.not_compared),
+            "cosmetic": self._fitted(self._changed("cosmetic", page) for page in diff.cosmetic),
+        }
+        total = counts.values + counts.gaps + counts.substantive + counts.unavailable + counts.returned
+        total += counts.new + counts.dropped + counts.not_compared + counts.cosmetic
+        summary = phrases.summary(counts, in_chinese=words.in_chinese)
+        if gaps := counts.gaps - counts.lost_values:
+            summary = summary * counts.has_news + words("news.and") * counts.has_news + words("news.gaps", gaps)
+        return News(
+            older=diff.older or "",
+            summary=sentence(summary),
+            first=main[:_OPEN_ITEMS],
+            folded=[(words(f"news.{name}", len(items)), items) for name, items in lists.items() if items],
+            left_out=total - len(main[:_OPEN_ITEMS]) - sum(map(len, lists.values())),
+        )
+
+    def _by_importance(self) -> Iterator[Item]:
+        diff = self._diff
+        yield from (self._value("value", value) for value in diff.values)
+        yield from (self._changed("price", page) for page in diff.by_importance if page.prices)
+        yield from (self._value("emptied", gap) for gap in diff.gaps)
+        yield from (replace(self._page("lost", page), said=self._loss(page)) for page in diff.unavailable)
+        yield from (self._changed("changed", page) for page in diff.by_importance if not page.prices)
+        yield from (self._page("returned", page) for page in diff.returned)
+
+    def _fitted(self, items: Iterator[Item]) -> list[Item]:
+        kept = []
+        for item in items:
+            # Half of the room is saved for the names and first words of the items to come.
+            fitted = item if item.size < self._room - _ROOM // 2 else replace(item, all_edits=())
+            if fitted.all_edits != item.all_edits:
+                fitted = replace(fitted, said=self._words("news.cut"))
+            if fitted.size <= self._room:
+                self._room -= fitted.size
+                kept.append(fitted)
+        return kept
+
+    def _value(self, kind: str, value: ChangedValue) -> Item:
+        words, cell = self._words, self._tables.cell_at(value.row, value.query_id)
+        before, after = (
+            "" if side is None else clipped(words.value(side), _LONGEST_OPEN) for side in (value.before, value.after)
+        )
+        if cell:
+            cell.change = words("cell.was", value=clipped(before, 40)) if before else words(f"cell.{kind}")
+        return Item(
+            kind=kind,
+            mentions=[self._mention(Place(value.row, value.row_name, value.query_id, value.question), cell)],
+            since=self._since(value.since),
+            said=cell.entry.causes[0].label if cell and cell.entry.causes and not after else None,
+            edits=[Edit(before, after)] if before or after else (),
+        )
+
+    def _changed(self, kind: str, page: ChangedPage) -> Item:
+        edits = page.edits_by_importance
+        short = [_cut(edit, _LONGEST_OPEN) for edit in edits[:_OPEN_EDITS]]
+        whole = [_cut(edit, _LONGEST_WHOLE) for edit in edits]
+        said = self._words("news.pruned") if page.pruned else self._words("news.back") if page.came_back else None
+        item = self._page(kind, page)
+        return replace(item, said=said, edits=short, all_edits=whole if whole != short else ())
+
+    def _page(self, kind: str, page: ListedPage | ChangedPage | LostPage) -> Item:
+        url = hidden(page.url)
+        cells = [self._tables.cell_at(place.row, place.query_id, url) for place in page.places]
+        for cell in filter(None, cells if kind in ("price", "changed", "lost") else ()):
+            cell.change = cell.change or self._words(f"cell.{kind}")
+        mentions = (self._mention(place, cell) for place, cell in zip(page.places, cells, strict=True))
+        return Item(
+            kind=kind,
+            mentions=[each for each in mentions if each.subject or each.question][:_MOST_PLACES],
+            url=url,
+            title=clipped(page.title or legible(url), _LONGEST_OPEN),
+            since=None if isinstance(page, ListedPage) else self._since(page.since),
+        )
+
+    def _mention(self, place: Place, cell: Cell | None) -> Mention:
+        question = place.question and clipped(place.question, _LONGEST_OPEN)
+        return Mention(self._names.get(place.row or 0, place.row_name), question, cell.entry.number if cell else None)
+
+    def _loss(self, page: LostPage) -> str:
+        return sentence(phrases.cause(page.reason, in_chinese=self._words.in_chinese))
+
+    def _since(self, run: str) -> str | None:
+        return None if run == self._diff.older else run
+
+
+def _cut(edit: Edit, most: int) -> Edit:
+    removed, added = (clipped(words, most) for words in (edit.removed, edit.added))
+    whole_line = (edit.before + words + edit.after for words in (edit.removed, edit.added))
+    # A password that runs across the edge of an edit is not known for one in any of its parts.
+    if any(hidden(line) != line for line in whole_line):
+        return Edit(*(clipped(edit.before + words + edit.after, most) for words in (edit.removed, edit.added)))
+    return Edit(removed, added, edit.before, edit.after)

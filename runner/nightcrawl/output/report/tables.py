@@ -1,0 +1,152 @@
+"""The report's tables: the sheet, the queries that belong to no row, and the pages of `urls` and `crawl`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from nightcrawl.job import Layout
+from nightcrawl.output.changes.rows import Rows
+from nightcrawl.output.report import headings
+from nightcrawl.output.report.entries import Entries, Entry, Kind
+from nightcrawl.output.report.text import clipped, legible, sentence, site_of
+from nightcrawl.output.report.words import Words
+from nightcrawl.output.tables import sheet
+from nightcrawl.output.tables.findings import Finding
+
+MOST_CELLS = 12_000
+MOST_ROWS = 3_000
+MOST_LISTED = 1_500
+MOST_LATE_GAPS = 500  # a list that is full still takes gaps
+
+_LONGEST_VALUE = 200
+_LONGEST_NOTE = 160
+_SHORT_VALUE = 30
+
+
+@dataclass(slots=True)
+class Cell:
+    entry: Entry
+    order: float | None  # of a number, which does not sort as text
+    change: str | None = None
+
+    @property
+    def text(self) -> str | None:
+        """The value or the passage, if it has one."""
+        return clipped(self.entry.value, _LONGEST_VALUE) if self.entry.value else self.entry.gist
+
+    @property
+    def is_short(self) -> bool:
+        return len((self.text or "").encode()) <= _SHORT_VALUE
+
+    @property
+    def note(self) -> str | None:
+        if self.entry.kind is not Kind.GAP:
+            return site_of(self.entry.url)
+        cause = self.entry.causes[0]
+        return f"HTTP {cause.http_status}" if cause.http_status else cause.setting
+
+
+@dataclass(slots=True)
+class Row:
+    number: int | None  # in the input
+    cells: list[Cell | None]  # None where a trial stopped short
+    name: str = ""
+    note: str = ""
+
+
+@dataclass
+class Table:
+    id: str
+    corner: str
+    columns: list[str]
+    rows: list[Row] = field(default_factory=list)
+    total: int = 0  # rows, with those that are left out
+    kinds: Counter[Kind] = field(default_factory=Counter)  # of all its cells, shown or not
+
+    def cells(self) -> Iterator[Cell]:
+        return (cell for row in self.rows for cell in row.cells if cell)
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether its columns need the width of sentences."""
+        lengths = [cell.is_short for cell in self.cells() if cell.text]
+        return 4 * sum(lengths) < 3 * len(lengths)
+
+
+class Tables:
+    """Takes a run's findings in job order."""
+
+    def __init__(self, layout: Layout, rows: Rows, entries: Entries, words: Words) -> None:
+        self._layout, self._rows, self._entries, self._words = layout, rows, entries, words
+        self._columns = {query.id: place for place, query in enumerate(layout.queries)}
+        self._most_rows = min(MOST_ROWS, MOST_CELLS // max(1, len(layout.queries)))
+        self._sheet = Table("sheet", "", [])
+        self._questions = Table("questions", words("table.question"), [words("table.found")])
+        self._pages = Table("pages", words("table.page"), [words("table.opening")])
+        self._inputs: dict[int, tuple[str, ...]] = {}
+        self._samples: dict[str, Finding] = {}
+        self._last_row: int | None = None
+        self._by_place: dict[tuple[int | None, str, str | None], Cell] = {}
+        self._count = 0
+
+    def add(self, finding: Finding, kind: Kind, found: sheet.Cell) -> None:
+        query = finding.query
+        if query.text is not None and query.row is not None and query.label in self._columns:
+            self._add_to_sheet(finding, query.row, kind, found)
+            return
+        table = self._pages if query.text is None else self._questions
+        table.total += 1
+        table.kinds[kind] += 1
+        if len(table.rows) < MOST_LISTED + MOST_LATE_GAPS * (kind is Kind.GAP):
+            cell = self._cell(finding, kind, found)
+            url = clipped(legible(finding.pages[0].outcome.target), _LONGEST_NOTE) if query.text is None else None
+            name = clipped(cell.entry.question, _LONGEST_VALUE)
+            table.rows.append(Row(query.row, [cell], name, url if url and url != name else ""))
+
+    def cell_at(self, row: int | None, label: str, url: str | None = None) -> Cell | None:
+        """A page of `urls` or `crawl` needs its `url`."""
+        return self._by_place.get((row, label, None)) or self._by_place.get((row, label, url))
+
+    def finish(self) -> tuple[list[Table], dict[int, str]]:
+        """The tables that have rows, and the whole name of each input row in them."""
+        layout, names = self._layout, {}
+        if self._inputs:
+            names = headings.row_names(layout, self._rows.name_column, self._inputs, self._words)
+        whole = {number: f"{name} ({note})" if note else name for number, (name, note) in names.items()}
+        if self._sheet.rows:
+            self._sheet.corner = sentence(clipped(layout.columns[self._rows.name_column], _LONGEST_NOTE))
+            self._sheet.columns = headings.column_headings(layout, self._samples, self._words)
+        tables = [table for table in (self._sheet, self._questions, self._pages) if table.rows]
+        for table in tables:
+            for row in (row for row in table.rows if row.number):
+                subject = whole[row.number or 0]
+                if table is self._sheet:
+                    row.name, row.note = names[row.number or 0]
+                else:
+                    row.note = " · ".join(filter(None, [subject, row.note]))
+                for cell in filter(None, row.cells):
+                    cell.entry = replace(cell.entry, subject=subject)
+        return tables, whole
+
+    def _add_to_sheet(self, finding: Finding, number: int, kind: Kind, found: sheet.Cell) -> None:
+        table = self._sheet
+        table.kinds[kind] += 1
+        self._samples.setdefault(finding.query.label, finding)
+        if number != self._last_row:
+            self._last_row = number
+            table.total += 1
+            if table.total <= self._most_rows:
+                table.rows.append(Row(number, [None] * len(self._columns)))
+        if table.total <= self._most_rows:
+            table.rows[-1].cells[self._columns[finding.query.label]] = self._cell(finding, kind, found)
+
+    def _cell(self, finding: Finding, kind: Kind, found: sheet.Cell) -> Cell:
+        query, value = finding.query, found.value
+        self._count += 1
+        if query.row is not None and finding.cells:
+            self._inputs[query.row] = finding.cells
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        cell = Cell(self._entries.of(finding, self._count, kind, found), float(found.text or 0) if is_number else None)
+        url = finding.pages[0].outcome.target if query.text is None else None
+        self._by_place[query.row, query.label, url] = cell
+        return cell

@@ -1,0 +1,64 @@
+"""Text from users and the web, as the report shows it.
+
+Lengths are in bytes of UTF-8. That bounds the file, and a Chinese character says about as much as three letters.
+"""
+
+import re
+from urllib.parse import unquote
+
+from nightcrawl.evidence.changes.markup import read_pages
+from nightcrawl.evidence.excerpts.select import condense
+from nightcrawl.output.printable import one_line
+from nightcrawl.output.tables.findings import Finding
+from nightcrawl.output.tables.passwords import hidden
+
+_ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
+_WEB = re.compile(r"https?://([^\s/?#@\\]+)(?:[/?#]|$)", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_LONGEST_PASSWORD = 600
+
+
+def clipped(text: str, most: int) -> str:
+    """On one line. A password is hidden first, since a cut could take away the @ that shows it to be one."""
+    line = hidden(one_line(text[: 2 * most + _LONGEST_PASSWORD]))
+    if len(encoded := line.encode()) <= most:
+        return line
+    kept = encoded[:most].decode(errors="ignore")
+    space = kept.rfind(" ", max(1, len(kept) - 20))
+    return (kept[:space] if space > 0 else kept) + "…"
+
+
+def plain(text: str) -> str:
+    """Without Markdown's marks. What looks like an HTML tag is the page's own text, and stays."""
+    (lines,) = read_pages(_LINE_BREAK.sub(" ", hidden(text)).replace("<", "&lt;"))
+    return "\n".join(line.text.replace("&lt;", "<") for line in lines) or hidden(text)
+
+
+def gist(passage: str, finding: Finding, most: int) -> str:
+    """The words that match may stand late in a passage, where a plain cut would lose them."""
+    size, query = len(passage.encode()), finding.query
+    if size <= most:
+        return one_line(passage)
+    letters = most * len(passage) // size
+    best = condense(passage, query.text or "", letters, question=query.question, row_values=finding.cells or ())
+    return "…" * (not passage.startswith(best[:20])) + one_line(best) + "…" * (not passage.endswith(best[-20:]))
+
+
+def legible(url: str) -> str:
+    """As a browser shows it: letters of other scripts as themselves. The host stays as it is, so none can pose."""
+
+    def letters(escaped: re.Match[str]) -> str:
+        text = unquote(escaped[0])
+        return text if text.isprintable() and "\ufffd" not in text else escaped[0]
+
+    return _ESCAPED_WORDS.sub(letters, url)
+
+
+def site_of(url: str | None) -> str | None:
+    """None unless it is an http or https address with no user name. Only those become links."""
+    found = _WEB.match(url or "")
+    return found[1].removeprefix("www.") if found else None
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
