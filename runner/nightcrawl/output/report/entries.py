@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from enum import StrEnum
 
+from nightcrawl.evidence.changes import Edit
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, legible, plain
 from nightcrawl.output.report.words import Words
@@ -70,6 +71,8 @@ class Entry:
     read: tuple[Source, ...] = ()
     unread: tuple[Source, ...] = ()
     others: tuple[Source, ...] = ()
+    change: str | None = None  # since the run before, in a few words
+    edits: tuple[Edit, ...] = ()
     is_cut: bool = False
 
     def forms(self) -> Iterator["Entry"]:
@@ -88,6 +91,7 @@ class Entry:
         yield replace(
             main,
             answer=None,
+            edits=(),
             causes=self.causes[:1],
             accepted=tuple(replace(claim, claim=None, quote=self.gist or "") for claim in best)[:1],
             rejected=(),

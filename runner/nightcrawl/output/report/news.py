@@ -15,9 +15,11 @@ MOST_OF_A_KIND = 1_000
 
 _ROOM = 1_500_000  # bytes, for all items together
 _MARKUP = 60  # bytes, about, for each edit, place and item
-_OPEN_ITEMS = 4
+_OPEN_ITEMS = 5
+_NEVER_FOLDED = ("value", "price", "emptied", "gap", "lost")  # the first of each
 _OPEN_EDITS = 2
 _MOST_PLACES = 3
+_LONGEST_MARK = 40
 _LONGEST_OPEN = 160
 _LONGEST_WHOLE = 20_000
 
@@ -66,8 +68,9 @@ class NewsWriter:
     def news(self) -> News:
         diff, words, counts = self._diff, self._words, self._diff.counts
         main = self._fitted(self._by_importance())
+        first, more = _split(main)
         lists = {
-            "more": main[_OPEN_ITEMS:],
+            "more": more,
             "new": self._fitted(self._page("new", page) for page in diff.new),
             "dropped": self._fitted(self._page("dropped", page) for page in diff.dropped),
             "not_compared": self._fitted(self._page("not_compared", page) for page in diff.not_compared),
@@ -75,22 +78,22 @@ class NewsWriter:
         }
         total = counts.values + counts.gaps + counts.substantive + counts.unavailable + counts.returned
         total += counts.new + counts.dropped + counts.not_compared + counts.cosmetic
-        summary = phrases.summary(counts, in_chinese=words.in_chinese)
-        if gaps := counts.gaps - counts.lost_values:
-            summary = summary * counts.has_news + words("news.and") * counts.has_news + words("news.gaps", gaps)
+        gaps = counts.gaps - counts.lost_values
+        summary = [phrases.summary(counts, in_chinese=words.in_chinese)] if counts.has_news or not gaps else []
+        summary += [words("news.gaps", gaps)] if gaps else []
         return News(
             older=diff.older or "",
-            summary=sentence(summary),
-            first=main[:_OPEN_ITEMS],
+            summary=sentence(words("news.and").join(summary)),
+            first=first,
             folded=[(words(f"news.{name}", len(items)), items) for name, items in lists.items() if items],
-            left_out=total - len(main[:_OPEN_ITEMS]) - sum(map(len, lists.values())),
+            left_out=total - len(first) - sum(map(len, lists.values())),
         )
 
     def _by_importance(self) -> Iterator[Item]:
         diff = self._diff
         yield from (self._value("value", value) for value in diff.values)
         yield from (self._changed("price", page) for page in diff.by_importance if page.prices)
-        yield from (self._value("emptied", gap) for gap in diff.gaps)
+        yield from (self._value("gap" if gap.before is None else "emptied", gap) for gap in diff.gaps)
         yield from (replace(self._page("lost", page), said=self._loss(page)) for page in diff.unavailable)
         yield from (self._changed("changed", page) for page in diff.by_importance if not page.prices)
         yield from (self._page("returned", page) for page in diff.returned)
@@ -113,7 +116,7 @@ class NewsWriter:
             "" if side is None else clipped(words.value(side), _LONGEST_OPEN) for side in (value.before, value.after)
         )
         if cell:
-            cell.change = words("cell.was", value=clipped(before, 40)) if before else words(f"cell.{kind}")
+            cell.mark(words("cell.was", value=clipped(before, _LONGEST_MARK)) if before else words(f"cell.{kind}"))
         return Item(
             kind=kind,
             mentions=[self._mention(Place(value.row, value.row_name, value.query_id, value.question), cell)],
@@ -127,14 +130,13 @@ class NewsWriter:
         short = [_cut(edit, _LONGEST_OPEN) for edit in edits[:_OPEN_EDITS]]
         whole = [_cut(edit, _LONGEST_WHOLE) for edit in edits]
         said = self._words("news.pruned") if page.pruned else self._words("news.back") if page.came_back else None
-        item = self._page(kind, page)
-        return replace(item, said=said, edits=short, all_edits=whole if whole != short else ())
+        return replace(self._page(kind, page, short), said=said, all_edits=whole if whole != short else ())
 
-    def _page(self, kind: str, page: ListedPage | ChangedPage | LostPage) -> Item:
+    def _page(self, kind: str, page: ListedPage | ChangedPage | LostPage, edits: Sequence[Edit] = ()) -> Item:
         url = hidden(page.url)
         cells = [self._tables.cell_at(place.row, place.query_id, url) for place in page.places]
         for cell in filter(None, cells if kind in ("price", "changed", "lost") else ()):
-            cell.change = cell.change or self._words(f"cell.{kind}")
+            cell.mark(self._words(f"cell.{kind}"), edits)
         mentions = (self._mention(place, cell) for place, cell in zip(page.places, cells, strict=True))
         return Item(
             kind=kind,
@@ -142,6 +144,7 @@ class NewsWriter:
             url=url,
             title=clipped(page.title or legible(url), _LONGEST_OPEN),
             since=None if isinstance(page, ListedPage) else self._since(page.since),
+            edits=edits,
         )
 
     def _mention(self, place: Place, cell: Cell | None) -> Mention:
@@ -153,6 +156,13 @@ class NewsWriter:
 
     def _since(self, run: str) -> str | None:
         return None if run == self._diff.older else run
+
+
+def _split(items: list[Item]) -> tuple[list[Item], list[Item]]:
+    """Those in view and those that are folded. Many changed values must not hide the one price, or the one gap."""
+    firsts = {item.kind: at for at, item in reversed(list(enumerate(items))) if item.kind in _NEVER_FOLDED}
+    in_view = sorted(sorted(range(len(items)), key=lambda at: at not in firsts.values())[:_OPEN_ITEMS])
+    return [items[at] for at in in_view], [item for at, item in enumerate(items) if at not in in_view]
 
 
 def _cut(edit: Edit, most: int) -> Edit:

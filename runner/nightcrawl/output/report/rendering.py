@@ -31,7 +31,7 @@ def render_html(report: Contents) -> Iterator[bytes]:
     environment = _environment(report, _safe, autoescape=True)
     environment.globals |= {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
     environment.globals |= {"link": _html_link, "evidence": Markup(_EVIDENCE)}
-    environment.filters["prose"] = lambda words: Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(words)))
+    environment.filters["prose"] = lambda words: Markup(re.sub("`(.+?)`", r"<code>\1</code>", str(escape(words))))
     return _render(environment, "html", report)
 
 

@@ -1,9 +1,10 @@
 """The report's tables: the sheet, the queries that belong to no row, and the pages of `urls` and `crawl`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from nightcrawl.evidence.changes import Edit
 from nightcrawl.job import Layout
 from nightcrawl.output.changes.rows import Rows
 from nightcrawl.output.report import headings
@@ -27,7 +28,11 @@ _SHORT_VALUE = 30
 class Cell:
     entry: Entry
     order: float | None  # of a number, which does not sort as text
-    change: str | None = None
+
+    def mark(self, change: str, edits: Sequence[Edit] = ()) -> None:
+        """The news comes in the order of its importance, so the first mark stays."""
+        entry = self.entry
+        self.entry = replace(entry, change=entry.change or change, edits=entry.edits or tuple(edits))
 
     @property
     def text(self) -> str | None:

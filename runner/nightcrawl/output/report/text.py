@@ -7,7 +7,7 @@ import re
 from urllib.parse import unquote
 
 from nightcrawl.evidence.changes.markup import read_pages
-from nightcrawl.evidence.excerpts.select import condense
+from nightcrawl.evidence.excerpts.select import OMISSION, condense
 from nightcrawl.output.printable import one_line
 from nightcrawl.output.tables.findings import Finding
 from nightcrawl.output.tables.passwords import hidden
@@ -15,6 +15,7 @@ from nightcrawl.output.tables.passwords import hidden
 _ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _WEB = re.compile(r"https?://([^\s/?#@\\]+)(?:[/?#]|$)", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_OPEN_END = re.compile(r"(?<![.!?:;,。！？：；，])\n")
 _LONGEST_PASSWORD = 600
 
 
@@ -38,10 +39,15 @@ def gist(passage: str, finding: Finding, most: int) -> str:
     """The words that match may stand late in a passage, where a plain cut would lose them."""
     size, query = len(passage.encode()), finding.query
     if size <= most:
-        return one_line(passage)
+        return _joined(passage)
     letters = most * len(passage) // size
     best = condense(passage, query.text or "", letters, question=query.question, row_values=finding.cells or ())
-    return "…" * (not passage.startswith(best[:20])) + one_line(best) + "…" * (not passage.endswith(best[-20:]))
+    return "…" * (not passage.startswith(best[:20])) + _joined(best) + "…" * (not passage.endswith(best[-20:]))
+
+
+def _joined(lines: str) -> str:
+    """A heading or a row has no full stop, and would run into the next line."""
+    return one_line(_OPEN_END.sub(" · ", lines.replace(OMISSION, " … ")))
 
 
 def legible(url: str) -> str:

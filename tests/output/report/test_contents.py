@@ -1,0 +1,288 @@
+"""What the report says, in both formats."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+import pytest
+from markdown_it import MarkdownIt
+from sqlalchemy import select, update
+
+import website
+from nightcrawl.errors import UsageError
+from nightcrawl.output.report.words import Words
+from nightcrawl.output.tables.findings import Lead
+from nightcrawl.output.tables.sheet import Support
+from nightcrawl.sandbox import failure, found, page, prose, result
+from nightcrawl.settings import Where
+from nightcrawl_db import schema
+from nightcrawl_db.enums import Gap, Stop
+from stage import WALL
+
+sqlite = pytest.mark.on("sqlite")
+
+THREE = ["Aster", "Borealis", "Cinder"]
+MARKUP = "\"><img src=x onerror=document.title='x'><script>alert(1)</script> ![a](b) [c](d) | *e* `f` ~~g~~"
+
+
+def write(market, statement):
+    with market.night.store() as store, store.database.writing() as tx:
+        tx.run(statement)
+
+
+def test_the_figures_the_table_and_the_gaps_agree(market):
+    market.vendors = THREE
+    market.pages = {("Aster", "backups"): failure(404, "The page does not exist"), "https://wall.example/": page(WALL)}
+    market.pages["Cinder", "backups"] = page(prose("b"))
+    pages = ["https://wall.example/", market.url("Borealis", "backups"), "https://lead.example/"]
+    market.searches["Borealis", "backups"] = found(*pages)
+    market.run(THREE)
+    html, text = market.html(), market.markdown()
+    assert html("#figures p") == ["3 rows × 1 question"]
+    assert html("#figures li") == ["1 with a matching passage", "1 read, but no passage matched", "1 gap"]
+    passage = f"Keeping backups · {market.fact('Borealis', 'backups')}"
+    assert html("#sheet td") == ["Could not be read HTTP 404", f"{passage} vendor1.example", "No passage matched"]
+    assert html("#gaps h2, #gaps h3") == ["1 gap, and what to do", "Could not be read 1"]
+    assert html("#sites td:first-child") == ["vendor0.example", "wall.example"]
+    assert html("#about dd")[0] == "2 read, 2 could not be read"
+    assert "read in place of a page that failed" in html("#q2 .read")[0] and "Login required" in html("#q2 .unread")[0]
+    assert html("#q2 .others a", "href") == ["https://lead.example/"] and html("#news, .caution, .stop") == []
+
+    assert "- **1** gap\n" in text and "| Aster | *Could not be read* · HTTP 404 |\n" in text
+    assert f"| Borealis | “{passage}” · [vendor1.example]({pages[1]}) |\n| Cinder | *No passage matched* |" in text
+    assert "1 search result that was not read" in text and "| wall.example | Login required | 1 |" in text
+    assert not re.search("not exist|says nothing|stand-in|leads", text + html("body")[0])
+
+
+@sqlite
+def test_true_and_false_quotes_that_were_given_on_three_steps_are_told_apart_once(market):
+    market.vendors = THREE
+    url, quotes = market.url("Aster", "backups"), [market.fact("Aster", "backups"), "days after the contract ends"]
+    claims = [{"claim": "So", "url": url, "quote": quote} for quote in [*quotes, "We keep them for ever and ever."]]
+    market.answers["Aster", "backups"] = {"claims": claims}
+    market.answers["Borealis", "backups"] = {"claims": [claims[0] | {"url": "https://made-up.example/?row=2"}]}
+    market.answers["Cinder", "backups"] = {"value": 365}
+    market.run(THREE, model=True, answer={"max_steps": 3})
+    html, text = market.html(), market.markdown()
+    assert html("#q1 h4")[:2] == ["2 accepted claims", "1 rejected claim"]
+    assert html("#q1 .accepted blockquote") == quotes and html("#q1 .rejected b") == ["The quote is not on that page."]
+    assert html("#q1 :is(.accepted, .rejected) a", "href") == [url] * 3
+    assert "made-up.example" in html("#q2 .rejected")[0] and html("#q2 .rejected a") == []
+    assert html("#sheet td") == ["Not confirmed", "Not confirmed", "365 Worked out: check it vendor2.example"]
+    assert "2 accepted claims" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
+
+
+def test_a_reason_that_version_1_stored_loses_its_order_to_the_model():
+    stored = "The quote is not on that page. Copy the page's own words exactly, in one piece."
+    assert [Words(each).stored(stored) for each in (False, True)] == [stored[:30], "该网页上没有这段引文。"]
+
+
+@sqlite
+def test_each_gap_names_its_cause_and_the_next_step(market):
+    vendors = ["Filtered", "Failing", "Paper", "Unknown"]
+    market.searches = {
+        ("Filtered", "backups"): found("https://elsewhere.test/"),
+        ("Paper", "backups"): found("https://vendor2.example/terms.PDF"),
+        ("Unknown", "backups"): found(),
+    }
+    market.pages = {("Failing", "backups"): failure(500), "https://vendor2.example/terms.PDF": failure(404)}
+    keys = market.keys(vendors)
+    keys["rows"] = [{"vendor": vendor, "site": f"vendor{n}.example"} for n, vendor in enumerate(vendors)]
+    keys["queries"][0] |= {"sites": ["{site}"], "min_score": 0.01}
+    market.night.run(**keys)
+    where = Where(db="my runs.db")
+    html, text = market.html(where=where), market.markdown(where=where)
+    assert html("#sheet td i") == ["All results filtered out", "Every try failed", "PDF not read", "No search results"]
+    assert html("#q1 code") == ["sites: vendor0.example"] and html("#q3 code") == ["fetch.pdfs", "direct"]
+    assert html("#q2 pre") == html("#gaps pre") == ["nightcrawl resume job@1 --retry-failed --db 'my runs.db'"]
+    assert "sites: vendor3.example" in html("#q4")[0] and "HTTP 200" not in html("body")[0] + text
+    assert all("Next step" in each for each in html("article, #gaps li"))
+    assert all(f"`{words}" in text for words in ("sites: vendor0.example`", "fetch.pdfs`", "nightcrawl resume job@1"))
+
+
+@sqlite
+def test_a_rehearsal_a_trial_and_a_stop_are_said_at_the_top_with_the_command(market):
+    market.run(THREE, 2, options={"first": 3}, budget={"calls": 1})
+    html = market.html(sandbox=True)
+    assert [each.split()[0] for each in html("header .caution")] == ["Rehearsal", "Trial"]
+    assert html("header .state") == ["Stopped at its budget"]
+    assert html(".stop pre") == html("#q1 pre") == ["nightcrawl resume job@1 --max-calls N"]
+    assert html("#sheet td") == ["Not reached yet"] * 3 + ["Not in this run"]
+    top = market.markdown(sandbox=True).partition("## ")[0]
+    assert all(words in top for words in ("Rehearsal", "Trial", "Stopped at its budget", "--max-calls N`"))
+
+
+@sqlite
+def test_rows_are_named_for_the_vendor_and_columns_for_the_question(market, sandbox):
+    sandbox.search = lambda call: found("https://a.example/")
+    sandbox.fetch = lambda call: page(f"{prose('a')}\n\n**Data residency** is in [Ireland](https://a.example/ie).")
+    places = [("EU", "Aster", "Team"), ("US", "Aster", "Team"), ("UK", "Tern", "Team"), ("UK", "Tern", "Free")]
+    rows = [dict(zip(("region", "vendor", "plan"), each, strict=True)) for each in [*places, *[("JP", "", "")] * 2]]
+    query = "{region} data residency {vendor}"
+    asked = [{"query": query, "question": each} for each in ("Where does {vendor} store data?", "Is {region} an option?")]
+    others = [{"id": "a", "query": query}, {"id": "b", "query": "{vendor} data residency"}, "cost of {vendor}"]
+    market.night.run(rows=[*rows[:4], rows[0] | {"vendor": "Ibis"}, rows[0] | {"vendor": "Ibis"}], queries=asked + others)
+    html = market.html()
+    names = ["Aster EU", "Aster US", "Tern UK · Team", "Tern UK · Free", "Ibis EU · row 5", "Ibis EU · row 6"]
+    assert html("#sheet tbody th") == names
+    columns = ["Vendor", "Where does the vendor store data?", "Is the region an option?"]
+    columns += ["Data residency (a)", "Data residency (b)", "Cost of the vendor"]
+    assert html("#sheet thead th") == columns and html("#c3 span") == ["Data residency is in Ireland."]
+
+    # As version 1.0.0 stored it, with no questions.
+    with market.night.reading() as (tx, _, _):
+        layout = tx.value(select(schema.runs.c.layout))
+    write(market, update(schema.runs).values(layout=layout.partition(', "queries"')[0] + "}"))
+    assert market.html()("#sheet thead th") == columns
+
+
+@sqlite
+def test_the_price_comes_first_with_its_vendor_question_words_and_run(market):
+    vendors = market.vendors = [*(f"Footer {n}" for n in range(5)), "Lost", "Tern"]
+    for office, price in (("Dublin", 20), (None, None), (f"Cork. {prose('c')} The end", 35)):
+        for vendor in vendors[:5]:
+            market.pages[vendor, "backups"] = page(market.text(vendor, "backups", f"We work in {office or 'Dublin'}."))
+        priced = page(market.text("Tern", "backups", f"Team costs ${price} a seat."))
+        market.pages["Tern", "backups"] = priced if price else failure(404)
+        market.pages["Lost", "backups"] = page(WALL) if price == 35 else None
+        market.run(vendors)
+    html = market.html()
+    assert html("#news h2") == ["Since job@2: 1 price changed, 5 other pages changed, 1 page lost, 1 new gap"]
+    assert html("#news > ul .state") == ["Price", "New gap", "Page lost", "Wording", "Wording"]
+    first = "#news > ul > li:first-child"
+    assert html(f"{first} a[href='#q7']") == ["Tern For how many days does Tern keep backups?"]
+    assert html(f"{first} :is(del, ins)") == ["$20", "$35"] and "compared with job@1" in html(first)[0]
+    assert sum("The end" in each for each in html("#news li details")) == 5
+    assert html("#c6 mark, #c7 mark") == ["new gap", "price changed"]
+    news = market.markdown().split("\n## ")[1].splitlines()
+    assert news[2].startswith("- **Price** · Tern · For how many") and "costs ~~\\$20~~ **\\$35** a seat" in news[3]
+
+
+@sqlite
+def test_many_changed_values_do_not_fold_away_the_one_that_was_lost(market):
+    vendors = [f"Vendor {n}" for n in range(7)]
+    market.run(vendors, model=True)
+    market.days = {(vendor, "backups"): 900 for vendor in vendors}
+    market.answers["Vendor 6", "backups"] = {"claims": []}
+    market.run(vendors, model=True)
+    html = market.html()
+    assert html("#news > ul .state") == ["Value"] * 4 + ["Value lost"]
+    assert html("#news > ul :is(del, ins)")[:2] == ["82", "900"] and html("#c1") == ["900 was 82 vendor0.example"]
+
+
+@sqlite
+def test_a_crawl_with_no_queries_lists_its_pages(market, site):
+    site.pages["/"] = website.page(prose("a"), ["/gone", "/more", "/yet-more"], title="Home")
+    market.night.run(crawl=[{"url": f"{site.url}/", "max_pages": 2}])
+    html = market.html()
+    assert html("#figures p, #figures li") == ["2 pages", "1 page read", "1 gap"] and html("#sheet, #questions") == []
+    assert html("#pages tbody th") == [f"Home {site.url}/", f"{site.url}/gone"]
+    assert prose("a")[:40] in html("#c1")[0] and html("#c2") == ["Page not found HTTP 404"]
+    assert "max_pages" in html(".caution")[0] and "*Page not found*" in market.markdown()
+
+
+def test_a_pruned_run_keeps_its_values_and_does_not_say_that_no_passage_matched(market):
+    market.run(THREE)
+    market.run(THREE, model=True)
+    write(market, update(schema.texts).values(body=None))
+    assert market.html(run="job@1")("#sheet td") == ["Read, text since removed"] * 3
+    assert market.html()("#c1 b, #q1 blockquote") == ["82", market.fact("Aster", "backups")]
+
+
+@sqlite
+def test_a_cell_shows_the_part_of_a_long_passage_that_matches(market):
+    market.pages["Aster", "backups"] = page(f"{prose('a')}\n\n{prose('c', 1)} We keep backups for 77 days.")
+    market.run(["Aster"])
+    (cell,) = market.html()("#c1 span")
+    assert "77 days" in cell and len(cell) < 210
+
+
+@sqlite
+def test_a_chinese_address_can_be_read_and_cannot_turn_text_backwards(market, sandbox):
+    url = "https://a.example/%E5%AF%BC%E5%87%BA/%E2%80%AE%2F"
+    market.pages[url] = page(prose("a"))
+    market.night.run(urls=[url])
+    html = market.html()
+    assert html("#pages th small") == ["https://a.example/导出/%E2%80%AE%2F"] and html("#q1 li a", "href") == [url]
+
+
+@sqlite
+def test_no_password_of_an_address_is_shown(market, sandbox):
+    sandbox.search = lambda call: found("https://a.example/?password=hunter2")
+    rows = [{"host": f"ann:hunter2{'x' * 90}@a.example"}, {"host": "b.example"}]
+    for secret in ("hunter2", "hunter3"):
+        text = f"{prose('a')}\n\nBackups are at https://bob:{secret}@c.example/ for a week."
+        sandbox.fetch = lambda call, text=text: page(text, "https://bob:hunter2@c.example/")
+        market.night.run(rows=rows, urls=["https://{host}/"], queries=["backups https://{host}/"], fetch={"pages": 1})
+    for text in (market.write(where=Where(db="postgresql://u:hunter2@h/d")).read_text("utf-8"), market.markdown()):
+        assert "c.example" in text and "hunter" not in text
+
+
+@sqlite
+def test_markup_stays_text_in_markdown(market, sandbox):
+    hits = [result(f"https://{name}.example/(a)", title=MARKUP, summary=MARKUP) for name in ("read", "lead")]
+    sandbox.search = lambda call: found(*hits)
+    sandbox.fetch = lambda call: page(f"{prose('a')}\n\n# It exports Parquet {MARKUP}\n- {call.attempt}", MARKUP)
+    rows = [{"vendor": "Borealis", "site": "javascript:alert(1)"}, {"vendor": MARKUP, "site": "data:,x"}]
+    for _ in range(2):
+        market.night.run(rows=rows, queries=["{vendor} Parquet export"], urls=["{site}"], fetch={"pages": 1})
+    blocks = MarkdownIt("commonmark").enable("table").parse(market.markdown())
+    spans = [span for block in blocks for span in block.children or ()]
+    assert not {token.type for token in blocks + spans} & {"html_block", "html_inline", "image", "code_block"}
+    links = {span.attrs["href"] for span in spans if span.type == "link_open"}
+    assert links == {"https://read.example/%28a%29", "https://lead.example/%28a%29"}
+    assert sum(block.type == "heading_open" and block.tag == "h1" for block in blocks) == 1
+    assert sum(span.content == MARKUP for span in spans) >= 3
+
+
+@sqlite
+def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, monkeypatch):
+    for name, most in (("tables.MOST_CELLS", 40), ("tables.MOST_LISTED", 2)):
+        monkeypatch.setattr(f"nightcrawl.output.report.{name}", most)
+    vendors = market.vendors = [f"Vendor {n}" for n in range(25)]
+    market.searches["Vendor 24", "logs"] = found()
+    market.pages = {f"https://a.example/{n}": page(prose("a")) if n < 4 else failure(404) for n in range(5)}
+    market.run(vendors, 2, urls=list(market.pages))
+    html, size = market.html(), market.write().stat().st_size
+    assert html("#figures li") == ["49 with a matching passage", "4 pages read", "2 gaps"]
+    assert len(html("#sheet tbody tr")) == 20 and html("#pages td", "class") == ["read", "read", "gap not_retrieved"]
+    assert "20 of 25 rows" in html("#sheet .caution")[0] and "20 of 25 rows" in market.markdown()
+    assert html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.xlsx"] and html("a[href='#rest']") == []
+
+    monkeypatch.setattr("nightcrawl.output.report.rendering.MOST_BYTES", size - 3000)
+    html = market.html()
+    assert market.write().stat().st_size <= size - 3000 and len(html("article")) == 43
+    assert html("a[href='#rest']") and "nightcrawl show job@1" in html("#rest + pre")[0]
+
+
+@sqlite
+def test_every_label_of_a_chinese_report_is_chinese(market, sandbox):
+    sandbox.search = lambda call: found("https://a.example/") if "岚汀" in call.target else found()
+    sandbox.fetch = lambda call: page(f"{prose('甲', chinese=True)}\n\n企业版价格为每月 {call.attempt}0 元。", "价格")
+    for _ in range(2):
+        market.night.run("调研", rows=[{"厂商": "岚汀"}, {"厂商": "砚舟"}], queries=["{厂商} 企业版 价格"], timezone="UTC")
+    for text in (market.html(run="调研")("body")[0], market.markdown(run="调研")):
+        words = set(re.findall("[A-Za-z]{3,}", text))
+        assert "缺口" in text and words <= {"https", "example", "nightcrawl", "show", "QUESTION", "URL", "USD", "UTC", "Esc"}
+
+
+@pytest.mark.parametrize("in_chinese", [False, True])
+def test_every_status_and_stop_has_its_words(in_chinese):
+    words = Words(in_chinese)
+    for status in {*Gap, *Lead, *Support} - {Gap.NOT_SEARCHED}:
+        assert words(f"status.{status}") and words.meaning(status)
+        assert status in (Support.CITED, Support.PASSAGE) or words(f"step.{status}")
+    assert all(words(f"state.{stop}") for stop in Stop)
+
+
+def test_each_stored_reason_that_is_translated_is_one_that_a_run_writes():
+    words = tomllib.loads((files("nightcrawl.output.report") / "templates/words.toml").read_text("utf-8"))
+    source = "".join(each.read_text("utf-8") for each in files("nightcrawl.answers").glob("*.py"))
+    assert [reason for reason in words["stored"] if reason not in source] == []
+
+
+@sqlite
+def test_an_unknown_format_is_refused(market):
+    market.run(["Aster"])
+    with pytest.raises(UsageError, match=r"\.html or \.md"):
+        market.write("pdf")
