@@ -14,6 +14,8 @@ from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Lead
 from nightcrawl.output.tables.sheet import Support
 from nightcrawl.sandbox import failure, found, page, prose, result
+from nightcrawl.sandbox.prose import filler
+from nightcrawl.sandbox.seeded_random import SeededRandom
 from nightcrawl.settings import Where
 from nightcrawl_db import schema
 from nightcrawl_db.enums import Gap, Stop
@@ -66,7 +68,7 @@ def test_true_and_false_quotes_that_were_given_on_three_steps_are_told_apart_onc
     html, text = market.html(), market.markdown()
     assert html("#q1 h4")[:2] == ["2 accepted claims", "1 rejected claim"]
     assert html("#q1 .accepted blockquote") == quotes and html("#q1 .rejected b") == ["The quote is not on that page."]
-    assert html("#q1 :is(.accepted, .rejected) a", "href") == [url] * 3
+    assert html("#q1 .accepted a, #q1 .rejected a", "href") == [url] * 3
     assert "made-up.example" in html("#q2 .rejected")[0] and html("#q2 .rejected a") == []
     assert html("#sheet td") == ["Not confirmed", "Not confirmed", "365 Worked out: check it vendor2.example"]
     assert "2 accepted claims" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
@@ -172,12 +174,12 @@ def test_many_changed_values_do_not_fold_away_the_one_that_was_lost(market):
 
 @sqlite
 def test_a_crawl_with_no_queries_lists_its_pages(market, site):
-    site.pages["/"] = website.page(prose("a"), ["/gone", "/more", "/yet-more"], title="Home")
+    site.pages["/"] = website.page("", ["/gone", "/more", "/yet-more"], title="Home")
     market.night.run(crawl=[{"url": f"{site.url}/", "max_pages": 2}])
     html = market.html()
     assert html("#figures p, #figures li") == ["2 pages", "1 page read", "1 gap"] and html("#sheet, #questions") == []
     assert html("#pages tbody th") == [f"Home {site.url}/", f"{site.url}/gone"]
-    assert prose("a")[:40] in html("#c1")[0] and html("#c2") == ["Page not found HTTP 404"]
+    assert html("#c1")[0].startswith("The harbour office") and html("#c2") == ["Page not found HTTP 404"]
     assert "max_pages" in html(".caution")[0] and "*Page not found*" in market.markdown()
 
 
@@ -257,8 +259,9 @@ def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, 
 
 @sqlite
 def test_every_label_of_a_chinese_report_is_chinese(market, sandbox):
+    text = "\n\n".join(filler(SeededRandom("a"), 4, chinese=True))
     sandbox.search = lambda call: found("https://a.example/") if "岚汀" in call.target else found()
-    sandbox.fetch = lambda call: page(f"{prose('甲', chinese=True)}\n\n企业版价格为每月 {call.attempt}0 元。", "价格")
+    sandbox.fetch = lambda call: page(f"{text}\n\n企业版价格为每月 {call.attempt}0 元。", "价格")
     for _ in range(2):
         market.night.run("调研", rows=[{"厂商": "岚汀"}, {"厂商": "砚舟"}], queries=["{厂商} 企业版 价格"], timezone="UTC")
     for text in (market.html(run="调研")("body")[0], market.markdown(run="调研")):

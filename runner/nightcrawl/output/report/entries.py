@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from nightcrawl.evidence.changes import Edit
 from nightcrawl.output.report.gaps import Cause, Causes
-from nightcrawl.output.report.text import clipped, gist, legible, plain
+from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
 from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Finding, Lead, Page, State
 from nightcrawl.output.tables.sheet import Cell, Support, cell_of
@@ -128,7 +128,7 @@ class Entries:
             question=clipped(question, _LONGEST_QUESTION) or self._words("cell.empty"),
             kind=kind,
             value=value,
-            gist=quote and gist(quote, finding, _LONGEST_GIST),
+            gist=quote and (clipped(quote, _LONGEST_GIST) if kind is Kind.READ else gist(quote, finding, _LONGEST_GIST)),
             url=cell.url,
             answer=answer if value and (answer or "").rstrip(".。") != value.rstrip(".。") else None,
             query=query.text and query.question and clipped(query.text, _LONGEST_QUESTION),
@@ -153,7 +153,8 @@ class Entries:
             "note.pruned": text is None,
         }
         if finding.query.text is None:
-            passage = text and clipped(plain(text[:_OPENING]), _LONGEST_QUESTION)
+            opening = plain(text[:_OPENING]).removeprefix(f"{page.title}\n") if text else None
+            passage = opening and clipped(joined(opening), _LONGEST_QUESTION)
         elif cell.value is not None:
             passage = None  # the quotes are its evidence
         else:

@@ -39,13 +39,13 @@ def gist(passage: str, finding: Finding, most: int) -> str:
     """The words that match may stand late in a passage, where a plain cut would lose them."""
     size, query = len(passage.encode()), finding.query
     if size <= most:
-        return _joined(passage)
+        return joined(passage)
     letters = most * len(passage) // size
     best = condense(passage, query.text or "", letters, question=query.question, row_values=finding.cells or ())
-    return "…" * (not passage.startswith(best[:20])) + _joined(best) + "…" * (not passage.endswith(best[-20:]))
+    return "…" * (not passage.startswith(best[:20])) + joined(best) + "…" * (not passage.endswith(best[-20:]))
 
 
-def _joined(lines: str) -> str:
+def joined(lines: str) -> str:
     """A heading or a row has no full stop, and would run into the next line."""
     return one_line(_OPEN_END.sub(" · ", lines.replace(OMISSION, " … ")))
 
