@@ -73,7 +73,9 @@ class Tab:
         )
 
     def settle(self):
-        self.js("return new Promise(async done => { for (let n = 6; n--; ) await new Promise(requestAnimationFrame); done() })")
+        self.js(
+            "return new Promise(async done => { for (let n = 6; n--; ) await new Promise(requestAnimationFrame); done() })"
+        )
 
 
 class Chromium(Tab):

@@ -36,12 +36,18 @@ class Market:
         return f"We keep {topic} for {self.days_of(vendor, topic)} days after the contract ends."
 
     def text(self, vendor, topic, *more):
-        return "\n\n".join([prose(f"v{self.vendors.index(vendor)}", 3), f"## Keeping {topic}", self.fact(vendor, topic), *more])
+        return "\n\n".join(
+            [prose(f"v{self.vendors.index(vendor)}", 3), f"## Keeping {topic}", self.fact(vendor, topic), *more]
+        )
 
     def keys(self, vendors, topics=1, model=False, **keys):
         self.vendors = list(vendors)
         queries = [
-            {"id": topic, "query": f"{{vendor}} keep {topic}", "question": f"For how many days does {{vendor}} keep {topic}?"}
+            {
+                "id": topic,
+                "query": f"{{vendor}} keep {topic}",
+                "question": f"For how many days does {{vendor}} keep {topic}?",
+            }
             | ({"type": "number"} if model else {})
             for topic in self.TOPICS[:topics]
         ]

@@ -121,9 +121,13 @@ def test_rows_are_named_for_the_vendor_and_columns_for_the_question(market, sand
     places = [("EU", "Aster", "Team"), ("US", "Aster", "Team"), ("UK", "Tern", "Team"), ("UK", "Tern", "Free")]
     rows = [dict(zip(("region", "vendor", "plan"), each, strict=True)) for each in [*places, *[("JP", "", "")] * 2]]
     query = "{region} data residency {vendor}"
-    asked = [{"query": query, "question": each} for each in ("Where does {vendor} store data?", "Is {region} an option?")]
+    asked = [
+        {"query": query, "question": each} for each in ("Where does {vendor} store data?", "Is {region} an option?")
+    ]
     others = [{"id": "a", "query": query}, {"id": "b", "query": "{vendor} data residency"}, "cost of {vendor}"]
-    market.night.run(rows=[*rows[:4], rows[0] | {"vendor": "Ibis"}, rows[0] | {"vendor": "Ibis"}], queries=asked + others)
+    market.night.run(
+        rows=[*rows[:4], rows[0] | {"vendor": "Ibis"}, rows[0] | {"vendor": "Ibis"}], queries=asked + others
+    )
     html = market.html()
     names = ["Aster EU", "Aster US", "Tern UK · Team", "Tern UK · Free", "Ibis EU · row 5", "Ibis EU · row 6"]
     assert html("#sheet tbody th") == names
@@ -249,7 +253,9 @@ def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, 
     assert html("#figures li") == ["49 with a matching passage", "4 pages read", "2 gaps"]
     assert len(html("#sheet tbody tr")) == 20 and html("#pages td", "class") == ["read", "read", "gap not_retrieved"]
     assert "20 of 25 rows" in html("#sheet .caution")[0] and "20 of 25 rows" in market.markdown()
-    assert html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.xlsx"] and html("a[href='#rest']") == []
+    assert (
+        html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.xlsx"] and html("a[href='#rest']") == []
+    )
 
     monkeypatch.setattr("nightcrawl.output.report.rendering.MOST_BYTES", size - 3000)
     html = market.html()
@@ -263,10 +269,22 @@ def test_every_label_of_a_chinese_report_is_chinese(market, sandbox):
     sandbox.search = lambda call: found("https://a.example/") if "岚汀" in call.target else found()
     sandbox.fetch = lambda call: page(f"{text}\n\n企业版价格为每月 {call.attempt}0 元。", "价格")
     for _ in range(2):
-        market.night.run("调研", rows=[{"厂商": "岚汀"}, {"厂商": "砚舟"}], queries=["{厂商} 企业版 价格"], timezone="UTC")
+        market.night.run(
+            "调研", rows=[{"厂商": "岚汀"}, {"厂商": "砚舟"}], queries=["{厂商} 企业版 价格"], timezone="UTC"
+        )
     for text in (market.html(run="调研")("body")[0], market.markdown(run="调研")):
         words = set(re.findall("[A-Za-z]{3,}", text))
-        assert "缺口" in text and words <= {"https", "example", "nightcrawl", "show", "QUESTION", "URL", "USD", "UTC", "Esc"}
+        assert "缺口" in text and words <= {
+            "https",
+            "example",
+            "nightcrawl",
+            "show",
+            "QUESTION",
+            "URL",
+            "USD",
+            "UTC",
+            "Esc",
+        }
 
 
 @pytest.mark.parametrize("in_chinese", [False, True])

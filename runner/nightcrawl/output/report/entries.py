@@ -128,7 +128,8 @@ class Entries:
             question=clipped(question, _LONGEST_QUESTION) or self._words("cell.empty"),
             kind=kind,
             value=value,
-            gist=quote and (clipped(quote, _LONGEST_GIST) if kind is Kind.READ else gist(quote, finding, _LONGEST_GIST)),
+            gist=quote
+            and (clipped(quote, _LONGEST_GIST) if kind is Kind.READ else gist(quote, finding, _LONGEST_GIST)),
             url=cell.url,
             answer=answer if value and (answer or "").rstrip(".。") != value.rstrip(".。") else None,
             query=query.text and query.question and clipped(query.text, _LONGEST_QUESTION),

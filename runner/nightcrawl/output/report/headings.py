@@ -57,7 +57,9 @@ def _worded(template: Template, words: Words, *, is_sentence: bool) -> str:
     return text.strip().replace('""', "")
 
 
-def row_names(layout: Layout, name_column: int, rows: Mapping[int, Sequence[str]], words: Words) -> dict[int, tuple[str, str]]:
+def row_names(
+    layout: Layout, name_column: int, rows: Mapping[int, Sequence[str]], words: Words
+) -> dict[int, tuple[str, str]]:
     """A name and a note for each row. The note has the other cells that the queries use, and tells namesakes apart."""
     texts = [text for query in layout.queries for text in (query.query, query.question or "")]
     keys = {key for text in texts for key in Template.parse(text, 0).keys}
