@@ -23,6 +23,7 @@ MEASURES = (
     "history",
     "pruning",
     "copy",
+    "report",
     "crash",
     "sharing",
     "postgres",

@@ -73,9 +73,7 @@ class Tab:
         )
 
     def settle(self):
-        self.js(
-            "return new Promise(async done => { for (let n = 6; n--; ) await new Promise(requestAnimationFrame); done() })"
-        )
+        self.js("return (async () => { for (let n = 6; n--; ) await new Promise(requestAnimationFrame) })()")
 
 
 class Chromium(Tab):

@@ -49,10 +49,10 @@ def _exports(rows):
         )
         trial.nightcrawl("run", job).wait()
         with trial.opened() as database, database.writing() as tx:
-            _multiply(tx, rows // SEED_ROWS)
+            multiply(tx, rows // SEED_ROWS)
         yield "passages, jsonl", _export(trial, "jsonl", rows, "passage")
         with trial.opened() as database, database.writing() as tx:
-            _answer(tx)
+            answer_all(tx)
         for extension in FORMATS:
             yield f"values, {extension}", _export(trial, extension, rows, "cited")
 
@@ -67,7 +67,7 @@ def _export(trial, extension, rows, status):
     return process
 
 
-def _multiply(tx, times):
+def multiply(tx, times):
     steps = {table: tx.value(select(func.max(table.c.id))) for table in _TABLES if "id" in table.c}
     steps[schema.sheet_rows] = SEED_ROWS
 
@@ -94,7 +94,7 @@ def _multiply(tx, times):
     tx.run(update(schema.runs), queries=count, queries_covered=count)
 
 
-def _answer(tx):
+def answer_all(tx):
     queries, url = schema.queries.c, "https://vendor.example/legal/terms/" + cast(schema.queries.c.id, Text)
     quote = cast(queries.id, Text) + " " + QUOTE
     concluded = {

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from sqlalchemy import select, update
 
 import website
+from nightcrawl.api.maintenance import prune_old
 from nightcrawl.errors import UsageError
 from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Lead
@@ -193,6 +194,29 @@ def test_a_pruned_run_keeps_its_values_and_does_not_say_that_no_passage_matched(
     write(market, update(schema.texts).values(body=None))
     assert market.html(run="job@1")("#sheet td") == ["Read, text since removed"] * 3
     assert market.html()("#c1 b, #q1 blockquote") == ["82", market.fact("Aster", "backups")]
+
+
+@sqlite
+def test_an_archived_run_says_so_and_has_its_totals_and_no_empty_table(market):
+    for _ in range(9):
+        market.run(["Aster"])
+    with market.night.store() as store:
+        prune_old(store, 0)
+    html, text = market.html(run="job@1"), market.markdown(run="job@1")
+    assert "was pruned" in html(".caution")[0] and html("#figures, table") == []
+    assert html("#about dd")[0] == "1 read, 0 could not be read"
+    assert "was pruned" in text and re.findall("## .*", text) == ["## About this run"]
+
+
+@sqlite
+def test_ten_times_the_stacked_accents_make_a_report_no_larger(market):
+    sizes = []
+    for name, count in (("small", 20_000), ("large", 200_000)):
+        pile = "a" + "\u0316\u0301" * count
+        market.pages["Aster", "backups"] = page(f"{prose('a')}\n\nWe keep backups for {pile} days.", pile)
+        market.night.run(name, **market.keys(["Aster"]))
+        sizes.append(market.write(run=name).stat().st_size)
+    assert sizes[1] < sizes[0] + 100 < 60_000
 
 
 @sqlite

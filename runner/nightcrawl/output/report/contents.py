@@ -49,7 +49,7 @@ class Contents:
     cost: str
     cautions: list[str]
     unfinished: Cause | None
-    figures: list[tuple[Kind, int]]  # of every cell, so they add up to `total`
+    figures: list[tuple[Kind, int]]  # each cell counts once, be it shown or not
     news: News | None
     tables: list[Table]
     names: dict[int, str]  # of the input's rows
@@ -59,17 +59,14 @@ class Contents:
     facts: list[tuple[str, str]]
     commands: dict[str, str]  # that give what the report leaves out
 
-    @property
-    def total(self) -> int:
-        return sum(count for _, count in self.figures)
-
 
 def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     words, zone = Words(is_chinese(run)), Rules.model_validate_json(run.rules).zone
     causes = Causes(run, status, where, words)
     builder = Tables(Layout.from_json(run.layout), Rows(tx, run), Entries(words, causes, zone), words)
     totals = _Totals(causes)
-    for finding in read_findings(tx, run):
+    # A prune that was cut short leaves a part of an archived run.
+    for finding in () if run.archived else read_findings(tx, run):
         kind, cell = status_of(finding)
         builder.add(finding, kind, cell)
         totals.add(finding, causes.of_cell(finding, cell.status)[0] if kind is Kind.GAP else None)
@@ -77,7 +74,7 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     cells = [cell for table in tables for cell in table.cells()]
     kinds = sum((table.kinds for table in tables), Counter[Kind]())
     diff = read_news(tx, run, most=MOST_OF_A_KIND)
-    cost, calls = _cost(status, words), status.calls
+    cost, calls, urls = _cost(status, words), status.calls, status.urls
     return Contents(
         words=words,
         job=run.job,
@@ -85,9 +82,9 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
         state=words(f"state.{status.reason or ('poor' if status.under_min_coverage else status.state)}"),
         started=f"{status.started_at.astimezone(zone):%Y-%m-%d %H:%M %Z}",
         cost=cost,
-        cautions=_cautions(status, words),
+        cautions=_cautions(run, status, words),
         unfinished=None if status.state is RunState.FINISHED else causes.unfinished,
-        figures=[(kind, kinds[kind]) for kind in Kind if kinds[kind] or kind is Kind.GAP],
+        figures=[(kind, kinds[kind]) for kind in Kind if kinds[kind] or (kind is Kind.GAP and tables)],
         news=NewsWriter(diff, builder, names, words).news() if diff else None,
         tables=tables,
         names=names,
@@ -95,7 +92,7 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
         gaps=totals.gaps(cells),
         sites=totals.sites(),
         facts=[
-            (words("about.pages"), words("about.pages_are", totals.read, failed=f"{totals.failed:,}")),
+            (words("about.pages"), words("about.pages_are", urls.content_received, failed=urls.unavailable)),
             (words("about.calls"), words("about.calls_are", calls.billed, free=calls.free, unknown=calls.unknown)),
             (words("about.cost"), cost),
         ],
@@ -114,10 +111,11 @@ def _cost(status: Status, words: Words) -> str:
     return billed if billed == at_most else words("about.at_most", billed=billed, at_most=at_most)
 
 
-def _cautions(status: Status, words: Words) -> list[str]:
+def _cautions(run: Run, status: Status, words: Words) -> list[str]:
     counts = {
         "sandbox": int(status.sandbox),
         "trial": int(status.trial),
+        "archived": int(run.archived is not None),
         "stored": status.stored or 0,
         "crawl": status.crawls.cut_short,
     }
@@ -133,20 +131,15 @@ class _Totals:
         self._first: dict[str, Cause] = {}
         self._seen: set[int] = set()
         self._sites: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.read = self.failed = 0
 
     def add(self, finding: Finding, gap: Cause | None) -> None:
         if gap:
             self._gaps[gap.key] += 1
             self._first.setdefault(gap.key, gap)
         for page in finding.pages:
-            cause = self._causes.of_page(page)
-            if (cause or page.is_read) and page.outcome.id not in self._seen:
+            if (cause := self._causes.of_page(page)) and page.outcome.domain and page.outcome.id not in self._seen:
                 self._seen.add(page.outcome.id)
-                self.read += page.is_read
-                self.failed += cause is not None
-                if cause and page.outcome.domain:
-                    self._sites[page.outcome.domain][cause.label] += 1
+                self._sites[page.outcome.domain][cause.label] += 1
 
     def gaps(self, cells: list[Cell]) -> list[GapTotal]:
         shown = defaultdict(list)

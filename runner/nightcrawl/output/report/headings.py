@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from nightcrawl.job import Layout
+from nightcrawl.job import Layout, limits
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key
 from nightcrawl.output.report.text import clipped, sentence
@@ -36,11 +36,12 @@ def _question_of(finding: Finding | None, layout: Layout) -> str | None:
     """A run of 1.0.0 kept each row's question, and not the template."""
     if not (finding and finding.query.question and finding.cells):
         return None
-    columns = {cell: column for column, cell in zip(layout.columns, finding.cells, strict=True) if len(cell) > 1}
-    holes = {cell: f"{{{column}}}" for cell, column in columns.items() if not {"{", "}"} & set(column)}
-    holes |= {"{": "{{", "}": "}}"}
-    anywhere = "|".join(map(re.escape, sorted(holes, key=len, reverse=True)))
-    return re.sub(anywhere, lambda found: holes[found[0]], finding.query.question)
+    question = finding.query.question.replace("{", "{{").replace("}", "}}")
+    pairs = zip(finding.cells, layout.columns, strict=True)
+    columns = {cell: column for cell, column in pairs if len(cell) > 1 and column and not {"{", "}"} & {*cell, *column}}
+    cells = "|".join(map(re.escape, sorted(columns, key=len, reverse=True))) or "(?!)"
+    whole = rf"(?<![a-zA-Z0-9])(?:{cells})(?![a-zA-Z0-9])"
+    return re.sub(whole, lambda found: f"{{{columns[found[0]]}}}", question, count=limits.PLACEHOLDERS)
 
 
 def _worded(template: Template, words: Words, *, is_sentence: bool) -> str:

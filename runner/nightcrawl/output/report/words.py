@@ -22,7 +22,7 @@ class Words:
         source = tomllib.loads((files("nightcrawl.output.report") / "templates/words.toml").read_text("utf-8"))
         self._meanings: dict[str, str] = source.pop("meanings")
         self._stored: dict[str, str] = source.pop("stored")
-        self._words = {
+        self._words: dict[str, str] = {
             f"{group}.{key}": pair[in_chinese] for group, pairs in source.items() for key, pair in pairs.items()
         }
 

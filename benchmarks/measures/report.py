@@ -1,0 +1,94 @@
+"""The HTML report of 1,000 rows by 10 questions: its size, and how soon Chromium can use it and filter it.
+
+Ten rows are really run against the sandbox, with ten results and three pages of 8 KB read for each cell. They are
+copied up to the full size, each under a name of its own. The report is made with passages, and again with a value and a
+quote in each cell. A sheet of three times the rows is past the report's limit. The file is opened from disk at
+1280 by 800. It is usable once its script has run and the first screen is drawn. A filter is timed from the input to the
+frame that shows it, and the figure is the slowest of a name, a word of the evidence, no match, a status, and clearing
+each. Sorting is timed apart. Times are the CPU of the page's main thread, with the time on the clock beside them.
+"""
+
+import time
+
+from sqlalchemy import Text, cast, update
+
+import browsers
+from figures import Figure, require
+from measures.sheet import QUESTIONS, SEED_ROWS, answer_all, multiply
+from nightcrawl_db import schema
+from scene import LIFTED, Scene
+from trial import Trial
+
+_FILTERS = [("#text", "vendor 77"), ("#text", "orchard days"), ("#text", "nowhere"), ("#status", "gap")]
+_FRAME = "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+_INPUT = "const e = document.querySelector(arguments[0]); e.value = arguments[1]; e.dispatchEvent(new Event('input'));"
+
+
+def measure(quick, _repeats):
+    program = browsers.find_program("chromium")
+    require(program, "Chromium is not on PATH.")
+    rows = 100 if quick else 1000
+    with browsers.chromium(program) as tab:
+        for size, kinds in ((rows, ("passages", "values")), (3 * rows, ("values",))):
+            for kind, path, process in _reports(size, kinds):
+                subject = f"{size:,} rows, {kind}"
+                yield Figure(subject, "CPU to write", process.cpu, "s")
+                yield Figure(subject, "peak memory", process.peak_mb, "MB")
+                yield Figure(subject, "size", path.stat().st_size / 1e6, "MB", ("<", 15))
+                yield from _in_the_browser(tab, path, subject, min(size, 1200))
+
+
+def _reports(rows, kinds):
+    with Trial(Scene()) as trial:
+        question = "For how many days does {vendor} keep the valley's notes of kind %d?"
+        queries = [
+            {"query": f"{{vendor}} valley notes {n}", "question": question % n, "type": "number"}
+            for n in range(QUESTIONS)
+        ]
+        vendors = [{"vendor": f"Vendor{n}"} for n in range(SEED_ROWS)]
+        job = trial.job("sheet", rows=vendors, queries=queries, fetch={"domain_qps": LIFTED}, budget={"calls": LIFTED})
+        trial.nightcrawl("run", job).wait()
+        with trial.opened() as database, database.writing() as tx:
+            multiply(tx, rows // SEED_ROWS)
+            tx.run(update(schema.sheet_rows).values(cells='["Vendor ' + cast(schema.sheet_rows.c.number, Text) + '"]'))
+        for kind in kinds:
+            if kind == "values":
+                with trial.opened() as database, database.writing() as tx:
+                    answer_all(tx)
+            path = trial.folder / f"{kind}.html"
+            yield kind, path, trial.nightcrawl("report", "sheet", "-o", path).wait()
+
+
+def _in_the_browser(tab, path, subject, rows):
+    (empty := path.with_name("empty.html")).touch()
+    page = tab.open(empty).page
+    meter = page.context.new_cdp_session(page)
+    meter.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu():
+        return next(it["value"] for it in meter.send("Performance.getMetrics")["metrics"] if it["name"] == "ThreadTime")
+
+    def timed(action):
+        began = cpu(), time.perf_counter()
+        action()
+        took = time.perf_counter() - began[1]
+        return cpu() - began[0], took
+
+    def chosen(control, value):
+        return timed(lambda: tab.js(_INPUT + _FRAME, control, value))
+
+    opening = timed(lambda: (page.goto(path.as_uri()), tab.js(_FRAME)))
+    require(tab.is_in_sight("#c1") and len(tab.texts("tbody th")) == rows, "The table is not as staged.")
+    time.sleep(5)  # as a reader does, while the page makes its evidence ready for searching
+    filters = []
+    for control, value in _FILTERS:
+        filters.append(chosen(control, value))
+        require(value != "vendor 77" or tab.texts("tbody th") == ["Vendor 77"], "The filter did not find the row.")
+        filters.append(chosen(control, ""))
+    sorting = chosen("#sort", "-1")
+    require(not tab.surprises, f"The page complained: {tab.surprises}")
+    yield Figure(subject, "usable, CPU", opening[0], "s", ("≤", 2))
+    yield Figure(subject, "usable, clock", opening[1], "s")
+    yield Figure(subject, "slowest filter, CPU", 1000 * max(cpu for cpu, _ in filters), "ms", ("≤", 100))
+    yield Figure(subject, "slowest filter, clock", 1000 * max(took for _, took in filters), "ms")
+    yield Figure(subject, "sorting, CPU", 1000 * sorting[0], "ms")
