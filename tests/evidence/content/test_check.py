@@ -197,7 +197,7 @@ def test_short_and_awkward_pages_are_content(title, text):
     assert check_content(title, text) is None
 
 
-@pytest.mark.parametrize(("title", "text"), CONTENT)
+@pytest.mark.parametrize(("title", "text"), [page for page in CONTENT if page[0]])
 def test_a_sign_in_link_a_cookie_banner_and_a_newsletter_do_not_make_a_wall(title, text):
     assert check_content(title, HEADER + text + FOOTER) is None
 

@@ -71,6 +71,8 @@ class _Patterns:
     login_names: re.Pattern[str]
     appeals: re.Pattern[str]
     shop_talk: re.Pattern[str]
+    bot_talk: re.Pattern[str]
+    announcements: re.Pattern[str]
     excuses: re.Pattern[str]
     asides: re.Pattern[str]
     discussion: re.Pattern[str]
@@ -82,7 +84,8 @@ class _Patterns:
     def __init__(self, wording: Wording, start: str) -> None:
         self._wording = wording
         self._start = start
-        self.gate_words = _alternatives(wording.gate_words).split("|")
+        self.gate_words = _spellings(wording.gate_words)
+        self.bot_words = _spellings(wording.bot_words)
 
     def __getattr__(self, name: str) -> re.Pattern[str]:
         part: str | Mapping[Kind, str] = getattr(self._wording, name)
@@ -96,6 +99,13 @@ class _Patterns:
 
 def _alternatives(block: str) -> str:
     return "|".join(line.strip() for line in _CONTINUATION.sub("", block).strip().splitlines())
+
+
+def _spellings(block: str) -> list[str]:
+    """Each word in both Chinese scripts, since folding a whole page to one script is slow."""
+    words = _alternatives(block)
+    traditional = words.translate({ord(simple): chr(code) for code, simple in SIMPLIFY.items()})
+    return list(dict.fromkeys(f"{words}|{traditional}".split("|")))
 
 
 _ENGLISH = _Patterns(ENGLISH, start="(?<![a-z])")
@@ -187,8 +197,14 @@ def may_hold_gate(text: str) -> bool:
         return True
     if lower.isascii():
         return False
-    simplified = lower.translate(_FOLD)
-    return any(word in simplified for word in _CHINESE.gate_words)
+    return any(word in lower for word in _CHINESE.gate_words)
+
+
+def may_name_bots(title: str, text: str) -> bool:
+    """A much cheaper test than `read_cue`, for whether a page may open with a bot check."""
+    opening = f"{title} {text[:_REACH]}".lower()
+    words = _ENGLISH.bot_words if opening.isascii() else _ENGLISH.bot_words + _CHINESE.bot_words
+    return any(word in opening for word in words)
 
 
 def count_menu_entries(text: str) -> int:
@@ -207,6 +223,17 @@ def talks_shop(text: str) -> bool:
     """Whether the sentence addresses the visitor or speaks of the visit."""
     folded, languages = _folded(text)
     return any(patterns.shop_talk.search(folded) for patterns in languages)
+
+
+def talks_of_bots(text: str) -> bool:
+    folded, languages = _folded(text)
+    return any(patterns.bot_talk.search(folded) for patterns in languages)
+
+
+def is_announcement(text: str) -> bool:
+    """Whether the sentence is a site's word to all its visitors."""
+    folded, languages = _folded(text)
+    return any(patterns.announcements.search(folded) for patterns in languages)
 
 
 def explains(text: str) -> bool:

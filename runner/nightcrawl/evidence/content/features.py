@@ -31,7 +31,7 @@ _COOKIE_CHOICE = re.compile("settings|preferences|consent")
 _READING_TIME = re.compile(r"\W{0,2}(\d{1,2})[ -]min(?:ute)?s?(?: read)?")
 # Not a status code, an address, an identifier or a countdown, which are the numbers that a wall gives.
 _FIGURE = re.compile(r"(?<![0-9A-Za-z.:#/-])(?![45][012]\d\b)\d[\d,]*+(?![.:]?\d*+[.:]\d|[a-f-]| ?(?:second|秒))")
-_LONGEST_TITLE = 300
+PLENTY = 2500  # this much prose, in UTF-8 bytes, is content whatever stands beside it
 _TERSE = 100  # what a sentence says beyond this is content, unless it is a notice
 _LEAD = 400  # no rule but a teaser's accepts a first cue after this much prose, and no blurb runs so long
 _MENU = 4  # this many labels or links in a row are a menu
@@ -91,6 +91,10 @@ class Survey:
     def has_banner(self) -> bool:
         return any(sighting.cue.kind is Kind.CONSENT for sighting in self.sightings)
 
+    @property
+    def is_ample(self) -> bool:
+        return self.prose + self.data // 2 >= PLENTY
+
     def add_title(self) -> None:
         for position, part in enumerate(filter(None, map(str.strip, _TITLE_BREAK.split(self.title)))):
             cue = read_cue(part, names_page=True)
@@ -122,7 +126,11 @@ class Survey:
             self._add_cue(piece, reading)
         elif isinstance(reading, Remark):
             self._add_remark(piece, reading)
-        elif piece.text in self.title and not piece.text.endswith((".", "。")):
+        elif (
+            piece.size < 400
+            and piece.text.replace(" ", "") in self.title.replace(" ", "")
+            and not piece.text.endswith((".", "。"))
+        ):
             self._add_echo(piece)
         else:
             if reading and self._place is not _Place.SIDEBAR:
@@ -239,6 +247,8 @@ class Survey:
 
 def is_plain_statement(title: str, lines: list[str]) -> bool:
     """Whether the page, menus aside, is an answer: two or three impersonal sentences, the first no notice."""
+    if sum(map(len, lines)) > 2000:
+        return False
     own = (
         piece
         for piece in pieces_of(lines)
@@ -248,7 +258,7 @@ def is_plain_statement(title: str, lines: list[str]) -> bool:
     return (
         len(pieces) in (2, 3)
         and all(piece.form is Form.PROSE and is_impersonal(piece.text) for piece in pieces)
-        and not _is_firm(read_cue(title[:_LONGEST_TITLE], names_page=True))
+        and (explains(pieces[0].text) or not _is_firm(read_cue(title, names_page=True)))
         and not _is_firm(read_cue(pieces[0].text))
     )
 
@@ -257,13 +267,13 @@ def _is_firm(reading: Cue | Remark | None) -> bool:
     return isinstance(reading, Cue) and reading.is_firm
 
 
-def survey(title: str, lines: list[str], enough: int) -> Survey | None:
-    """Take stock of a page; None as soon as it has shown `enough` content."""
-    title = " ".join(title[:_LONGEST_TITLE].split())
+def survey(title: str, lines: list[str]) -> Survey:
+    """Take stock of a page, as far as the point where it has shown ample content."""
+    title = " ".join(title.split())
     page = Survey(title, about_cookies="cookie" in title.lower() and not _COOKIE_CHOICE.search(title.lower()))
     page.add_title()
     for piece in pieces_of(lines):
         page.add(piece)
-        if page.prose + page.data // 2 >= enough:
-            return None
+        if page.is_ample:
+            break
     return page

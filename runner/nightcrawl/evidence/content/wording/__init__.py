@@ -15,6 +15,7 @@ class Kind(Enum):
     LOGIN = auto()
     ERROR = auto()
     PLACEHOLDER = auto()  # parked domains, servers' default pages, age gates and other interstitials
+    APP = auto()  # the content is to be read in an app
     CONSENT = auto()
     SHELL = auto()
 
@@ -37,6 +38,9 @@ class Wording:
     login_names: str  # whole titles and headings of a login form
     appeals: str  # the sentence speaks to its reader, or tells them what to do
     shop_talk: str  # the vocabulary in which any wall goes on to explain itself
+    bot_talk: str  # the vocabulary in which a bot check does
+    bot_words: str  # plain text, split at "|": one of these is in the opening of a long bot check
+    announcements: str  # the sentence is a site's word to all its visitors
     excuses: str  # the apologies and advice that go with any failure
     asides: str  # small print, which is not content
     gate_words: str  # plain text, split at "|": one of these is in every cue that can follow a teaser

@@ -175,6 +175,15 @@ ENGLISH = Wording(
         links?\b|url\b|try\b|please|regist|search|domain|admin|click|application|exception|your?\b
         we\b|us\b|let's|here\b|(?:this|that) \w|moment|hold on|again\b|enter\b|continue|sorry
     """,
+    bot_talk=r"""
+        (?:ro)?bots?\b|human|captcha|challenge|verif|automat|scrap|crawl|browser|javascript|traffic|block|proof.of.work
+        vpn|ip address|network|plugin|extension|puzzle|security|malicious|requests|this check
+    """,
+    bot_words="""
+        a bot|robot|human|captcha|a moment|your browser|unusual|been blocked|security check|verification|interruption
+        are verifying|real person|your connection|suspicious|automated|attention required|one more step
+    """,
+    announcements=r"your?\b|please|(?:this|our) (?:web)?site|notice",
     excuses=r"""
         ^\W{0,2}(?:sorry|oo+ps|whoo+ps|whoa|uh[ -]oh|oh (?:no|dear)|yikes|aw,? snap|hm+\b|unfortunately)|apolog(?:i|y)
         we(?:'re| are) (?:\w{1,8} )?sorry|(?:is|that's) (?:embarrassing|awkward)|our (?:bad|fault)|(?:hang|hold) tight
@@ -204,15 +213,16 @@ ENGLISH = Wording(
         ^was this .{0,12}helpful|tax deductible
     """,
     gate_words="""
-        subscri|member|patron|access|unlock|trial|premium|upgrade|purchase|read|free|paywall|cancel|offers|options
-        log in|login|log-in|logg|sign in|signin|sign-in|sign up|regist|account|this article|this story|this post|retriev
-        locked|cookie|partners|continue|domain|want|paid|paying|plan|join|institution
+        subscri|members|a member|patron|paywall|free trial|your institution|log in|sign in|unlimited|reading limit
+        continue reading|keep reading|finish reading|read on|read the|to read th|this article|this story|this post
+        article content|free article|full article|full story|paying|paid account
     """,
     discussion=r"""
         (?:means|indicates|occurs when|happens when|appears when|is caused by|is returned|is shown|stands for)\b
-        (?:returns|shows|displays|says|said|reads|throws|raises|responds with|answers (?:with|\d{3})|saying|showing
-            |asks (?:users|visitors|readers))\b
+        (?:returns|shows|displays|says|said|reads|throws|raises|responds with|(?:answers|sends) (?:with|\d{3})|saying
+            |showing|asks (?:users|visitors|readers))\b
         (?:lists|describes|explains|covers)\b|(?:was|were|will be) (?:down|unavailable|offline)|the cause\b
+        ^(?:meaning|cause|solution|resolution):|(?:visitors|users|clients) (?:are|get|see|receive)\b
         how to (?!find|get help)|^to fix|^fix(?:ed|es)?\b|status code(?!:)|for example|^example|thanks to|^raised
         (?:if|when|whenever|once) (?:you (?:see|get|receive|encounter|exceed) (?:an?|the)|an?|users?|visitors?
             |your account)\b
@@ -224,7 +234,8 @@ ENGLISH = Wording(
     """,
     guides=r"""
         ^(?:how|why|what|when|can|is|does)\b|troubleshoot|explained|guide\b|faq\b|definition|release notes|incident
-        ^\d{1,2}\.\d|api\b|(?:after|when|while) \w{1,12}ing\b|solved
+        ^\d{1,2}\.\d|^(?:chapter|part|appendix) |reference|error codes|\w errors$|knowledge base
+        api\b|(?:after|when|while) \w{1,12}ing\b|solved
     """,
     widgets=r"""
         comments?\b|disqus|repl(?:y|ies)|to (?:vote|rate|post|like|save|review)|this form|attachments?|

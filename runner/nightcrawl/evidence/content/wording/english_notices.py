@@ -181,6 +181,10 @@ NOTICES = {
             (?:(?:18|19|21)\b.{0,30}(?:to enter|\?)|legal (?:drinking )?age)
         you(?:'re| are) (?:now |about to )?leav(?:e|ing) |^(?:choose|select) your (?:country|region|location)\b.{0,14}$
     """,
+    Kind.APP: r"""
+        (?:open|download|get|install) (?:the|our) .{0,20}app to (?:continue|read|view|see)
+        (?:continue|only available|works best) in (?:the|our) .{0,12}app\W{0,2}$
+    """,
     Kind.CONSENT: r"""
         before you continue to
         (?:accept|agree to|consent to) .{0,30}cookies to (?:continue|access|view|proceed)
