@@ -76,20 +76,21 @@ def report_questions(sets, alike):
     print("mean:", ", ".join(f"{label} {mean(shares):.1%}" for label, shares in figures.items()))
 
 
-def report_policies(policies):
+def report_policies(policies, has_rows):
+    """Without rows, the vendor's name is only typed in the query."""
     held, wrong = defaultdict(list), defaultdict(list)
     for policy in policies:
         vendor, text = policy["document"].partition("/")[0], policy["new"]
         for query, (clause, hint) in CLAUSES.items():
-            found = excerpt(text, f"{vendor} {query}", row_values=[vendor])
+            found = excerpt(text, f"{vendor} {query}", row_values=[vendor] if has_rows else [])
             if re.search(clause, text, re.I):
                 held[query].append(re.search(clause, found or "", re.I) is not None)
             elif not re.search(hint, text, re.I):
                 wrong[query].append(found is not None)
-    for query in [*CLAUSES, None]:
+    for query in [*CLAUSES, None] if has_rows else [None]:
         hits, misses = (each[query] if query else sum(each.values(), []) for each in (held, wrong))
         print(
-            f"{query or 'all'}: held in {sum(hits)} of {len(hits)}; an excerpt without it in {sum(misses)} of {len(misses)}"
+            f"{query or ('all' if has_rows else 'all, with no rows')}: held in {sum(hits)} of {len(hits)}; an excerpt without it in {sum(misses)} of {len(misses)}"
         )
 
 
@@ -118,4 +119,5 @@ if __name__ == "__main__":
     report_cpu(question_sets)
     report_questions(question_sets, given.alike)
     if given.policies:
-        report_policies(read(given.policies))
+        report_policies(read(given.policies), has_rows=True)
+        report_policies(read(given.policies), has_rows=False)

@@ -39,6 +39,8 @@ class Word:
     character: str | None = None
     is_general: bool = False
     is_capitalised: bool = False
+    opens_query: bool = False
+    """It is in the query's first capitalised words, or its first run of Chinese. Those tend to name its subject."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,9 +126,11 @@ def _words(text: str, *, stop_words_too: bool = False) -> tuple[Word, ...]:
     whole = stemmed(text)
     phrases = {phrase: others for phrase, others in _known().phrases.items() if phrase in whole}
     words: dict[tuple[str, ...], Word] = {}
+    opens = True
     for keyword in keywords(text, stop_words_too=stop_words_too):
+        opens = not words if is_cjk(keyword) else opens and keyword in capitalised
         for word in _characters(keyword) if is_cjk(keyword) else [_word(keyword, phrases, keyword in capitalised)]:
-            words[word.character or "", *word.forms] = word
+            words.setdefault((word.character or "", *word.forms), replace(word, opens_query=opens))
             if len(words) == _MOST_WORDS:
                 return tuple(words.values())
     return tuple(words.values())

@@ -46,6 +46,7 @@ _LEAST_SHARE_WITHOUT_A_NAME = 0.46  # when the page lacks a capitalised word of 
 _LEAST_WEIGHT_OF_KEYWORDS = 1.3
 _LEAST_WEIGHT_OF_A_QUESTION = 0.65
 _MOST_OF_A_QUERY = 0.68
+_OFTEN = 3  # sentences
 
 _Strengths = Mapping[int, float]
 """By sentence: 1 where a word or its synonym stands, and less for a related word."""
@@ -120,24 +121,30 @@ class Ranking:
 
     def _holds_enough(self, words: Sequence[Word], sentences: range) -> bool:
         weights = {word: word.weight for word in words}
-        total = sum(weights.values())
         # A query tends to open with its subject. That alone is no answer, and its own page need not repeat it.
-        subject = list(takewhile(lambda word: word.is_capitalised, words))
+        subject = list(takewhile(lambda word: word.opens_query, words))
         topic = {word: word.weight for word in words[len(subject) :]}
         if subject and not all(word.is_general for word in topic):
             held = self.weight_held(topic, sentences)
-            if not held:
+            # A question in Chinese often has no word in common with its answer but the subject.
+            if not held and (self._wanted.has_keywords or not subject[0].character):
                 return False
             is_named = all(1 in self.strengths(word).values() for word in subject)
             if is_named and held >= _MOST_OF_A_QUERY * sum(topic.values()):
                 return True
-        held = self.weight_held(weights, sentences)
+            if self._wanted.has_keywords:
+                for word in takewhile(self._is_pages_subject, subject):
+                    del weights[word]
+        total, held = sum(weights.values()), self.weight_held(weights, sentences)
         least_weight = _LEAST_WEIGHT_OF_KEYWORDS if self._wanted.has_keywords else _LEAST_WEIGHT_OF_A_QUESTION
         if held < min(least_weight, _MOST_OF_A_QUERY * total):
             return False
-        on_page = sum(word.weight * max(self.strengths(word).values(), default=0) for word in words)
+        on_page = sum(word.weight * max(self.strengths(word).values(), default=0) for word in weights)
         lacks_a_name = any(word.is_capitalised and not self.strengths(word) for word in words)
         return 0.88 * held + 0.12 * on_page >= (_LEAST_SHARE_WITHOUT_A_NAME if lacks_a_name else _LEAST_SHARE) * total
+
+    def _is_pages_subject(self, word: Word) -> bool:
+        return word.is_capitalised and len(self.strengths(word)) >= _OFTEN
 
     def _held(self, weights: Mapping[Word, float], sentences: Collection[int]) -> float:
         found = ((weight, self.strengths(word)) for word, weight in weights.items())
