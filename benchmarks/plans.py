@@ -94,7 +94,7 @@ def _in_postgres(cursor, statement, values):
     nodes = list(_nodes(top))
     rows = max((node["Actual Rows"] + node.get("Rows Removed by Filter", 0)) * node["Actual Loops"] for node in nodes)
     buffers = top["Shared Hit Blocks"] + top["Shared Read Blocks"]
-    whole_tables = {node["Relation Name"] for node in nodes if _reads_it_all(node, nodes)}
+    whole_tables = {node.get("Relation Name") or node["Index Name"] for node in nodes if _reads_it_all(node, nodes)}
     steps = (f"{node['Node Type']} {node.get('Index Name', node.get('Relation Name', ''))}".strip() for node in nodes)
     return round(max(rows, buffers)), whole_tables, f"{'; '.join(steps)}: {rows:,.0f} rows, {buffers:,} buffers"
 

@@ -20,7 +20,7 @@ MEASURES = (
     "intake",
     "million",
     "idle",
-    "history",
+    "history", "library", "relevance",
     "pruning",
     "copy",
     "report",

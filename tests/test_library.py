@@ -2,9 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import func, select, update
+from sqlalchemy import event, func, select, update
 
-from nightcrawl.library import Scope, search_pages
+from nightcrawl.job import Search
+from nightcrawl.library import Scope, search_pages, search_run
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl_db import runs
 from nightcrawl_db.content.reuse import Window
@@ -83,6 +84,97 @@ def test_chinese_words_typed_without_spaces_need_not_be_neighbours_on_the_page(r
     assert names(database, "企业版数据导出") == ["together", "apart"]
     assert names(database, "企业版如何导出表格和数据？") == ["apart"]
     assert names(database, "企业版数据备份") == []
+
+
+def test_accents_and_traditional_characters_make_no_difference(read, database):
+    read(marked="Société Boréale 將數據導出。", plain="Societe Boreale 将数据导出。")
+    for typed in ("Societe", "Société", "Socie\u0301te\u0301", "数据导出", "數據導出"):
+        assert sorted(names(database, typed)) == ["marked", "plain"], typed
+
+
+@pytest.mark.on("sqlite")
+def test_the_excerpt_holds_the_word_wherever_it_stands(read, database):
+    places = {
+        "label": "Moraine: 35",
+        "heading": "## Moraine",
+        "menu": "[Home](/) [Moraine](/m) [Jobs](/j)",
+        "address": "The map is [here](https://maps.example/moraine) for all to see.",
+        "accents": "Moraine a" + "\u0316\u0301" * 2000,
+        "late": f"{'山谷' * 3000}moraine{'山谷' * 3000}",
+    }
+    read({"fetch": {"check_content": False}}, **places)
+    matches = search_pages(database, "moraines", most=9)
+    assert len(matches) == len(places) and all("moraine" in match.excerpt.lower() for match in matches)
+
+
+def test_a_page_with_the_words_in_one_passage_comes_before_one_that_has_them_apart(read, database):
+    apart = f"Glacier. Glacier.\n\n{prose('between', 4)}\n\nRetreat. Retreat."
+    read(together=f"{prose('between', 4)}\n\nThe glacier retreats.", apart=apart)
+    assert names(database, "glacier retreat") == ["together", "apart"]
+
+
+@pytest.mark.parametrize("every_term", [True, False])
+def test_the_best_page_is_found_among_more_matches_than_are_scored(read, database, monkeypatch, every_term):
+    monkeypatch.setattr("nightcrawl_db.content.page_search._CANDIDATES", 4)
+    monkeypatch.setattr("nightcrawl.library._PAGES_READ", 1)
+    before, after = ({f"{side}{n}": f"Glacier moraine {side} {n}." for n in range(12)} for side in "az")
+    read(**before, most="Glacier moraine. " * 9, rare="Glacier serac.", **after)
+    assert names(database, "glacier moraine", most=1, every_term=every_term) == ["most"]
+    assert names(database, "glacier serac", most=1, every_term=every_term) == ["rare"]
+    assert names(database, "glacier", most=1, every_term=every_term, allows=lambda url: "a7" in url) == ["a7"]
+    assert len(set(names(database, "glacier", most=99, every_term=every_term))) == 26
+
+
+def test_a_search_looks_for_new_pages_only_in_runs_that_have_read_some(read, database):
+    def looks():
+        statements.clear()
+        found = sorted(names(database, "glacier"))
+        return found, sum("indexed_texts.text_id = tasks.text_id" in statement for statement in statements)
+
+    statements = []
+    event.listen(database.engine, "before_cursor_execute", lambda *given: statements.append(given[2]))
+    read(a="Glacier one.")
+    assert (looks(), looks()) == ((["a"], 1), (["a"], 0))
+    read(b="Glacier two.")
+    assert looks() == (["a", "b"], 1)
+
+
+@pytest.mark.parametrize("few_pages", [0, 1000])
+def test_a_row_searches_its_own_pages_and_those_of_no_row(night, sandbox, database, monkeypatch, few_pages):
+    monkeypatch.setattr("nightcrawl_db.content.page_search._FEW_PAGES", few_pages)
+    sandbox.search = lambda call: found(result("https://web.example/"))
+    sandbox.fetch = lambda call: page(f"{prose(call.target, 3)}\n\nThe glacier retreats.")
+    night.run(urls=["https://earlier.example/"])
+    night.run(
+        rows=[{"name": "a"}, {"name": "b"}],
+        urls=["https://{name}.example/", "https://shared.example/"],
+        queries=["on the web", *({"query": query, "provider": "library"} for query in ("{name} glacier", "glacier"))],
+    )
+    seen = {
+        query: sorted(row["url"][8:-9] for row in night.rows() if row["query"] == query)
+        for query in ("a glacier", "b glacier", "glacier")
+    }
+    assert seen == {"a glacier": ["a", "shared"], "b glacier": ["b", "shared"], "glacier": ["a", "b", "shared"]}
+
+
+def test_the_provider_keeps_to_phrases_and_exclusions_and_uses_the_question(read, database):
+    run_id = read(near="The glacier tongue melts. 冰川正在消退。", far="A tongue of the glacier, by a moraine.", other="Serac.")
+
+    def hosts(words, **keys):
+        hits = search_run(database, run_id, Search(words, **keys), None, lambda url: True)
+        return sorted(hit.address.url[8:-9] for hit in hits)
+
+    assert hosts("glacier") == ["far", "near"]
+    assert hosts('"glacier tongue"') == hosts("serac", phrases=("glacier tongue",)) == ["near"]
+    assert hosts("glacier -moraine") == hosts("glacier", exclude=("a moraine",)) == ["near"]
+    assert hosts("glacier", phrases=("消退",)) == ["near"] and hosts("glacier -消退") == ["far"]
+    assert hosts("unheard", question="Is there a serac?") == ["other"]
+    assert (len(hosts("glacier", count=1)), hosts("unheard")) == (1, [])
+
+
+def test_a_page_with_an_identifier_comes_before_one_with_more_of_its_parts(read, database):
+    read(whole="Set ice_depth first.", parts="The depth of ice. " * 9)
+    assert names(database, "ice_depth") == ["whole", "parts"]
 
 
 def test_pages_that_the_caller_rules_out_take_no_place(read, database):

@@ -13,7 +13,7 @@ from itertools import islice
 from nightcrawl.evidence.excerpts.folding import fold
 from nightcrawl.evidence.excerpts.query import Wanted, Word, read_query, read_words
 from nightcrawl.evidence.excerpts.select import page_fit, passage_with
-from nightcrawl.evidence.excerpts.terms import index_terms, is_cjk, keywords, quoted_and_excluded, stemmed
+from nightcrawl.evidence.excerpts.terms import MAX_TERM_LENGTH, identifiers, index_terms, is_cjk, keywords, quoted_and_excluded, stemmed
 from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import Search
 from nightcrawl.providers.replies import Hit
@@ -115,6 +115,8 @@ def _sought(wanted: Wanted, needed: Collection[Word]) -> Sought:
     for word in dict.fromkeys([*words, *needed]):
         for term in (terms := _terms(word)):
             weights[term] += word.weight / len(terms)
+    for word in wanted.identifiers:
+        weights[_joined(word.forms[0])] = word.weight
     for word in wanted.words:
         for synonym in word.synonyms:
             terms = [term for keyword in keywords(synonym) for term in index_terms(keyword)]
@@ -133,12 +135,18 @@ def _terms(word: Word) -> list[str]:
     return " ".join(word.forms).split()
 
 
+def _joined(identifier: str) -> str:
+    return identifier.replace(" ", "")[:MAX_TERM_LENGTH]
+
+
 def _weights(wanted: Wanted, rarities: Mapping[str, float]) -> dict[Word, float]:
     """A word that no page has may still be there as a synonym, so it counts as a usual one."""
     usual = sum(rarities.values()) / len(rarities) if rarities else 1.0
+    terms = {word: _terms(word) for word in wanted.words}
+    terms |= {word: [_joined(word.forms[0])] for word in wanted.identifiers}
     return {
-        word: word.weight * min([rarities[term] for term in _terms(word) if term in rarities], default=usual)
-        for word in wanted.words
+        word: word.weight * min([rarities[term] for term in own if term in rarities], default=usual)
+        for word, own in terms.items()
     }
 
 
@@ -152,6 +160,7 @@ def _tokens(body: str) -> list[str]:
     terms = index_terms(body)
     counts = Counter(terms)
     counts.update(index_terms("\n".join(_HEADING.findall(body))) * _HEADING_REPEATS)
+    counts.update(map(_joined, identifiers(body)))
     if not body.isascii():
         # One character can be a word.
         for character, count in Counter(fold(body)).items():

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 
 from nightcrawl.evidence.excerpts import vocabulary
 from nightcrawl.evidence.excerpts.folding import fold
-from nightcrawl.evidence.excerpts.terms import is_cjk, keywords, stemmed, without_operators
+from nightcrawl.evidence.excerpts.terms import identifiers, is_cjk, keywords, stemmed, without_operators
 
 _MOST_WORDS = 120
 _GENERAL_WEIGHT = 0.2
@@ -51,6 +51,8 @@ class Wanted:
     """Those of both, each once."""
     names: tuple[Word, ...]
     """The row's values. They only choose among passages that fit."""
+    identifiers: tuple[Word, ...]
+    """Names such as `work_mem`, whole. They tell pages apart that all have the parts."""
     phrases: tuple[str, ...]
     """Neighbours in the query, which count for more as neighbours on the page."""
     statements: tuple[str, ...]
@@ -88,6 +90,7 @@ def _read(query: str, question: str, row_values: tuple[str, ...]) -> Wanted:
         asked=tuple(asked),
         words=tuple(each_once.values()),
         names=_words(" ".join(names)),
+        identifiers=tuple(Word((name,), len(name.split())) for name in identifiers(f"{query} {question}")[:_MOST_WORDS]),
         phrases=tuple(dict.fromkeys(phrases)),
         statements=tuple(each for word in each_once.values() for each in _known().statements.get(word.forms[0], ())),
         asks_for_a_figure=vocabulary.ASKS_FOR_A_FIGURE.search(fold(f"{query} {question}")) is not None,

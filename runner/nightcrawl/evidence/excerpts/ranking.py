@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from operator import mul
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ _LEAST_SHARE_WITHOUT_A_NAME = 0.46  # when the page lacks a capitalised word of 
 _LEAST_WEIGHT_OF_KEYWORDS = 1.3
 _LEAST_WEIGHT_OF_A_QUESTION = 0.65
 _MOST_OF_A_QUERY = 0.68
+_CHINESE_TOPIC = 4  # characters
 _OFTEN = 3  # sentences
 
 _Strengths = Mapping[int, float]
@@ -120,13 +121,15 @@ class Ranking:
         return self._found[word]
 
     def _holds_enough(self, words: Sequence[Word], sentences: range) -> bool:
+        if self._holds_only_the_opening(words, sentences):
+            return False
         weights = {word: word.weight for word in words}
         # A query tends to open with its subject. That alone is no answer, and its own page need not repeat it.
         subject = list(takewhile(lambda word: word.opens_query, words))
         topic = {word: word.weight for word in words[len(subject) :]}
         if subject and not all(word.is_general for word in topic):
             held = self.weight_held(topic, sentences)
-            # A question in Chinese often has no word in common with its answer but the subject.
+            # A short question in Chinese often has no word in common with its answer but the subject.
             if not held and (self._wanted.has_keywords or not subject[0].character):
                 return False
             is_named = all(1 in self.strengths(word).values() for word in subject)
@@ -142,6 +145,16 @@ class Ranking:
         on_page = sum(word.weight * max(self.strengths(word).values(), default=0) for word in weights)
         lacks_a_name = any(word.is_capitalised and not self.strengths(word) for word in words)
         return 0.88 * held + 0.12 * on_page >= (_LEAST_SHARE_WITHOUT_A_NAME if lacks_a_name else _LEAST_SHARE) * total
+
+    def _holds_only_the_opening(self, words: Sequence[Word], sentences: range) -> bool:
+        """Chinese marks no names. So the subject is as much of the query's opening as the page has."""
+        rest = list(dropwhile(self.strengths, words))
+        topic = [word.character for word in rest if word.character]
+        is_specific = len(topic) >= _CHINESE_TOPIC and not all(word.is_general for word in rest)
+        if not is_specific or self.weight_held(dict.fromkeys(rest, 1.0), sentences):
+            return False
+        stems = "".join(self.page.stems[sentences.start : sentences.stop])
+        return 2 * sum(character in stems for character in topic) < len(topic)
 
     def _is_pages_subject(self, word: Word) -> bool:
         return word.is_capitalised and len(self.strengths(word)) >= _OFTEN

@@ -31,6 +31,7 @@ _WORD_AND_NUMBER = re.compile(r"([a-z]+)([0-9]+)|([0-9]+)([a-z]+)")
 _THOUSANDS = re.compile(rb",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 _BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[ds]?|ing|ations?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|al)?$)")
 _OPERATOR = re.compile(r'(?<![^\s(])(?:-["“][^"”]*["”]?|-\S+|(?:site|lang|after|before):\S*)')
+_IDENTIFIER = re.compile(r"(?a)(?<![^\W_])[^\W_]+(?:\\?_[^\W_]+)+")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 # NUL stays, to keep apart the texts that are read in one go.
 _PUNCTUATION_TO_SPACES = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
@@ -52,6 +53,12 @@ def stemmed_each(texts: Iterable[str]) -> list[str]:
 def index_terms(text: str) -> list[str]:
     """Every term of a text, in order. A term holds only letters and digits."""
     return [term for stem in stemmed(text).split() for term in (pairs(stem) if is_cjk(stem) else [stem])]
+
+
+def identifiers(text: str) -> list[str]:
+    """Names such as `work_mem`, as `stemmed` gives them. Each of their parts is a term too."""
+    found = _IDENTIFIER.findall(text) if "_" in text else []
+    return stemmed_each(found) if found else []
 
 
 def query_terms(query: str) -> list[str]:
