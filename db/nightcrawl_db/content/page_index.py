@@ -17,6 +17,9 @@ from nightcrawl_db.schema import HAS_TEXT, indexed_runs, indexed_texts, spelt_ou
 _BATCH_TEXTS = 100
 _BATCH_CHARACTERS = 250_000
 
+BY_RUN = (tasks.c.run_id, tasks.c.fetched_at)
+"""The order of `tasks_with_text`. Without it PostgreSQL, on stale statistics, reads every run's texts to find one's."""
+
 _Runs = Callable[[ColumnElement[int]], ColumnElement[bool]]
 
 # A run cannot gain a text without a change in one of these. A page that was turned down is indexed too, since
@@ -64,7 +67,7 @@ def up_to_date(database: Database, among: _Runs, tokens_of: Callable[[str], Coll
 
 def _index_run(database: Database, run_id: int, tokens_of: Callable[[str], Collection[str]]) -> None:
     with database.reading() as tx:
-        lacking = sorted({text_id for (text_id,) in tx.rows(_LACKING, run_id=run_id)}, reverse=True)
+        lacking = sorted({text_id for (text_id,) in tx.rows(_LACKING.order_by(*BY_RUN), run_id=run_id)}, reverse=True)
     while lacking:
         if bodies := _take_batch(database, lacking):
             fulltext.add(database, {text_id: tokens_of(body) for text_id, body in bodies.items()})

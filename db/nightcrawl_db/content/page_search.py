@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, true, union_all
 
+from nightcrawl_db.content import page_index
 from nightcrawl_db.content.reuse import Window
 from nightcrawl_db.content.text_scores import Scores, Sought
 from nightcrawl_db.engine.fulltext import Index
@@ -88,7 +89,7 @@ class Scope(Everything):
 
     def few_texts(self, tx: Transaction) -> set[int] | None:
         listed = select(tasks.c.text_id).where(HAS_TEXT, self.has_run(tasks.c.run_id), self.has_task())
-        rows = tx.rows(listed.limit(_FEW_PAGES + 1))
+        rows = tx.rows(listed.order_by(*page_index.BY_RUN).limit(_FEW_PAGES + 1))
         return {text_id for (text_id,) in rows} if len(rows) <= _FEW_PAGES else None
 
 

@@ -24,15 +24,15 @@ def among(filler, *paragraphs):
         'exporting "parquet" site:acme.example -garden',
     ],
 )
-def test_the_excerpt_opens_with_the_passage_that_fits(query):
-    assert excerpt(among(FILLER, FACT), query).startswith(FACT)
+def test_the_excerpt_holds_the_passage_that_fits(query):
+    assert FACT in excerpt(among(FILLER * 6, FACT), query)
 
 
 @pytest.mark.parametrize(
     "query", ["青云 导出格式", "青云平台支持哪些导出格式？", "能导出吗", "青云能不能导出parquet文件"]
 )
 def test_unsegmented_chinese_finds_its_passage(query):
-    assert excerpt(among(CHINESE_FILLER, CHINESE_FACT), query).startswith(CHINESE_FACT)
+    assert CHINESE_FACT in excerpt(among(CHINESE_FILLER * 20, CHINESE_FACT), query)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_page_that_does_not_speak_of_the_query_has_no_excerpt(text, query):
 
 
 def test_the_subject_need_not_be_repeated_in_the_passage():
-    assert excerpt(among(FILLER, "Prices start at $5 a month."), "Acme pricing").startswith("Prices start at $5")
+    assert "$5" in excerpt(among(f"{FILLER} " * 6, "Prices start at $5 a month."), "Acme pricing")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(3.9, 1.4, 2.0, 2.4, 3.2, 0.5, 1.1, 3.2, 0.3, -0.9)
-"""Of a log-linear model, fitted by benchmarks/passages/fit.py. Phrases are set higher, for names like `work_mem`."""
+"""Of a log-linear model, fitted by benchmarks/passages/fit.py. The weight of phrases is set by judgement."""
 
 _RELATED = 0.5
 _LONE_CHARACTER = 0.4
@@ -70,7 +70,7 @@ class Ranking:
     def features(self) -> dict[int, Features]:
         page = self.page
         own, near, by_passage, headed = (defaultdict[int, float](float) for _ in range(4))
-        weighted = [self._weighted(word) for word in self._wanted.words]
+        weighted = [self._weighted(word) for word in (*self._wanted.words, *self._wanted.identifiers)]
         # A long query's matches are surer than a short one's, so its shares add up to more than 1.
         total = (sum(weight for weight, _ in weighted) or 1.0) ** 0.4 * _USUAL_QUERY**0.6
         for weight, strengths in weighted:

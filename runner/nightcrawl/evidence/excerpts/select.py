@@ -69,7 +69,9 @@ def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[Word, float
     if best:
         fit += _WORDS * max(ranking.weight_held(weights, window) for window in best) / total
         fit += _PHRASES * max(map(ranking.share_of_phrases, best)) + _FITS * ranking.fits(best[0])
-    holders = page.holders(form for word in wanted.words for form in word.forms)
+    holders = page.holders(word.forms[0] for word in wanted.identifiers) or page.holders(
+        form for word in wanted.words for form in word.forms
+    )
     return fit, next((page.quote(window) for window in best if not holders.isdisjoint(window)), None)
 
 
@@ -77,7 +79,7 @@ def passage_with(text: str, wanted: Wanted) -> str:
     """The passage around the line that holds most of the words, be it a heading, a menu or a link's address."""
     page = Page(text, MAX_EXCERPT_LENGTH, link_targets_too=True)
     held = [0.0] * len(page.spans)
-    for word in (*wanted.words, *wanted.names):
+    for word in (*wanted.words, *wanted.names, *wanted.identifiers):
         for at in page.holders(word.forms):
             held[at] += word.weight
     if not held:

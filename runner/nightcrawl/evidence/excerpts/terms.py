@@ -1,6 +1,6 @@
 """Text as terms: stemmed words, and overlapping pairs of characters where words are not spaced.
 
-The full-text index stores these terms, so a change to them needs a migration that empties it.
+The full-text index stores these terms, so a change to them needs a migration that replaces it.
 """
 
 import re
@@ -35,6 +35,7 @@ _IDENTIFIER = re.compile(r"(?a)(?<![^\W_])[^\W_]+(?:\\?_[^\W_]+)+")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 # NUL stays, to keep apart the texts that are read in one go.
 _PUNCTUATION_TO_SPACES = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_COMMON_MARKS = "。、《》「」“”’"  # any other is taken out later, word by word
 _MOST_REMEMBERED = 100_000
 
 
@@ -45,8 +46,10 @@ def stemmed(text: str) -> str:
 
 def stemmed_each(texts: Iterable[str]) -> list[str]:
     """`stemmed` for many short texts, at the cost of one long one."""
-    folded = fold(" \0 ".join([text.replace("\0", " ") for text in texts])).encode(errors="replace")
-    words = _THOUSANDS.sub(b"", folded).translate(_PUNCTUATION_TO_SPACES).decode().split()
+    folded = fold(" \0 ".join([text.replace("\0", " ") for text in texts]))
+    for mark in _COMMON_MARKS:
+        folded = folded.replace(mark, " ")
+    words = _THOUSANDS.sub(b"", folded.encode(errors="replace")).translate(_PUNCTUATION_TO_SPACES).decode().split()
     return f" {' '.join(filter(None, map(_STEMS.__getitem__, words)))} ".split("\0")
 
 
@@ -109,6 +112,8 @@ class _Stems(dict[str, str]):
     def __missing__(self, text: str) -> str:
         if text.isascii():
             stems = self._stem(text[:MAX_TERM_LENGTH])
+        elif CJK_RUN.fullmatch(text):
+            return text
         else:
             stems = " ".join([run or self._stem(word[:MAX_TERM_LENGTH]) for word, run in _TOKEN.findall(text)])
             if len(text) > 12:

@@ -42,7 +42,7 @@ ASKS_FOR_A_FIGURE = re.compile(
 
 UNSTEMMED = _words("""
 government governments governmental organ organs universe university universities general generally generous
-news securities
+securities
 """)
 """The stemmer would join these to words of another meaning: government to governing."""
 
