@@ -158,7 +158,9 @@ def test_a_row_searches_its_own_pages_and_those_of_no_row(night, sandbox, databa
 
 
 def test_the_provider_keeps_to_phrases_and_exclusions_and_uses_the_question(read, database):
-    run_id = read(near="The glacier tongue melts. 冰川正在消退。", far="A tongue of the glacier, by a moraine.", other="Serac.")
+    run_id = read(
+        near="The glacier tongue melts. 冰川正在消退。", far="A tongue of the glacier, by a moraine.", other="Serac."
+    )
 
     def hosts(words, **keys):
         hits = search_run(database, run_id, Search(words, **keys), None, lambda url: True)

@@ -11,7 +11,7 @@ SHARES = (0.64, 0.32, 0.16, 0.08, 0.04)
 if __name__ == "__main__":
     pages = [set(stemmed(json.loads(line)["text"]).split()) for line in sys.stdin]
     holders = Counter(stem for stems in pages for stem in stems if stem.isascii() and stem.isalpha())
-    print(f"# A share of {len(pages)} web pages, and the stems that stand on at least that share of them. See docs/passages.md.")
+    print(f"# A share of {len(pages)} web pages, and the stems that at least that share has. See docs/passages.md.")
     for share in SHARES:
         stems = sorted(stem for stem, count in holders.items() if count >= share * len(pages))
         for start in range(0, len(stems), 14):

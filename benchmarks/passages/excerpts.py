@@ -10,6 +10,7 @@ import json
 import re
 import time
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
 from statistics import mean, median
 
@@ -19,7 +20,8 @@ from nightcrawl.evidence.excerpts.select import excerpt
 CLAUSES = {
     "minimum age": (
         r"\b(?:age of|at least|under) (?:1[3-8]|thirteen|sixteen|eighteen)\b|\b1[3-8]\)? years (?:old|of age)",
-        r"\b1[3-8]\b.{0,20}(?:year|age|old)|(?:age|under|over|least).{0,20}\b1[3-8]\b|(?:minimum|legal) age|age of|teen\b",
+        r"\b1[3-8]\b.{0,20}(?:year|age|old)|(?:age|under|over|least).{0,20}\b1[3-8]\b"
+        r"|(?:minimum|legal) age|age of|teen\b",
     ),
     "governing law": (
         r"\bgoverned\b[^.]{0,150}\blaws?\b",
@@ -88,10 +90,9 @@ def report_policies(policies, has_rows):
             elif not re.search(hint, text, re.I):
                 wrong[query].append(found is not None)
     for query in [*CLAUSES, None] if has_rows else [None]:
-        hits, misses = (each[query] if query else sum(each.values(), []) for each in (held, wrong))
-        print(
-            f"{query or ('all' if has_rows else 'all, with no rows')}: held in {sum(hits)} of {len(hits)}; an excerpt without it in {sum(misses)} of {len(misses)}"
-        )
+        hits, misses = (each[query] if query else list(chain(*each.values())) for each in (held, wrong))
+        name = query or ("all" if has_rows else "all, with no rows")
+        print(f"{name}: held in {sum(hits)} of {len(hits)}; an excerpt without it in {sum(misses)} of {len(misses)}")
 
 
 def report_cpu(sets):
@@ -104,9 +105,8 @@ def report_cpu(sets):
                 began = time.process_time()
                 excerpt(text, plain(asked["question"]))
                 (further if place else first).append(1000 * (time.process_time() - began))
-        print(
-            f"{name}: median CPU on 50 KB, {median(first):.1f} ms for the first question, {median(further):.1f} ms after"
-        )
+        print(f"{name}: median CPU on 50 KB, {median(first):.1f} ms for a page's first question,", end=" ")
+        print(f"{median(further):.1f} ms for a further one; mean of four, {mean(first + further):.1f} ms")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,15 @@ from itertools import islice
 from nightcrawl.evidence.excerpts.folding import fold
 from nightcrawl.evidence.excerpts.query import Wanted, Word, read_query, read_words
 from nightcrawl.evidence.excerpts.select import page_fit, passage_with
-from nightcrawl.evidence.excerpts.terms import MAX_TERM_LENGTH, identifiers, index_terms, is_cjk, keywords, quoted_and_excluded, stemmed
+from nightcrawl.evidence.excerpts.terms import (
+    MAX_TERM_LENGTH,
+    identifiers,
+    index_terms,
+    is_cjk,
+    keywords,
+    quoted_and_excluded,
+    stemmed,
+)
 from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import Search
 from nightcrawl.providers.replies import Hit

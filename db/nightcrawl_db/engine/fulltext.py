@@ -31,8 +31,9 @@ _SQLITE_INDEX = table("text_index", column("rowid"), column("text_index"))
 _SQLITE_ADD = text("INSERT INTO text_index (rowid, terms) VALUES (:text_id, :terms)")
 _SQLITE_EMPTY = text("INSERT INTO text_index (text_index) VALUES ('delete-all')")
 _SQLITE_COUNT = text("""
-    SELECT value, (SELECT count(*) FROM (SELECT 1 FROM text_index WHERE text_index MATCH '"' || value || '"' LIMIT :most))
-    FROM json_each(:tokens)
+    SELECT value, (
+        SELECT count(*) FROM (SELECT 1 FROM text_index WHERE text_index MATCH '"' || value || '"' LIMIT :most)
+    ) FROM json_each(:tokens)
 """)
 # The plus makes a filter of the ids. As a constraint, it would open the index anew for each text and token.
 _SQLITE_HELD = text("""

@@ -90,7 +90,9 @@ def _read(query: str, question: str, row_values: tuple[str, ...]) -> Wanted:
         asked=tuple(asked),
         words=tuple(each_once.values()),
         names=_words(" ".join(names)),
-        identifiers=tuple(Word((name,), len(name.split())) for name in identifiers(f"{query} {question}")[:_MOST_WORDS]),
+        identifiers=tuple(
+            Word((name,), len(name.split())) for name in identifiers(f"{query} {question}")[:_MOST_WORDS]
+        ),
         phrases=tuple(dict.fromkeys(phrases)),
         statements=tuple(each for word in each_once.values() for each in _known().statements.get(word.forms[0], ())),
         asks_for_a_figure=vocabulary.ASKS_FOR_A_FIGURE.search(fold(f"{query} {question}")) is not None,

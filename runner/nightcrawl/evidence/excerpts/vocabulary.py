@@ -83,7 +83,8 @@ period: as long as, how long, no longer than, days, months, years, duration
 duration: as long as, how long, days, months, years, period
 price: per month, per year, per user, a month, usd, eur
 cost: per month, per year, per user, a month, usd, eur
-international: other countries, cross border, overseas, abroad, outside the european, outside the eea, outside of the eea
+international: other countries, cross border, overseas, abroad
+international: outside the european, outside the eea, outside of the eea
 headquarters: based in, head office, registered office
 年龄: 周岁, 岁以, 未成年, 年满
 最低: 至少, 年满, 未满, 以上, 不低于, 不少于
@@ -95,7 +96,8 @@ _NEAR = """
 retain: keep, store, delete; keep: retain, store; store: keep, retain; delete: remove, destroy; remove: delete
 share: disclose, transfer; disclose: share; sell: sale, rent; sale: sell; collect: gather, obtain, receive
 secure: protect, safeguard, encrypt; protect: secure, safeguard; change: update, modify, revise, amend
-update: change, revise; notify: notice, inform; notice: notify, let you know; cancel: terminate; terminate: cancel, suspend
+update: change, revise; notify: notice, inform; notice: notify, let you know; cancel: terminate
+terminate: cancel, suspend
 choose: opt, consent; control: opt, choose; refund: money back, reimburse; price: charge, pay; cost: charge, pay
 jurisdiction: courts, venue; acquisition: merger, acquire; merger: acquisition; identity: identify; location: located
 govern: construed; dispute: arbitration; export: download; breach: incident; audience: children
