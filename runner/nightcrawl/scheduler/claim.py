@@ -6,8 +6,8 @@ from math import ceil, inf
 from nightcrawl.catalog import DIRECT
 from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.replies import Failure
-from nightcrawl.scheduler import failures
 from nightcrawl.scheduler.context import TickContext
+from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.policy.priority import is_unreached
 from nightcrawl.scheduler.prepare import Call, RobotsRequest

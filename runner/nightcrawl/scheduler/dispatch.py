@@ -15,7 +15,7 @@ from nightcrawl.catalog import DIRECT
 from nightcrawl.providers.client import Client
 from nightcrawl.providers.direct.fetch import DirectClient, PageRequest
 from nightcrawl.providers.replies import Reply
-from nightcrawl.scheduler.health import Health
+from nightcrawl.scheduler.faults.health import Health
 from nightcrawl.scheduler.prepare import Call, Outcome, RobotsRequest
 from nightcrawl_db.enums import Channel, Lane
 

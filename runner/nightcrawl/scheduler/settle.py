@@ -8,8 +8,9 @@ from nightcrawl.catalog import DIRECT
 from nightcrawl.evidence.content.check import check_content
 from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.replies import Failure, Found, Hit, NotModified, Page, Redirect, Reply, Robots, Sitemap
-from nightcrawl.scheduler import failures, sites
+from nightcrawl.scheduler import sites
 from nightcrawl.scheduler.context import TickContext, log
+from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.prepare import Outcome, Reading, RobotsRequest
 from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork

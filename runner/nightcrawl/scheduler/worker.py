@@ -12,8 +12,8 @@ from math import inf
 
 from nightcrawl.providers.client import Client
 from nightcrawl.providers.direct.fetch import DirectClient
-from nightcrawl.scheduler import stop_messages
 from nightcrawl.scheduler.dispatch import Dispatcher
+from nightcrawl.scheduler.faults import stop_messages
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.interrupts import Interrupts
 from nightcrawl.scheduler.policy.budget import SharedCap

@@ -1,0 +1,1 @@
+"""What a failed call means: for its page, its site, this process, or the account."""
