@@ -35,15 +35,18 @@ _LOCK = f"""
 def measure(quick, _repeats):
     searches = queries(300 if quick else 1000)
     for delay, count in product((0, 0.005), (1, 2, 4)):
-        with Trial(Scene(), POSTGRES) as trial, psycopg.connect(trial.database, autocommit=True) as watcher:
-            with delayed(trial.database, delay) if delay else nullcontext(trial.database) as url:
-                trial.environment["NIGHTCRAWL_DB"] = url
-                workers = trial.start_workers(trial.job("postgres", queries=searches, fetch=EVERY_RESULT), count)
-                subject = f"{count} worker{'s' * (count > 1)}{', 5 ms away' * bool(delay)}"
-                yield from _watch(subject, trial.service, workers, watcher, len(searches) * (1 + RESULTS))
-                for worker in workers:
-                    worker.wait()
-                trial.require_read("postgres", len(searches))
+        with (
+            Trial(Scene(), POSTGRES) as trial,
+            psycopg.connect(trial.database, autocommit=True) as watcher,
+            delayed(trial.database, delay) if delay else nullcontext(trial.database) as url,
+        ):
+            trial.environment["NIGHTCRAWL_DB"] = url
+            workers = trial.start_workers(trial.job("postgres", queries=searches, fetch=EVERY_RESULT), count)
+            subject = f"{count} worker{'s' * (count > 1)}{', 5 ms away' * bool(delay)}"
+            yield from _watch(subject, trial.service, workers, watcher, len(searches) * (1 + RESULTS))
+            for worker in workers:
+                worker.wait()
+            trial.require_read("postgres", len(searches))
 
 
 def _watch(subject, service, workers, watcher, calls_in_all):
