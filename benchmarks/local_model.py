@@ -1,6 +1,6 @@
 """Fill a small sheet with a real model behind llama.cpp's server, and score it.
 
-    python benchmarks/local_model.py LLAMA_SERVER MODEL.gguf [--context 1024] [--threads 1]
+    python benchmarks/local_model.py LLAMA_SERVER MODEL.gguf [--context 768] [--threads 1]
 
 The vendors are invented, and their pages are served on loopback. No key is used. It exits with 1 if a quote that is not
 on its page was accepted.
@@ -24,7 +24,6 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import nightcrawl
-from nightcrawl.sandbox import prose
 
 QUESTIONS = {
     "days": ("backups kept days", "For how many days does {vendor} keep backups?", {"type": "number"}),
@@ -40,19 +39,28 @@ VENDORS = {
         ("Irish", "Aster's terms are governed by Irish law. Its support team works from Zurich."),
         (date(2026, 3, 3), "Aster's last security audit ended on 3 March 2026. The company opened on 9 May 2019."),
     ],
-    "Borealis": [
-        (90, "Borealis keeps backups for 90 days. A trial lasts 14 days."),
-        (False, "Borealis does not offer Parquet export. Records can be downloaded as CSV."),
-        ("Swiss", "Borealis's terms are governed by Swiss law. They are written in English."),
-        (date(2025, 11, 28), "Borealis passed its last security audit on November 28, 2025."),
-    ],
     "Cinder": [
         (14, "Cinder keeps backups for two weeks, in 3 regions."),
-        (True, "Parquet export is part of every Cinder plan."),
+        (False, "Cinder does not offer Parquet export. Records can be downloaded as CSV."),
         ("English", "Cinder's terms are governed by English law, although the company is based in Dublin."),
         (None, "Cinder plans a first security audit, but has not had one yet."),
     ],
 }
+# Around the facts, and enough that a request with a whole page does not fit the context.
+OTHER_TEXT = """\
+{vendor} stores the records of small teams. More than 2,000 companies use it every day.
+The Team plan costs $49 a month and includes 10 seats. Larger teams can ask our sales staff for an offer.
+A trial lasts 21 days and needs no credit card. You can invite your colleagues as soon as you have signed up.
+Invoices are sent on the first day of each month. They can be paid by card or by bank transfer within 45 days.
+Support answers by e-mail from Monday to Friday. Most requests get a first reply within four hours.
+All data is encrypted in transit and at rest. Administrators can require a second factor for every member.
+The API allows 600 requests a minute. Client libraries are available for Python, Go and JavaScript.
+We aim for an uptime of 99.9%. Planned maintenance is announced on the status page a week ahead.
+Dashboards can be shared with a link. A guest can read them, but cannot change the records behind them.
+The mobile app was released on 12 June 2024. It works offline and sends your edits when you are connected again.
+You may cancel at any time from the billing page. Your plan then runs until the end of the paid period.
+We tell customers about changes to these pages by e-mail. Earlier versions are available on request.
+"""
 
 
 class Site(SimpleHTTPRequestHandler):
@@ -61,8 +69,7 @@ class Site(SimpleHTTPRequestHandler):
 
 
 def paragraphs(vendor: str) -> list[str]:
-    """With enough filler that a page does not fit a context of 1,024 tokens."""
-    filler = prose(vendor, 12).split("\n\n")
+    filler = OTHER_TEXT.format(vendor=vendor).splitlines()
     return [part for at, (_, fact) in enumerate(VENDORS[vendor]) for part in (*filler[3 * at : 3 * at + 3], fact)]
 
 
@@ -135,7 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("server")
     parser.add_argument("model")
-    parser.add_argument("--context", type=int, default=1024)
+    parser.add_argument("--context", type=int, default=768)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--db", help="keep the run in this new database")
     options = parser.parse_args()

@@ -8,7 +8,7 @@ from nightcrawl.job import ValueKind, ValueType
 
 MOST_CALLS = 5
 MOST_LEADS = 10
-_MOST_CLAIMS_IN_JSON = 2  # a small model repeats itself for as long as the schema lets it
+_MOST_CLAIMS_IN_JSON = 1  # a small model adds claims for as long as the schema lets it, true or not
 
 Schema = dict[str, object]
 
