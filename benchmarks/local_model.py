@@ -46,7 +46,7 @@ VENDORS = {
         (None, "Cinder plans a first security audit, but has not had one yet."),
     ],
 }
-# Around the facts, and enough that a request with a whole page does not fit the context.
+# Around the facts, and enough that a request with a whole page fills the context.
 OTHER_TEXT = """\
 {vendor} stores the records of small teams. More than 2,000 companies use it every day.
 The Team plan costs $49 a month and includes 10 seats. Larger teams can ask our sales staff for an offer.

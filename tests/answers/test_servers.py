@@ -70,7 +70,7 @@ def test_a_server_that_cuts_the_request_in_silence_is_noticed_by_its_count(scene
         return reply
 
     long_pages(scene, sandbox)
-    scene.play(model, queries=scene.asked(3), fetch={"pages": 3}, answer=OTHER)
+    scene.play(model, queries=scene.asked(3), fetch={"pages": 3}, answer=OTHER | {"page_chars": 100_000})
     assert (verdicts(night), len(scene.turns)) == (["cited"] * 3, 4)
 
 
