@@ -36,6 +36,7 @@ WAYS = {
     "provider, no row": lambda database, query: search_run(database, 1, Search(query), None, lambda url: True),
     "provider, one row": lambda database, query: search_run(database, 1, Search(query), 7, lambda url: True),
 }
+_MOST_TOUCHED = 20_000
 _LARGE_TABLES = ("tasks", "texts", "queries", "results", "hits")
 
 
@@ -128,4 +129,6 @@ def _examining(engine):
 def _reads_a_table(examined):
     steps = [step.strip() for step in examined.plan.partition(":")[0].split(";")]
     scans = [f"{scan} {table}" for scan in ("SCAN", "Seq Scan") for table in _LARGE_TABLES]
-    return any(step.startswith((*scans, "Seq Scan text_index")) for step in steps)
+    # A whole index may stand in for the table. Only the full-text index's own lists may grow with the library.
+    is_long = examined.touched > _MOST_TOUCHED and "text_index" not in examined.plan
+    return is_long or any(step.startswith((*scans, "Seq Scan text_index")) for step in steps)

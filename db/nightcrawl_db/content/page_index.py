@@ -67,6 +67,7 @@ def up_to_date(database: Database, among: _Runs, tokens_of: Callable[[str], Coll
 
 def _index_run(database: Database, run_id: int, tokens_of: Callable[[str], Collection[str]]) -> None:
     with database.reading() as tx:
+        fulltext.prefer_indexes(tx)
         lacking = sorted({text_id for (text_id,) in tx.rows(_LACKING.order_by(*BY_RUN), run_id=run_id)}, reverse=True)
     while lacking:
         if bodies := _take_batch(database, lacking):

@@ -135,7 +135,8 @@ class Found(NamedTuple):
 class PageSearch:
     def __init__(self, tx: Transaction, sought: Sought, scope: Everything) -> None:
         self._tx, self._scope = tx, scope
-        self.scores = Scores(Index(tx), sought, scope.few_texts(tx))
+        index = Index(tx)
+        self.scores = Scores(index, sought, scope.few_texts(tx))
         self._seen: set[bytes] = set()
 
     def best(self, allows: Callable[[str], bool]) -> Iterator[Found]:

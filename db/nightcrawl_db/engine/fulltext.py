@@ -44,8 +44,7 @@ _SQLITE_HELD = text("""
 
 _PG_INDEX = table("text_index", column("text_id"))
 _PG_ADD = text("INSERT INTO text_index (text_id, terms) VALUES (:text_id, CAST(:terms AS tsvector))")
-# The planner does not know that testing a row means unpacking its whole vector.
-_PG_PLANNER = text("SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)")
+_PG_PLANNER = text("SELECT set_config(s, 'off', true) FROM unnest(ARRAY['enable_seqscan', 'enable_sort', 'jit']) s")
 _PG_COUNT = text("""
     SELECT token, (
         SELECT count(*) FROM (SELECT FROM text_index WHERE terms @@ CAST(quote_literal(token) AS tsquery) LIMIT :most) i
@@ -70,14 +69,19 @@ def add(database: Database, tokens: Mapping[int, Collection[str]]) -> None:
     database.write(write)
 
 
+def prefer_indexes(tx: Transaction) -> None:
+    """PostgreSQL does not know the cost of unpacking a vector, nor, just after a crawl, the sizes of the tables."""
+    if tx.connection.dialect.name != "sqlite":
+        tx.run(_PG_PLANNER)
+
+
 class Index:
     """The index as one transaction sees it."""
 
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
         self._is_sqlite = tx.connection.dialect.name == "sqlite"
-        if not self._is_sqlite:
-            tx.run(_PG_PLANNER)
+        prefer_indexes(tx)
 
     def size(self, most: int) -> int:
         some = select(indexed_texts.c.text_id).limit(most).subquery()
