@@ -1,77 +1,50 @@
-"""Score and time the content check on labelled pages.
+"""Time the content check, and list the pages that it rejects. Its accuracy is measured by training/train.py.
 
-    python benchmarks/content_check.py PAGES.jsonl [--mistakes]
+    python benchmarks/content_check.py FOLDER_OF_HTML | PAGES.jsonl[.gz] ...
 
-Each line is {"label", "title", "text"}. The label is "genuine", a reason, or one of the names in ALIASES.
+Each line of a file is {"title", "text"}.
 """
 
 import argparse
+import gzip
 import json
-import statistics
-import timeit
-from collections import Counter
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from nightcrawl.evidence.content.check import Reason, Rejection, check_content
-
-ALIASES = {
-    "bot_challenge": Reason.BOT_CHECK,
-    "cookie_wall": Reason.EMPTY_PAGE,
-    "empty_shell": Reason.EMPTY_PAGE,
-    "rate_limit_page": Reason.ERROR_PAGE,
-}
+from nightcrawl.evidence.content.check import check_content
+from nightcrawl.providers.direct.parsing.documents import Refresh
+from nightcrawl.providers.direct.parsing.extract import read_html
 
 
-@dataclass(frozen=True)
-class Trial:
-    line: int
-    label: str
-    characters: int
-    rejection: Rejection | None
-    milliseconds: float
-
-    @property
-    def verdict(self) -> str:
-        return self.rejection.reason if self.rejection else "genuine"
+def pages_in(path: Path) -> Iterator[tuple[str, str]]:
+    if path.is_dir():
+        for file in sorted(path.rglob("*.html")):
+            if not isinstance(read := read_html(file.read_text(encoding="utf-8", errors="replace"), None), Refresh):
+                yield read[:2]
+    else:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+            yield from ((page["title"], page["text"]) for page in map(json.loads, filter(str.strip, lines)))
 
 
-def try_page(line: int, record: str) -> Trial:
-    page = json.loads(record)
-    title, text = page["title"], page["text"]
-    rejection = check_content(title, text)  # also compiles the patterns, outside the timing
-    seconds = min(timeit.repeat(lambda: check_content(title, text), number=1, repeat=9))
-    return Trial(line, ALIASES.get(page["label"], page["label"]), len(text), rejection, seconds * 1000)
-
-
-def print_scores(trials: list[Trial]) -> None:
-    genuine = [trial for trial in trials if trial.label == "genuine"]
-    bad = [trial for trial in trials if trial.label != "genuine"]
-    print(f"bad pages caught       {sum(trial.rejection is not None for trial in bad)}/{len(bad)}")
-    print(f"  with the same reason {sum(trial.verdict == trial.label for trial in bad)}/{len(bad)}")
-    for label, total in sorted(Counter(trial.label for trial in bad).items()):
-        caught = sum(trial.rejection is not None for trial in bad if trial.label == label)
-        print(f"  {label:<20} {caught}/{total}")
-    print(f"genuine pages flagged  {sum(trial.rejection is not None for trial in genuine)}/{len(genuine)}")
-    usual = [trial for trial in genuine if 5000 <= trial.characters <= 10_000]
-    for name, group in (("genuine, 5-10k chars", usual), ("genuine", genuine), ("bad", bad)):
-        if times := [trial.milliseconds for trial in group]:
-            print(f"{name:<22} median {statistics.median(times):.3f} ms, most {max(times):.3f} ms, {len(times)} pages")
+def seconds_for(pages: list[tuple[str, str]]) -> float:
+    start = time.process_time()
+    for page in pages:
+        check_content(*page)
+    return time.process_time() - start
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pages", type=Path)
-    parser.add_argument("--mistakes", action="store_true", help="list each page whose verdict differs from its label")
+    parser.add_argument("paths", type=Path, nargs="+")
+    parser.add_argument("--rejected", action="store_true", help="list each rejected page")
     options = parser.parse_args()
-    with options.pages.open(encoding="utf-8") as records:
-        trials = [try_page(line, record) for line, record in enumerate(records, 1) if record.strip()]
-    print_scores(trials)
-    if options.mistakes:
-        for trial in trials:
-            if trial.verdict != trial.label:
-                why = trial.rejection.why if trial.rejection else ""
-                print(f"line {trial.line}: {trial.label} judged {trial.verdict}. {why}")
+    pages = [page for path in options.paths for page in pages_in(path)]
+    rejected = [(title, rejection) for title, text in pages if (rejection := check_content(title, text))]
+    seconds = min(seconds_for(pages) for _ in range(3))
+    print(f"{len(pages)} pages, {len(rejected)} rejected, {seconds / len(pages) * 1000:.2f} ms of CPU a page")
+    for title, rejection in rejected if options.rejected else ():
+        print(f"{title!r}: {rejection.reason}. {rejection.why}")
 
 
 if __name__ == "__main__":

@@ -25,11 +25,10 @@ from nightcrawl.evidence.content.classifier import WEIGHTS, Features, Model, mea
 from nightcrawl.evidence.content.features import survey
 from nightcrawl.evidence.content.prose import is_chinese
 
-FOLDS = 10
 FLAGGED = 0.012  # the share of genuine captures that the threshold aims to flag
 FEWEST_SITES = 3  # that use a term, or it gets no weight
 FIT = 3.0  # how much the pages count against the penalty on large weights
-TERM_SCALE, MEASURE_SCALE = 6.0, 1.0
+TERM_SCALE, MEASURE_SCALE = 6.0, 0.75
 
 TITLES = ["Alder", "Brightwater", "Corve Online", "Privacy Policy | Dunlin", "Terms | Elmfield", "Pricing | Foxley"]
 MENU = ["Skip to content", "Menu", "Home", "Products", "Pricing", "Docs", "Blog", "About", "Contact", "Sign in"]
@@ -60,7 +59,7 @@ def captured(path: Path) -> Iterator[Page]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
         for number, record in enumerate(map(json.loads, filter(str.strip, lines))):
             site = str(record.get("group", f"{path.name}:{number}"))
-            yield Page("captured", site, record["label"] != "genuine", record["title"], record["text"])
+            yield Page("captured", site, record["label"] != "genuine", record["title"], record["text"], 2.5)
 
 
 def written() -> Iterator[Page]:
@@ -81,7 +80,7 @@ def derived(page: Page) -> Iterator[Page]:
     elif page.is_bad:
         title = page.title or chance.choice(TITLES)
         heading = chance.choice(["", f"# {title.partition(' | ')[0]}\n\n"])
-        yield replace(page, origin="derived", title=title, text=heading + page.text, weight=0.3)
+        yield replace(page, origin="derived", title=title, text=heading + page.text, weight=0.5)
     else:
         paragraphs = [line for line in page.text.split("\n") if 80 < len(line) < 400 and line.endswith(".")]
         if len(paragraphs) > 3:
@@ -139,13 +138,13 @@ def regress(rows, columns, values, is_bad, weight) -> np.ndarray:
     return fitted
 
 
-def cross_validate(pages: list[Page]) -> list[tuple[Page, float]]:
+def cross_validate(pages: list[Page], folds: int) -> list[tuple[Page, float]]:
     """Score each page by the whole check, with a model that saw nothing of the page's site."""
     sites = sorted({page.site for page in pages})
     random.Random(0).shuffle(sites)
     scored = []
-    for fold in range(FOLDS):
-        unseen = set(sites[fold::FOLDS])
+    for fold in range(folds):
+        unseen = set(sites[fold::folds])
         model = fit([page for page in pages if page.site not in unseen])
         tried = [page for page in pages if page.site in unseen and page.origin != "derived"]
         scored += [(page, assess(page.title, page.text, model)[0]) for page in tried]
@@ -163,11 +162,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("captures", type=Path, nargs="+")
     parser.add_argument("--output", type=Path, default=WEIGHTS, help="by default, the weights that the check uses")
+    parser.add_argument("--folds", type=int, default=10)
     parser.add_argument("--mistakes", action="store_true", help="list the pages that cross-validation gets wrong")
     options = parser.parse_args()
     pages = [page for path in options.captures for page in captured(path)] + list(written())
     pages += [variant for page in pages for variant in derived(page)]
-    scored = cross_validate(pages)
+    scored = cross_validate(pages, options.folds)
     model = replace(fit(pages), threshold=choose_threshold(scored))
     options.output.write_text(json.dumps(asdict(model), indent=0) + "\n", encoding="utf-8")
     print(f"threshold {model.threshold}, {len(model.terms)} terms")

@@ -205,3 +205,14 @@ genuine:
   - "Packing list\n# Packing list\n\n- Sleeping bag\n- Head torch\n- Waterproof jacket\n- Two water bottles"
   - "Board of directors\n# Board of directors\n\nAna Ruiz, chair\nTom Okafor, treasurer\nMei Lin, secretary\nJon Berg"
   - "Import formats\n# Import formats\n\n- CSV\n- JSON Lines\n- Avro\n- Excel\n\nFiles may be compressed."
+  # Answers that apologise
+  - "Gift cards\nSorry, gift cards cannot be exchanged for cash. They stay valid for two years."
+  - "Student discount\nUnfortunately we do not offer one. Charities get 20% off."
+  - "Payment methods\nWe take cards and bank transfers. Sorry, we do not accept cheques."
+  - "International orders\nSorry, we only deliver within Australia. Parcels leave on Tuesdays."
+  - "Linux version\nSorry, there is no Linux client yet. The web app does everything but screen sharing."
+  - "Bookings\nSorry, we do not take bookings for fewer than six. Tables are held for ten minutes."
+  # Source files
+  - "auth.py\ndef check(user):\n    if user is None:\n        raise Denied(\"Please log in to continue\")\n    return user.token"
+  - "handler.go\nfunc find(id string) (*Item, error) {\n    if id == \"\" {\n        return nil, errors.New(\"page not found\")\n    }\n    return items[id], nil\n}"
+  - "errors.rb\nclass Gone < StandardError\n  def message\n    \"This page no longer exists\"\n  end\nend"

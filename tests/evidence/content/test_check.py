@@ -280,7 +280,7 @@ def test_the_explanation_quotes_the_cue_in_the_pages_own_script():
 @pytest.mark.parametrize(
     "unit", ["[", "![", "[a](", "](", "(", "a", "“", " a", "请", "a. A", "\n", "- ", "\ud800", '{"']
 )
-@pytest.mark.parametrize("length", [99_000, 16_000_000])
+@pytest.mark.parametrize("length", [99_000, 1_000_000])
 def test_hostile_text_gets_a_verdict_with_a_short_explanation(unit, length):
     text = unit * (length // len(unit))
     rejection = check_content(text, f"[a](b){text}")

@@ -12,8 +12,8 @@ from nightcrawl.evidence.content.rejection import Reason, Rejection
 
 __all__ = ["Reason", "Rejection", "assess", "check_content"]
 
-_MORE_THAN_A_NOTICE = 1300  # UTF-8 bytes of prose
-_MORE_THAN_A_CHINESE_NOTICE = 800
+_MORE_THAN_A_NOTICE = 1700  # UTF-8 bytes of prose
+_MORE_THAN_A_BRIEF_NOTICE = 800  # in Chinese, or beside a block of code
 _LONG_BOT_CHECK = range(200, 15_000)  # characters
 _LONGEST_WALL = 100_000  # also what bounds the work
 _MOST_WALL_LINES = 2000
@@ -54,7 +54,8 @@ def assess(title: str, text: str, model: Model) -> tuple[float, Rejection | None
     ):
         return inf, rejection
     chinese = is_chinese(text)
-    if _is_plainly_content(title, text, lines, _MORE_THAN_A_CHINESE_NOTICE if chinese else _MORE_THAN_A_NOTICE):
+    notice = _MORE_THAN_A_BRIEF_NOTICE if chinese or "\n```" in text else _MORE_THAN_A_NOTICE
+    if _is_plainly_content(title, text, lines, notice):
         return -inf, None
     if chinese:  # the classifier has too few Chinese pages to learn from
         rejection = rules.verdict(survey(title, lines), lines)

@@ -26,7 +26,6 @@ _COOKIE_TALK = re.compile(
     r"|ads and tracking|without (?:tracking|ads)|(?:accept|reject) all"
 )
 _COOKIE_BANNER = re.compile(r"(?:we|site|website) uses? .{0,20}cookies|(?:我们|我們|站).?使用.{0,4}cookie")
-_COOKIE_POLICY = re.compile(r".{0,30}cookies? ?(?:policy|notice|statement|政策).{0,20}")
 _COOKIE_CHOICE = re.compile("settings|preferences|consent")
 _READING_TIME = re.compile(r"\W{0,2}(\d{1,2})[ -]min(?:ute)?s?(?: read)?")
 # Not a status code, an address, an identifier or a countdown, which are the numbers that a wall gives.
@@ -112,8 +111,6 @@ class Survey:
 
     def add(self, piece: Piece) -> None:
         self.first_line = self.first_line or piece.text
-        if piece.heading and _COOKIE_POLICY.fullmatch(piece.text.lower()):
-            self.about_cookies = True
         settled = self.prose >= _LEAD and not self._suspect
         unread = piece.literal or (settled and not may_hold_gate(piece.text))
         reading = None if unread else read_cue(piece.text, names_page=piece.heading)

@@ -86,10 +86,10 @@ def is_sure(page: Survey) -> bool:
 
 def is_data(page: Survey) -> bool:
     """Whether the page is a price list, a table or JSON, which have no prose for the classifier to go by."""
-    is_laid_out = _PRICE_LIST.search(page.title.lower()) or page.first_line.startswith(("|", '{"', '{ "', "[{", "[ {"))
-    return bool(is_laid_out) and not any(
-        sighting.cue.is_firm for sighting in page.sightings if sighting.cue.kind is not Kind.CONSENT
-    )
+    cues = [sighting.cue for sighting in page.sightings if sighting.cue.kind is not Kind.CONSENT]
+    if _PRICE_LIST.search(page.title.lower()):
+        return page.data > 0 and not any(cue.is_firm for cue in cues)
+    return not cues and page.first_line.startswith(("|", '{"', '{ "', "[{", "[ {"))
 
 
 def best_guess(page: Survey) -> Rejection:
