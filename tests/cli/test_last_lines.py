@@ -37,7 +37,7 @@ def test_answers_that_failed_are_counted_with_the_command_that_tries_them_again(
     asked = [{"query": "{vendor} tides", "question": "When is high tide at {vendor}?"}]
     said = shell("run", night.job(rows=[{"vendor": "Aster"}], queries=asked, answer={}, retry=QUICK))
     assert "0 cited, 0 inferred, 1 unconfirmed, 0 gaps" in said.out and "1 question got no answer" in said.out
-    assert "HTTP 422" in " ".join(said.out.split())
+    assert "The request could not be completed" in " ".join(said.out.split())
     assert "  nightcrawl resume job@1 --retry-failed\n" in said.err
     night.sandbox.chat = answering
     assert shell("resume", "job", "--retry-failed", "--json").json["failed_answers"] == 0

@@ -100,4 +100,4 @@ def test_the_only_currency_present_is_the_total_whatever_is_set(spend, database)
 def test_an_empty_ledger_says_so(database):
     spent = costs(database, "CNY")
     assert (spent.calls.total, spent.cost.currency, spent.cost.at_most, spent.breakdown) == (0, "CNY", 0, ())
-    assert format_costs(spent) == "The ledger holds no calls."
+    assert format_costs(spent) == "No calls are recorded."

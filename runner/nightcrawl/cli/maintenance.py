@@ -56,7 +56,7 @@ def costs(since: float | None, as_json: bool, where: "Where") -> None:
 def prune(older_than: float, yes: bool, where: "Where") -> None:
     """Free the page text and results of old runs.
 
-    The ledger and the model's answers stay, and so does each job's latest run.
+    The calls, their costs, the model's answers and each job's latest run stay.
     """
     from nightcrawl.api.maintenance import prune_old, survey_old
 
@@ -101,7 +101,7 @@ def copy(source: str, target: str) -> None:
     copied = maintenance.copy(source, target, show)
     print_text(
         f"Copied and verified {counted(copied.runs, 'run')} ({counted(copied.rows, 'row')}) from {copied.source} "
-        f"to {copied.target}.\nTo use the copy, set NIGHTCRAWL_DB to it. The two share no cap and no throttle."
+        f"to {copied.target}.\nTo use the copy, set NIGHTCRAWL_DB to it. The two share no cap and no rate limit."
     )
 
 

@@ -70,7 +70,7 @@ def read_costs(tx: Transaction, currency: str, since: float | None) -> Costs:
 def format_costs(costs: Costs) -> str:
     period = f" since {costs.since:%Y-%m-%d %H:%M} UTC" if costs.since else ""
     if not costs.breakdown:
-        return f"The ledger holds no calls{period}."
+        return f"No calls are recorded{period}."
     parts: list[str] = []
     for cost in (costs.cost, *costs.other_currencies):
         if days := [day for day in costs.breakdown if day.currency == cost.currency]:
