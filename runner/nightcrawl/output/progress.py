@@ -40,7 +40,7 @@ class Progress:
             outlook = "answering"
         else:
             # A crawl finds more work as it goes.
-            outlook = f"{'at least' if crawls.crawls else 'about'} {clock_time(max(0, seconds))} left"
+            outlook = f"{'at least' if crawls.crawls else 'about'} {clock_time(max(1, seconds))} left"
         if crawls.crawls:
             done = [f"{counted(run.direct_urls, 'page')} found", f"{run.direct_urls_covered:,} read"]
         else:
