@@ -1,6 +1,7 @@
 import pytest
 
-from nightcrawl.answers.model.server import JsonFormat, Sent, Traits, from_refusal
+from nightcrawl.answers.model.moves import Move
+from nightcrawl.answers.model.server import JsonFormat, Sent, Traits, from_overflow, from_refusal
 
 SENT = Sent(tokens=6000, max_tokens=8000, json_format=None)
 
@@ -24,6 +25,12 @@ SENT = Sent(tokens=6000, max_tokens=8000, json_format=None)
 def test_a_refusal_gives_the_contexts_size_and_corrects_our_count_of_tokens(message, counted):
     learnt = from_refusal(message, SENT)
     assert learnt.max_tokens == 1024 and 2500 < learnt.room * counted / SENT.tokens <= 4096 - 1024
+
+
+@pytest.mark.parametrize(("counted", "is_full"), [((744, 24), True), ((4000, 96), True), ((744, 100), False)])
+def test_a_reply_that_is_cut_short_where_a_context_would_end_gives_its_size(counted, is_full):
+    learnt = from_overflow(Move({}, {}, True, *counted), Sent(counted[0], 8000, None))
+    assert (learnt is not None and learnt.room + learnt.max_tokens < sum(counted)) is is_full
 
 
 def test_a_refusal_without_figures_about_halves_the_request():

@@ -141,7 +141,7 @@ def from_overflow(move: Move, sent: Sent) -> Traits | None:
 
 
 def _is_a_context_size(tokens: int, unit: int) -> bool:
-    return tokens > 1020 and (tokens + 4) % unit <= 8
+    return tokens + 4 >= _SMALLEST_CONTEXT and (tokens + 4) % unit <= 8
 
 
 def _size(pattern: re.Pattern[str], message: str) -> int | None:
