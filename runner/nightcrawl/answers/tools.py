@@ -80,7 +80,7 @@ def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
 
 
 def answer_schema(wanted: ValueType, urls: Sequence[str]) -> Schema:
-    """For a model that calls no tools. A small one copies any sentence, unless it has first written what it looks for."""
+    """For a model that calls no tools. The claim comes first, so that the quote is chosen with it in view."""
     text = {"type": "string"}
     claim = _object(claim=text, quote=text, url={**text, "enum": list(urls)} if urls else text)
     claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": _MOST_CLAIMS_IN_JSON}

@@ -108,7 +108,9 @@ def begin(
         if _verdicts(before) == _verdicts(job.rules.fetch):
             return Begun(run, decision.mode)
         notice = f"fetch.trust or fetch.reject was edited, so the stored pages of {run.name} were judged again, free."
-        return Begun(run, decision.mode, f"{notice} Verdicts changed: {revisit.judge_again(tx, run):,}.")
+        changed = revisit.judge_again(tx, run)
+        asked = " The model is asked again about those pages." if changed and job.rules.answer else ""
+        return Begun(run, decision.mode, f"{notice} Verdicts changed: {changed:,}.{asked}")
     run = Run(
         id=runs.new_id(tx),
         job=job.name,
