@@ -19,6 +19,7 @@ MEASURES = (
     "scale",
     "intake",
     "million",
+    "sheet",
     "idle",
     "history",
     "library",

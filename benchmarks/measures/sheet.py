@@ -1,9 +1,10 @@
 """A sheet of 1,000 and of 10,000 rows by 10 questions: the CPU and peak memory of its export, in each format.
 
 Ten rows are really run against the sandbox, on SQLite, with one page of 8 KB read for each cell. Their rows in the
-database are then copied up to the full size. The sheet is exported once as passages, which are worked out from the
-pages' text. Then each cell is given a value, a quote and a source, as a model would leave them, and it is exported in
-every format. Figures are the whole process's, and the ratio of CPU is taken after that of the ten rows is subtracted.
+database are then copied up to the full size. Each cell is given a value, a quote and a source, as a model would
+leave them, and the sheet is exported in every format. Figures are the whole process's, and the ratio of CPU is taken
+after that of the ten rows is subtracted. Before that, the smaller sheet is exported as passages, which takes longer,
+since each is worked out from its page's text.
 """
 
 from sqlalchemy import Text, cast, func, insert, literal, select, update
@@ -24,8 +25,9 @@ _TABLES = (schema.tasks, schema.queries, schema.hits, schema.results, schema.she
 
 def measure(quick, _repeats):
     sizes = (SEED_ROWS, 100, 1000) if quick else (SEED_ROWS, 1000, 10_000)
-    start_up, small, large = (dict(_exports(rows)) for rows in sizes)
-    for name in small:
+    start_up, small, large = (dict(_exports(rows, with_passages=rows == sizes[1])) for rows in sizes)
+    yield Figure(f"{sizes[1]:,} rows", "passages, jsonl: CPU", small["passages"].cpu, "s")
+    for name in large:
         for rows, process in zip(sizes[1:], (small[name], large[name]), strict=True):
             yield Figure(f"{rows:,} rows", f"{name}: CPU", process.cpu, "s")
             yield Figure(f"{rows:,} rows", f"{name}: peak memory", process.peak_mb, "MB")
@@ -37,7 +39,7 @@ def measure(quick, _repeats):
         yield Figure(TENFOLD, f"{name}: peak memory", large[name].peak_mb / small[name].peak_mb, "×", ("≤", 2))
 
 
-def _exports(rows):
+def _exports(rows, with_passages):
     with Trial(Scene()) as trial:
         queries = [
             {"id": f"q{n}", "query": f"{{vendor}} valley notes {n}", "question": "How many days?", "type": "number"}
@@ -50,7 +52,8 @@ def _exports(rows):
         trial.nightcrawl("run", job).wait()
         with trial.opened() as database, database.writing() as tx:
             multiply(tx, rows // SEED_ROWS)
-        yield "passages, jsonl", _export(trial, "jsonl", rows, "passage")
+        if with_passages:
+            yield "passages", _export(trial, "jsonl", rows, "passage")
         with trial.opened() as database, database.writing() as tx:
             answer_all(tx)
         for extension in FORMATS:
