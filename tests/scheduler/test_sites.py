@@ -99,6 +99,15 @@ def test_a_304_is_judged_by_tonights_rules(night, site):
     assert (third["http_status"], third["reason"]) == (304, "error_page")
 
 
+def test_trust_in_a_site_does_not_make_a_stored_login_page_of_another_site_reusable(night, site, new_site):
+    sso = new_site()
+    sso.otherwise = Answer("<title>Sign in</title><h1>Sign in</h1><p>Please sign in to continue.</p><p>Password</p>")
+    site.pages = {"/docs/a": moved(f"{sso.url}/login")}
+    keys = {"fetch": DIRECT | {"trust": ["127.0.0.1/docs"]}, "reuse": "1d"}
+    for name in ("first", "second"):
+        assert reasons(read(night, f"{site.url}/docs/a", name=name, **keys)) == ["login_wall"]
+
+
 def test_pdfs_alone_can_be_read_directly_and_a_refusal_by_fetch_never_is(night, site):
     site.otherwise, night.sandbox.fetch = page(), lambda _: failure(403)
     urls = [f"{site.url}/page", f"{site.url}/paper.pdf"]

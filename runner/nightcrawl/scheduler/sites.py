@@ -82,9 +82,7 @@ def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Cop
     return {
         task.key: copy
         for task in tasks
-        if (copy := copies.get(task.key))
-        and copy.final_url == task.url
-        and (copy.links_id or not work.wants_links(task))
+        if (copy := copies.get(task.key)) and copy.final_url == task.url and work.can_use(task, copy)
     }
 
 

@@ -1,5 +1,7 @@
 """Crawls of sites on loopback."""
 
+from dataclasses import replace
+
 import pytest
 
 from stage import QUICK, until
@@ -101,6 +103,39 @@ def test_a_sitemap_that_gives_no_page_is_a_gap(night, site):
     _, rows = crawl(night, f"{site.url}/map.xml", include=["/legal/*"])
     assert [row["reason"] for row in rows.values()] == ["empty_page"]
     assert "include" in night.command("show", "job", f"{site.url}/map.xml").out
+
+
+def test_a_sitemap_that_lists_sitemaps_among_its_pages_loses_no_page(night, site):
+    one, two, three, inner = (f"{site.url}/{name}.xml" for name in ("one", "two", "three", "inner"))
+    site.pages = {
+        "/index.xml": sitemap(one, two, inner, index=True),
+        "/one.xml": sitemap(one, two, f"{site.url}/late.xml", f"{site.url}/a"),
+        "/two.xml": sitemap(f"{site.url}/b"),
+        "/inner.xml": sitemap(f"{site.url}/late.xml", three, index=True),
+        "/three.xml": sitemap(f"{site.url}/c"),
+    }
+    site.otherwise = lambda visit: page(visit.target)
+    status, rows = crawl(night, f"{site.url}/index.xml")
+    assert sorted(url.removeprefix(site.url) for url in rows) == ["/a", "/b", "/c", "/late.xml"]
+    assert (status.direct_urls.total, status.direct_urls.covered) == (4, 4)
+
+
+@pytest.mark.parametrize("delay", [0, 0.5], ids=["read already", "still on its way"])
+def test_a_link_to_another_crawls_sitemap_is_no_missing_page(night, site, delay):
+    listing = replace(sitemap(f"{site.url}/a"), delay=delay)
+    site.pages = {"/": page("home", ["map.xml"], delay=0.5 - delay), "/map.xml": listing, "/a": page("a")}
+    status = night.run(crawl=[f"{site.url}/", f"{site.url}/map.xml"])
+    assert (status.direct_urls.total, status.direct_urls.covered) == (2, 2)
+
+
+@pytest.mark.parametrize("keys", [{}, {"reuse": "1d"}])
+def test_a_sitemap_that_another_job_stored_as_a_page_still_gives_its_pages(night, site, keys):
+    listing = replace(sitemap(f"{site.url}/a"), headers={"ETag": '"1"'})
+    site.pages = {"/": page("home", ["map.xml"]), "/a": page("a")}
+    site.pages["/map.xml"] = lambda visit: Answer(status=304) if visit.headers["If-None-Match"] else listing
+    night.run("other", crawl=[f"{site.url}/"], fetch={"check_content": False})
+    night.run(crawl=[f"{site.url}/map.xml"], **keys)
+    assert [row["url"] for row in night.rows()] == [f"{site.url}/a"]
 
 
 def test_two_crawls_share_their_pages_and_each_keeps_its_own_bounds(night, site):

@@ -88,6 +88,8 @@ class Crawler:
             if task.content_type in (SITEMAP, SITEMAP_INDEX):
                 if page.depth == 0:
                     links |= self._open_sitemap(crawl, page, task, urls)
+                else:
+                    self._drop(crawl, page)  # a link led to another crawl's sitemap
                 continue
             is_within = is_start or landed == task.target or bounds.admits(crawl.start, landed)
             if task.links_id and landed != task.target and is_within:
@@ -98,11 +100,17 @@ class Crawler:
                 links |= {url: link for url in urls if url not in links}
         within = {url: link for url, link in links.items() if bounds.admits(crawl.start, url, listed=not link.depth)}
         ended = self._add(crawl, within)
-        # Sitemaps are read one after another, so that none is asked for once the crawl is full.
-        if any(page.depth == 0 for page in pages) and (left := json.loads(crawl.sitemaps)[crawl.sitemaps_taken :]):
+        return ended + self._take_next_sitemap(crawl) if any(page.depth == 0 for page in pages) else ended
+
+    def _take_next_sitemap(self, crawl: StoredCrawl) -> list[CrawledPage]:
+        """Sitemaps are read one after another, so that none is asked for once the crawl is full."""
+        pages = crawl.pages
+        for url in json.loads(crawl.sitemaps)[crawl.sitemaps_taken :]:
             crawl.sitemaps_taken += 1
-            ended += self._add(crawl, {left[0]: Link(0, crawl.start)})
-        return ended
+            ended = self._add(crawl, {url: Link(0, crawl.start)})
+            if crawl.pages > pages or pages == _bounds(crawl.bounds).max_pages:
+                return ended
+        return []
 
     def _open_sitemap(self, crawl: StoredCrawl, page: CrawledPage, task: Task, urls: list[str]) -> dict[str, Link]:
         """A sitemap is no page, so it gives up its row, unless the crawl would then end with nothing to show."""
@@ -115,15 +123,18 @@ class Crawler:
             crawl.is_cut_short |= len(sitemaps) > MOST_SITEMAPS
             crawl.sitemaps = json.dumps(sitemaps[:MOST_SITEMAPS])
         else:
-            link = Link(None, task.target)
-            links = {url: link for url in urls if bounds.admits(crawl.start, url, listed=True)}
+            link, no_pages = Link(None, task.target), {crawl.start, task.target, *sitemaps}
+            links = {url: link for url in urls if url not in no_pages and bounds.admits(crawl.start, url, listed=True)}
         if links or crawl.pages > 1 or sitemaps[crawl.sitemaps_taken :]:
-            crawls.drop_page(self._tx, page)
-            crawl.pages -= 1
+            self._drop(crawl, page)
         elif task.state is TaskState.SITEMAP:
             why = "The sitemap lists no page on its own host that the crawl's include and exclude allow."
             self._store.give_up(task, Gap.EMPTY_PAGE, why)
         return links
+
+    def _drop(self, crawl: StoredCrawl, page: CrawledPage) -> None:
+        crawls.drop_page(self._tx, page)
+        crawl.pages -= 1
 
     def _know_by_landing(self, page: CrawledPage, landed: str) -> None:
         """So that a link straight to where the page landed is not read as one more page."""
@@ -148,7 +159,8 @@ class Crawler:
             if (depth := links[keys[key]].depth) and page.depth and depth < page.depth
         ]
         crawls.change_pages(self._tx, nearer)
-        new = [url for key, url in keys.items() if key not in known]
+        sitemaps = {key for key, task in moved.items() if task.content_type in (SITEMAP, SITEMAP_INDEX)}
+        new = [url for key, url in keys.items() if key not in known and (key not in sitemaps or links[url].depth == 0)]
         room = _bounds(crawl.bounds).max_pages - crawl.pages
         crawl.is_cut_short |= len(new) > room
         ended = self._take(crawl, {url: links[url] for url in new[:room]})

@@ -16,7 +16,7 @@ from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.policy.page_choice import choose
 from nightcrawl.scheduler.prepare import Reading
 from nightcrawl.scheduler.work.config import RunConfig
-from nightcrawl.scheduler.work.crawl import Crawler
+from nightcrawl.scheduler.work.crawl import MAY_BE_SITEMAP, Crawler
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
@@ -89,11 +89,17 @@ class RunWork:
 
     def is_trusted(self, page: Task) -> bool:
         """Trust in a site does not reach the other sites that it redirects to, such as one to sign in."""
-        return not self.rules.fetch.check_content or self.rules.fetch.trusts(page.url)
+        return self._trusts(page.url)
 
     def wants_links(self, page: Task) -> bool:
         """A crawl may come to any page of its run later, and the page is read only once."""
         return self.rules.crawls and page.provider == DIRECT
+
+    def can_use(self, page: Task, copy: Copy) -> bool:
+        """Whether an earlier copy has all that this run needs. A sitemap may have been stored as a page of text."""
+        if page.request == MAY_BE_SITEMAP and "html" not in (copy.content_type or ""):
+            return False
+        return bool(copy.links_id) or not self.wants_links(page)
 
     def refuse_twins(self, page: Task) -> None:
         specs = [self.config.page_spec(url, page.domain) for url in twins(page.target)]
@@ -175,6 +181,9 @@ class RunWork:
     def _crawler(self) -> Crawler:
         return Crawler(self)
 
+    def _trusts(self, url: str) -> bool:
+        return not self.rules.fetch.check_content or self.rules.fetch.trusts(url)
+
     def _save(self) -> None:
         self.store.save()
         findings.add_hits(self.tx, [hit for hits in self._new_hits.values() for hit in hits])
@@ -215,7 +224,7 @@ class RunWork:
             if task.lane is Lane.SEARCH:
                 self.store.receive(task, copy)
                 searches[earlier_id] = task
-            elif copy.links_id or not self.wants_links(task):
+            elif self.can_use(task, copy) and (not copy.doubtful or self._trusts(copy.final_url or task.url)):
                 self.take_copy(task, copy)
         if searches:
             self._copy_hits(searches)
