@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import select
 
-from nightcrawl.money import is_peak
+import nightcrawl
 from nightcrawl.sandbox import KEY, Sandbox, failure, tool_calls
 from nightcrawl.sandbox.scenes import completion, usage
 from nightcrawl_db.schema import calls, workers
@@ -24,11 +24,20 @@ def test_a_turn_is_in_the_ledger_with_its_tokens_and_their_price(scene, night):
     reply.body["usage"] = usage(3000, 500) | {"prompt_cache_hit_tokens": 1000}
     scene.play(reply)
     turn = night.rows("calls")[-1]
-    cost = Decimal("0.001206" if is_peak(turn["started_at"].timestamp()) else "0.000603")
-    assert (turn["kind"], turn["target"], turn["cost"]) == ("chat", scene.QUESTION, cost)
+    assert (turn["kind"], turn["target"], turn["cost"]) == ("chat", scene.QUESTION, Decimal("0.001206"))
     with night.reading() as (tx, _, _):
         tokens = select(calls.c.input_tokens, calls.c.cached_input_tokens, calls.c.output_tokens)
         assert tx.rows(tokens.where(calls.c.lane == "chat")) == [(3000, 1000, 500)]
+
+
+@pytest.mark.on("sqlite")
+def test_a_turn_outside_peak_hours_is_booked_at_half(night, monkeypatch):
+    job, costs = night.job(queries=questions(1), answer={}), {}
+    for is_peak in (True, False):
+        monkeypatch.setattr("nightcrawl.money.is_peak", lambda _, is_peak=is_peak: is_peak)
+        turns = nightcrawl.table(nightcrawl.run(job, sandbox=True), "calls").to_pylist()
+        costs[is_peak] = sum(turn["cost"] for turn in turns if turn["kind"] == "chat")
+    assert costs[False] > 0 and costs[False] == pytest.approx(costs[True] / 2, rel=Decimal("0.01"))
 
 
 @pytest.mark.on("sqlite")

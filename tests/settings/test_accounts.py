@@ -91,7 +91,8 @@ def test_deepseeks_models_cost_half_outside_peak_hours_unless_a_price_is_set(loa
     prices = Prices.from_json(load().prices("deepseek-flash").to_json())
     assert (to_amount(prices.per_turn(*million, at)), to_amount(prices.per_turn(*million))) == amounts(f"{cost} 1.5")
     own = load(NIGHTCRAWL_INPUT_PRICE="0.3").prices("deepseek-flash")
-    assert to_amount(own.per_turn(*million, at)) == Decimal("1.5")
+    gateway = load(DEEPSEEK_BASE_URL="https://gateway.example").prices("deepseek-flash")
+    assert {to_amount(prices.per_turn(*million, at)) for prices in (own, gateway)} == {Decimal("1.5")}
 
 
 def test_the_prices_that_version_1_stored_still_read(load):

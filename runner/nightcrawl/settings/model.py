@@ -28,6 +28,7 @@ from nightcrawl.settings.values import Amount, Contact, Currency, Hosts, Key, Po
 Uses = Collection[tuple[str, str]]
 """The kinds of call that a job may make, each with its provider."""
 
+_DEEPSEEK_URL = "https://api.deepseek.com"
 _DEEPSEEKS = (("search", DEEPSEEK), ("fetch", DEEPSEEK))
 
 
@@ -73,7 +74,7 @@ class Settings(BaseModel):
 
     api_key: Key | None = Field(None, alias="DEEPSEEK_API_KEY", repr=False)
     base_url: Annotated[Url, AfterValidator(lambda url: url.removesuffix("/v1"))] = Field(
-        "https://api.deepseek.com", alias="DEEPSEEK_BASE_URL"
+        _DEEPSEEK_URL, alias="DEEPSEEK_BASE_URL"
     )
     db: str | None = Field(None, alias="NIGHTCRAWL_DB", repr=False)
     search_qps: Positive = Field(100, alias="NIGHTCRAWL_SEARCH_QPS")
@@ -232,7 +233,9 @@ class Settings(BaseModel):
         search, fetch = (self._call_price(*use) for use in _DEEPSEEKS)
         searches = {name: self._call_price("search", name) for name in SEARCH_SERVICES}
         provider = DEEPSEEK if self.chats_with_deepseek else CUSTOM_CHAT
-        halves = bool(listed) and own == (None, None, None)
+        # Another host may not pass the discount on, and to book it there would let a run pass its cap.
+        is_deepseek = self.sandbox or URL(self.base_url).host == URL(_DEEPSEEK_URL).host
+        halves = bool(listed) and own == (None, None, None) and is_deepseek
         return Prices(search, fetch, fresh, cached, output, searches, provider, halves)
 
     def _pricing(self, lane: str, provider: str) -> tuple[Decimal | None, dict[str, str], str]:
