@@ -28,16 +28,22 @@ class Crawl:
 
     def admits(self, start_url: str, url: str, *, listed: bool = False) -> bool:
         """Whether the crawl reads this URL. Both are normalised. A sitemap's `listed` pages may be in any folder."""
+        return self.why_not(start_url, url, listed=listed) is None
+
+    def why_not(self, start_url: str, url: str, *, listed: bool = False) -> str | None:
         start, page = urlsplit(start_url), urlsplit(url)
-        if page.netloc != start.netloc or _NOT_A_PAGE.search(page.path):
-            return False
+        if page.netloc != start.netloc:
+            return "it is on another host"
+        if _NOT_A_PAGE.search(page.path):
+            return "its kind of file is not read"
         path = unquote(page.path)
         spellings = (path, f"{path}?{unquote(page.query)}") if page.query else (path,)
         if _matches(self.exclude, spellings):
-            return False
+            return "exclude matches it"
         if self.include:
-            return _matches(self.include, spellings)
-        return listed or page.path.startswith(start.path[: start.path.rfind("/") + 1])
+            return None if _matches(self.include, spellings) else "include does not match it"
+        is_inside = listed or page.path.startswith(start.path[: start.path.rfind("/") + 1])
+        return None if is_inside else "it is outside the start's folder"
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))

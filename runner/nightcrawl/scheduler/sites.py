@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.direct.robots import allows
 from nightcrawl.providers.replies import Failure, Reply, Robots
-from nightcrawl.scheduler.context import TickContext
+from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.prepare import RobotsRequest
 from nightcrawl.scheduler.work.crawl import MAY_BE_SITEMAP
@@ -91,6 +91,8 @@ def keep_robots(context: TickContext, task: Task, origin: str, reply: Reply, wai
     now, content = context.work.tx.now, reply.content
     if isinstance(content, Robots):
         file = StoredRobots(origin, READ, now + _KEPT_FOR, content.text, content.crawl_delay, context.worker_id)
+        if content.crawl_delay:
+            log.info("%s: Its robots.txt asks for %g s between requests.", origin, content.crawl_delay)
     else:
         state = content.name if isinstance(content, Failure) else Failure.TEMPORARY.name
         file = StoredRobots(origin, state, now + wait, reply.message, None, context.worker_id)

@@ -12,7 +12,7 @@ from math import inf
 from nightcrawl.catalog import is_local
 from nightcrawl.scheduler import settle
 from nightcrawl.scheduler.claim import Claim, Offer
-from nightcrawl.scheduler.context import TickContext
+from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.policy.budget import RunBudget, SharedCap
@@ -203,6 +203,8 @@ def _end_if_over(
     elif is_quiet and context.budget.is_spent(next_price, tx.now):
         cap = context.budget.shared_cap_spent(next_price, tx.now)
         ending = Ending(Stop.BUDGET, cap.message if cap else None)
+        calls, left = sum(tally.calls for tally in tallies), sum(tally.open for tally in tallies)
+        log.info("Stopping: the budget pays for none of the work that is left. Calls made: %d. Left: %d.", calls, left)
     else:
         return result
     runs.end(tx, run.id, ending.reason, ending.detail)

@@ -29,7 +29,7 @@ def failed(context: TickContext, task: Task, reply: Reply, failure: Failure, cha
     if failure is Failure.THROTTLED and task.lane is not Lane.CHAT:
         _throttled(context, task, cooldown)
     elif task.provider == DIRECT and reply.retry_after and reply.status:
-        rate_limits.domain_refused(context.throttles.domains[task.domain], work.tx.now + cooldown)
+        _slow_domain(context, task.domain, cooldown)
 
     match decided:
         case PutBack():
@@ -44,7 +44,6 @@ def failed(context: TickContext, task: Task, reply: Reply, failure: Failure, cha
             # Longer than the gap between probes, so that other tasks take their turns as the probe.
             store.hold(task, 2 * (throttle.probe_gap or 0), reply.status, reply.message)
         case GiveUp(reason):
-            log.info("%s: %s Giving up: %s.", task.target, reply.message, reason)
             store.spend_attempt(task, reply.status)
             store.give_up(task, reason, with_advice(task, reply.message))
             if failure is Failure.REFUSED and task.lane is Lane.FETCH and task.provider != DIRECT:
@@ -113,7 +112,7 @@ def _throttled(context: TickContext, task: Task, cooldown: float) -> None:
         domain = context.throttles.domains[task.domain]
         # A domain that refuses even its slowest pace speaks for itself, not for the account.
         was_slowest, was_slowed = rate_limits.is_slowest(domain), domain.slowdown > 1
-        rate_limits.domain_refused(domain, tx.now + cooldown)
+        _slow_domain(context, task.domain, cooldown)
         if was_slowed and not throttle.pace:
             context.notices["domain"] = f"{task.domain} asks for fewer requests (429), so it is being read more slowly."
         if was_slowest or task.provider == DIRECT:
@@ -121,4 +120,12 @@ def _throttled(context: TickContext, task: Task, cooldown: float) -> None:
     if rate_limits.lane_refused(
         throttle, source_of(task), tx.now, lambda: ledger.accepted(tx, task.channel, tx.now - 1, tx.now)
     ):
-        context.slowed[task.channel] = throttle.pace or 0
+        context.slowed[task.channel] = pace = throttle.pace or 0
+        log.info("%s: After 429s, the account's pace drops to %.3g calls a second.", task.channel.name, pace)
+
+
+def _slow_domain(context: TickContext, name: str, cooldown: float) -> None:
+    domain = context.throttles.domains[name]
+    rate_limits.domain_refused(domain, context.work.tx.now + cooldown)
+    pace = context.pace(name)[0] / domain.slowdown
+    log.info("%s: It waits %.1f s, and its pace drops to %.3g calls a second.", name, cooldown, pace)

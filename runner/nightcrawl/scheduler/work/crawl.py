@@ -4,6 +4,7 @@ So a crawl needs no queue of its own, and `max_pages` holds across processes and
 """
 
 import json
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -32,6 +33,7 @@ MAY_BE_SITEMAP = '{"may_be_sitemap": true}'
 MOST_SITEMAPS = 1000
 
 _bounds = lru_cache(maxsize=64)(Crawl.from_json)
+_log = logging.getLogger(__name__)
 
 
 class Link(NamedTuple):
@@ -51,6 +53,19 @@ def crawl_tasks(store: TaskStore, config: RunConfig, urls: Sequence[tuple[str, i
         if differs and task.state in UNCALLED and not task.attempts:
             store.reroute(task, spec)
     return found
+
+
+def _admits(crawl: StoredCrawl, url: str, *, listed: bool) -> bool:
+    why = _bounds(crawl.bounds).why_not(crawl.start, url, listed=listed)
+    if why and _log.isEnabledFor(logging.INFO):
+        _log_left_once(crawl.run_id, crawl.start, url, why)
+    return why is None
+
+
+@lru_cache(maxsize=4096)
+def _log_left_once(_run_id: int, start: str, url: str, why: str) -> None:
+    """A menu's links are on every page."""
+    _log.info("%s: Left out of the crawl of %s: %s.", url, start, why)
 
 
 class Crawler:
@@ -98,7 +113,10 @@ class Crawler:
             if may_follow and page.depth is not None and page.depth < bounds.depth and not crawl.is_cut_short:
                 link = Link(page.depth + 1, task.target)
                 links |= {url: link for url in urls if url not in links}
-        within = {url: link for url, link in links.items() if bounds.admits(crawl.start, url, listed=not link.depth)}
+            elif urls and page.depth is not None and not crawl.is_cut_short:
+                why = f"it is at the crawl's depth, {bounds.depth}" if may_follow else f"it led to {landed}"
+                _log.info("%s: Its links are not followed: %s.", task.target, why)
+        within = {url: link for url, link in links.items() if _admits(crawl, url, listed=not link.depth)}
         ended = self._add(crawl, within)
         return ended + self._take_next_sitemap(crawl) if any(page.depth == 0 for page in pages) else ended
 
@@ -114,7 +132,7 @@ class Crawler:
 
     def _open_sitemap(self, crawl: StoredCrawl, page: CrawledPage, task: Task, urls: list[str]) -> dict[str, Link]:
         """A sitemap is no page, so it gives up its row, unless the crawl would then end with nothing to show."""
-        bounds, sitemaps = _bounds(crawl.bounds), json.loads(crawl.sitemaps)
+        sitemaps = json.loads(crawl.sitemaps)
         links = {}
         if task.content_type == SITEMAP_INDEX:
             host = urlsplit(crawl.start).netloc
@@ -124,7 +142,7 @@ class Crawler:
             crawl.sitemaps = json.dumps(sitemaps[:MOST_SITEMAPS])
         else:
             link, no_pages = Link(None, task.target), {crawl.start, task.target, *sitemaps}
-            links = {url: link for url in urls if url not in no_pages and bounds.admits(crawl.start, url, listed=True)}
+            links = {url: link for url in urls if url not in no_pages and _admits(crawl, url, listed=True)}
         if links or crawl.pages > 1 or sitemaps[crawl.sitemaps_taken :]:
             self._drop(crawl, page)
         elif task.state is TaskState.SITEMAP:
@@ -162,7 +180,9 @@ class Crawler:
         sitemaps = {key for key, task in moved.items() if task.content_type in (SITEMAP, SITEMAP_INDEX)}
         new = [url for key, url in keys.items() if key not in known and (key not in sitemaps or links[url].depth == 0)]
         room = _bounds(crawl.bounds).max_pages - crawl.pages
-        crawl.is_cut_short |= len(new) > room
+        if len(new) > room:
+            crawl.is_cut_short = True
+            _log.info("%s: Left out of the crawl of %s, like all later links: it has max_pages.", new[room], crawl.start)
         ended = self._take(crawl, {url: links[url] for url in new[:room]})
         tasks = self._store.get([page.task_id for page in nearer])
         return ended + [page for page in nearer if not tasks[page.task_id].is_open]

@@ -3,6 +3,7 @@
 All of it happens in the transaction that stores the reply, so a crash can never come between the two.
 """
 
+import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -25,6 +26,8 @@ from nightcrawl_db.enums import Gap, Lane, Source, TaskState
 from nightcrawl_db.queue.task_store import TaskStore
 from nightcrawl_db.queue.tasks import UNCALLED, Copy, Task, Want
 from nightcrawl_db.runs import Run
+
+_log = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=1024)
@@ -117,6 +120,8 @@ class RunWork:
             self.follow_searches()
             ended, self.store.ended = self.store.ended, []
             for task in ended:
+                if task.reason:
+                    _log.info("%s: Giving up: %s. %s", task.target, task.reason, task.detail or "")
                 if task.redirects:
                     self.store.restore_domain(task, parse_url(task.target).domain)
             if self.rules.crawls:
@@ -199,6 +204,9 @@ class RunWork:
                 if not result.chosen:
                     result.chosen, result.alternative = True, alternative
                     newly.append(result)
+                    if alternative:
+                        url = pages[result.page_id].target
+                        _log.info("%s: Chosen for %r, in place of a page that was not read.", url, query.text)
         self.want(wants)
         return newly
 
