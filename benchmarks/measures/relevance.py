@@ -70,7 +70,7 @@ def measure(_quick, _repeats):
             fetch={"provider": "direct", "domain_qps": LIFTED},
         )
         trial.nightcrawl("run", job).wait()
-        rows = [row for row in trial.exported("manual", "pages") if row["query"] and row["rank"]]
+        rows = [row for row in trial.exported("manual", "results") if row["query"] and row["rank"]]
     for name, asked in sets.items():
         right = [row for row in rows if re.split(r"[/.]", row["url"])[-2] in asked.get(row["query"], "").split()]
         for label, last in (("first", 1), ("among the first three", 3)):
