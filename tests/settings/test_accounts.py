@@ -88,9 +88,9 @@ def test_a_provider_with_no_price_in_the_currency_is_not_called_until_one_is_set
 )
 def test_deepseeks_models_cost_half_outside_peak_hours_unless_a_price_is_set(load, when, cost):
     million, at = (10**6, 0, 10**6), datetime.fromisoformat(when).timestamp()
-    prices = Prices.from_json(load().prices("deepseek-flash").to_json())
+    prices = Prices.from_json(load(DEEPSEEK_BASE_URL="https://api.deepseek.com").prices("deepseek-flash").to_json())
     assert (to_amount(prices.per_turn(*million, at)), to_amount(prices.per_turn(*million))) == amounts(f"{cost} 1.5")
-    own = load(NIGHTCRAWL_INPUT_PRICE="0.3").prices("deepseek-flash")
+    own = load(DEEPSEEK_BASE_URL="https://api.deepseek.com", NIGHTCRAWL_INPUT_PRICE="0.3").prices("deepseek-flash")
     gateway = load(DEEPSEEK_BASE_URL="https://gateway.example").prices("deepseek-flash")
     assert {to_amount(prices.per_turn(*million, at)) for prices in (own, gateway)} == {Decimal("1.5")}
 
