@@ -3,9 +3,10 @@
 Ten rows are really run against the sandbox, with ten results and three pages of 8 KB read for each cell. They are
 copied up to the full size, each under a name of its own. The report is made with passages, and again with a value and a
 quote in each cell. A sheet of three times the rows is past the report's limit. The file is opened from disk at
-1280 by 800. It is usable once its script has run and the first screen is drawn. A filter is timed from the input to the
-frame that shows it, and the figure is the slowest of a name, a word of the evidence, no match, a status, and clearing
-each. Sorting is timed apart. Times are the CPU of the page's main thread, with the time on the clock beside them.
+1280 by 800. It is usable once its script has run and the first screen is drawn. It then makes its evidence ready for
+searching, in small steps. After that a filter is timed from the input to the frame that shows it, and the figure is the
+slowest of a name, a word of the evidence, no match, a status, and clearing each. Sorting is timed apart. Times are the
+CPU of the page's main thread, with the time on the clock beside them.
 """
 
 import time
@@ -79,7 +80,9 @@ def _in_the_browser(tab, path, subject, rows):
 
     opening = timed(lambda: (page.goto(path.as_uri()), tab.js(_FRAME)))
     require(tab.is_in_sight("#c1") and len(tab.texts("tbody th")) == rows, "The table is not as staged.")
-    time.sleep(5)  # as a reader does, while the page makes its evidence ready for searching
+    preparing = 0
+    while (spent := timed(lambda: time.sleep(1))[0]) > 0.005:
+        preparing += spent
     filters = []
     for control, value in _FILTERS:
         filters.append(chosen(control, value))
@@ -89,6 +92,7 @@ def _in_the_browser(tab, path, subject, rows):
     require(not tab.surprises, f"The page complained: {tab.surprises}")
     yield Figure(subject, "usable, CPU", opening[0], "s", ("≤", 2))
     yield Figure(subject, "usable, clock", opening[1], "s")
+    yield Figure(subject, "work after that, CPU", preparing, "s")
     yield Figure(subject, "slowest filter, CPU", 1000 * max(cpu for cpu, _ in filters), "ms", ("≤", 100))
     yield Figure(subject, "slowest filter, clock", 1000 * max(took for _, took in filters), "ms")
     yield Figure(subject, "sorting, CPU", 1000 * sorting[0], "ms")

@@ -281,6 +281,11 @@ def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, 
         html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.xlsx"] and html("a[href='#rest']") == []
     )
 
+    with monkeypatch.context() as smaller:
+        smaller.setattr("nightcrawl.output.report.entries.MOST_WHOLE", 49)
+        html = market.html()
+        assert len(html("a[href='#rest']")) == 40 and market.fact("Vendor 0", "backups") in html("#q1 blockquote")[0]
+
     monkeypatch.setattr("nightcrawl.output.report.rendering.MOST_BYTES", size - 3000)
     html = market.html()
     assert market.write().stat().st_size <= size - 3000 and len(html("article")) == 43

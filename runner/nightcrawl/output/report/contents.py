@@ -63,7 +63,7 @@ class Contents:
 def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     words, zone = Words(is_chinese(run)), Rules.model_validate_json(run.rules).zone
     causes = Causes(run, status, where, words)
-    builder = Tables(Layout.from_json(run.layout), Rows(tx, run), Entries(words, causes, zone), words)
+    builder = Tables(Layout.from_json(run.layout), Rows(tx, run), Entries(words, causes, zone, run.queries), words)
     totals = _Totals(causes)
     # A prune that was cut short leaves a part of an archived run.
     for finding in () if run.archived else read_findings(tx, run):

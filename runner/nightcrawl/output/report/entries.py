@@ -12,6 +12,8 @@ from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Finding, Lead, Page, State
 from nightcrawl.output.tables.sheet import Cell, Support, cell_of
 
+MOST_WHOLE = 3_000
+
 _LONGEST_TITLE = 160
 _LONGEST_GIST = 200
 _LONGEST_QUESTION = 400
@@ -75,10 +77,9 @@ class Entry:
     edits: tuple[Edit, ...] = ()
     is_cut: bool = False
 
-    def forms(self) -> Iterator["Entry"]:
-        """Itself and then ever shorter forms, for a report that is short of room."""
-        yield self
-        main = replace(
+    def main(self) -> "Entry":
+        """With only what the cell rests on."""
+        return replace(
             self,
             query=None,
             read=() if self.accepted else self.read[:1],
@@ -86,7 +87,12 @@ class Entry:
             others=(),
             is_cut=True,
         )
-        yield main
+
+    def forms(self) -> Iterator["Entry"]:
+        """Itself and then ever shorter forms, for a report that is short of room."""
+        if not self.is_cut:
+            yield self
+        yield (main := self.main())
         best = (claim for claim in self.accepted if claim.url == self.url and self.gist)
         yield replace(
             main,
@@ -109,20 +115,22 @@ def status_of(finding: Finding) -> tuple[Kind, Cell]:
 
 
 class Entries:
-    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None) -> None:
+    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None, queries: int) -> None:
         self._words, self._causes, self._zone = words, causes, zone
+        # Whole entries would not fit the file, so the passages of the other pages are not even sought.
+        self._is_large = queries > MOST_WHOLE
 
     def of(self, finding: Finding, number: int, kind: Kind, cell: Cell) -> Entry:
         query, conclusion = finding.query, finding.conclusion
         read = sorted((page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != cell.url)
-        sources = tuple(self._read(finding, page, cell) for page in read)
+        sources = tuple(self._read(finding, page, cell) for page in (read[:1] if self._is_large else read))
         claims = self._claims(finding, cell)
         quote = sources[0].text if kind in (Kind.READ, Kind.PASSAGE) else cell.quote and plain(cell.quote)
         value = None if cell.value is None else clipped(plain(self._words.value(cell.value)), _LONGEST_ANSWER)
         answer = conclusion and conclusion.answer and clipped(plain(conclusion.answer), _LONGEST_ANSWER)
         has_cause = kind not in (Kind.CITED, Kind.PASSAGE, Kind.READ)
         question = _title(finding.pages[0]) if query.text is None else query.question or query.text
-        return Entry(
+        entry = Entry(
             number=number,
             subject=None,
             question=clipped(question, _LONGEST_QUESTION) or self._words("cell.empty"),
@@ -144,6 +152,7 @@ class Entries:
             ),
             others=tuple(self._other(page) for page in finding.pages if page.state is State.DISCOVERED),
         )
+        return entry.main() if self._is_large and query.text is not None else entry
 
     def _read(self, finding: Finding, page: Page, cell: Cell) -> Source:
         outcome, words, text = page.outcome, self._words, finding.text_of(page)

@@ -110,8 +110,11 @@ addEventListener("DOMContentLoaded", () => {
     if (td === open) return;
     open?.classList.remove("open");
     td?.classList.add("open");
+    // The table may make room for the panel, and the cell must stay where it is.
+    const [closed, kept] = [open, td ?? open];
+    const top = kept.getBoundingClientRect().top;
     show(panel, td !== null);
-    const closed = open;
+    if (top > 0 && top < innerHeight) scrollBy(0, kept.getBoundingClientRect().top - top);
     open = td;
     if (!td) return closed.parentNode.hidden || focusCell(closed, { preventScroll: true });
     const entry = entryOf(td).cloneNode(true);
