@@ -20,7 +20,7 @@ from nightcrawl_db import schema
 from scene import LIFTED, Scene
 from trial import Trial
 
-_FILTERS = [("#text", "vendor 77"), ("#text", "orchard days"), ("#text", "nowhere"), ("#status", "gap")]
+_FILTERS = [("#text", "vendor 77"), ("#text", "lanterns baskets"), ("#text", "nowhere"), ("#status", "gap")]
 _FRAME = "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 _INPUT = "const e = document.querySelector(arguments[0]); e.value = arguments[1]; e.dispatchEvent(new Event('input'));"
 
@@ -41,9 +41,9 @@ def measure(quick, _repeats):
 
 def _reports(rows, kinds):
     with Trial(Scene()) as trial:
-        question = "For how many days does {vendor} keep the valley's notes of kind %d?"
+        question = "For how many days does {vendor} let the ferry keeper into orchard %d?"
         queries = [
-            {"query": f"{{vendor}} valley notes {n}", "question": question % n, "type": "number"}
+            {"query": f"{{vendor}} ferry keeper orchard {n}", "question": question % n, "type": "number"}
             for n in range(QUESTIONS)
         ]
         vendors = [{"vendor": f"Vendor{n}"} for n in range(SEED_ROWS)]

@@ -110,7 +110,7 @@ def test_the_table_is_on_the_first_screen_and_its_headers_stay_in_view(market, b
     tab.js("scrollTo(9999, 500)")
     tab.settle()
     assert tab.js("return scrollX > 0 && scrollY > 400")
-    assert all(map(tab.is_in_sight, ("#sheet thead th:last-child", "#sheet thead th", "#text", "tr:nth-child(7) th")))
+    assert all(map(tab.is_in_sight, ("#sheet thead th:last-child", "#sheet thead th", "#text", "tr[data-row='7'] th")))
     assert tab.js("return [...document.querySelectorAll('.cells th')].every(e => e.scrollWidth <= e.clientWidth)")
 
 

@@ -8,20 +8,21 @@ addEventListener("DOMContentLoaded", () => {
   const byId = (id) => document.getElementById(id);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const controls = Object.fromEntries(["text", "row", "status", "sort"].map((id) => [id, byId(id)]));
-  const [panel, tables] = [byId("panel"), all("table.cells")];
+  const [panel, tables, groups] = [byId("panel"), all(".cells"), all(".cells tbody")];
   const folds = all("#news details, #about details");
   const entryOf = (td) => byId(`q${td.id.slice(1)}`);
   // Changing only what differs spares the browser restyling thousands of rows at each key.
   const show = (element, isShown) => element.hidden === isShown && (element.hidden = !isShown);
 
+  const names = new Map([...controls.row.options].map((option) => [option.value, fold(option.text)]));
   const rows = tables.flatMap((table) => {
     const headings = [...table.tHead.rows[0].cells].map((th) => fold(th.textContent));
-    return [...table.tBodies[0].rows].map((tr) => {
-      const name = fold(tr.cells[0].textContent);
+    return all("tbody tr", table).map((tr) => {
+      const [name, heading] = [names.get(tr.dataset.row) ?? "", fold(tr.cells[0].textContent)];
       const cells = [...tr.cells].flatMap((td, at) => {
         if (!td.id) return [];
         let evidence;
-        const face = `${name} ${table.parentNode.id === "sheet" ? headings[at] : ""} ${fold(td.textContent)}`;
+        const face = `${heading} ${table.parentNode.id === "sheet" ? headings[at] : ""} ${fold(td.textContent)}`;
         td.firstChild.tabIndex = -1;
         return { td, name, face, evidence: () => (evidence ??= `${face} ${fold(textOf(entryOf(td)))}`) };
       });
@@ -54,7 +55,12 @@ addEventListener("DOMContentLoaded", () => {
       matching.push(...kept);
       for (const cell of cells) cell.td.classList.toggle("faded", !kept.includes(cell));
     }
-    for (const table of tables) show(table.parentNode, rows.some((row) => row.table === table && !row.tr.hidden));
+    for (const group of groups) {
+      const size = [...group.rows].filter((tr) => !tr.hidden).length;
+      show(group, size > 0);
+      group.style.setProperty("--rows", size);
+    }
+    for (const table of tables) show(table.parentNode, [...table.tBodies].some((group) => !group.hidden));
     const chosen = [controls.row, controls.status].filter((select) => select.value).map((select) => select.selectedOptions[0].text);
     if (found) chosen.unshift(`“${controls.text.value.trim()}”`);
     const shown = byId("shown").dataset.form.replace("{shown}", count.toLocaleString("en")).replace("{total}", rows.length.toLocaleString("en"));
@@ -75,9 +81,9 @@ addEventListener("DOMContentLoaded", () => {
     const keyed = rows.filter((row) => row.table === tables[0]).map(({ tr }) => [sortedBy ? keyOf(tr.cells[column]) : 0, tr]);
     // A cell with no value comes last in both directions.
     keyed.sort(([a], [b]) => (a === undefined) - (b === undefined) || direction * (typeof a === "number" ? a - b : compare(a, b)));
-    const body = tables[0].tBodies[0];
-    body.replaceChildren();
-    body.append(...keyed.map(([, tr]) => tr));
+    const sizes = [...tables[0].tBodies].map((group) => [group, group.rows.length]);
+    for (const [group] of sizes) group.replaceChildren();
+    for (const [group, size] of sizes) group.append(...keyed.splice(0, size).map(([, tr]) => tr));
     for (const th of tables[0].tHead.rows[0].cells) {
       th.setAttribute("aria-sort", th.cellIndex !== column ? "none" : direction > 0 ? "ascending" : "descending");
     }
@@ -171,7 +177,7 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   function neighbour(td, key) {
-    const shown = [...td.closest("tbody").rows].filter((tr) => !tr.hidden);
+    const shown = all("tbody tr:not([hidden])", td.closest("table"));
     const [at, row] = [shown.indexOf(td.parentNode), td.parentNode.cells];
     const down = { ArrowUp: -1, ArrowDown: 1 }[key];
     const across = { ArrowLeft: td.cellIndex - 1, ArrowRight: td.cellIndex + 1, Home: 1, End: row.length - 1 }[key];
@@ -197,9 +203,8 @@ addEventListener("DOMContentLoaded", () => {
       const { top, bottom } = element.getBoundingClientRect();
       return bottom > 0 && top < innerHeight;
     };
-    const mark = [open, ...all("tr:not([hidden]) > td[id]:first-of-type, #gaps, #notes")].find(
-      (element) => element && isInSight(element.closest("tr") ?? element),
-    );
+    const inSight = groups.filter(isInSight).flatMap((group) => all("td[id]:first-of-type", group));
+    const mark = [open, ...inSight, byId("gaps"), byId("notes")].find((element) => element && isInSight(element));
     const values = Object.fromEntries(Object.entries(controls).map(([id, control]) => [id, control.value]));
     const place = { id: mark?.id, top: mark?.getBoundingClientRect().top, x: scrollX, y: scrollY, panel: panel.scrollTop };
     history.replaceState({ values, place, folds: [...folds, ...all("details", panel)].map((each) => each.open) }, "");
