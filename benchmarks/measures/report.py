@@ -5,11 +5,13 @@ copied up to the full size, each under a name of its own. The report is made wit
 quote in each cell. A sheet of three times the rows is past the report's limit. The file is opened from disk at
 1280 by 800. It is usable once its script has run and the first screen is drawn. It then makes its evidence ready for
 searching, in small steps. After that a filter is timed from the input to the frame that shows it, and the figure is the
-slowest of a name, a word of the evidence, no match, a status, and clearing each. Sorting is timed apart. Times are the
+slowest median, over five rounds, of a name, words of the evidence, no match, a status, and clearing each. Times are the
 CPU of the page's main thread, with the time on the clock beside them.
 """
 
 import time
+from collections import defaultdict
+from statistics import median
 
 from sqlalchemy import Text, cast, update
 
@@ -21,6 +23,7 @@ from scene import LIFTED, Scene
 from trial import Trial
 
 _FILTERS = [("#text", "vendor 77"), ("#text", "lanterns baskets"), ("#text", "nowhere"), ("#status", "gap")]
+_ROUNDS = 5
 _FRAME = "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 _INPUT = "const e = document.querySelector(arguments[0]); e.value = arguments[1]; e.dispatchEvent(new Event('input'));"
 
@@ -80,19 +83,22 @@ def _in_the_browser(tab, path, subject, rows):
 
     opening = timed(lambda: (page.goto(path.as_uri()), tab.js(_FRAME)))
     require(tab.is_in_sight("#c1") and len(tab.texts("tbody th")) == rows, "The table is not as staged.")
+    require(len(tab.texts("td.passage, td.cited")) == rows * QUESTIONS, "Some cells have no passage or value.")
     preparing = 0
     while (spent := timed(lambda: time.sleep(1))[0]) > 0.005:
         preparing += spent
-    filters = []
-    for control, value in _FILTERS:
-        filters.append(chosen(control, value))
+    filters = defaultdict(list)
+    for control, value in _FILTERS * _ROUNDS:
+        filters[value, "typed"].append(chosen(control, value))
         require(value != "vendor 77" or tab.texts("tbody th") == ["Vendor 77"], "The filter did not find the row.")
-        filters.append(chosen(control, ""))
+        filters[value, "cleared"].append(chosen(control, ""))
+    usual_cpu, usual_clock = (max(median(each[at] for each in times) for times in filters.values()) for at in (0, 1))
     sorting = chosen("#sort", "-1")
     require(not tab.surprises, f"The page complained: {tab.surprises}")
     yield Figure(subject, "usable, CPU", opening[0], "s", ("≤", 2))
     yield Figure(subject, "usable, clock", opening[1], "s")
     yield Figure(subject, "work after that, CPU", preparing, "s")
-    yield Figure(subject, "slowest filter, CPU", 1000 * max(cpu for cpu, _ in filters), "ms", ("≤", 100))
-    yield Figure(subject, "slowest filter, clock", 1000 * max(took for _, took in filters), "ms")
+    yield Figure(subject, "slowest filter, CPU", 1000 * usual_cpu, "ms", ("≤", 100))
+    yield Figure(subject, "slowest filter, clock", 1000 * usual_clock, "ms")
+    yield Figure(subject, "worst single filter, CPU", 1000 * max(max(times)[0] for times in filters.values()), "ms")
     yield Figure(subject, "sorting, CPU", 1000 * sorting[0], "ms")

@@ -120,6 +120,7 @@ addEventListener("DOMContentLoaded", () => {
     const [closed, kept] = [open, td ?? open];
     const top = kept.getBoundingClientRect().top;
     show(panel, td !== null);
+    document.body.classList.toggle("has-panel", td !== null);
     if (top > 0 && top < innerHeight) scrollBy(0, kept.getBoundingClientRect().top - top);
     open = td;
     if (!td) return closed.parentNode.hidden || focusCell(closed, { preventScroll: true });
