@@ -1,8 +1,11 @@
+import errno
 from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
+from nightcrawl.errors import OutputError
+from nightcrawl.output import files
 from nightcrawl.scheduler.policy.budget import SharedCap
 from nightcrawl_db.enums import Lane
 from simulation import DOWN, succeed, text
@@ -111,3 +114,17 @@ def test_a_run_at_its_own_cap_does_not_blame_a_wider_one(simulation):
     simulation.caps = (SharedCap(None, 10**9),)
     status = played(simulation, urls=sites(9), budget={"calls": 2})
     assert (status.reason, status.detail) == ("budget", None)
+
+
+def test_a_retry_loop_gets_no_new_cap_from_an_output_that_fails(night, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    night.job(urls=sites(2), budget={"calls": 3}, outputs=["pages.csv"])
+    with monkeypatch.context() as disk:
+        disk.setattr(files.os, "fsync", full)
+        for _ in range(2):
+            with pytest.raises(OutputError, match="No space"):
+                night.run()
+    assert (night.run().run, night.sandbox.bill, len(list(night.folder.rglob("pages*.csv")))) == ("job@1", 2, 1)
+    assert night.run().run == "job@2"

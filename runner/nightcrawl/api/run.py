@@ -186,7 +186,8 @@ def _work(
             with heartbeat.beating(database):
                 delivered, news = deliver.deliver(database, notifier, where, ended.run, ended.status, observer.warn)
             ended = replace(ended, delivered=delivered, changes=news)
-        database.write(partial(heartbeat.leave, has_delivered=is_mine), through=AwayError)
+        has_delivered = is_mine and not (ended.delivered.failures and start.must_deliver_again(ended.run))
+        database.write(partial(heartbeat.leave, has_delivered=has_delivered), through=AwayError)
     return ended
 
 

@@ -182,7 +182,9 @@ class Crawler:
         room = _bounds(crawl.bounds).max_pages - crawl.pages
         if len(new) > room:
             crawl.is_cut_short = True
-            _log.info("%s: Left out of the crawl of %s, like all later links: it has max_pages.", new[room], crawl.start)
+            _log.info(
+                "%s: Left out of the crawl of %s, like all later links: it has max_pages.", new[room], crawl.start
+            )
         ended = self._take(crawl, {url: links[url] for url in new[:room]})
         tasks = self._store.get([page.task_id for page in nearer])
         return ended + [page for page in nearer if not tasks[page.task_id].is_open]

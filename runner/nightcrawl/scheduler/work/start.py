@@ -153,6 +153,12 @@ def resume(tx: Transaction, machine: Machine, run_id: int, flags: Flags, *, retr
     return Begun(_take_up(tx, limits.for_resuming(run, flags, tx.now), mode), mode, " ".join(notices) or None)
 
 
+def must_deliver_again(run: Run) -> bool:
+    """Of a run whose output failed. It exits as a failure, and a retry loop must not get a new cap by that."""
+    is_capped = run.cap_cost is not None or run.cap_calls is not None
+    return run.state is RunState.FINISHED and is_capped and run.active_at - run.started_at < _ONE_NIGHT
+
+
 def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     """Store the limits of a run that is joined or continued."""
     limits.require_cap(run)
