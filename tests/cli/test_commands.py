@@ -1,7 +1,9 @@
 """The commands other than `run`."""
 
 import csv
+import re
 import signal
+from decimal import Decimal
 
 import pytest
 
@@ -17,6 +19,16 @@ def test_init_writes_a_job_that_fits_a_terminal_and_plans_without_a_key(shell, t
     shell("init", "new/vendors.yaml")
     assert max(map(len, (tmp_path / "new/vendors.yaml").read_text().splitlines()[1:])) <= 80
     assert shell("plan", "new/vendors.yaml").out.startswith("vendors: 2 queries")
+
+
+def test_plan_names_the_model_calls_and_the_cap_and_rounds_a_large_estimate_up(night, shell):
+    asked = [{"query": f"topic {n}", "question": f"What is topic {n}?"} for n in range(20)]
+    job = night.job(queries=asked, answer=True, budget={"cost": 2, "calls": 500})
+    said, exact = shell("plan", job).out, shell("plan", job, "--json").json["cost"]
+    shown = re.search(r"usually USD (\d+\.\d\d), at worst USD (\d+\.\d\d)\n", said).groups()
+    for rounded, name in zip(shown, ("usual", "worst"), strict=True):
+        assert 0 <= Decimal(rounded) - Decimal(exact[name]) < Decimal("0.01")
+    assert "a model for 20 questions" in said and "  Cap       USD 2.00, 500 calls\n" in said
 
 
 def test_init_never_overwrites(shell, tmp_path):
@@ -49,7 +61,7 @@ def test_plan_warns_of_a_budget_that_will_not_last(night, shell):
 @EVERY_ENGINE
 def test_doctor_gives_the_balance_and_is_not_charged(night, shell):
     said = shell("doctor")
-    assert "is sound" in said.out and "USD 1000.00" in said.out
+    assert "is OK" in said.out and "USD 1000.00" in said.out
     assert (said.err, night.sandbox.bill) == ("", 0)
 
 

@@ -25,7 +25,7 @@ def test_a_run_with_gaps_has_finished_and_exits_0(night, shell):
     assert said.out.splitlines() == [
         "job@1 finished",
         "  Coverage  2 of 3 URLs read",
-        "  Pages     2 read, 1 unavailable, 0 not fetched",
+        "  Pages     2 read, 1 unavailable",
         "  Reasons   1 not_retrieved",
         "  Calls     2 billed, 1 free, 0 unknown",
         "  Cost      USD 0.0015",

@@ -28,7 +28,7 @@ def test_a_crawl_gives_its_pages_found_and_read_and_names_the_key_that_cut_it_sh
     assert whole.err.startswith("Starting whole@1: 1 crawl.")
     assert "2 of 4 pages read" in whole.out and "max_pages" not in whole.out
     assert shell("status", "job", "--json").json["crawls"] == {"total": 1, "cut_short": 1, "pages_found": 3}
-    assert progress(night).startswith("3 pages found, 2 read, 1 gap, ")
+    assert progress(night).startswith("3 pages found, 2 read, 1 unavailable, ")
 
 
 @EVERY_ENGINE
@@ -48,6 +48,14 @@ def test_the_last_lines_say_why_pages_were_not_read(night, shell):
     assert "  Reasons   2 not_retrieved, 1 refused\n" in shell("run", night.job(urls=sites(3))).out
     said = shell("run", night.job("own", urls=[f"{night.sandbox.url}/wiki"], fetch={"provider": "direct"}))
     assert "1 private_address" in said.out and "NIGHTCRAWL_PRIVATE_HOSTS" in said.err
+
+
+def test_work_that_a_stopped_run_has_left_is_told_apart_from_gaps_and_from_pages_that_nobody_needs(night, shell):
+    job = night.job(rows=[{"vendor": "Aster"}, {"vendor": "Eider"}], queries=["{vendor} reliable backups"])
+    stopped = shell("run", job, "--max-calls", "2", code=3).out
+    assert "1 gap or still pending" in stopped and "not fetched" in stopped
+    finished = shell("resume", "job", "--max-calls", "100").out
+    assert "0 gaps\n" in finished and "not needed" in finished
 
 
 def test_a_run_that_is_still_being_stored_says_so(night, shell):

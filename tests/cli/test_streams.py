@@ -64,7 +64,7 @@ def test_help_loads_none_of_the_heavy_libraries():
 def test_a_terminal_gets_live_progress_and_commands_that_are_not_wrapped(night, release):
     database = "a-long-name-" * 6 + ".db"
     screen = Screen(night, "run", "job.yaml", "--db", database)
-    until(lambda: "1/2 covered, 1 page, 0 gaps, USD 0.00075" in screen.text())
+    until(lambda: "1/2 covered, 1 page, 0 unavailable, USD 0.00075" in screen.text())
     release.set()
     code, text = screen.wait()
     assert code == 0 and "\x1b[" in text and "job@1 finished" in text

@@ -81,3 +81,4 @@ def test_the_starter_jobs_comments_work_when_switched_on(load):
     job = load(text := "\n".join([intro, *lines]))
     assert schema_faults(text) == [] and text.startswith(f"# yaml-language-server: $schema={SCHEMA_FILE.as_uri()}\n")
     assert [query.invalid for query in job.expand(STARTED)] == [None] * 8
+    assert job.rules.answer

@@ -46,10 +46,11 @@ class Store:
             if run := run_of_file(tx, Path(job), number, self.settings.currency):
                 return run
         if number is not None and (latest := runs.named(tx, job, None)):
-            raise UnknownRunError(f"No run {name} is in {self.database.name}. The job's latest is {latest.name}.")
+            raise UnknownRunError(f"No run is named {name} in {self.database.name}. The job's latest is {latest.name}.")
         flag = " --sandbox" if self.settings.sandbox else ""
         hint = "" if self.settings.sandbox else "; for a rehearsal, add --sandbox"
-        raise UnknownRunError(f"No run {name} is in {self.database.name}. `nightcrawl status{flag}` lists them{hint}.")
+        listing = f"`nightcrawl status{flag}` lists the runs{hint}."
+        raise UnknownRunError(f"No run is named {name} in {self.database.name}. {listing}")
 
     @contextmanager
     def reading(self, typed: str) -> Iterator[tuple[Transaction, Run]]:

@@ -1,5 +1,6 @@
 """The commands on a job file alone."""
 
+from decimal import ROUND_UP, Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -84,11 +85,14 @@ def _print_plan(made: "Plan", rules: "Rules") -> None:
         print_text(f"    {one_line(example)}")
     if (others := made.queries + made.direct_urls + made.crawls - made.invalid - len(made.examples)) > 0:
         print_text(f"    ... and {others:,} more")
-    usual, worst = (format_money(amount, made.cost.currency) for amount in (made.cost.usual, made.cost.worst))
+    usual, worst = (
+        format_money(_rounded_up(amount), made.cost.currency) for amount in (made.cost.usual, made.cost.worst)
+    )
     calls = [
         counted(made.searches, "search", "searches") if made.searches else "",
         counted(made.fetches, "fetch", "fetches")
         + (f" (at worst {made.worst_fetches:,})" if made.worst_fetches > made.fetches else ""),
+        f"a model for {counted(made.questions, 'question')}" if rules.answer and made.questions else "",
     ]
     cost = f"usually {usual}, at worst {worst}" if made.cost.worst else "nothing"
     if made.cost.worst and (rules.reuse or (rules.answer and rules.answer.only_changed)):
@@ -98,6 +102,17 @@ def _print_plan(made: "Plan", rules: "Rules") -> None:
         ("Cost", cost),
         ("Time", f"at least {clock_time(max(1, made.least_seconds))}"),
     ]
+    caps = [
+        "" if rules.budget.cost is None else format_money(rules.budget.cost, made.cost.currency),
+        "" if rules.budget.calls is None else counted(rules.budget.calls, "call"),
+    ]
+    if any(caps):
+        facts.append(("Cap", ", ".join(filter(None, caps))))
     if made.deadline:
         facts.append(("Deadline", f"{made.deadline.astimezone(rules.zone):%Y-%m-%d %H:%M:%S %Z}, if it starts now"))
     print_facts(facts)
+
+
+def _rounded_up(amount: Decimal) -> Decimal:
+    """An estimate needs few digits."""
+    return amount.quantize(Decimal("0.01" if amount >= Decimal("0.1") else "0.00001"), ROUND_UP)

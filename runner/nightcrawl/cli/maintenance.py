@@ -99,9 +99,10 @@ def copy(source: str, target: str) -> None:
             notice(f"{step}: {progress.rows:,} of {progress.total:,} rows")
 
     copied = maintenance.copy(source, target, show)
-    print_text(
+    print_prose(
         f"Copied and verified {counted(copied.runs, 'run')} ({counted(copied.rows, 'row')}) from {copied.source} "
-        f"to {copied.target}.\nTo use the copy, set NIGHTCRAWL_DB to it. The two share no cap and no rate limit."
+        f"to {copied.target}.\nTo use the copy, set NIGHTCRAWL_DB to it. Run jobs on only one of the two, "
+        "since they share no cap and no rate limit."
     )
 
 
@@ -129,7 +130,7 @@ def _check_setup(where: "Where") -> bool:
     settings = load_settings(where)
     database = check_database(settings)
     mark_rehearsal(where)
-    print_facts([("Database", f"{database} is sound")])
+    print_facts([("Database", f"{database} is OK")])
     checkup = check_account(settings)
     print_facts([("Set up", ", ".join(checkup.providers))])
     if checkup.balances:

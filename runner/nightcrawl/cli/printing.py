@@ -56,8 +56,8 @@ def print_facts(facts: Iterable[tuple[str, str]]) -> None:
         print_text(_fitted(text, sys.stdout, hang=12, label=f"  {label:<9} "))
 
 
-def print_prose(text: str) -> None:
-    print_text("\n".join(_fitted(line, sys.stdout, hang=2) for line in text.splitlines()))
+def print_prose(text: str, hang: int = 2) -> None:
+    print_text("\n".join(_fitted(line, sys.stdout, hang) for line in printable(text).split("\n")))
 
 
 def mark_rehearsal(where: "Where", as_json: bool = False) -> None:

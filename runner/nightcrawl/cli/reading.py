@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 import click
 
 from nightcrawl.cli import options
-from nightcrawl.cli.printing import mark_rehearsal, notice, print_facts, print_json, print_text, printing_bytes, warn
+from nightcrawl.cli.printing import (
+    mark_rehearsal,
+    notice,
+    print_facts,
+    print_json,
+    print_prose,
+    print_text,
+    printing_bytes,
+    warn,
+)
 from nightcrawl.errors import UsageError
 
 if TYPE_CHECKING:
@@ -35,7 +44,7 @@ def status(name: str | None, as_json: bool, where: "Where") -> None:
         print_json(statuses if name is None else statuses[0])
     elif not statuses:
         hint = "`nightcrawl init` writes a job" + ("" if where.sandbox else ", and --sandbox lists rehearsals")
-        notice(f"No runs are in {listing.database} yet. {hint}.")
+        notice(f"There are no runs in {listing.database} yet. {hint}.")
     elif name is None:
         _print_runs(statuses)
     else:
@@ -103,7 +112,10 @@ def show(name: str, subject: str, as_json: bool, where: "Where") -> None:
 @click.option("--raw", is_flag=True, help="Write an exact CSV, not one safe for spreadsheets.")
 @options.on_runs
 def export(name: str, output: str, table: str | None, format: str | None, raw: bool, where: "Where") -> None:
-    """Write a table as .csv, .parquet, .jsonl or .xlsx."""
+    """Write a table as .csv, .parquet, .jsonl or .xlsx.
+
+    Without --table, the .xlsx of a job with rows has the sheet as its first tab.
+    """
     from nightcrawl.api import read
     from nightcrawl.output.wording import counted
 
@@ -159,7 +171,7 @@ def diff(name: str, older: str | None, everything: bool, as_json: bool, where: "
     if as_json:
         print_json(compared)
     else:
-        print_text(format_diff(compared, everything=everything))
+        print_prose(format_diff(compared, everything=everything), hang=4)
 
 
 # TEXT may start with a dash, so -h and -v are no options here: they would take the first letter of -html.
@@ -188,6 +200,6 @@ def find(words: tuple[str, ...], limit: int, as_json: bool, where: "Where") -> N
         return
     for match in matches:
         when = f"read {match.fetched_at:%Y-%m-%d} in {match.run}"
-        print_text(f"{match.url}\n  {one_line(match.title)} ({when})\n  {one_line(match.excerpt)}\n")
+        print_prose(f"{match.url}\n  {one_line(match.title)} ({when})\n  {one_line(match.excerpt)}\n")
     if not matches:
         notice(f'No stored page has all the words of "{one_line(text)}".')

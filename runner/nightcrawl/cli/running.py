@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from nightcrawl.api.run import Ended
     from nightcrawl.settings import Where
 
+_PRIVATE_HINT = (
+    "A site on your own machine or network is not read until you allow its host. "
+    "Set NIGHTCRAWL_PRIVATE_HOSTS, for example to localhost, and run the job again."
+)
+
 
 @click.command()
 @options.job
@@ -124,7 +129,7 @@ def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, wher
     for text in delivered.notices:
         notice(text)
     if Gap.PRIVATE_ADDRESS in dict(unread):
-        notice("An address that is not public is read only if you list its host in NIGHTCRAWL_PRIVATE_HOSTS.")
+        notice(_PRIVATE_HINT)
     for fault in filter(None, (ended.ending.detail or status.detail, *delivered.failures)):
         complain(fault)
     if status.state is RunState.RUNNING:

@@ -47,7 +47,7 @@ class Progress:
             covered = f"{run.queries_covered + run.direct_urls_covered:,}/{run.queries + run.direct_urls:,} covered"
             done = [covered, counted(pages.received, "page")]
         billed = format_money(to_amount(sum(each.billed_cost for each in totals)), run.currency)
-        return ", ".join([*done, counted(pages.unavailable + searches.unavailable, "gap"), billed, outlook])
+        return ", ".join([*done, f"{pages.unavailable + searches.unavailable:,} unavailable", billed, outlook])
 
     def _fetch_pace(self, now: float, calls: int) -> float:
         """As seen since this process began to watch, and the highest setting until there is enough to go on."""

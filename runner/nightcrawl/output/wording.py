@@ -70,19 +70,33 @@ def crawls(status: Status) -> str:
     text = f"{found} found" + (f" by {total:,} crawls" if total > 1 else "")
     if cut:
         which = f"{counted(cut, 'crawl')}" if total > 1 else "The crawl"
-        text += f". {which} reached max_pages and left pages out. Raise max_pages in the job to read them."
+        text += f". {which} stopped at max_pages, and there are more pages. To read them, raise max_pages in the job."
     return text
 
 
 def reasons(unread: Sequence[tuple[str, int]]) -> str:
-    others = sum(count for _, count in unread[_MOST_REASONS:])
-    parts = [f"{count:,} {reason}" for reason, count in unread[:_MOST_REASONS]]
+    named = _MOST_REASONS if len(unread) > _MOST_REASONS + 1 else len(unread)
+    others = sum(count for _, count in unread[named:])
+    parts = [f"{count:,} {reason}" for reason, count in unread[:named]]
     return ", ".join([*parts, *([counted(others, "other")] if others else [])])
+
+
+def _pages(status: Status) -> str:
+    """Once nothing is pending, the pages left are search results that no query chose."""
+    urls = status.urls
+    left = f", {urls.discovered:,} not {'fetched' if status.pending else 'needed'}" if urls.discovered else ""
+    return f"{urls.content_received:,} read, {urls.unavailable:,} unavailable{left}"
+
+
+def _cells(status: Status) -> str:
+    if not status.cells:
+        return ""
+    return f"{status.cells}{' or still pending' if status.pending and status.cells.gaps else ''}"
 
 
 def summary(status: Status, unread: Sequence[tuple[str, int]] = ()) -> list[tuple[str, str]]:
     """The facts of a run, as labelled lines. `unread` counts the unavailable pages by reason."""
-    urls, calls = status.urls, status.calls
+    calls = status.calls
     retries = f" ({counted(calls.retries, 'retry', 'retries')})" if calls.retries else ""
     paid = [f"{name} {spend(cost)}" for name, cost in status.cost.by_provider.items() if cost.at_most]
     stored = "" if status.stored is None else f"{status.stored:,} queries and URLs so far. The job has more."
@@ -90,11 +104,11 @@ def summary(status: Status, unread: Sequence[tuple[str, int]] = ()) -> list[tupl
     failed = f"{counted(status.failed_answers, 'question')} got no answer. {first}{status.answer_failure}"
     lines = [
         ("Coverage", coverage(status)),
-        ("Cells", str(status.cells or "")),
+        ("Cells", _cells(status)),
         ("Failed", failed if status.failed_answers else ""),
         ("Stored", stored),
         ("Crawl", crawls(status) if status.crawls.total else ""),
-        ("Pages", f"{urls.content_received:,} read, {urls.unavailable:,} unavailable, {urls.discovered:,} not fetched"),
+        ("Pages", _pages(status)),
         ("Reasons", reasons(unread)),
         ("Calls", billing(calls) + retries),
         ("Cost", spend(status.cost) + (f": {', '.join(paid)}" if len(paid) > 1 else "")),
