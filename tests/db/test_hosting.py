@@ -125,9 +125,12 @@ def test_a_connection_that_is_lost_within_a_transaction_is_an_outage(hosted):
 @pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="only Linux has the option")
 @pytest.mark.parametrize(("options", "milliseconds"), [("", 30_000), ("?tcp_user_timeout=5000", 5000)])
 def test_the_socket_gives_up_on_a_server_that_stops_answering(address, options, milliseconds):
-    with closing(open_database(address + options)) as database, database.reading() as tx:
-        with socket.socket(fileno=os.dup(tx.connection.connection.driver_connection.fileno())) as same:
-            assert same.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == milliseconds
+    with (
+        closing(open_database(address + options)) as database,
+        database.reading() as tx,
+        socket.socket(fileno=os.dup(tx.connection.connection.driver_connection.fileno())) as same,
+    ):
+        assert same.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == milliseconds
 
 
 @pytest.mark.parametrize("revoked", ["CREATE", "ALL"])

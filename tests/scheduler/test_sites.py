@@ -51,7 +51,7 @@ def test_crawl_delay_sets_the_pace_and_one_past_max_wait_is_a_gap(night, site, n
     idle.pages = {"/robots.txt": plain("User-agent: *\nCrawl-delay: 86400")}
     site.otherwise = page()
     assert reasons(read(night, *(f"{site.url}/{n}" for n in range(3)), idle.url)) == [None] * 3 + ["disallowed"]
-    sent = [call["started_at"] for call in night.rows("calls") if call["target"].startswith(site.url)][1:]
+    sent = [call["started_at"] for call in night.rows("calls") if call["target"].startswith(site.url)]
     assert min((later - earlier).total_seconds() for earlier, later in pairwise(sent)) >= 0.2
 
 

@@ -29,7 +29,7 @@ _ENDED = (TaskState.RECEIVED, TaskState.UNAVAILABLE, TaskState.BARRED)
 _IS_PAGE = and_(spelt_out(tasks.c.lane, Lane.FETCH), spelt_out(tasks.c.state, TaskState.RECEIVED))
 _IS_KEPT = exists().where(texts.c.id == tasks.c.text_id, texts.c.body.is_not(None)).is_(True)
 # The sum keeps a planner from walking the run's pages for every text, in place of the text's few pages.
-_RUN_ID = tasks.c.run_id + 0
+_run_id = tasks.c.run_id + 0
 _FIRST_HIT = select(func.min(results.c.hit_id)).where(results.c.page_id == tasks.c.id).correlate(tasks)
 _HIT_TITLE = select(hits.c.title).where(hits.c.id == _FIRST_HIT.scalar_subquery()).scalar_subquery()
 _FOUND = (
@@ -74,12 +74,12 @@ class Scope(Everything):
         return run_id >= min(self.window.first_run_id, self.run_id) if self.window else run_id == self.run_id
 
     def has_task(self) -> ColumnElement[bool]:
-        is_own = self.run_id == _RUN_ID
+        is_own = _run_id == self.run_id
         if self.window is None:
             return and_(_IS_PAGE, is_own)
         own = tasks.alias("own")
         is_fresh = and_(
-            self.window.first_run_id <= _RUN_ID,
+            self.window.first_run_id <= _run_id,
             tasks.c.fetched_at >= self.window.since,
             true() if self.window.doubtful_too else ~tasks.c.doubtful,
             # What the run itself got for a page stands, a refusal too.
@@ -107,7 +107,7 @@ class Listed(Everything):
         is_seen = true() if self.row is None else func.coalesce(queries.c.row, self.row) == self.row
         lists_it = exists().where(queries.c.id == results.c.query_id, IS_LISTED, is_seen).is_(True)
         is_listed = exists().where(results.c.page_id == tasks.c.id, lists_it).is_(True)
-        return and_(_IS_PAGE, self.run_id == _RUN_ID, is_listed)
+        return and_(_IS_PAGE, _run_id == self.run_id, is_listed)
 
     def few_texts(self, tx: Transaction) -> set[int] | None:
         page_id = select(results.c.page_id).where(results.c.query_id == queries.c.id).correlate(queries).limit(1)

@@ -26,6 +26,7 @@ class Text:
         return cls(body, sha256(data).digest(), sha256(words.encode()).digest()[:16])
 
 
+_MOST_AT_ONCE = 20_000_000  # characters. PostgreSQL gets a batch as one value, and takes none over 1 GB
 _KNOWN = select(texts.c.sha256, texts.c.id, texts.c.body.is_(None).label("pruned")).where(texts.c.sha256.in_(AMONG))
 _RESTORE = update(texts).where(texts.c.id == bindparam("text_id"))
 _BODY = select(texts.c.body).where(texts.c.id == bindparam("id"))
@@ -42,13 +43,10 @@ def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
         if pruned:
             tx.run(_RESTORE, text_id=text_id, body=text.body)
     ids |= {digest: tx.new_unlocked_id(texts) for digest in new}
-    tx.insert(
-        texts,
-        [
-            {"id": ids[key], "sha256": key, "words_hash": text.words_hash, "body": text.body}
-            for key, text in new.items()
-        ],
-    )
+    rows = [{"id": ids[key], "sha256": key, "words_hash": new[key].words_hash, "body": new[key].body} for key in new]
+    is_large = sum(len(text.body) for text in new.values()) > _MOST_AT_ONCE
+    for batch in [[row] for row in rows] if is_large else [rows]:
+        tx.insert(texts, batch)
     return ids
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from typing import TypeVar
 
 from sqlalchemy import Table, bindparam, delete, select
 
@@ -30,6 +31,7 @@ class DomainThrottle:
     paced_by: int | None = None
 
 
+_Throttle = TypeVar("_Throttle", LaneThrottle, DomainThrottle)
 _LANES = select(lane_throttles.c.lane, *(lane_throttles.c[field.name] for field in fields(LaneThrottle)))
 _DOMAINS = select(domain_throttles.c.domain, *(domain_throttles.c[field.name] for field in fields(DomainThrottle)))
 _NAMED = _DOMAINS.where(domain_throttles.c.domain.in_(AMONG))
@@ -41,7 +43,7 @@ _HUNGRY = select(tallies.c.lane, tallies.c.provider).where(
 
 
 class Throttles:
-    """The throttles that one transaction has read. Change them in place, then `save` once."""
+    """The throttles that one transaction has read. Change them in place, then `save`."""
 
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
@@ -75,9 +77,11 @@ class Throttles:
         for domain, *values in rows:
             self._stored_domains[domain], self.domains[domain] = DomainThrottle(*values), DomainThrottle(*values)
 
-    def _write(self, table: Table, key: str, held: Mapping[str, object], stored: Mapping[str, object]) -> None:
-        self._tx.insert(table, [{key: name, **vars(now)} for name, now in held.items() if name not in stored])
-        self._tx.update(table, [{key: name, **vars(now)} for name, now in held.items() if now != stored.get(name, now)])
+    def _write(self, table: Table, key: str, held: Mapping[str, _Throttle], stored: dict[str, _Throttle]) -> None:
+        changed = {name: now for name, now in held.items() if now != stored.get(name)}
+        self._tx.insert(table, [{key: name, **vars(now)} for name, now in changed.items() if name not in stored])
+        self._tx.update(table, [{key: name, **vars(now)} for name, now in changed.items() if name in stored])
+        stored |= {name: type(now)(**vars(now)) for name, now in changed.items()}
 
 
 def hungry_channels(tx: Transaction, run_ids: Collection[int]) -> list[Channel]:

@@ -77,7 +77,7 @@ def cli() -> None:
 
 def main() -> None:
     # A batch of calls lives long enough to be walked by the default collector again and again: a tenth of a run's CPU.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     # Arrow's own allocator takes memory in large blocks, which adds a tenth to the peak of a Parquet export.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     prepare_streams()

@@ -98,4 +98,7 @@ def keep_robots(context: TickContext, task: Task, origin: str, reply: Reply, wai
         file = StoredRobots(origin, state, now + wait, reply.message, None, context.worker_id)
     robots.store(context.work.tx, [file])
     domain = context.throttles.domains[task.domain]
-    domain.next_at = min(domain.next_at, rate_limits.domain_opening(domain, context.pace(task.domain)[0]))
+    pace = context.pace(task.domain)[0]
+    if file.crawl_delay and file.crawl_delay <= context.work.rules.retry.max_wait:
+        rate_limits.domain_called(domain, domain.called_at or now, pace, file.crawl_delay)  # it binds this request too
+    domain.next_at = min(domain.next_at, rate_limits.domain_opening(domain, pace))

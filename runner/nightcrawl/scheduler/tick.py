@@ -146,6 +146,7 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
         store.save()
         due_at = store.next_due()
     store.save_queues()
+    context.throttles.save()  # the database picks the domains that are open
     hungry = throttles.hungry_channels(tx, {worker.run_id for worker in context.present} - {run.id})
     # Pages come before searches, so that a tight cap is spent on them.
     channels = sorted((c for c in store.tallies if not is_local(c.provider)), key=lambda c: _ORDER.index(c.lane))

@@ -33,6 +33,7 @@ MAY_BE_SITEMAP = '{"may_be_sitemap": true}'
 MOST_SITEMAPS = 1000
 
 _bounds = lru_cache(maxsize=64)(Crawl.from_json)
+_why_not = lru_cache(maxsize=4096)(Crawl.why_not)  # the pages of a site share most of their links
 _log = logging.getLogger(__name__)
 
 
@@ -56,7 +57,7 @@ def crawl_tasks(store: TaskStore, config: RunConfig, urls: Sequence[tuple[str, i
 
 
 def _admits(crawl: StoredCrawl, url: str, *, listed: bool) -> bool:
-    why = _bounds(crawl.bounds).why_not(crawl.start, url, listed=listed)
+    why = _why_not(_bounds(crawl.bounds), crawl.start, url, listed=listed)
     if why and _log.isEnabledFor(logging.INFO):
         _log_left_once(crawl.run_id, crawl.start, url, why)
     return why is None

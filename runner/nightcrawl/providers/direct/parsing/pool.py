@@ -24,7 +24,7 @@ serve(float(sys.argv[1]))
 """
 # Keys and passwords stay out of the processes that handle what strangers send.
 _PASSED_ON = ("PATH", "PYTHON", "LD_", "DYLD_", "LANG", "LC_", "HOME", "SYSTEMROOT", "TMP", "TEMP")
-_MOST_PROCESSES = 3
+_MOST_PROCESSES = 3 if (os.cpu_count() or 1) > 2 else 2  # two at least, so that one slow page holds up no other
 _CPU_SECONDS = 30
 _PATIENCE = 0.25  # a start costs about this much, so a shorter wait is no reason for another process
 _BATCH_BYTES = 256 * 1024  # documents go out together, or a parser would idle for as long as the event loop is busy
