@@ -81,6 +81,8 @@ def test_keys_can_be_shared_through_an_alias(load):
         ("queries: '{vendor}'\n", 1, "no rows"),
         ("queries: 'a { b'\n", 1, "{{"),
         ("queries:\n\t- a\n", 2, "tab"),
+        ("rows: a.csv  # mine\n  - {vendor: Aster}\nqueries: a\n", 1, "a list below it"),
+        ("queries: a\nrows: a.csv\n  - {vendor: Aster}\n", 2, "a list below it"),
         ("queries:\n\u3000- a\n", 2, "full-width space"),
         ("queries：\n  - a\n", 1, "full-width colon"),
         ("name:x\nqueries: a\n", 1, "a colon and a space"),

@@ -230,7 +230,7 @@ class Work:
                 value = values[key] = one_line(cells[place])
                 if surplus:
                     cause = f"the row has more cells than the header, ending in {shown(surplus[-1])}"
-                    flaws[key] = f"{cause}. Put quotes round a cell that holds the delimiter."
+                    flaws[key] = f"{cause}. Put quotes around a cell that holds the delimiter."
                 elif not value or (value[0] in "#E" and _ERROR.fullmatch(value)):
                     column = sheet.columns[place]
                     state = f"holds the error {value}" if value else "is empty"

@@ -231,7 +231,7 @@ class _Builder:
                 self._faults.mute(key.line)
             elif node.entries and after.end_mark.index == event.end_mark.index:
                 cause = f"between braces a comma ends a value, so {shown(key.value)} would be left out"
-                self._faults.add(key.line, f"{cause}. Put quotes round a value that holds a comma.")
+                self._faults.add(key.line, f"{cause}. Put quotes around a value that holds a comma.")
             elif key.value == "<<" and key.plain:
                 self._merge(key.line, value, merged)
             elif key.value in node.entries:

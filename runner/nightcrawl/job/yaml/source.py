@@ -28,6 +28,7 @@ _ESCAPE = re.compile(rb"\\\\|\\u(d[89ab]..)\\u(d[c-f]..)|\\u(d[89a-f]..)", re.IG
 _TAB_BEFORE_NOTHING = re.compile(rb"^ *+\t[ \t]*+(?=#|$)", re.MULTILINE)
 _TAB_INDENT = re.compile(r"[ -]*\t[ \t]*")
 _NO_SPACE = re.compile(r"( *[a-z_]+)(?::(?!//)(?=\S)| *= *)")
+_KEY_AND_VALUE = re.compile(r"([a-z_]+): +[^\s#&|>]")
 _LEAD = re.compile(r" *(?:- +)*(?:[^\W\d]\w*:(?: +|$))?")
 NOT_TEXT = "the job file is not UTF-8 text. Save it as plain text with the encoding UTF-8."
 TOO_DEEP = f"lists and maps are nested deeper than the limit of {limits.NESTING}. Check the brackets and indentation."
@@ -132,6 +133,8 @@ class Source:
                     suspect,
                     f'a key needs a colon and a space after it. Write "{key[1].strip()}: " before the value.',
                 )
+        if earlier and (key := _KEY_AND_VALUE.match(lines[earlier[-1]])) and text.lstrip().startswith("- "):
+            return earlier[-1], f"{key[1]} has a value on this line and a list below it. Remove one of the two."
         if cause := _why_quotes_are_needed(_LEAD.sub("", text.rstrip(), count=1).partition(" # ")[0].rstrip()):
             return line, cause
         if "could not find expected ':'" in problem:
@@ -158,11 +161,11 @@ def _why_quotes_are_needed(value: str) -> str | None:
     first = value[:1]
     example = f", as in '{value}'" if len(value) <= 60 and "'" not in value and "@" not in value[1:] else ""
     if first == "[" and (value.endswith("]") or "]" not in value):
-        return "this list cannot be read. Put quotes round each item with a brace, colon or *, and close the bracket."
+        return "this list cannot be read. Put each item with a brace, colon or * in quotes, and close the bracket."
     if first == "{" and value.endswith("}") and ": " in value:
-        return "this map cannot be read. Put commas between its keys, and quotes round text with a brace or colon."
+        return "this map cannot be read. Put commas between its keys, and quotes around text with a brace or colon."
     if first in ("'", '"') and (len(value) == 1 or value.count(first) > 2 or not value.endswith(first)):
-        return f"text goes on after its closing quote. Put the other kind of quotes round all of it{example}."
+        return f"text goes on after its closing quote. Put the other kind of quotes around all of it{example}."
     if first and first in "{[@`%*&!|>,]}" and not _is_well_formed(value):
         return f"YAML gives a leading {first} a meaning of its own. Put the whole text in quotes{example}."
     if first not in "'\"{[" and (": " in value or value.endswith(":")):
