@@ -1,8 +1,8 @@
 """The HTML report of 1,000 rows by 10 questions: its size, and how soon Chromium can use it and filter it.
 
 Ten rows are really run against the sandbox, with ten results and three pages of 8 KB read for each cell. They are
-copied up to the full size, each under a name of its own. The report is made with passages, and again with a value and a
-quote in each cell. A sheet of three times the rows is past the report's limit. The file is opened from disk at
+copied up to the full size, each under a name of its own. The report is made with passages of full length, and again with
+a value and a quote in each cell. Three times the rows is past the report's limit. The file is opened from disk at
 1280 by 800. It is usable once its script has run and the first screen is drawn. It then makes its evidence ready for
 searching, in small steps. After that a filter is timed from the input to the frame that shows it, and the figure is the
 slowest median, over five rounds, of a name, words of the evidence, no match, a status, and clearing each. Times are the
@@ -18,6 +18,7 @@ from sqlalchemy import Text, cast, update
 import browsers
 from figures import Figure, require
 from measures.sheet import QUESTIONS, SEED_ROWS, answer_all, multiply
+from nightcrawl.sandbox import prose
 from nightcrawl_db import schema
 from scene import LIFTED, Scene
 from trial import Trial
@@ -54,6 +55,8 @@ def _reports(rows, kinds):
         trial.nightcrawl("run", job).wait()
         with trial.opened() as database, database.writing() as tx:
             multiply(tx, rows // SEED_ROWS)
+            # A page's last sentence matches its query. What follows makes the passage as long as one can be.
+            tx.run(update(schema.texts).values(body=schema.texts.c.body + " " + " ".join(prose("more", 4).split())))
             tx.run(update(schema.sheet_rows).values(cells='["Vendor ' + cast(schema.sheet_rows.c.number, Text) + '"]'))
         for kind in kinds:
             if kind == "values":
@@ -84,9 +87,8 @@ def _in_the_browser(tab, path, subject, rows):
     opening = timed(lambda: (page.goto(path.as_uri()), tab.js(_FRAME)))
     require(tab.is_in_sight("#c1") and len(tab.texts("tbody th")) == rows, "The table is not as staged.")
     require(len(tab.texts("td.passage, td.cited")) == rows * QUESTIONS, "Some cells have no passage or value.")
-    preparing = 0
-    while (spent := timed(lambda: time.sleep(1))[0]) > 0.005:
-        preparing += spent
+    while timed(lambda: time.sleep(1))[0] > 0.005:
+        pass  # until the page is idle
     filters = defaultdict(list)
     for control, value in _FILTERS * _ROUNDS:
         filters[value, "typed"].append(chosen(control, value))
@@ -97,7 +99,6 @@ def _in_the_browser(tab, path, subject, rows):
     require(not tab.surprises, f"The page complained: {tab.surprises}")
     yield Figure(subject, "usable, CPU", opening[0], "s", ("≤", 2))
     yield Figure(subject, "usable, clock", opening[1], "s")
-    yield Figure(subject, "work after that, CPU", preparing, "s")
     yield Figure(subject, "slowest filter, CPU", 1000 * usual_cpu, "ms", ("≤", 100))
     yield Figure(subject, "slowest filter, clock", 1000 * usual_clock, "ms")
     yield Figure(subject, "worst single filter, CPU", 1000 * max(max(times)[0] for times in filters.values()), "ms")
