@@ -87,7 +87,7 @@ class Tables:
         self._most_rows = min(MOST_ROWS, MOST_CELLS // max(1, len(layout.queries)))
         self._sheet = Table("sheet", "", [])
         self._questions = Table("questions", words("table.question"), [words("table.found")])
-        self._pages = Table("pages", words("table.page"), [words("table.opening")])
+        self._pages = Table("pages", words("table.page"), [words("table.found")])
         self._inputs: dict[int, tuple[str, ...]] = {}
         self._samples: dict[str, Finding] = {}
         self._last_row: int | None = None
