@@ -1,8 +1,8 @@
 """The HTML report of 1,000 rows by 10 questions: its size, and how soon Chromium can use it and filter it.
 
 Ten rows are really run against the sandbox, with ten results and three pages of 8 KB read for each cell. They are
-copied up to the full size, each under a name of its own. The report is made with passages of full length, and again with
-a value and a quote in each cell. Three times the rows is past the report's limit. The file is opened from disk at
+copied up to the full size, each under a name of its own. The report is made with passages of full length, and again
+with a value and a quote in each cell. Three times the rows is past the report's limit. The file is opened from disk at
 1280 by 800. It is usable once its script has run and the first screen is drawn. It then makes its evidence ready for
 searching, in small steps. After that a filter is timed from the input to the frame that shows it, and the figure is the
 slowest median, over five rounds, of a name, words of the evidence, no match, a status, and clearing each. Times are the

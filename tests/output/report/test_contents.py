@@ -120,15 +120,13 @@ def test_rows_are_named_for_the_vendor_and_columns_for_the_question(market, sand
     sandbox.search = lambda call: found("https://a.example/")
     sandbox.fetch = lambda call: page(f"{prose('a')}\n\n**Data residency** is in [Ireland](https://a.example/ie).")
     places = [("EU", "Aster", "Team"), ("US", "Aster", "Team"), ("UK", "Tern", "Team"), ("UK", "Tern", "Free")]
-    rows = [dict(zip(("region", "vendor", "plan"), each, strict=True)) for each in [*places, *[("JP", "", "")] * 2]]
+    rows = [dict(zip(("region", "vendor", "plan"), each, strict=True)) for each in [*places, *[("EU", "Ibis", "")] * 2]]
     query = "{region} data residency {vendor}"
     asked = [
         {"query": query, "question": each} for each in ("Where does {vendor} store data?", "Is {region} an option?")
     ]
     others = [{"id": "a", "query": query}, {"id": "b", "query": "{vendor} data residency"}, "cost of {vendor}"]
-    market.night.run(
-        rows=[*rows[:4], rows[0] | {"vendor": "Ibis"}, rows[0] | {"vendor": "Ibis"}], queries=asked + others
-    )
+    market.night.run(rows=rows, queries=asked + others)
     html = market.html()
     names = ["Aster EU", "Aster US", "Tern UK · Team", "Tern UK · Free", "Ibis EU · row 5", "Ibis EU · row 6"]
     assert html("#sheet tbody th") == names
@@ -175,6 +173,24 @@ def test_many_changed_values_do_not_fold_away_the_one_that_was_lost(market):
     html = market.html()
     assert html("#news > ul .state") == ["Value"] * 4 + ["Value lost"]
     assert html("#news > ul :is(del, ins)")[:2] == ["82", "900"] and html("#c1") == ["900 was 82 vendor0.example"]
+
+
+@sqlite
+def test_a_row_with_no_name_goes_by_its_number_and_says_what_to_correct(market):
+    market.run(["Aster", "", "Cinder"])
+    html = market.html()
+    assert html("#sheet tbody th") == ["Aster", "row 2", "Cinder"]
+    assert html("#c2") == ["Unusable as written"] and "Correct the query" in html("#q2")[0]
+
+
+@sqlite
+def test_a_job_with_no_rows_that_reads_no_pages_has_no_gap_and_shows_no_summary_as_a_passage(market, sandbox):
+    sandbox.search = lambda call: found(result("https://a.example/", summary="Only a summary."))
+    market.night.run(queries=["tides", "winds"], fetch={"pages": 0})
+    html = market.html()
+    assert html("#figures p, #figures li") == ["2 questions", "2 with search results only", "0 gaps"]
+    assert html("#questions tbody tr") == ["tidesSearch results only", "windsSearch results only"]
+    assert html("#q1 details[open] li p") == ["Only a summary."] and html("blockquote, #gaps") == []
 
 
 @sqlite

@@ -12,7 +12,7 @@ from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Finding, Lead, Page, State
 from nightcrawl.output.tables.sheet import Cell, Support, cell_of
 
-MOST_WHOLE = 3_000
+MOST_WHOLE = 2_000
 
 _LONGEST_TITLE = 160
 _LONGEST_GIST = 200
