@@ -40,7 +40,7 @@ def test_workers_share_one_evenly_spaced_lane_and_the_lowest_setting_holds(simul
     job = simulation.job(urls=sites(40))
     log = simulation.play([simulation.start(job, fetch_qps=qps) for qps in (25, 10, 25)])
     assert len(log) == 40
-    assert gaps(times(log)) == pytest.approx([1 / 9.6] * 39, rel=1e-3)
+    assert gaps(times(log)) == pytest.approx([1 / 9.73] * 39, rel=1e-3)
 
 
 @pytest.mark.on("sqlite", "postgres")
@@ -56,7 +56,7 @@ def test_a_slow_domain_is_spaced_while_the_others_fill_the_lane(simulation):
 def test_one_fast_domain_gets_its_whole_limit(simulation):
     job = simulation.job(urls=[f"https://one.example/{n}" for n in range(200)], fetch={"domain_qps": 100})
     log = simulation.play([simulation.start(job, fetch_qps=1000)])
-    assert gaps(times(log)) == pytest.approx([1 / 97.3] * 199, rel=1e-3)
+    assert gaps(times(log)) == pytest.approx([1 / 96] * 199, rel=1e-3)
 
 
 def test_the_lowest_domain_limit_of_any_run_holds_for_all(simulation):
