@@ -81,7 +81,7 @@ class Transaction:
         """Hand out the table's next id. Only the holder of the write lock may."""
         last = self._last_ids.get(table)
         if last is None:
-            last = self.value(select(func.max(table.c.id))) or 0
+            last = self.value(_last_id(table)) or 0
         self._last_ids[table] = last + 1
         return last + 1
 
@@ -97,6 +97,11 @@ class Transaction:
         first = self.new_id(table)
         self._last_ids[table] = first + count - 1
         return range(first, first + count)
+
+
+@cache
+def _last_id(table: Table) -> Executable:
+    return select(func.max(table.c.id))
 
 
 @cache

@@ -9,8 +9,9 @@ from nightcrawl_db.engine import sqlite
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import BusyError, StoreError
-from nightcrawl_db.migrations import version_table
+from nightcrawl_db.migrations import text_index, version_table
 from nightcrawl_db.queue.liveness import DEAD_AFTER, LockFiles, Presence
+from nightcrawl_db.schema import metadata
 
 REVISIONS = ("0001", "0002")
 """Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""
@@ -31,7 +32,7 @@ def open_database(address: str, clock: Callable[[], float] | None = None) -> Dat
             sqlite.make_file(database.file)
         # Processes that start together race to switch a new file to WAL, which shows as a lock.
         if database.patiently(look, BusyError) != REVISIONS[-1]:
-            _upgrade(database)
+            database.write(lambda tx: _upgrade(database, tx))
     except BaseException:
         database.close()
         raise
@@ -61,23 +62,26 @@ def _revision(database: Database, tx: Transaction) -> str | None:
     return revision
 
 
-def _upgrade(database: Database) -> None:
+def _upgrade(database: Database, tx: Transaction) -> None:
+    revision = _revision(database, tx)
+    if revision == REVISIONS[-1]:
+        return
+    database.check_encoding(tx)
+    if revision is None:
+        # The migrations give the same tables, but Alembic takes a third of a second to start and run them.
+        metadata.create_all(tx.connection, checkfirst=False)
+        text_index.create(tx.connection)
+        version_table.create(tx.connection, REVISIONS[-1])
+        return
+    if busy := runs_at_work(database, tx):
+        raise StoreError(
+            f"The database {database.name} must be upgraded, but an older release of Nightcrawl is still running "
+            f"{', '.join(busy)} on it, and would fail. Let it end, or stop it with Ctrl-C or SIGTERM, and try "
+            f"again. A worker that was killed on another machine counts for {DEAD_AFTER:.0f} seconds."
+        )
     from alembic import command
     from alembic.config import Config
 
-    def upgrade(tx: Transaction) -> None:
-        revision = _revision(database, tx)
-        if revision == REVISIONS[-1]:
-            return
-        if revision and (busy := runs_at_work(database, tx)):
-            raise StoreError(
-                f"The database {database.name} must be upgraded, but an older release of Nightcrawl is still running "
-                f"{', '.join(busy)} on it, and would fail. Let it end, or stop it with Ctrl-C or SIGTERM, and try "
-                f"again. A worker that was killed on another machine counts for {DEAD_AFTER:.0f} seconds."
-            )
-        database.check_encoding(tx)
-        config = Config(attributes={"connection": tx.connection})
-        config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-        command.upgrade(config, "head")
-
-    database.write(upgrade)
+    config = Config(attributes={"connection": tx.connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    command.upgrade(config, "head")

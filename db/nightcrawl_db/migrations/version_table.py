@@ -21,11 +21,16 @@ def read(connection: Connection) -> str | None:
     return "0001" if _is_of_the_first_release(connection) else None
 
 
+def create(connection: Connection, revision: str) -> None:
+    table = name(connection)
+    connection.execute(text(f"CREATE TABLE {table} (version_num varchar(32) CONSTRAINT {table}_pkc PRIMARY KEY)"))
+    connection.execute(text(f"INSERT INTO {table} VALUES (:revision)"), {"revision": revision})
+
+
 def take_over(connection: Connection) -> None:
     """Format 0001 used the usual table everywhere. It stays, since it is what tells 1.0.0 that it is too old."""
     if not inspect(connection).has_table(name(connection)) and _is_of_the_first_release(connection):
-        connection.execute(text(f"CREATE TABLE {_OWN} (version_num varchar(32) CONSTRAINT {_OWN}_pkc PRIMARY KEY)"))
-        connection.execute(text(f"INSERT INTO {_OWN} VALUES ('0001')"))
+        create(connection, "0001")
         connection.execute(text(f"UPDATE {_USUAL} SET version_num = '0002' WHERE version_num = '0001'"))
 
 

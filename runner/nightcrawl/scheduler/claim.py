@@ -19,7 +19,7 @@ from nightcrawl_db.queue.tasks import Task
 LOOKAHEAD = 0.15
 """Seconds of calls that are claimed at a time. A crash makes them `unknown`, sent or not, so it is short."""
 
-_MOST_AT_ONCE = 200
+_MOST_AT_ONCE = 300
 
 
 @dataclass(frozen=True, slots=True)

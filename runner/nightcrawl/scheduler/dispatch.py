@@ -24,7 +24,7 @@ _TOO_LATE = 1.0
 _MOST_IN_FLIGHT = 4000
 _CHANNELS_AT_ONCE = 3
 # With the limits lifted, this keeps a backlog from growing in memory, while slow calls may still pile up.
-_MOST_YOUNG, _YOUNG = {Lane.FETCH: 140, Lane.SEARCH: 70, Lane.CHAT: 140}, 0.3
+_MOST_YOUNG, _YOUNG = {Lane.FETCH: 300, Lane.SEARCH: 70, Lane.CHAT: 140}, 0.3
 # Their bodies wait in memory for a parser.
 _MOST_DIRECT = 128
 

@@ -77,7 +77,16 @@ def upgrade() -> None:
     op.execute("UPDATE domain_throttles SET held_until = next_at WHERE slowdown > 1")
     op.execute(r"UPDATE lane_throttles SET lane = lane || '\:deepseek'")
     _count_the_last_day()
-    text_index.replace()
+    # Texts have other terms now, so the index starts empty. The next search indexes the texts that it needs.
+    op.execute("DROP TABLE text_index")
+    op.execute("DELETE FROM indexed_texts")
+    text_index.create(op.get_bind())
+    op.create_table(
+        "indexed_runs",
+        sa.Column("run_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False),
+        sa.Column("progress", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("run_id", name=op.f("indexed_runs_pk")),
+    )
     store_searches(op.get_bind())
     op.execute("UPDATE conversations SET value = answer, status = 'cited' WHERE verdict = 'cited'")
     rekey_pages(op.get_bind())
