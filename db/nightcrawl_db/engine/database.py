@@ -66,7 +66,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """One snapshot, which holds up no writer."""
-        with self._begin("BEGIN" if self.file else postgres.BEGIN_READING) as tx:
+        with self._begin(lambda connection: connection.exec_driver_sql("BEGIN"), postgres.BEGIN_READING) as tx:
             yield tx
 
     @contextmanager
@@ -100,7 +100,7 @@ class Database:
     def _writing(self, lock: str) -> Iterator[Transaction]:
         locking = f"{postgres.BEGIN_WRITING}; SELECT {lock}({WRITE_LOCK})"
         try:
-            with self._begin("BEGIN IMMEDIATE" if self.file else locking) as tx:
+            with self._begin(sqlite.begin_writing, locking) as tx:
                 yield tx
                 tx.connection.commit()
         except CancelledError as error:
@@ -161,20 +161,20 @@ class Database:
                 raise StoreError(f"The database {self.name} stores {encoding} text. Use one made with ENCODING 'UTF8'.")
 
     @contextmanager
-    def _begin(self, statements: str) -> Iterator[Transaction]:
+    def _begin(self, on_sqlite: Callable[[Connection], object], on_postgres: str) -> Iterator[Transaction]:
         with self._connect() as connection:
             if self.file:
-                connection.exec_driver_sql(statements)
+                on_sqlite(connection)
                 now = time.time()
             else:
                 try:
-                    now = postgres.begin(connection, statements)
+                    now = postgres.begin(connection, on_postgres)
                 except self.engine.dialect.loaded_dbapi.Error:
                     if not connection.invalidated:
                         raise
                     # The server closed the connection while it was idle. Nothing was done on it, so begin again.
                     connection.rollback()
-                    now = postgres.begin(connection, statements)
+                    now = postgres.begin(connection, on_postgres)
             yield Transaction(connection, self._clock() if self._clock else now)
 
     @contextmanager

@@ -3,23 +3,43 @@
 import os
 import sqlite3
 import threading
+import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from nightcrawl_db.errors import BusyError, StoreError
 
 # Closing a file drops every lock that the process has on it, so no thread may connect while another makes it.
 _MAKING = threading.Lock()
+_WAIT = 2
 _IS_ANOTHER_PROGRAMS = "SELECT count(*) > 0 AND total(name = 'lane_throttles') = 0 FROM sqlite_master"
 
 
 def make_engine(url: URL) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": 2, "isolation_level": None}, hide_parameters=True)
+    engine = create_engine(url, connect_args={"timeout": _WAIT, "isolation_level": None}, hide_parameters=True)
     event.listen(engine, "connect", partial(_prepare, url.database or ""))
     return engine
+
+
+def begin_writing(connection: Connection) -> None:
+    """SQLite's own wait slows to ten tries a second, and then misses the pauses of a job that is being stored."""
+    connection.begin()
+    driver: Any = connection.connection.driver_connection
+    give_up_at = time.monotonic() + _WAIT
+    driver.execute("PRAGMA busy_timeout = 20")
+    try:
+        while not driver.in_transaction:
+            try:
+                driver.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                    raise
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {_WAIT * 1000}")
 
 
 def make_file(file: Path) -> None:
