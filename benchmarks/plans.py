@@ -25,8 +25,8 @@ _AGAIN_AFTER = 0.25
 # Rows or buffers that a statement may touch, and more for each value that it is given or row that it is limited to.
 _ALLOWED, _ALLOWED_A_VALUE = 1000, 20
 _STEPS_A_ROW = 10
-# One row a lane or a live process, whatever the job and the history.
-_SMALL_TABLES = {"lane_throttles", "workers", "CONSTANT"}
+# One row a provider, a live process, or a domain called in the last ten minutes, whatever the job and the history.
+_SMALL_TABLES = {"lane_throttles", "domain_throttles", "workers", "CONSTANT"}
 _VALUE_LIST = re.compile(r"IN \((?:\?|%\()[^ ]*(?:, [^ ]+)*\)")
 
 

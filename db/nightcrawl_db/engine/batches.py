@@ -41,7 +41,12 @@ def insert(connection: Connection, table: Table, rows: Rows, same: Mapping[str, 
 def update(connection: Connection, table: Table, rows: Rows) -> None:
     keys = tuple(column.name for column in table.primary_key)
     changed = tuple(name for name in rows[0] if name not in keys)
-    _send(connection, _update(table, changed, keys, connection.dialect), table, changed + keys, rows)
+    _send(connection, _by_key(table, changed, keys, connection.dialect), table, changed + keys, rows)
+
+
+def delete(connection: Connection, table: Table, rows: Rows) -> None:
+    keys = tuple(column.name for column in table.primary_key)
+    _send(connection, _by_key(table, (), keys, connection.dialect), table, keys, rows)
 
 
 def _send(connection: Connection, sql: str, table: Table, names: tuple[str, ...], rows: Rows) -> None:
@@ -68,16 +73,18 @@ def _insert(table: Table, names: tuple[str, ...], same: tuple[tuple[str, object]
 
 
 @lru_cache(maxsize=128)
-def _update(table: Table, changed: tuple[str, ...], keys: tuple[str, ...], dialect: Dialect) -> str:
+def _by_key(table: Table, changed: tuple[str, ...], keys: tuple[str, ...], dialect: Dialect) -> str:
+    """An update or, with nothing to change, a deletion."""
     quote, is_sqlite = dialect.identifier_preparer.quote, dialect.name == "sqlite"
     given = {quote(name): "?" if is_sqlite else f"given.{quote(name)}" for name in changed + keys}
     changes = ", ".join(f"{name} = {given[name]}" for name in map(quote, changed))
+    start, joining = (f"UPDATE {table} SET {changes}", "FROM") if changed else (f"DELETE FROM {table}", "USING")
     found = " AND ".join(f"{table}.{name} = {given[name]}" for name in map(quote, keys))
     if is_sqlite:
-        return f"UPDATE {table} SET {changes} WHERE {found}"
+        return f"{start} WHERE {found}"
     # The last test is always true. The planner then expects one row, and so uses the index on a small table too.
     key, source = given[quote(keys[0])], _given(table, changed + keys, dialect)
-    return f"UPDATE {table} SET {changes} FROM {source} WHERE {found} AND coalesce({key}, {key}) = {key}"
+    return f"{start} {joining} {source} WHERE {found} AND coalesce({key}, {key}) = {key}"
 
 
 def _given(table: Table, names: tuple[str, ...], dialect: Dialect) -> str:

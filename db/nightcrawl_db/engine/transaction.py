@@ -77,6 +77,10 @@ class Transaction:
         if rows:
             batches.update(self.connection, table, rows)
 
+    def delete(self, table: Table, keys: batches.Rows) -> None:
+        if keys:
+            batches.delete(self.connection, table, keys)
+
     def new_id(self, table: Table) -> int:
         """Hand out the table's next id. Only the holder of the write lock may."""
         last = self._last_ids.get(table)

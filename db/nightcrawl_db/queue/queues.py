@@ -3,10 +3,10 @@
 import json
 from collections.abc import Collection
 
-from sqlalchemy import Text, bindparam, delete, func, insert, select
+from sqlalchemy import Text, bindparam, func, select
 
 from nightcrawl_db.engine.batches import TextsOf
-from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Channel
 from nightcrawl_db.schema import HAS_HEAD, IS_READY, Id, domain_throttles, queues, tasks
 
@@ -18,21 +18,10 @@ _OF_CHANNEL = (tasks.c.run_id == _RUN, tasks.c.lane == _LANE, tasks.c.provider =
 _FRONT = _IN_ORDER.where(*_OF_CHANNEL, tasks.c.domain == _DOMAIN).limit(bindparam("most"))
 _IN_CHANNEL = (queues.c.run_id == _RUN, queues.c.lane == _LANE, queues.c.provider == _PROVIDER)
 _HEAD = _IN_ORDER.where(*(tasks.c[name] == queues.c[name] for name in _KEY)).limit(1)
-# A row whose head is the same is left alone: in PostgreSQL each rewrite leaves a dead one for `heads` to walk past.
-_DROP = delete(queues).where(
-    *_IN_CHANNEL,
-    queues.c.domain.in_(AMONG),
-    queues.c.head.is_distinct_from(_HEAD.with_only_columns(tasks.c.priority).scalar_subquery()),
-)
 _LISTED = TextsOf(bindparam("domains", type_=Text)).table_valued("value")
 _FIRST = _IN_ORDER.where(*_OF_CHANNEL, tasks.c.domain == _LISTED.c.value).with_only_columns(tasks.c.priority).limit(1)
 _STORED = select(queues.c.head).where(*_IN_CHANNEL, queues.c.domain == _LISTED.c.value)
-_MAKE = insert(queues).from_select(
-    [*_KEY, "head"],
-    select(_RUN, _LANE, _PROVIDER, _LISTED.c.value, _FIRST.scalar_subquery()).where(
-        _STORED.scalar_subquery().is_(None), _FIRST.scalar_subquery().is_not(None)
-    ),
-)
+_HEADS_OF_LISTED = select(_LISTED.c.value, _STORED.scalar_subquery(), _FIRST.scalar_subquery())
 _OPENS_AT = func.coalesce(
     select(domain_throttles.c.next_at).where(domain_throttles.c.domain == queues.c.domain).scalar_subquery(), 0.0
 )
@@ -47,10 +36,18 @@ _NEXT_OPENING = select(func.min(_OPENS_AT)).select_from(queues).where(*_IN_CHANN
 
 
 def refresh(tx: Transaction, run_id: int, stirred: Collection[tuple[Channel, str]]) -> None:
+    gone, new = [], []
     for channel in {channel for channel, _ in stirred}:
-        domains = [domain for of, domain in stirred if of == channel]
-        tx.among(_DROP, domains, **_named(run_id, channel))
-        tx.run(_MAKE, domains=json.dumps(domains), **_named(run_id, channel))
+        domains = json.dumps([domain for of, domain in stirred if of == channel])
+        for domain, stored, head in tx.rows(_HEADS_OF_LISTED, domains=domains, **_named(run_id, channel)):
+            # A row whose head is the same is left alone: in PostgreSQL each rewrite leaves a dead one for `heads`.
+            key = {"run_id": run_id, "lane": channel.lane, "provider": channel.provider, "domain": domain}
+            if stored not in (None, head):
+                gone.append(key)
+            if head not in (None, stored):
+                new.append(key | {"head": head})
+    tx.delete(queues, gone)
+    tx.insert(queues, new)
 
 
 def heads(tx: Transaction, run_id: int, channel: Channel, *, open_by: float, most: int) -> list[int]:
