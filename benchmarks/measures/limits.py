@@ -4,9 +4,10 @@ The sandbox allows 25 fetches and 100 searches in any one second, and answers as
 the fetches take 3 to 17 s. One job keeps both lanes full, with the default limit for each domain. It is worked by one
 process and by four, on each database, and again with every call held for up to 40 ms before the limit sees it.
 
-The sandbox does the counting, for 18 s from when every process is at work, which is long enough for the calls in
-flight to reach their full number. The share of the limit is of the calls that it accepted in that time, so a stall at
-either end counts. The share refused is of every call since the first, so a bunch as a process starts counts too.
+The sandbox does the counting, for 18 s from when every process is at work and the job is stored, which is long
+enough for the calls in flight to reach their full number.
+The share of the limit is of the calls that it accepted in that time, so a stall at either end counts.
+The share refused is of every call since the first, so a bunch as a process starts counts too.
 """
 
 import time
@@ -38,6 +39,8 @@ def _work(engine, processes, jitter, seconds):
         urls = [url for query in queries(200) for url in urls_found(query)]
         job = trial.job("limits", queries=queries(8000), urls=urls, fetch={"pages": 0})
         workers = trial.start_workers(job, processes)
+        trial.until_stored("limits", workers[0])
+        time.sleep(0.5)
         began = time.monotonic()
         time.sleep(seconds)
         ended = time.monotonic()
