@@ -19,8 +19,8 @@ from service import accepted_rate, refusals
 from trial import ENGINES, Trial
 
 LIMITS = {"fetch": 25, "search": 100}
-LEAST_SHARE = 97
-MOST_REFUSED = {0: 0.5, 0.04: 2}  # by jitter
+LEAST_SHARE = {0: 97, 0.04: 94}
+MOST_REFUSED = {0: 0.5, 0.04: 2}  # both by jitter
 
 
 def measure(quick, _repeats):
@@ -30,7 +30,7 @@ def measure(quick, _repeats):
         for lane, limit in LIMITS.items():
             calls = [arrival for arrival in arrivals if arrival.lane == lane]
             share, refused = accepted_rate(calls, began, ended) / limit * 100, refusals(calls) / len(calls) * 100
-            yield Figure(subject, f"share of the {lane.title()} limit", share, "%", ("≥", LEAST_SHARE))
+            yield Figure(subject, f"share of the {lane.title()} limit", share, "%", ("≥", LEAST_SHARE[jitter]))
             yield Figure(subject, f"{lane.title()} calls refused", refused, "%", ("≤", MOST_REFUSED[jitter]))
 
 

@@ -53,6 +53,13 @@ def test_a_slow_domain_is_spaced_while_the_others_fill_the_lane(simulation):
     assert len(log) >= 0.94 * 25 * 4
 
 
+def test_one_429_leaves_more_room_for_jitter_from_then_on(simulation):
+    replies = iter([TOO_MANY])
+    hand = simulation.start(simulation.job(urls=sites(40)), fetch_qps=10)
+    log = simulation.play([hand], lambda call: next(replies, None) or succeed(call))
+    assert gaps(times(log))[10:30] == pytest.approx([1 / 9.6] * 20, rel=1e-3)
+
+
 def test_one_fast_domain_gets_its_whole_limit(simulation):
     job = simulation.job(urls=[f"https://one.example/{n}" for n in range(200)], fetch={"domain_qps": 100})
     log = simulation.play([simulation.start(job, fetch_qps=1000)])

@@ -9,8 +9,8 @@ from nightcrawl.job import FetchRules
 from nightcrawl_db.enums import Channel
 from nightcrawl_db.queue.throttles import DomainThrottle, LaneThrottle
 
-# Against a strict one-second window, this leaves 27 ms for the network's jitter, and a site gets 40.
-MARGIN, _SITE_MARGIN = 0.973, 0.96
+# Against a strict one-second window, these leave 27 and 40 ms for the network's jitter.
+MARGIN, _WIDE_MARGIN = 0.973, 0.96
 _SLOWEST = 8.0
 FORGIVEN_AFTER = 600.0
 FAILURES_THAT_MAKE_AN_OUTAGE = 5
@@ -37,8 +37,9 @@ def domain_pace(rules: FetchRules, domain: str) -> float:
 
 
 def lane_gap(throttle: LaneThrottle, limit: float, now: float) -> float:
-    """Seconds between calls."""
-    return 1 / min(_learnt_pace(throttle, now), limit * MARGIN)
+    """Seconds between calls. A recent 429 may mean more jitter than the usual margin allows for."""
+    margin = MARGIN if now - throttle.refused_at > FORGIVEN_AFTER else _WIDE_MARGIN
+    return 1 / min(_learnt_pace(throttle, now), limit * margin)
 
 
 def _learnt_pace(throttle: LaneThrottle, now: float) -> float:
@@ -103,13 +104,13 @@ def domain_called(throttle: DomainThrottle, at: float, limit: float, crawl_delay
         throttle.slowdown = 1.0
     throttle.called_at = at
     if crawl_delay:
-        throttle.held_until = at + crawl_delay / _SITE_MARGIN
+        throttle.held_until = at + crawl_delay / _WIDE_MARGIN
     throttle.next_at = domain_opening(throttle, limit)
 
 
 def domain_opening(throttle: DomainThrottle, limit: float) -> float:
     """When the domain may next be called at this pace. What the site itself has asked for holds at any pace."""
-    return max((throttle.called_at or 0) + throttle.slowdown / (limit * _SITE_MARGIN), throttle.held_until or 0)
+    return max((throttle.called_at or 0) + throttle.slowdown / (limit * _WIDE_MARGIN), throttle.held_until or 0)
 
 
 def domain_refused(throttle: DomainThrottle, until: float) -> None:
