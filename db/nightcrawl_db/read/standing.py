@@ -59,14 +59,14 @@ _TOTALS = f"SELECT {', '.join(Totals._fields)} FROM tallies WHERE run_id = :run_
 _CRAWLS = """
     SELECT count(*), count(*) FILTER (WHERE is_cut_short), coalesce(sum(pages), 0) FROM crawls WHERE run_id = :run_id
 """
+# The range of ids passes over the run's direct URLs, which may be a million and have no conversation.
 # A conversation that ended properly has no state. Format 0001 had none, and marked only the last turn.
 _FAILED_ANSWERS = """
-    SELECT count(*), min(id) FROM queries WHERE run_id = :run_id AND EXISTS (
-        SELECT 1 FROM conversations WHERE query_id = queries.id AND verdict = 'unconfirmed' AND (
-            conversations.state IS NOT NULL
-            OR (SELECT tasks.state FROM tasks WHERE tasks.id = conversations.turn_id) = 'unavailable'
-        )
-    )
+    SELECT count(*), min(query_id) FROM conversations
+    WHERE query_id >= (SELECT id FROM queries WHERE run_id = :run_id ORDER BY id LIMIT 1)
+    AND query_id <= (SELECT id FROM queries WHERE run_id = :run_id ORDER BY id DESC LIMIT 1)
+    AND run_id = :run_id AND verdict = 'unconfirmed'
+    AND (state IS NOT NULL OR (SELECT tasks.state FROM tasks WHERE tasks.id = conversations.turn_id) = 'unavailable')
 """
 
 
