@@ -97,10 +97,5 @@ def keep(path, measure, figures, seconds):
     path.write_text(json.dumps(kept, indent=1))
 
 
-def recall(path):
-    """The figures of each measure in the file."""
-    return {measure: [Figure(**figure) for figure in entry["figures"]] for measure, entry in _read(path).items()}
-
-
 def _read(path):
     return json.loads(path.read_text()) if path.exists() else {}
