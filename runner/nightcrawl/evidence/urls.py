@@ -159,7 +159,7 @@ def _normalise(text: str) -> tuple[str, str]:
     if parts is None or (scheme := parts["scheme"].lower()) not in _DEFAULT_PORTS:
         raise UnusableUrl("the URL's scheme must be http:// or https://")
     host, authority = _normalise_authority(parts["authority"] or "", _DEFAULT_PORTS[scheme])
-    path = _without_dots(_SESSION_IN_PATH.sub("", _TO_RESPELL.sub(_respell, parts["path"])))
+    path = path_without_dots(_SESSION_IN_PATH.sub("", _TO_RESPELL.sub(_respell, parts["path"])))
     url = f"{scheme}://{authority}{path}{_query(parts['query'])}"
     if (route := _ROUTE.match(fragment.strip())) and not _UNPRINTABLE.search(route[0]):
         place, _, query = route[0].partition("?")
@@ -167,7 +167,7 @@ def _normalise(text: str) -> tuple[str, str]:
     return url, host
 
 
-def _without_dots(path: str) -> str:
+def path_without_dots(path: str) -> str:
     """RFC 3986, section 5.2.4."""
     if "/." not in path:
         return path or "/"

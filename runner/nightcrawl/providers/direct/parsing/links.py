@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
-from nightcrawl.evidence.urls import Address, UnusableUrl, normalised_url, parse_url
+from nightcrawl.evidence.urls import Address, UnusableUrl, normalised_url, parse_url, path_without_dots
 
 _IGNORED = re.compile(r"[\t\r\n]")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp hands them over
@@ -43,16 +43,8 @@ def without_dot_segments(url: str) -> str:
         return url
     address, mark, query = url.partition("?")
     scheme, _, authority, *segments = address.split("/")
-    kept: list[str] = []
-    for segment in segments:
-        plain = _ESCAPED_DOT.sub(".", segment)
-        if plain == "..":
-            del kept[-1:]
-        elif plain != ".":
-            kept.append(segment)
-    if plain in (".", ".."):
-        kept.append("")
-    return f"{scheme}//{authority}/{'/'.join(kept)}{mark}{query}"
+    spelt = (plain if (plain := _ESCAPED_DOT.sub(".", segment)) in (".", "..") else segment for segment in segments)
+    return f"{scheme}//{authority}{path_without_dots('/' + '/'.join(spelt))}{mark}{query}"
 
 
 def _joined(base: str, link: str) -> str:
