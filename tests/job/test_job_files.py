@@ -163,7 +163,7 @@ def test_all_faults_come_at_once(faults):
         "queries:\n  - query: bug #42\n    id: a",
         "queries:\n  - question: #42 fixed?\n    query: a",
         "rows:\n  - count: Studio #42\nqueries: '{count}'",
-        "search:\n  phrases: issue #42\nqueries: a",
+        "search:\n  phrases: ticket #42\nqueries: a",
         "watch:\n  ignore: order #42\nqueries: a",
     ],
 )
