@@ -12,9 +12,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from nightcrawl.evidence.content.check import check_content
 from nightcrawl.providers.direct.parsing.documents import Refresh
 from nightcrawl.providers.direct.parsing.extract import read_html
+from nightcrawl.text.content.check import check_content
 
 
 def pages_in(path: Path) -> Iterator[tuple[str, str]]:

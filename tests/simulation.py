@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
 
-from nightcrawl.evidence.content.check import check_content
-from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import load_job
 from nightcrawl.money import Prices
 from nightcrawl.output.status import read_status
@@ -19,6 +17,8 @@ from nightcrawl.scheduler.tick import TickInput, tick
 from nightcrawl.scheduler.work import start
 from nightcrawl.scheduler.work.intake import Intake
 from nightcrawl.scheduler.work.limits import Flags
+from nightcrawl.text.content.check import check_content
+from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
 from nightcrawl_db.enums import Billing, Lane
 from nightcrawl_db.migrations import open_database

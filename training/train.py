@@ -19,11 +19,11 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from nightcrawl.evidence.content import rules
-from nightcrawl.evidence.content.check import assess
-from nightcrawl.evidence.content.classifier import WEIGHTS, Features, Model, measure_survey, read_text
-from nightcrawl.evidence.content.features import survey
-from nightcrawl.evidence.content.prose import is_chinese
+from nightcrawl.text.content import rules
+from nightcrawl.text.content.check import assess
+from nightcrawl.text.content.classifier import WEIGHTS, Features, Model, measure_survey, read_text
+from nightcrawl.text.content.features import survey
+from nightcrawl.text.content.prose import is_chinese
 
 FLAGGED = 0.012  # the share of genuine captures that the threshold aims to flag
 FEWEST_SITES = 3  # that use a term, or it gets no weight

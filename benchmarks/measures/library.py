@@ -16,8 +16,8 @@ from statistics import mean
 from sqlalchemy import event, func, select, update
 
 from figures import Figure, require
+from nightcrawl.cells.library import Scope, search_pages, search_run
 from nightcrawl.job import Search
-from nightcrawl.library import Scope, search_pages, search_run
 from nightcrawl_db import schema
 from nightcrawl_db.content import texts
 from plans import examine

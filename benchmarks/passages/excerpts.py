@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 from statistics import mean, median
 
-from nightcrawl.evidence.excerpts.select import excerpt
+from nightcrawl.text.passages.select import excerpt
 
 # For each query, what a policy that has the clause says, and what one that lacks it never says.
 CLAUSES = {

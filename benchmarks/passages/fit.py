@@ -6,10 +6,10 @@ import sys
 import numpy as np
 from excerpts import CLAUSES, by_set, plain, read
 
-from nightcrawl.evidence.excerpts.page import read_page
-from nightcrawl.evidence.excerpts.query import read_query
-from nightcrawl.evidence.excerpts.ranking import Ranking
-from nightcrawl.evidence.excerpts.select import MAX_EXCERPT_LENGTH
+from nightcrawl.text.passages.page import read_page
+from nightcrawl.text.passages.query import read_query
+from nightcrawl.text.passages.ranking import Ranking
+from nightcrawl.text.passages.select import MAX_EXCERPT_LENGTH
 
 PENALTY = 0.3
 

@@ -8,16 +8,16 @@ from decimal import Decimal
 from itertools import islice
 from urllib.parse import urlsplit
 
-from nightcrawl.answers.tools import MOST_CALLS
 from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, DIRECT, is_local
+from nightcrawl.cells.tools import MOST_CALLS
 from nightcrawl.errors import JobError, UsageError
-from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
 from nightcrawl.money import to_amount
 from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from nightcrawl.scheduler.work.limits import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
+from nightcrawl.text.urls import parse_url
 
 _FETCHES_THAT_NEED_A_CAP = 100_000
 _CHECKED_BEFORE_A_RUN = 10_000

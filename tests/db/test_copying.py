@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, update
 
-from nightcrawl.library import search_pages
+from nightcrawl.cells.library import search_pages
 from nightcrawl.sandbox import found, page, prose, result
 from nightcrawl_db import copying, runs
 from nightcrawl_db.copying import copy_database

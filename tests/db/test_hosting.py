@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import text
 
 from cluster import find_pgbouncer
+from nightcrawl.cells.library import search_pages
 from nightcrawl.errors import DatabaseError
-from nightcrawl.library import search_pages
 from nightcrawl_db import runs
 from nightcrawl_db.errors import AwayError, StoreError
 from nightcrawl_db.migrations import open_database

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightcrawl.evidence.urls import normalised_url
+from nightcrawl.text.urls import normalised_url
 from nightcrawl_db.enums import Lane
 from nightcrawl_db.migrations.page_identity import new_address
 from nightcrawl_db.queue.tasks import key_of

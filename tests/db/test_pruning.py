@@ -3,7 +3,7 @@ from math import inf
 import pytest
 from sqlalchemy import func, select, text, update
 
-from nightcrawl.library import search_pages
+from nightcrawl.cells.library import search_pages
 from nightcrawl.sandbox import page, prose
 from nightcrawl_db import runs
 from nightcrawl_db.content import archiving, pruning

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nightcrawl.errors import JobError
-from nightcrawl.evidence.urls import normalised_url
 from nightcrawl.job import Crawl, Filter, Layout, Search
 from nightcrawl.job.values.addresses import is_ordinary_url
 from nightcrawl.providers.search import search_request
 from nightcrawl.settings import Where, load_settings
+from nightcrawl.text.urls import normalised_url
 
 STARTED = datetime(2030, 3, 10, 20, 0, tzinfo=UTC)
 

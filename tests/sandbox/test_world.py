@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from nightcrawl.evidence.content.check import check_content
-from nightcrawl.evidence.excerpts.select import excerpt
-from nightcrawl.evidence.urls import parse_url
 from nightcrawl.sandbox import Call, Sandbox, prose
 from nightcrawl.sandbox.pages import read
+from nightcrawl.text.content.check import check_content
+from nightcrawl.text.passages.select import excerpt
+from nightcrawl.text.urls import parse_url
 
 
 def search(query, **fields):

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from nightcrawl.api.run_names import stored_path
 from nightcrawl.errors import JobError, UnknownRunError, UsageError
-from nightcrawl.evidence.urls import UnusableUrl, parse_url
 from nightcrawl.job import Job, Query, load_job
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
+from nightcrawl.text.urls import UnusableUrl, parse_url
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read import origins

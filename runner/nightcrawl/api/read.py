@@ -10,7 +10,7 @@ from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
 
 if TYPE_CHECKING:
-    from nightcrawl.library import Match
+    from nightcrawl.cells.library import Match
     from nightcrawl.output.changes.news import Diff
     from nightcrawl.output.costs import Costs
     from nightcrawl.output.show import Shown
@@ -87,7 +87,7 @@ def diff(store: Store, typed: str, older: str | None) -> tuple["Diff", bool]:
 
 
 def find(store: Store, text: str, most: int) -> list["Match"]:
-    from nightcrawl.library import search_pages
+    from nightcrawl.cells.library import search_pages
 
     return search_pages(store.database, text, most=most)
 

@@ -15,7 +15,6 @@ from nightcrawl.api.account import service_for
 from nightcrawl.api.history import check_history
 from nightcrawl.api.store import Store, open_existing, open_store
 from nightcrawl.errors import UsageError
-from nightcrawl.evidence.urls import load_suffix_list
 from nightcrawl.job import Job, JobText, Rules, Search, load_job
 from nightcrawl.money import format_money, to_units
 from nightcrawl.output.changes.news import Diff
@@ -40,6 +39,7 @@ from nightcrawl.scheduler.work.local_search import search_locally
 from nightcrawl.scheduler.work.start import Begun, Decision, StartMode
 from nightcrawl.scheduler.worker import OtherWork, Worker
 from nightcrawl.settings import Settings, Where, load_settings
+from nightcrawl.text.urls import load_suffix_list
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane
@@ -206,12 +206,12 @@ def _other_work(store: Store, run: Run, intake: Intake | None) -> OtherWork:
             intake.store_more(database, run.id)
 
     def find(search: Search, row: int | None) -> list[Hit]:
-        from nightcrawl.library import search_run
+        from nightcrawl.cells.library import search_run
 
         return search_run(database, run.id, search, row, lambda url: search.filter.passes(url, None, None))
 
     def converse(begin_more: bool) -> None:
-        from nightcrawl.answers import loop
+        from nightcrawl.cells import loop
 
         if answer:
             loop.converse(database, run.id, answer, begin_more)

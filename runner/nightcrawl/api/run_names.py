@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 
 def split_run_name(typed: str) -> tuple[str, int | None]:

@@ -10,7 +10,7 @@ from nightcrawl.api.run_names import split_run_name
 from nightcrawl.errors import DatabaseError, SettingsError, UnknownRunError, UsageError
 from nightcrawl.output.status import Status, read_status
 from nightcrawl.settings import Settings, Where, load_settings
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 from nightcrawl_db import runs
 from nightcrawl_db.engine.database import Database, parse_address
 from nightcrawl_db.engine.places import default_file

@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
-from nightcrawl.evidence.urls import without_password
 from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.faults import shown
 from nightcrawl.job.query import Query, ValueType
@@ -20,6 +19,7 @@ from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
+from nightcrawl.text.urls import without_password
 
 _HOST_PLACE = re.compile(r"(?i)(?:https?://(?:www\.)?)?\0(?:[/?#\0]|$)")
 _SITE_OPERATOR = re.compile(r"(?:^|\s)-?site:$")

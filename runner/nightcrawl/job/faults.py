@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 from nightcrawl.errors import JobError
-from nightcrawl.evidence.urls import without_password
 from nightcrawl.job import limits
+from nightcrawl.text.urls import without_password
 
 _MOST_LISTED = 200
 

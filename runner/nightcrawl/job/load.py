@@ -26,7 +26,7 @@ from nightcrawl.job.sheets.sheet import Sheet
 from nightcrawl.job.yaml.document import read_document
 from nightcrawl.job.yaml.mapping import read_mapping
 from nightcrawl.job.yaml.sections import Section, as_list
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 _UNSAFE_IN_A_NAME = re.compile(r'[@/\\:*?"<>|\x00-\x1f]|^[-. ]|[. ]$')
 # Leaves room for a date and an extension in a file name of 255 bytes.

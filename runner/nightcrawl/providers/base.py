@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
 
-from nightcrawl.evidence.urls import UnusableUrl, parse_url
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response, is_temporary, moment, retry_after
 from nightcrawl.providers.replies import Failure, Found, Hit, Reply
+from nightcrawl.text.urls import UnusableUrl, parse_url
 from nightcrawl_db.enums import Billing
 
 _BY_STATUS = {

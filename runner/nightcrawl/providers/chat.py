@@ -8,7 +8,7 @@ from nightcrawl.providers.base import Endpoint, error_message
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response
 from nightcrawl.providers.replies import Failure, Reply, Turn, Usage
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Billing
 
 _MOST_TOKENS = 10**8

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 _ECHOED_KEY = re.compile(r"[\w-]*\*{3,}[\w-]*", re.ASCII)
 _ECHOED_LENGTH = 4

@@ -14,7 +14,7 @@ from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response
 from nightcrawl.providers.replies import Balance, Failure, Hit, Page, Reply
 from nightcrawl.providers.search.base import SearchProvider, SearchRequest, check_length, operators
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Billing
 
 _LONGEST_QUERY = 128

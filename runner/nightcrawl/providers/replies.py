@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
-from nightcrawl.evidence.content.check import Rejection
-from nightcrawl.evidence.urls import Address
+from nightcrawl.text.content.check import Rejection
+from nightcrawl.text.urls import Address
 from nightcrawl_db.enums import Billing
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from nightcrawl.evidence.excerpts.terms import index_terms, query_terms
-from nightcrawl.evidence.values import written_values
 from nightcrawl.sandbox.scenes import Call, Reply, completion, failure, tool_calls, usage
+from nightcrawl.text.passages.terms import index_terms, query_terms
+from nightcrawl.text.values import written_values
 
 _LABEL = "[Sandbox stand-in model]"
 _DELAY = 0.02

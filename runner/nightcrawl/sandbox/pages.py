@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from nightcrawl.evidence.excerpts.terms import is_cjk
-from nightcrawl.evidence.urls import Address, parse_url
 from nightcrawl.sandbox.facts import fact_on
 from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.scenes import Call, Reply, failure, page
 from nightcrawl.sandbox.seeded_random import SeededRandom
+from nightcrawl.text.passages.terms import is_cjk
+from nightcrawl.text.urls import Address, parse_url
 
 
 class Page(NamedTuple):

@@ -7,11 +7,11 @@ from datetime import date
 from typing import Any
 from urllib.parse import quote
 
-from nightcrawl.evidence.excerpts.terms import without_operators
-from nightcrawl.evidence.urls import UnusableUrl, parse_url
 from nightcrawl.sandbox.pages import is_chinese, read, topic_of
 from nightcrawl.sandbox.scenes import Call, Reply, found
 from nightcrawl.sandbox.seeded_random import SeededRandom
+from nightcrawl.text.passages.terms import without_operators
+from nightcrawl.text.urls import UnusableUrl, parse_url
 
 _PLACES = """
 alder amber aspen birch bramble cedar clover coral dune elm fern flint harbor hazel heron iris juniper kestrel larch

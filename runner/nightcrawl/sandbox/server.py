@@ -14,12 +14,12 @@ from uuid import UUID
 from aiohttp import web
 
 from nightcrawl.catalog import DEEPSEEK
-from nightcrawl.evidence.urls import load_suffix_list
 from nightcrawl.sandbox import model, pages, results, sites
 from nightcrawl.sandbox.providers import STAND_INS
 from nightcrawl.sandbox.scenes import Call, Lane, Reply, failure
 from nightcrawl.sandbox.seeded_random import digest
 from nightcrawl.sandbox.validation import fault_in, target_of
+from nightcrawl.text.urls import load_suffix_list
 
 KEY = "sk-nightcrawl-sandbox"
 

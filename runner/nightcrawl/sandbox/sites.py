@@ -5,10 +5,10 @@ from textwrap import wrap
 
 from aiohttp import web
 
-from nightcrawl.evidence.urls import Address, UnusableUrl, parse_url
 from nightcrawl.sandbox import pages
 from nightcrawl.sandbox.prose import prose
 from nightcrawl.sandbox.seeded_random import SeededRandom, digest
+from nightcrawl.text.urls import Address, UnusableUrl, parse_url
 
 _ROBOTS = "User-agent: *\nDisallow: /*private/\n\nSitemap: {origin}/sitemap.xml\n"
 _FACTS = {

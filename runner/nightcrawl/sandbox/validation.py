@@ -3,9 +3,9 @@
 from ipaddress import ip_address
 from typing import Any
 
-from nightcrawl.evidence.urls import UnusableUrl, parse_url
 from nightcrawl.sandbox.model import question_of
 from nightcrawl.sandbox.scenes import Lane
+from nightcrawl.text.urls import UnusableUrl, parse_url
 
 _LONGEST_QUERY = 128
 _MOST_RESULTS = 50

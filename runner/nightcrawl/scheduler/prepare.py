@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from nightcrawl.evidence.content.check import Rejection, check_content
 from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.replies import Failure, Found, Page, Reply, Sitemap, Turn
+from nightcrawl.text.content.check import Rejection, check_content
 from nightcrawl_db.content.texts import Text
 from nightcrawl_db.enums import Channel
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from nightcrawl.catalog import DIRECT
-from nightcrawl.evidence.content.check import check_content
 from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.replies import Failure, Found, Hit, NotModified, Page, Redirect, Reply, Robots, Sitemap
 from nightcrawl.scheduler import sites
@@ -14,6 +13,7 @@ from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.prepare import Outcome, Reading, RobotsRequest
 from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.text.content.check import check_content
 from nightcrawl_db.content import texts
 from nightcrawl_db.enums import Billing, Gap, Lane, Source
 from nightcrawl_db.queue import robots

@@ -343,7 +343,7 @@ def test_every_status_and_stop_has_its_words(in_chinese):
 
 def test_each_stored_reason_that_is_translated_is_one_that_a_run_writes():
     words = tomllib.loads((files("nightcrawl.output.report") / "templates/words.toml").read_text("utf-8"))
-    source = "".join(each.read_text("utf-8") for each in files("nightcrawl.answers").glob("*.py"))
+    source = "".join(each.read_text("utf-8") for each in files("nightcrawl.cells").glob("*.py"))
     assert [reason for reason in words["stored"] if reason not in source] == []
 
 

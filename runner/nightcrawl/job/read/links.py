@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from nightcrawl.evidence.urls import normalised_url
 from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import shown
 from nightcrawl.job.sheets.sheet import Header, Linked, Record
 from nightcrawl.job.values.addresses import usable_url
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
+from nightcrawl.text.urls import normalised_url
 
 
 def with_links_noted(

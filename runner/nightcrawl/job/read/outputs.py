@@ -5,13 +5,13 @@ import re
 from datetime import date
 from pathlib import Path
 
-from nightcrawl.evidence.excerpts.folding import normalize
 from nightcrawl.job.faults import Faults, closest, shown
 from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.rules import Output
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.yaml.document import Map, Node, Text
 from nightcrawl.job.yaml.sections import Section, as_text
+from nightcrawl.text.passages.folding import normalize
 
 _EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
 _REPORTS = (".html", ".md")

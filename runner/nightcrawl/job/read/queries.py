@@ -6,7 +6,6 @@ from datetime import datetime
 from itertools import chain
 
 from nightcrawl.catalog import DEEPSEEK, LIBRARY
-from nightcrawl.evidence.urls import without_password
 from nightcrawl.job import limits
 from nightcrawl.job.expand import QueryTemplate, Work
 from nightcrawl.job.faults import closest, shown
@@ -19,6 +18,7 @@ from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.job.yaml.document import Map, Text
 from nightcrawl.job.yaml.sections import Section, as_list, as_text
+from nightcrawl.text.urls import without_password
 
 _LONGEST_ID = 100
 

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from pathlib import Path
 
-from nightcrawl.evidence.urls import registrable_domain
 from nightcrawl.job.faults import shown
 from nightcrawl.job.format.keys import RATE
 from nightcrawl.job.rules import AnswerRules, Budget, FetchRules, Output, RetryRules, Rules, WatchRules
@@ -14,7 +13,8 @@ from nightcrawl.job.values.quantities import (
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.yaml.document import Map, Text
 from nightcrawl.job.yaml.sections import Section, as_text, is_absent, parsed
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
+from nightcrawl.text.urls import registrable_domain
 
 
 def read_rules(job: Section, outputs: tuple[Output, ...], sheet: Path | None, currency: str, *, crawls: bool) -> Rules:

@@ -13,7 +13,7 @@ from nightcrawl.job import limits
 from nightcrawl.job.faults import SheetError
 from nightcrawl.job.sheets.sheet import Header, Record, find_header
 from nightcrawl.job.values.text import UndecodableError, decode
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 _DELIMITERS = ",;\t"
 # No line holds NUL, so with it each line is one cell, commas and all.

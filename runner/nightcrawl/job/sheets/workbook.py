@@ -19,7 +19,7 @@ from nightcrawl.job.faults import SheetError, shown
 from nightcrawl.job.sheets.sheet import Header, Linked, Record, find_header
 from nightcrawl.job.sheets.workbook_scan import SheetFacts, WorkbookScan
 from nightcrawl.job.values.text import column_key
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 # zipfile raises RuntimeError for a password, and NotImplementedError, its subclass, for an unknown compression.
 _DAMAGE = (

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
-from nightcrawl.evidence.urls import UnusableUrl, normalised_url
 from nightcrawl.job.faults import shown
 from nightcrawl.job.values.template import Template
+from nightcrawl.text.urls import UnusableUrl, normalised_url
 
 # Nearly every URL is of this form and usable, and the match costs a small part of a full parse.
 is_ordinary_url = re.compile(

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from pydantic_core import SchemaValidator, ValidationError, core_schema
 
-from nightcrawl.evidence.excerpts.folding import normalize
 from nightcrawl.job.faults import shown
+from nightcrawl.text.passages.folding import normalize
 
 _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:e[+-]?[0-9]{{1,2}})?")

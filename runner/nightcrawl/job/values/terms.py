@@ -10,9 +10,9 @@ from datetime import date
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from nightcrawl.evidence.urls import UnusableUrl, parse_url, registrable_domain
 from nightcrawl.job.faults import shown
 from nightcrawl.job.values.quantities import half_width, looks_like_duration, parse_duration
+from nightcrawl.text.urls import UnusableUrl, parse_url, registrable_domain
 
 _ISO_639_1 = """
     aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv dz ee el en eo es

@@ -18,7 +18,7 @@ from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS
 from nightcrawl.job.yaml.source import NOT_TEXT, TOO_DEEP, Source
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Word and Chinese keyboards do not always pair them the right way round.

@@ -10,7 +10,7 @@ from nightcrawl.job.faults import Faults
 from nightcrawl.job.values.text import BLANKS
 from nightcrawl.job.yaml.document import Items, Map, Node, Text
 from nightcrawl.job.yaml.source import TOO_DEEP
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 
 def read_mapping(job: Mapping[str, object], faults: Faults) -> Node:

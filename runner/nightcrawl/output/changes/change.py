@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from nightcrawl.evidence.changes import Edit, Ignores, is_substantive, substantive_edits
 from nightcrawl.job import Rules
+from nightcrawl.text.changes import Edit, Ignores, is_substantive, substantive_edits
 from nightcrawl_db import runs
 from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction

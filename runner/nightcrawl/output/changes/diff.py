@@ -8,13 +8,13 @@ from itertools import islice
 from typing import TypeVar
 
 from nightcrawl.errors import UsageError
-from nightcrawl.evidence.changes import changed_lines, cosmetic_edits
 from nightcrawl.output.changes.change import Baseline, Change, ChangeKind, Pair
 from nightcrawl.output.changes.dropped import dropped_pages
 from nightcrawl.output.changes.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
 from nightcrawl.output.changes.rows import Rows
 from nightcrawl.output.changes.values import changed_cells
 from nightcrawl.output.wording import archived
+from nightcrawl.text.changes import changed_lines, cosmetic_edits
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read import history

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from nightcrawl.evidence.changes import Edit
 from nightcrawl.output.changes.change import ChangeKind
+from nightcrawl.text.changes import Edit
 
 Value = str | float | bool  # a date is text, such as 2026-03-03
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from nightcrawl.evidence.changes import Edit
 from nightcrawl.output.changes.news import Counts, Place, Value
 from nightcrawl.output.printable import one_line
+from nightcrawl.text.changes import Edit
 
 PRUNED = "The text was pruned, so the changed words cannot be shown."
 

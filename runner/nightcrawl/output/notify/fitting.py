@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nightcrawl.evidence.urls import without_password
 from nightcrawl.output.printable import hide_passwords, printable
+from nightcrawl.text.urls import without_password
 
 
 class Kind(StrEnum):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from enum import StrEnum
 
-from nightcrawl.evidence.changes import Edit
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
 from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.findings import Finding, Lead, Page, State
 from nightcrawl.output.tables.sheet import Cell, Support, cell_of
+from nightcrawl.text.changes import Edit
 
 MOST_WHOLE = 2_000
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nightcrawl.evidence.changes import Edit
 from nightcrawl.output.changes import phrases
 from nightcrawl.output.changes.news import ChangedPage, ChangedValue, Diff, ListedPage, LostPage, Place
 from nightcrawl.output.report.tables import Cell, Tables
 from nightcrawl.output.report.text import clipped, legible, sentence
 from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables.passwords import hidden
+from nightcrawl.text.changes import Edit
 
 MOST_OF_A_KIND = 1_000
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from nightcrawl.evidence.changes import Edit
 from nightcrawl.job import Layout
 from nightcrawl.output.changes.rows import Rows
 from nightcrawl.output.report import headings
@@ -13,6 +12,7 @@ from nightcrawl.output.report.text import clipped, legible, sentence, site_of
 from nightcrawl.output.report.words import Words
 from nightcrawl.output.tables import sheet
 from nightcrawl.output.tables.findings import Finding
+from nightcrawl.text.changes import Edit
 
 MOST_CELLS = 12_000
 MOST_ROWS = 3_000

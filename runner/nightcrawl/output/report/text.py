@@ -6,11 +6,11 @@ Lengths are in bytes of UTF-8. That bounds the file, and a Chinese character say
 import re
 from urllib.parse import unquote
 
-from nightcrawl.evidence.changes.markup import read_pages
-from nightcrawl.evidence.excerpts.select import OMISSION, condense
 from nightcrawl.output.printable import one_line
 from nightcrawl.output.tables.findings import Finding
 from nightcrawl.output.tables.passwords import hidden
+from nightcrawl.text.changes.markup import read_pages
+from nightcrawl.text.passages.select import OMISSION, condense
 
 _ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _WEB = re.compile(r"https?://([^\s/?#@\\]+)(?:[/?#]|$)", re.IGNORECASE)

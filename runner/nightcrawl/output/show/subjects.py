@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from nightcrawl.errors import UsageError
-from nightcrawl.evidence.excerpts.folding import fold
-from nightcrawl.evidence.urls import UnusableUrl, parse_url, twins, without_password
 from nightcrawl.job import Rules
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.printable import one_line
@@ -16,7 +14,9 @@ from nightcrawl.output.tables.findings import Page, page_of
 from nightcrawl.output.tables.passwords import hidden, hide_in_outcome, hide_in_query
 from nightcrawl.output.wording import archived
 from nightcrawl.settings import Where
-from nightcrawl.text import storable
+from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.storable import storable
+from nightcrawl.text.urls import UnusableUrl, parse_url, twins, without_password
 from nightcrawl_db.content import findings
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction

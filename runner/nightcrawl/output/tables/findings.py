@@ -6,10 +6,10 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
 
-from nightcrawl.evidence.excerpts.select import excerpt
 from nightcrawl.job import Layout
 from nightcrawl.output.changes.change import Baseline, Change, ChangeKind, Version
 from nightcrawl.output.tables.passwords import Passwords
+from nightcrawl.text.passages.select import excerpt
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, TaskState, Verdict

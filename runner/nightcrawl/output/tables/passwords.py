@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from nightcrawl.evidence.urls import without_password
 from nightcrawl.job import Layout
 from nightcrawl.job.values.text import column_key
 from nightcrawl.output.printable import hide_passwords
+from nightcrawl.text.urls import without_password
 from nightcrawl_db.content.findings import StoredQuery
 from nightcrawl_db.read.reads import Batch, Outcome
 

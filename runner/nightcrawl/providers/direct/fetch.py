@@ -13,7 +13,6 @@ from typing import Self
 import aiohttp
 
 from nightcrawl.errors import SettingsError
-from nightcrawl.evidence.urls import UnusableUrl
 from nightcrawl.providers.direct import bodies, robots
 from nightcrawl.providers.direct.connections import Connections, PrivateAddress
 from nightcrawl.providers.direct.parsing.documents import (
@@ -29,6 +28,7 @@ from nightcrawl.providers.direct.parsing.pool import ParserPool
 from nightcrawl.providers.http import retry_after
 from nightcrawl.providers.replies import Failure, NotModified, Page, Redirect, Reply, Robots
 from nightcrawl.settings import Settings
+from nightcrawl.text.urls import UnusableUrl
 from nightcrawl_db.enums import Billing
 
 _MOST_IN_MEMORY = 256 * 1024  # a larger body waits on disk, so that any number can be in flight

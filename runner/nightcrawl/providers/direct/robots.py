@@ -8,7 +8,7 @@ from protego import Protego
 
 from nightcrawl.providers.direct.parsing.links import without_dot_segments
 from nightcrawl.providers.replies import Robots
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 
 MOST_BYTES = 512 * 1024
 

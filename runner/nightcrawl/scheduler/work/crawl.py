@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from nightcrawl.catalog import DIRECT
-from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import Crawl
 from nightcrawl.scheduler.work.config import RunConfig
+from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
 from nightcrawl_db.content import crawls, findings, texts
 from nightcrawl_db.content.crawls import CrawledPage, StoredCrawl

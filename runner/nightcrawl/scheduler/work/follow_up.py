@@ -10,14 +10,14 @@ from functools import cached_property, lru_cache
 from math import inf
 
 from nightcrawl.catalog import DIRECT, is_local
-from nightcrawl.evidence.content.check import Rejection
-from nightcrawl.evidence.urls import parse_url, twins
 from nightcrawl.job import Filter
 from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.policy.page_choice import choose
 from nightcrawl.scheduler.prepare import Reading
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.crawl import MAY_BE_SITEMAP, Crawler
+from nightcrawl.text.content.check import Rejection
+from nightcrawl.text.urls import parse_url, twins
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import NamedTuple
 
-from nightcrawl.evidence.urls import parse_url
 from nightcrawl.job import Filter, Job, Query
 from nightcrawl.scheduler.policy.priority import QueryOrder
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.crawl import crawl_tasks
 from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations, crawls, findings, reuse
 from nightcrawl_db.content.conversations import Conversation

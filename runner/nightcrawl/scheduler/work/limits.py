@@ -10,7 +10,7 @@ from nightcrawl.job import Job, Rules, deadline_instant
 from nightcrawl.money import to_units
 from nightcrawl.scheduler.policy.budget import SharedCap
 from nightcrawl.scheduler.work.config import RunConfig
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Stop
 from nightcrawl_db.runs import Run
 

@@ -1,7 +1,7 @@
 """Work that had ended, taken up again because the user asks."""
 
-from nightcrawl.evidence.content.check import check_content
 from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.text.content.check import check_content
 from nightcrawl_db.content import conversations, findings, texts
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import TaskState

@@ -12,7 +12,7 @@ from nightcrawl.scheduler.work import limits, revisit
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.intake import Intake
 from nightcrawl.scheduler.work.limits import Flags
-from nightcrawl.text import storable
+from nightcrawl.text.storable import storable
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Channel, Lane, RunState

@@ -10,10 +10,10 @@ from contextlib import suppress
 import html_to_markdown
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from nightcrawl.evidence.urls import UnusableUrl
 from nightcrawl.providers.direct.parsing.documents import Refresh
 from nightcrawl.providers.direct.parsing.links import resolve, resolve_all
 from nightcrawl.providers.direct.parsing.prune import prune
+from nightcrawl.text.urls import UnusableUrl
 
 _OPTIONS = html_to_markdown.ConversionOptions(
     bullets="-",

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
-from nightcrawl.evidence.urls import Address, UnusableUrl, normalised_url, parse_url, path_without_dots
+from nightcrawl.text.urls import Address, UnusableUrl, normalised_url, parse_url, path_without_dots
 
 _IGNORED = re.compile(r"[\t\r\n]")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp hands them over

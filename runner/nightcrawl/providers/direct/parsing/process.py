@@ -8,7 +8,6 @@ import struct
 import sys
 from contextlib import suppress
 
-from nightcrawl.evidence.content.check import check_content
 from nightcrawl.providers.direct.parsing.documents import (
     MOST_BYTES,
     TOO_LARGE,
@@ -22,7 +21,8 @@ from nightcrawl.providers.direct.parsing.documents import (
 )
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
 from nightcrawl.providers.replies import Page
-from nightcrawl.text import storable
+from nightcrawl.text.content.check import check_content
+from nightcrawl.text.storable import storable
 
 LENGTH = struct.Struct("!I")  # comes before each answer
 

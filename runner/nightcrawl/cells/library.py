@@ -1,0 +1,177 @@
+"""Ranked search of the stored readable pages, for `find`, the library provider and the model.
+
+The full-text index names the pages that have most of the words. Those are then ranked by their best passage.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
+
+from nightcrawl.job import Search
+from nightcrawl.providers.replies import Hit
+from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.passages.query import Wanted, Word, read_query, read_words
+from nightcrawl.text.passages.select import page_fit, passage_with
+from nightcrawl.text.passages.terms import (
+    MAX_TERM_LENGTH,
+    identifiers,
+    index_terms,
+    is_cjk,
+    keywords,
+    quoted_and_excluded,
+    stemmed,
+)
+from nightcrawl.text.urls import parse_url
+from nightcrawl_db.content import page_index, text_scores, texts
+from nightcrawl_db.content.page_search import Everything, Found, Listed, PageSearch, Scope
+from nightcrawl_db.content.text_scores import Sought
+from nightcrawl_db.engine.database import Database
+
+__all__ = ["Match", "Scope", "search_pages", "search_run"]
+
+_PAGES_READ = 16  # at least, for their passages
+_PASSAGE_SHARE = 0.5  # of a page's score
+_SYNONYM = 0.4
+_MOST_TERMS = 60  # after which no synonyms are added
+_HEADING = re.compile(r"(?m)^#{1,6} .{1,200}")
+_HEADING_REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Match:
+    url: str
+    title: str
+    excerpt: str
+    run: str
+    fetched_at: datetime
+
+
+def search_pages(
+    database: Database,
+    text: str,
+    *,
+    most: int,
+    scope: Scope | None = None,
+    every_term: bool = True,
+    allows: Callable[[str], bool] = lambda url: True,
+) -> list[Match]:
+    """The pages that best fit the text, each URL once. Without a scope, every stored readable page is searched."""
+    wanted = read_words(text)
+    sought = _sought(wanted, wanted.words if every_term else ())
+    return [
+        Match(page.url, page.title or "", passage, page.run, datetime.fromtimestamp(page.fetched_at, UTC))
+        for page, passage in _search(database, wanted, sought, scope or Everything(), most, allows, lambda body: True)
+    ]
+
+
+def search_run(
+    database: Database, run_id: int, search: Search, row: int | None, allows: Callable[[str], bool]
+) -> list[Hit]:
+    """The library provider's results: those of the run's own `urls` and `crawl` pages that this row may see."""
+    scope = Listed(run_id, row)
+    with database.reading() as tx:
+        row_values = scope.row_values(tx)
+    quoted, excluded = quoted_and_excluded(search.words)
+    phrases, excluded = [*search.phrases, *quoted], [*search.exclude, *excluded]
+    wanted = read_query(" , ".join([*search.phrases, search.words]), search.question, row_values)
+    sought = _sought(wanted, [word for phrase in phrases for word in read_words(phrase).words])
+    with_them, without = ([each for each in map(_as_phrase, given) if each] for given in (phrases, excluded))
+
+    def accepts(body: str) -> bool:
+        stems = stemmed(body) if with_them or without else ""
+        return all(phrase.search(stems) for phrase in with_them) and not any(phrase.search(stems) for phrase in without)
+
+    found = _search(database, wanted, sought, scope, search.count, allows, accepts)
+    return [
+        Hit(parse_url(page.url), None, None, None, page.title, None, passage, None, None) for page, passage in found
+    ]
+
+
+def _search(
+    database: Database,
+    wanted: Wanted,
+    sought: Sought,
+    scope: Everything,
+    most: int,
+    allows: Callable[[str], bool],
+    accepts: Callable[[str], bool],
+) -> list[tuple[Found, str]]:
+    """Pages, each with its best passage."""
+    if not sought.weights or most < 1:
+        return []
+    with page_index.up_to_date(database, scope.has_run, _tokens) as tx:
+        search = PageSearch(tx, sought, scope)
+        weights = _weights(wanted, search.scores.rarities)
+        read = ((page, texts.body(tx, page.text_id) or "") for page in search.best(allows))
+        scored = []
+        for page, body in islice((each for each in read if accepts(each[1])), max(most, _PAGES_READ)):
+            fit, passage = page_fit(page.title or "", body, wanted, weights)
+            scored.append((_PASSAGE_SHARE * fit + (1 - _PASSAGE_SHARE) * page.score, page, passage))
+        scored.sort(key=lambda each: -each[0])
+        return [
+            (page, passage or passage_with(texts.body(tx, page.text_id) or "", wanted))
+            for _, page, passage in scored[:most]
+        ]
+
+
+def _sought(wanted: Wanted, needed: Collection[Word]) -> Sought:
+    words = [*wanted.words, *wanted.names]
+    weights = defaultdict[str, float](float)
+    for word in dict.fromkeys([*words, *needed]):
+        for term in (terms := _terms(word)):
+            weights[term] += word.weight / len(terms)
+    for word in wanted.identifiers:
+        weights[_joined(word.forms[0])] = word.weight
+    for word in wanted.words:
+        for synonym in word.synonyms:
+            terms = [term for keyword in keywords(synonym) for term in index_terms(keyword)]
+            if len(terms) == 1 and len(weights) < _MOST_TERMS:
+                weights.setdefault(terms[0], _SYNONYM * word.weight)
+    return Sought(weights, list(_each_of(words)), list(_each_of(needed)))
+
+
+def _each_of(words: Collection[Word]) -> Iterator[list[str]]:
+    """A Chinese character needs either of the pairs that hold it, and `SOC2` needs both its terms."""
+    for word in words:
+        yield from [_terms(word)] if word.character else ([term] for term in _terms(word))
+
+
+def _terms(word: Word) -> list[str]:
+    return " ".join(word.forms).split()
+
+
+def _joined(identifier: str) -> str:
+    return identifier.replace(" ", "")[:MAX_TERM_LENGTH]
+
+
+def _weights(wanted: Wanted, rarities: Mapping[str, float]) -> dict[Word, float]:
+    """A word that no page has may still be there as a synonym, so it counts as a usual one."""
+    usual = sum(rarities.values()) / len(rarities) if rarities else 1.0
+    terms = {word: _terms(word) for word in wanted.words}
+    terms |= {word: [_joined(word.forms[0])] for word in wanted.identifiers}
+    return {
+        word: word.weight * min([rarities[term] for term in own if term in rarities], default=usual)
+        for word, own in terms.items()
+    }
+
+
+def _as_phrase(text: str) -> re.Pattern[str] | None:
+    """For `stemmed` text, in which a Chinese word may be the middle of a longer run."""
+    parts = [stem if is_cjk(stem) else f"(?<= ){stem}(?= )" for stem in stemmed(text).split()]
+    return re.compile(" ".join(parts)) if parts else None
+
+
+def _tokens(body: str) -> list[str]:
+    terms = index_terms(body)
+    counts = Counter(terms)
+    counts.update(index_terms("\n".join(_HEADING.findall(body))) * _HEADING_REPEATS)
+    counts.update(map(_joined, identifiers(body)))
+    if not body.isascii():
+        # One character can be a word.
+        for character, count in Counter(fold(body)).items():
+            if is_cjk(character):
+                counts[character] = count
+    return text_scores.tokens(counts, len(terms))

@@ -1,0 +1,95 @@
+"""The words of a text, each with a key that is equal when two words say the same."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from nightcrawl.text.changes.stamps import stamps_in
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0eff])"
+_ADDRESS = rf"(?:https?://|www\.)[^\s<>\"'|()\[\]{_UNSPACED}，。；）]{{1,2000}}(?<![.,;:!?])"
+_WORD = re.compile(
+    rf"{_ADDRESS}|[a-zA-Z\d][a-zA-Z\d._+-]{{0,63}}+@[a-zA-Z\d-]++(?:\.[a-zA-Z\d-]++)+|\[email.protected\]"
+    # "No, refunds are given" is not "No refunds are given".
+    r"|(?:[Nn]o|不)[,，]|[〇零一二两三四五六七八九十百千万亿]{1,20}"
+    rf"|(?:(?<!\S)--?(?=[a-z]))?{_LETTER}{{1,60}}+(?:['’]{_LETTER}{{1,9}}+)?"
+    r"|(?:(?<![a-zA-Z\d%])[-−–](?=[$€£¥￥.]?\d))?[$€£¥￥]?(?:(?<![\w.)])\.)?\d++(?:[.,:．]\d++)*[%％]?"
+    r"|(?<=\d)[-–—*](?=[$€£¥￥]?\d)|(?<=\d )[-–—](?= [$€£¥￥]?\d)|!="
+    # A mark that has a cell or a line to itself stands for yes or no.
+    r"|(?:^|(?<=\| ))[-–—•·?](?=$| \|)"
+    r"|[^\s!\"#'()*,\-.:;?\[\\\]_`{}‐‑‒–—―‘’‚“”„«»‹›•·▪◦…¶®™↗🔗、。，：；！？（）【】《》〈〉「」『』]",
+    re.MULTILINE,
+)
+_EXACT = re.compile(rf"[^\W{_UNSPACED}]+|\S")
+_LIST_NUMBER = re.compile(r"^\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)] $", re.MULTILINE)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_CASE_MATTERS = re.compile(r"[KMGT][bB](?:ps|it)?|m[BW]|MW|US")
+_TRACKING = re.compile(
+    r"(?:utm?_\w+|\w*clid|_g[al]\w*|_hs\w+|mc_\w+|ref\w*|src|source|spm|trk\w*|\w*sess\w*|sid|cb|_|ts?|hl|lang|locale)=",
+    re.IGNORECASE,
+)
+_SAME_MARK = str.maketrans("’−–—", "'---")
+_HOST = re.compile(r"(?:[a-z\d-]{1,63}\.){1,9}[a-z]{2,24}(?:/|$)")
+_HIDDEN_EMAIL = "[email protected]"
+_LONGEST_JOINED = 200
+
+
+class Words(NamedTuple):
+    text: str
+    spans: list[tuple[int, int]]
+    keys: list[str]
+
+    @classmethod
+    def exact(cls, text: str) -> Self:
+        """Every character counts, but for spaces."""
+        found = list(_EXACT.finditer(text))
+        return cls(text, [word.span() for word in found], [word[0] for word in found])
+
+    @classmethod
+    def meant(cls, text: str, *, has_cells: bool) -> Self:
+        """Without punctuation and stamps, and without the bars between a table's cells unless those count."""
+        found: list[re.Match[str]] = []
+        at = 0
+        for start, end in [*stamps_in(text), (len(text), len(text))]:
+            found += _WORD.finditer(text, at, start)
+            at = end
+        if not has_cells and "|" in text:
+            found = [word for word in found if word[0] != "|"]
+        return cls(text, [word.span() for word in found], [_key(word[0]) for word in found])
+
+    def is_list_number(self, at: int) -> bool:
+        start, end = self.spans[at]
+        return bool(_LIST_NUMBER.search(self.text, max(0, start - 1), end + 2))
+
+
+def is_respelt(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the keys differ only in where words break, or in how an address is written or hidden."""
+    if len(old) == len(new) == 1 and _HIDDEN_EMAIL in (*old, *new):
+        return "@" in old[0] + new[0]
+    # An address is one word while it starts with www. or http://, and several without.
+    if min(len(old), len(new)) == 1 < max(len(old), len(new)) <= _LONGEST_JOINED:
+        (address,), parts = sorted((old, new), key=len)
+        if _HOST.match(address):
+            return [_key(word) for word in _WORD.findall(address)] == list(parts)
+    return len(old) + len(new) <= _LONGEST_JOINED and _joined(old) == _joined(new)
+
+
+def _joined(keys: Sequence[str]) -> str:
+    return "".join(f" {key} " if key[-1:].isdigit() else key for key in keys)
+
+
+@lru_cache(maxsize=20_000)
+def _key(word: str) -> str:
+    if word.startswith(("http://", "https://", "www.")):
+        place, _, query = word.rpartition("://")[2].removeprefix("www.").partition("#")[0].partition("?")
+        return "&".join([place.rstrip("/"), *(part for part in query.split("&") if part and not _TRACKING.match(part))])
+    if _CASE_MATTERS.fullmatch(word):
+        return word
+    if word == "&":
+        return "and"
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word).translate(_SAME_MARK)
+    return _THOUSANDS.sub("", word).casefold()

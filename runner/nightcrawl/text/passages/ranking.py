@@ -1,0 +1,214 @@
+"""Scores each sentence of a page by how likely it is to answer, and judges whether a passage fits at all."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import dropwhile, takewhile
+from operator import mul
+from typing import NamedTuple
+
+from nightcrawl.text.passages.blocks import Kind
+from nightcrawl.text.passages.page import Page
+from nightcrawl.text.passages.query import Wanted, Word
+
+
+class Features(NamedTuple):
+    """Of one sentence. The first six are shares of the query, in which a word weighs more the rarer it is."""
+
+    own: float
+    neighbours: float  # what the two sentences on either side add
+    passage: float
+    passage_squared: float
+    heading: float
+    phrases_and_names: float
+    has_figure: float  # when one is asked for
+    states_a_rule: float
+    opens_passage: float
+    passage_length: float  # the logarithm of its sentences
+
+
+WEIGHTS = Features(3.9, 1.4, 2.0, 2.4, 3.2, 0.5, 1.1, 3.2, 0.3, -0.9)
+"""Of a log-linear model, fitted by benchmarks/passages/fit.py. The weight of phrases is set by judgement."""
+
+_RELATED = 0.5
+_LONE_CHARACTER = 0.4
+_NEIGHBOURS = {-2: 0.7, -1: 0.7, 1: 1.0, 2: 1.0}
+_HEADING_REACH = 800  # characters after which a heading's words count half
+_USUAL_QUERY = 8.0  # its words' weights, times their rarities
+_WHOLE_SENTENCE = 60  # characters; a shorter line has less room for an answer
+_DIGIT = re.compile(r" \d")
+
+_LEAST_SHARE = 0.36
+_LEAST_SHARE_WITHOUT_A_NAME = 0.46  # when the page lacks a capitalised word of the query
+# One word of two is a large share, and still no answer. So a passage needs this weight too, or most of the query.
+_LEAST_WEIGHT_OF_KEYWORDS = 1.3
+_LEAST_WEIGHT_OF_A_QUESTION = 0.65
+_MOST_OF_A_QUERY = 0.68
+_CHINESE_TOPIC = 4  # characters
+_OFTEN = 3  # sentences
+
+_Strengths = Mapping[int, float]
+"""By sentence: 1 where a word or its synonym stands, and less for a related word."""
+
+
+class Ranking:
+    def __init__(self, page: Page, wanted: Wanted) -> None:
+        self.page, self._wanted = page, wanted
+        self._found: dict[Word, _Strengths] = {}
+
+    @cached_property
+    def odds(self) -> dict[int, float]:
+        """How likely each sentence is to answer, in page order. Headings, menus and unrelated text are left out."""
+        spans = self.page.spans
+        return {
+            at: math.exp(sum(map(mul, WEIGHTS, features))) * min((spans[at][1] - spans[at][0]) / _WHOLE_SENTENCE, 1)
+            for at, features in self.features().items()
+        }
+
+    def features(self) -> dict[int, Features]:
+        page = self.page
+        own, near, by_passage, headed = (defaultdict[int, float](float) for _ in range(4))
+        weighted = [self._weighted(word) for word in (*self._wanted.words, *self._wanted.identifiers)]
+        # A long query's matches are surer than a short one's, so its shares add up to more than 1.
+        total = (sum(weight for weight, _ in weighted) or 1.0) ** 0.4 * _USUAL_QUERY**0.6
+        for weight, strengths in weighted:
+            for sums, shares in (
+                (own, strengths),
+                (near, self._from_neighbours(strengths)),
+                (by_passage, self._by_passage(strengths)),
+                (headed, self._from_headings(strengths)),
+            ):
+                for at, share in shares.items():
+                    sums[at] += share * weight / total
+        extra = self._phrases_and_names()
+        statements = page.holders(self._wanted.statements)
+        features = {}
+        for at in sorted({*near, *headed, *(at for passage in by_passage for at in page.passages[passage])}):
+            if page.kinds[at] is Kind.TEXT:
+                passage, share = page.passages[page.passage_of[at]], by_passage[page.passage_of[at]]
+                has_figure = self._wanted.asks_for_a_figure and _DIGIT.search(page.stems[at]) is not None
+                shares_of_query = own[at], near[at], share, share**2, headed[at], min(extra[at] / total, 1)
+                signs = has_figure, at in statements, at == passage.start
+                features[at] = Features(*shares_of_query, *signs, math.log(len(passage)))
+        return features
+
+    def fits(self, sentences: range) -> bool:
+        """Whether these sentences hold enough of the query, or of the question, to be shown as its excerpt."""
+        return any(self._holds_enough(words, sentences) for words in self._wanted.asked)
+
+    def weight_held(self, weights: Mapping[Word, float], sentences: range) -> float:
+        """The mean of what the best one of these sentences holds and what all of them do, with their headings."""
+        page = self.page
+        headings = [at for at, under in page.sections.items() if at < sentences.stop and under.stop > sentences.start]
+        each = (
+            self._held(weights, [at, *(heading for heading in headings if at in page.sections[heading])])
+            for at in sentences
+            if page.kinds[at] is Kind.TEXT
+        )
+        return (max(each, default=0.0) + self._held(weights, [*sentences, *headings])) / 2
+
+    def share_of_phrases(self, sentences: range) -> float:
+        """Of the query's neighbours, those that are neighbours in these sentences too."""
+        stems, phrases = "\n".join(self.page.stems[sentences.start : sentences.stop]), self._wanted.phrases
+        return sum(phrase in stems for phrase in phrases) / (len(phrases) or 1)
+
+    def strengths(self, word: Word) -> _Strengths:
+        if word not in self._found:
+            related, same = self.page.holders(word.related), self.page.holders(word.forms + word.synonyms)
+            self._found[word] = dict.fromkeys(related, _RELATED) | dict.fromkeys(same, 1.0)
+        return self._found[word]
+
+    def _holds_enough(self, words: Sequence[Word], sentences: range) -> bool:
+        if self._holds_only_the_opening(words, sentences):
+            return False
+        weights = {word: word.weight for word in words}
+        # A query tends to open with its subject. That alone is no answer, and its own page need not repeat it.
+        subject = list(takewhile(lambda word: word.opens_query, words))
+        topic = {word: word.weight for word in words[len(subject) :]}
+        if subject and not all(word.is_general for word in topic):
+            held = self.weight_held(topic, sentences)
+            # A short question in Chinese often has no word in common with its answer but the subject.
+            if not held and (self._wanted.has_keywords or not subject[0].character):
+                return False
+            is_named = all(1 in self.strengths(word).values() for word in subject)
+            if is_named and held >= _MOST_OF_A_QUERY * sum(topic.values()):
+                return True
+            if self._wanted.has_keywords:
+                for word in takewhile(self._is_pages_subject, subject):
+                    del weights[word]
+        total, held = sum(weights.values()), self.weight_held(weights, sentences)
+        least_weight = _LEAST_WEIGHT_OF_KEYWORDS if self._wanted.has_keywords else _LEAST_WEIGHT_OF_A_QUESTION
+        if held < min(least_weight, _MOST_OF_A_QUERY * total):
+            return False
+        on_page = sum(word.weight * max(self.strengths(word).values(), default=0) for word in weights)
+        lacks_a_name = any(word.is_capitalised and not self.strengths(word) for word in words)
+        return 0.88 * held + 0.12 * on_page >= (_LEAST_SHARE_WITHOUT_A_NAME if lacks_a_name else _LEAST_SHARE) * total
+
+    def _holds_only_the_opening(self, words: Sequence[Word], sentences: range) -> bool:
+        """Chinese marks no names. So the subject is as much of the query's opening as the page has."""
+        rest = list(dropwhile(self.strengths, words))
+        topic = [word.character for word in rest if word.character]
+        is_specific = len(topic) >= _CHINESE_TOPIC and not all(word.is_general for word in rest)
+        if not is_specific or self.weight_held(dict.fromkeys(rest, 1.0), sentences):
+            return False
+        stems = "".join(self.page.stems[sentences.start : sentences.stop])
+        return 2 * sum(character in stems for character in topic) < len(topic)
+
+    def _is_pages_subject(self, word: Word) -> bool:
+        return word.is_capitalised and len(self.strengths(word)) >= _OFTEN
+
+    def _held(self, weights: Mapping[Word, float], sentences: Collection[int]) -> float:
+        found = ((weight, self.strengths(word)) for word, weight in weights.items())
+        return sum(weight * max([strengths.get(at, 0) for at in sentences]) for weight, strengths in found if strengths)
+
+    def _weighted(self, word: Word) -> tuple[float, _Strengths]:
+        strengths = self.strengths(word)
+        same = sum(strength == 1 for strength in strengths.values())
+        if word.character:
+            strengths = {**dict.fromkeys(self.page.holders([word.character]), _LONE_CHARACTER), **strengths}
+        return word.weight * self._rarity(same or len(strengths)), strengths
+
+    def _rarity(self, holders: int) -> float:
+        """BM25's, with the page's sentences as the documents."""
+        return math.log(1 + (len(self.page.spans) - holders + 1.5) / (holders + 0.5)) if holders else 0.0
+
+    def _from_neighbours(self, strengths: _Strengths) -> _Strengths:
+        kinds, added = self.page.kinds, dict[int, float]()
+        for at, strength in strengths.items():
+            if kinds[at] is Kind.TEXT:
+                for step, share in _NEIGHBOURS.items():
+                    gain = strength * share - strengths.get(at + step, 0)
+                    if gain > added.get(at + step, 0) and 0 <= at + step < len(kinds):
+                        added[at + step] = gain
+        return added
+
+    def _by_passage(self, strengths: _Strengths) -> _Strengths:
+        passage_of = self.page.passage_of
+        repeats = Counter(map(passage_of.__getitem__, strengths))
+        best = {passage_of[at]: strengths[at] for at in sorted(strengths, key=strengths.__getitem__)}
+        return {passage: best[passage] * 1.5 * count / (count + 0.5) for passage, count in repeats.items()}
+
+    def _from_headings(self, strengths: _Strengths) -> _Strengths:
+        spans, lent = self.page.spans, dict[int, float]()
+        for heading in strengths.keys() & self.page.sections.keys():
+            for at in self.page.sections[heading]:
+                distance = (spans[at][0] - spans[heading][1]) / _HEADING_REACH
+                if distance > 8:
+                    break
+                lent[at] = max(lent.get(at, 0), strengths[heading] / (1 + distance))
+        return lent
+
+    def _phrases_and_names(self) -> defaultdict[int, float]:
+        sought: Iterable[tuple[Sequence[str], float]] = [
+            *(([phrase], 1.0 if phrase.startswith(" ") else 0.5) for phrase in self._wanted.phrases),
+            *((word.forms, word.weight) for word in self._wanted.names),
+        ]
+        sums = defaultdict[int, float](float)
+        for wordings, weight in sought:
+            holders = self.page.holders(wordings)
+            weight *= self._rarity(len(holders))
+            for at in holders:
+                sums[at] += weight
+        return sums

@@ -1,0 +1,139 @@
+"""Text as terms: stemmed words, and overlapping pairs of characters where words are not spaced.
+
+The full-text index stores these terms, so a change to them needs a migration that replaces it.
+"""
+
+import re
+import threading
+from collections.abc import Iterable, Iterator
+
+import Stemmer
+
+from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.passages.vocabulary import (
+    CHINESE_STOP_WORD,
+    STEMMED_AS,
+    STOP_WORDS,
+    UNSTEMMED,
+    WEAK_CHARACTERS,
+)
+
+MAX_TERM_LENGTH = 64
+
+# Han, kana and Hangul, without the punctuation that their blocks hold.
+_CJK = (
+    "\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
+    "\U00020000-\U0002a6df\U0002a700-\U0002b738"
+)
+CJK_RUN = re.compile(f"[{_CJK}]+")
+_TOKEN = re.compile(rf"([^\W_{_CJK}]+)|({CJK_RUN.pattern})")
+_WORD_AND_NUMBER = re.compile(r"([a-z]+)([0-9]+)|([0-9]+)([a-z]+)")
+_THOUSANDS = re.compile(rb",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
+_BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[ds]?|ing|ations?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|al)?$)")
+_OPERATOR = re.compile(r'(?<![^\s(])(?:-["“][^"”]*["”]?|-\S+|(?:site|lang|after|before):\S*)')
+_IDENTIFIER = re.compile(r"(?a)(?<![^\W_])[^\W_]+(?:\\?_[^\W_]+)+")
+_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
+# NUL stays, to keep apart the texts that are read in one go.
+_PUNCTUATION_TO_SPACES = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_COMMON_MARKS = "。、《》「」“”’"  # any other is taken out later, word by word
+_MOST_REMEMBERED = 100_000
+
+
+def stemmed(text: str) -> str:
+    """A text's stems and runs of Chinese, with a space on both sides of each. `SOC2` is the two stems of `SOC 2`."""
+    return stemmed_each([text])[0]
+
+
+def stemmed_each(texts: Iterable[str]) -> list[str]:
+    """`stemmed` for many short texts, at the cost of one long one."""
+    folded = fold(" \0 ".join([text.replace("\0", " ") for text in texts]))
+    for mark in _COMMON_MARKS:
+        folded = folded.replace(mark, " ")
+    words = _THOUSANDS.sub(b"", folded.encode(errors="replace")).translate(_PUNCTUATION_TO_SPACES).decode().split()
+    return f" {' '.join(filter(None, map(_STEMS.__getitem__, words)))} ".split("\0")
+
+
+def index_terms(text: str) -> list[str]:
+    """Every term of a text, in order. A term holds only letters and digits."""
+    return [term for stem in stemmed(text).split() for term in (pairs(stem) if is_cjk(stem) else [stem])]
+
+
+def identifiers(text: str) -> list[str]:
+    """Names such as `work_mem`, as `stemmed` gives them. Each of their parts is a term too."""
+    found = _IDENTIFIER.findall(text) if "_" in text else []
+    return stemmed_each(found) if found else []
+
+
+def query_terms(query: str) -> list[str]:
+    """The distinct terms of a query, without operators and stop words. There may be none."""
+    return list(dict.fromkeys(term for word in keywords(without_operators(query)) for term in index_terms(word)))
+
+
+def keywords(text: str, *, stop_words_too: bool = False) -> Iterator[str]:
+    """The words and runs of Chinese that say what is sought, folded but not stemmed."""
+    folded = _THOUSANDS.sub(b"", fold(text).encode(errors="replace")).decode()
+    for word, run in _TOKEN.findall(folded):
+        if stop_words_too or (word and word not in STOP_WORDS):
+            yield word or run
+        elif run:
+            for piece in CHINESE_STOP_WORD.split(run):
+                # A character stranded by a stop word says too little.
+                if (len(piece) > 1 or piece == run) and not WEAK_CHARACTERS.issuperset(piece):
+                    yield piece
+
+
+def without_operators(query: str) -> str:
+    """The query's own words, as typed."""
+    return " ".join(word for word in _OPERATOR.sub(" ", query).split() if word != "OR")
+
+
+def quoted_and_excluded(query: str) -> tuple[list[str], list[str]]:
+    """What a query has in quotation marks, and what it has after a minus. Alternatives joined by OR are not needed."""
+    excluded = [each[1:] for each in _OPERATOR.findall(query) if each[0] == "-" and not each.startswith("-site:")]
+    return [] if " OR " in query else _QUOTED.findall(without_operators(query)), excluded
+
+
+def is_cjk(term: str) -> bool:
+    """Whether a term or keyword is in a script that is matched by pairs of characters."""
+    return CJK_RUN.match(term) is not None
+
+
+def pairs(run: str) -> list[str]:
+    return [run[at : at + 2] for at in range(len(run) - 1)] or [run]
+
+
+class _Stems(dict[str, str]):
+    """The stems of what stands between spaces, remembered since most words come again."""
+
+    def __init__(self) -> None:
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._lock = threading.Lock()  # a stemmer keeps its word in itself
+
+    def __missing__(self, text: str) -> str:
+        if text.isascii():
+            stems = self._stem(text[:MAX_TERM_LENGTH])
+        elif CJK_RUN.fullmatch(text):
+            return text
+        else:
+            stems = " ".join([run or self._stem(word[:MAX_TERM_LENGTH]) for word, run in _TOKEN.findall(text)])
+            if len(text) > 12:
+                return stems
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[text[:MAX_TERM_LENGTH]] = stems
+        return stems
+
+    def _stem(self, word: str) -> str:
+        if not word.isalpha():
+            joined = _WORD_AND_NUMBER.fullmatch(word)
+            return " ".join(self._stem(part) for part in joined.groups() if part) if joined else word
+        if word in UNSTEMMED:
+            return word.removesuffix("s")
+        if "is" in word or "our" in word:
+            word = _BRITISH.sub(lambda found: "iz" if found[0] == "is" else "or", word)
+        with self._lock:
+            stem: str = self._stemmer.stemWord(STEMMED_AS.get(word, word))
+        return stem
+
+
+_STEMS = _Stems()

@@ -1,0 +1,54 @@
+import pytest
+
+from nightcrawl.cells.checks.value import canonical, support
+from nightcrawl.job import ValueKind, ValueType
+
+NUMBER, BOOLEAN, DATE, TEXT = (ValueType(ValueKind(kind)) for kind in ("number", "boolean", "date", "text"))
+CHOICE = ValueType(ValueKind.CHOICE, ("Irish", "Yes", "2"))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "spellings", "stored"),
+    [
+        (NUMBER, [30, 30.0, "30", " 30.00 ", "$30", "30%", "3e1"], "30"),
+        (NUMBER, [1500.5, "1,500.50"], "1500.5"),
+        (NUMBER, [0, -0.0, "0"], "0"),
+        (NUMBER, [-5, "-5"], "-5"),
+        (NUMBER, [1e16], "10000000000000000"),
+        (NUMBER, [1e-7], "0.0000001"),
+        (NUMBER, ["about a month", "30 days", "10-20", "", True, None, [30], float("nan"), float("inf"), 1e300], None),
+        (BOOLEAN, [False, "false", "No", "否"], "false"),
+        (BOOLEAN, [0, "maybe", None, ""], None),
+        (DATE, ["2026-03-04", "4 March 2026", "2026-03-04T00:00:00Z", "2026年3月4日"], "2026-03-04"),
+        (DATE, ["2026-02-30", "03/04/2026", "March 2026", 2026, "since 2026-03-04", "0000-01-01"], None),
+        (CHOICE, ["Irish", " IRISH ", "ｉｒｉｓｈ"], "Irish"),
+        (CHOICE, [True, "yes"], "Yes"),
+        (CHOICE, [2, 2.0], "2"),
+        (CHOICE, ["French", "Irish law", False, ["Irish"], ""], None),
+        (TEXT, [30, "30"], "30"),
+    ],
+)
+def test_a_value_is_stored_in_one_spelling_or_does_not_have_the_type(wanted, spellings, stored):
+    assert [canonical(given, wanted) for given in spellings] == [stored] * len(spellings)
+
+
+QUOTES = [
+    "Acme was founded on 4 March 2026.",
+    "Acme keeps backups for a month.",
+    "That is **thirty** days, in Irish law.",
+]
+
+
+@pytest.mark.parametrize(
+    ("value", "wanted", "place", "is_inferred"),
+    [
+        ("30", NUMBER, 2, False),
+        ("4", NUMBER, 1, True),
+        ("2026-03-04", DATE, 0, False),
+        ("2026-04-03", DATE, 1, True),
+        ("Irish", CHOICE, 2, False),
+        ("true", BOOLEAN, 1, False),
+    ],
+)
+def test_the_best_quote_states_the_value_or_else_fits_the_question(value, wanted, place, is_inferred):
+    assert support(value, wanted, "How long does Acme keep backups?", QUOTES) == (place, is_inferred)
