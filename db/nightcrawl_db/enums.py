@@ -60,6 +60,10 @@ class Gap(StrEnum):
     UNREADABLE = "unreadable"
     NO_RESULTS = "no_results"
     NOT_SEARCHED = "not_searched"
+    # These three are of a page that is only discovered.
+    NOT_NEEDED = "not_needed"
+    FILTERED = "filtered"
+    PENDING = "pending"
 
 
 class Billing(StrEnum):
@@ -86,6 +90,58 @@ class Stop(StrEnum):
     OUTAGE = "outage"
 
 
-class Verdict(StrEnum):
+class CellStatus(StrEnum):
+    """Of a cell whose pages were read. Any other cell has a `Gap` as its status."""
+
     CITED = "cited"
+    INFERRED = "inferred"
     UNCONFIRMED = "unconfirmed"
+    PASSAGE = "passage"
+    NO_PASSAGE = "no_passage"
+    PRUNED = "pruned"
+
+
+class Stage(StrEnum):
+    """What a cell that has not settled needs next."""
+
+    PAGES = "pages"
+    MODEL = "model"
+
+
+class Reason(StrEnum):
+    """Why a claim is rejected, or a cell has no value from the model."""
+
+    BLANK_CLAIM = "blank_claim"
+    TRIVIAL_QUOTE = "trivial_quote"
+    LONG_QUOTE = "long_quote"
+    ABSENT_QUOTE = "absent_quote"
+    CUT_QUOTE = "cut_quote"
+    JOINED_QUOTE = "joined_quote"
+    BAD_ADDRESS = "bad_address"
+    FILTERED_PAGE = "filtered_page"
+    UNREADABLE_PAGE = "unreadable_page"
+    UNREAD_PAGE = "unread_page"
+    OTHER_ROW = "other_row"
+
+    NOTHING_FOUND = "nothing_found"
+    WRONG_TYPE = "wrong_type"
+    OUT_OF_STEPS = "out_of_steps"
+    NO_PAGE = "no_page"
+
+    SEARCH_FAILED = "search_failed"
+    CALL_FAILED = "call_failed"
+    CALL_REFUSED = "call_refused"
+    NO_ROOM = "no_room"
+    CUT_SHORT = "cut_short"
+    NO_ANSWER = "no_answer"
+
+
+FAILURES = (
+    Reason.SEARCH_FAILED,
+    Reason.CALL_FAILED,
+    Reason.CALL_REFUSED,
+    Reason.NO_ROOM,
+    Reason.CUT_SHORT,
+    Reason.NO_ANSWER,
+)
+"""These say nothing about the pages, so the question may be asked again."""

@@ -46,6 +46,7 @@ class Run:
     invalid: int = 0
     intake_at: int | None = None
     archived: str | None = None
+    told: bool = False
 
     @property
     def name(self) -> str:

@@ -20,6 +20,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     literal_column,
 )
 from sqlalchemy.types import TypeEngine
@@ -41,8 +42,8 @@ def _key(name: str, kind: Kind) -> Column[Any]:
     return Column(name, kind, primary_key=True, autoincrement=False)
 
 
-def _always(name: str, kind: Kind) -> Column[Any]:
-    return Column(name, kind, nullable=False)
+def _always(name: str, kind: Kind, default: str | ColumnElement[bool] | None = None) -> Column[Any]:
+    return Column(name, kind, nullable=False, server_default=default)
 
 
 def _to(name: str, table: str, *, key: bool = False, optional: bool = False) -> Column[int]:
@@ -50,7 +51,6 @@ def _to(name: str, table: str, *, key: bool = False, optional: bool = False) -> 
 
 
 def _provider(*, key: bool = False) -> Column[str]:
-    # Format 0001 knew one provider, so the default fills its rows without rewriting them.
     return Column("provider", Text, primary_key=key, nullable=False, server_default="deepseek")
 
 
@@ -72,7 +72,7 @@ runs = Table(
     _always("job", Text),
     _always("number", Integer),
     _always("path", Text),
-    _always("fingerprint", Text),  # equal when the work is the same
+    _always("fingerprint", Text),  # when it is equal, so is the work
     _always("trial", Boolean),
     _always("needs_cap", Boolean),
     _always("rules", Text),  # JSON: all of the job that is not a query
@@ -99,6 +99,7 @@ runs = Table(
     _always("invalid", Integer),
     Column("intake_at", BigInteger),  # how many queries and URLs are stored, while more are to come
     Column("archived", Text),  # JSON: the totals of the rows that `prune` has removed, once it has
+    _always("told", Boolean, default=false()),  # its news was delivered, or there was nobody to tell
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),
 )
@@ -175,6 +176,9 @@ tasks = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("links_id", Id),  # a text: the page's links, one a line. Kept only by a run that crawls
+    _always("reader_version", Integer, default="1"),  # another version may make other text of the same page
+    Column("body_sha256", LargeBinary),  # of the bytes that the text was made from
+    _always("is_private", Boolean, default=false()),  # it was read with the user's own headers
     Index("tasks_by_key", "key", "run_id", unique=True),
 )
 IS_READY = spelt_out(tasks.c.state, "ready")
@@ -233,7 +237,7 @@ calls = Table(
     Index("calls_by_task", "task_id"),  # every foreign key has an index, or deleting a row would scan for its children
 )
 
-# The ledger and the answers of a run whose rows `prune` has removed.
+# The ledger and the sheet of a run whose rows `prune` has removed.
 archives = Table(
     "archives",
     metadata,
@@ -294,6 +298,7 @@ queries = Table(
     Column("page_key", LargeBinary),
     Column("depth", Integer),
     Column("found_on", Text),
+    Column("found_as", Text),  # the entry of the crawl's `find` that it stands for
     Index("queries_by_run", "run_id", "id"),
 )
 _partial("queries_by_page", queries.c.page_key, queries.c.crawl_id, where=queries.c.page_key.is_not(None), unique=True)
@@ -335,41 +340,56 @@ results = Table(
 )
 _partial("results_by_hit", results.c.hit_id, where=results.c.hit_id.is_not(None))
 
-conversations = Table(
-    "conversations",
+# One for each query that has a text. It is `pending` until it settles, and every output only prints it.
+cells = Table(
+    "cells",
     metadata,
     _to("query_id", "queries", key=True),
     _to("run_id", "runs"),
+    Column("row", Integer),
+    # These two name it from run to run.
+    Column("row_key", Text),
+    _always("label", Text),
+    _always("status", Text),
+    Column("value", Text),
+    Column("quote", Text),
+    Column("url", Text),
+    _always("passages", Text),  # JSON: the address and the text of each, best first
+    Column("answer", Text),  # the model's own words
+    Column("second_value", Text),  # what the quote gave when it was read again
+    Column("reason", Text),  # why the model gave no value
+    Column("detail", Text),  # what its server said
+    Column("reused_from", Id),  # the run that paid for the answer, when this one did not
+    Column("subject", LargeBinary),  # a hash: equal when the question, the model and its instructions are
+    Column("basis", Text),  # JSON: the pages and the server that the answer rests on
+    # The rest is how far it has come.
+    Column("stage", Text),  # null once it has settled
     _always("version", Integer),
+    Column("waiting_on", Id),  # a task; null when it can go on
     _always("steps", Integer),
     _to("turn_id", "tasks", optional=True),  # the latest model turn, whose request is the conversation so far
-    Column("waiting_on", Id),  # a task; null when the conversation can go on
-    Column("verdict", Text),
-    Column("answer", Text),
-    Column("detail", Text),
-    Column("value", Text),
-    Column("status", Text),  # `cited` or `inferred`, when it has a value
-    Column("quote", Text),  # the quote that best supports the value, and its page
-    Column("url", Text),
-    Column("subject", LargeBinary),  # a hash: equal when the question, the model and its instructions are
-    Column("basis", Text),  # JSON: the pages that the answer rests on
-    Column("reused_from", Id),  # the run that paid for the answer, when this one did not
     Column("state", Text),  # JSON: what the next step needs beside the latest turn
+    Index("cells_by_row", "run_id", "row"),
 )
-_partial(
-    "conversations_by_subject",
-    conversations.c.subject,
-    conversations.c.run_id,
-    where=conversations.c.subject.is_not(None),
-)
-_partial("conversations_by_turn", conversations.c.turn_id, where=conversations.c.turn_id.is_not(None))
-IS_UNANSWERED = conversations.c.verdict.is_(None)
-_partial(
-    "conversations_open",
-    conversations.c.run_id,
-    conversations.c.waiting_on,
-    conversations.c.turn_id,
-    where=IS_UNANSWERED,
+IS_UNSETTLED = cells.c.stage.is_not(None)
+_partial("cells_unsettled", *cells.c["run_id", "waiting_on", "stage", "turn_id"], where=IS_UNSETTLED)
+_partial("cells_by_subject", cells.c.subject, cells.c.run_id, where=cells.c.subject.is_not(None))
+_partial("cells_by_turn", cells.c.turn_id, where=cells.c.turn_id.is_not(None))
+
+# A person's word on a cell, for every run of the job. It refers to no run, so `prune` never touches it.
+corrections = Table(
+    "corrections",
+    metadata,
+    _id(),
+    _always("job", Text),
+    Column("row_key", Text),
+    _always("label", Text),
+    _always("made_at", Double),
+    Column("value", Text),
+    Column("note", Text),
+    Column("seen_value", Text),
+    Column("seen_quote", Text),
+    Index("corrections_by_job", "job"),
 )
 
 claims = Table(
@@ -381,7 +401,7 @@ claims = Table(
     _always("claim", Text),
     _always("url", Text),
     _always("quote", Text),
-    Column("rejection", Text),  # null when accepted
+    Column("rejection", Text),  # a code; null when accepted
     Column("fetched_at", Double),
     Index("claims_by_query", "query_id"),
 )
@@ -392,7 +412,7 @@ model_servers = Table(
     metadata,
     _to("run_id", "runs", key=True),
     _always("traits", Text),  # JSON
-    Column("trying_query_id", Id),  # the one conversation that goes first while the server is not yet known
+    Column("trying_query_id", Id),  # the one question that goes first while the server is not yet known
 )
 
 lane_throttles = Table(
@@ -449,7 +469,5 @@ workers = Table(
     _to("run_id", "runs"),
     _always("machine", Text),
     _always("seen_at", Double),
-    # JSON. Format 0001 named it `limits`, so a 1.0.0 process that opened the database just before its upgrade fails
-    # as it announces itself, before it has paid for anything.
-    Column("rate_limits", Text, key="limits", nullable=False),
+    _always("rates", Text),  # JSON: calls a second, by channel
 )

@@ -1,6 +1,6 @@
 """Removes the rows of old runs, so that a database follows what is kept and not how long it has been in use.
 
-An archived run keeps its own row, its totals, and compressed copies of its ledger and answers. One transaction stores
+An archived run keeps its own row, its totals, and compressed copies of its ledger and sheet. One transaction stores
 those and marks the run. Nothing reads its other rows after that, so they go in short steps, which may be cut off.
 """
 
@@ -20,10 +20,8 @@ from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
 from nightcrawl_db.queue import robots
 from nightcrawl_db.read import archives, reads, spending, standing
-from nightcrawl_db.read.cells import count_cells
-from nightcrawl_db.read.plain import asking
 from nightcrawl_db.runs import MOST_RUNS_BACK, Run
-from nightcrawl_db.schema import calls, claims, conversations, hits, indexed_texts, queries, results, tasks, texts
+from nightcrawl_db.schema import calls, cells, claims, hits, indexed_texts, queries, results, tasks, texts
 
 Tables = Callable[[Transaction, Run], Iterable[tuple[str, Iterable[Sequence[object]]]]]
 """Gives the name and the rows of each table to keep of a run, beside its ledger. The values are JSON's."""
@@ -54,7 +52,7 @@ def archive(database: Database, cut: Cut, tables: Tables) -> int:
         run_ids = due(tx, cut)
     count = sum(_store(database, cut, run_id, tables) for run_id in run_ids)
     _remove(
-        database, _left_in(queries.c.id), claims.c.query_id, conversations.c.query_id, results.c.query_id, queries.c.id
+        database, _left_in(queries.c.id), claims.c.query_id, cells.c.query_id, results.c.query_id, queries.c.id
     )
     _remove(database, _left_in(calls.c.id), calls.c.id)
     # In one step, since a run that reused a search without its hits would believe that it found nothing.
@@ -68,12 +66,11 @@ def archive(database: Database, cut: Cut, tables: Tables) -> int:
 
 def _store(database: Database, cut: Cut, run_id: int, tables: Tables) -> bool:
     with database.reading() as tx:
-        run, ask = runs.get(tx, run_id), asking(tx)
-        cells = count_cells(ask, run_id)
+        run = runs.get(tx, run_id)
         totals = {
-            "crawls": standing.crawls(ask, run_id),
-            "failed_answers": standing.failed_answers(ask, run_id),
-            "cells": cells and asdict(cells),
+            "crawls": standing.crawled(tx, run),
+            "failed_answers": standing.failed_answers(tx, run),
+            "statuses": standing.statuses(tx, run),
             "spending": spending.add_up(reads.ledger(tx, run)),
         }
         parts = [

@@ -1,17 +1,17 @@
 """Queries, what their searches found, and which of those pages each query has chosen."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 
+from nightcrawl_db.content.cells import reopen_gaps
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
-from nightcrawl_db.enums import TaskState
+from nightcrawl_db.enums import Gap, TaskState
 from nightcrawl_db.queue.tasks import OPEN
-from nightcrawl_db.schema import IS_UNANSWERED, conversations, hits, queries, results, runs, sheet_rows, tasks
+from nightcrawl_db.schema import cells, hits, queries, results, runs, tasks
 
 
 @dataclass(eq=False)
@@ -62,7 +62,7 @@ class Result:
     by_model: bool = False
 
 
-class Progress(NamedTuple):
+class Reach(NamedTuple):
     """How far a run got with one query."""
 
     text: str | None  # None for a direct URL
@@ -107,15 +107,6 @@ def new_hit_id(tx: Transaction) -> int:
     return tx.new_unlocked_id(hits)
 
 
-def add_rows(tx: Transaction, run_id: int, rows: dict[int, tuple[str, ...]]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    tx.insert(sheet_rows, [{"number": n, "cells": encode(cells)} for n, cells in rows.items()], run_id=run_id)
-
-
-def last_row(tx: Transaction, run_id: int) -> int:
-    return tx.value(select(func.max(sheet_rows.c.number)).where(sheet_rows.c.run_id == run_id)) or 0
-
-
 def add_queries(tx: Transaction, new: Sequence[StoredQuery]) -> None:
     tx.insert(queries, [vars(query) for query in new])
 
@@ -134,6 +125,16 @@ def add_hits(tx: Transaction, new: Sequence[StoredHit]) -> None:
 
 def add_results(tx: Transaction, new: Sequence[Result]) -> None:
     tx.insert(results, [vars(result) for result in new])
+
+
+def forget_results(tx: Transaction, query_ids: Collection[int], search_ids: Collection[int]) -> None:
+    """Of searches that are made again."""
+    tx.among(delete(results).where(results.c.query_id.in_(AMONG)), query_ids)
+    tx.among(delete(hits).where(hits.c.search_id.in_(AMONG)), search_ids)
+
+
+def set_searches(tx: Transaction, searched: Sequence[StoredQuery]) -> None:
+    tx.update(queries, [{"id": query.id, "search_id": query.search_id} for query in searched])
 
 
 def mark_chosen(tx: Transaction, chosen: Sequence[Result]) -> None:
@@ -174,7 +175,9 @@ def results_of(tx: Transaction, query_ids: Collection[int]) -> dict[int, list[Re
 
 
 def cover(tx: Transaction, run_id: int, query_ids: Collection[int]) -> None:
-    _set_covered(tx, run_id, tx.among(_UNCOVERED, query_ids), 1)
+    newly = tx.among(_UNCOVERED, query_ids)
+    _set_covered(tx, run_id, newly, 1)
+    reopen_gaps(tx, [query_id for query_id, is_direct in newly if not is_direct])
 
 
 def uncover(tx: Transaction, run_id: int, query_ids: Collection[int]) -> None:
@@ -191,20 +194,20 @@ def _set_covered(tx: Transaction, run_id: int, kinds: Sequence[AnyRow], sign: in
         tx.run(_COUNT_COVERED, run_id=run_id, searched=sign * (len(kinds) - direct), direct=sign * direct)
 
 
-def progress(tx: Transaction, run_id: int) -> Iterator[Progress]:
-    """A query was reached when it is covered or has nothing left to try, and any question of its has a verdict."""
+def reach(tx: Transaction, run_id: int) -> Iterator[Reach]:
+    """A query was reached when it is covered or has nothing left to try, and its cell is not pending."""
     pages = select(tasks.c.target).join(results, results.c.page_id == tasks.c.id)
     pages = pages.where(results.c.query_id == queries.c.id)
     is_open = tasks.c.state.in_(sorted(OPEN))
     reading = exists(pages.where(results.c.chosen, is_open))
     searched = select(tasks.c.target).where(tasks.c.id == queries.c.search_id)
     searching = exists(searched.where(is_open))
-    answering = exists().where(conversations.c.query_id == queries.c.id, IS_UNANSWERED)
+    is_pending = exists().where(cells.c.query_id == queries.c.id, cells.c.status == Gap.PENDING)
     statement = select(
         queries.c.text,
         queries.c.question,
         func.coalesce(searched.scalar_subquery(), pages.where(results.c.rank == 1).scalar_subquery()),
         queries.c.turn,
-        (queries.c.covered | ~(reading | searching)) & ~answering,
+        (queries.c.covered | ~(reading | searching)) & ~is_pending,
     )
-    return (Progress(*row) for row in tx.stream(statement.where(queries.c.run_id == run_id)))
+    return (Reach(*row) for row in tx.stream(statement.where(queries.c.run_id == run_id)))

@@ -5,8 +5,7 @@ are at their stalest, and a join planned on those can scan one table for each ro
 `IS FALSE` keep the planner from making such a join out of an `EXISTS`.
 """
 
-import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -21,7 +20,7 @@ from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
 from nightcrawl_db.schema import HAS_TEXT, IS_LISTED, hits, queries, results, runs, sheet_rows, spelt_out, tasks, texts
 
-_FEW_PAGES = 1000
+FEW_PAGES = 1000
 _CANDIDATES = 300
 _TEXTS_AT_ONCE = 50
 
@@ -89,8 +88,8 @@ class Scope(Everything):
 
     def few_texts(self, tx: Transaction) -> set[int] | None:
         listed = select(tasks.c.text_id).where(HAS_TEXT, self.has_run(tasks.c.run_id), self.has_task())
-        rows = tx.rows(listed.order_by(*page_index.BY_RUN).limit(_FEW_PAGES + 1))
-        return {text_id for (text_id,) in rows} if len(rows) <= _FEW_PAGES else None
+        rows = tx.rows(listed.order_by(*page_index.BY_RUN).limit(FEW_PAGES + 1))
+        return {text_id for (text_id,) in rows} if len(rows) <= FEW_PAGES else None
 
 
 @dataclass(frozen=True)
@@ -109,21 +108,25 @@ class Listed(Everything):
         is_listed = exists().where(results.c.page_id == tasks.c.id, lists_it).is_(True)
         return and_(_IS_PAGE, _run_id == self.run_id, is_listed)
 
+
+@dataclass(frozen=True)
+class Few(Everything):
+    """At most `FEW_PAGES` readable pages of one run."""
+
+    run_id: int
+    text_ids: Mapping[int, int]  # by page
+
+    def has_run(self, run_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return run_id == self.run_id
+
+    def has_task(self) -> ColumnElement[bool]:
+        return (tasks.c.id + 0).in_(list(self.text_ids))
+
     def few_texts(self, tx: Transaction) -> set[int] | None:
-        page_id = select(results.c.page_id).where(results.c.query_id == queries.c.id).correlate(queries).limit(1)
-        text_id = select(tasks.c.text_id).where(tasks.c.id == page_id.scalar_subquery(), _IS_PAGE).scalar_subquery()
-        listed = select(text_id).select_from(queries).where(IS_LISTED, queries.c.run_id == self.run_id)
-        owners = [true()] if self.row is None else [queries.c.row == self.row, queries.c.row.is_(None)]
-        rows = tx.rows(union_all(*map(listed.where, owners)).limit(_FEW_PAGES + 1))
-        return {text_id for (text_id,) in rows if text_id} if len(rows) <= _FEW_PAGES else None
-
-    def row_values(self, tx: Transaction) -> list[str]:
-        is_own = and_(sheet_rows.c.run_id == self.run_id, sheet_rows.c.number == self.row)
-        values: list[str] = json.loads(tx.value(select(sheet_rows.c.cells).where(is_own)) or "[]")
-        return values
+        return set(self.text_ids.values())
 
 
-class Found(NamedTuple):
+class StoredPage(NamedTuple):
     url: str
     title: str | None
     text_id: int
@@ -139,14 +142,14 @@ class PageSearch:
         self.scores = Scores(index, sought, scope.few_texts(tx))
         self._seen: set[bytes] = set()
 
-    def best(self, allows: Callable[[str], bool]) -> Iterator[Found]:
+    def best(self, allows: Callable[[str], bool]) -> Iterator[StoredPage]:
         """The pages whose URL the caller `allows`, best first, each in its newest copy that matches."""
         most, are_all = _CANDIDATES, False
         while not are_all:
             candidates, are_all = self.scores.candidates(self._scope.has_text, most)
             for score, task_id in self._ranked(candidates, allows):
                 ((url, title, text_id, fetched_at, job, number),) = self._tx.rows(_FOUND, task_id=task_id)
-                yield Found(url, title, text_id, fetched_at, f"{job}@{number}", score)
+                yield StoredPage(url, title, text_id, fetched_at, f"{job}@{number}", score)
             most *= 8
 
     def _ranked(self, candidates: Collection[int], allows: Callable[[str], bool]) -> Iterator[tuple[float, int]]:

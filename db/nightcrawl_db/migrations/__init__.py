@@ -13,7 +13,7 @@ from nightcrawl_db.migrations import text_index, version_table
 from nightcrawl_db.queue.liveness import DEAD_AFTER, LockFiles, Presence
 from nightcrawl_db.schema import metadata
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Oldest first. Listed here so that opening an up-to-date database need not import Alembic."""
 
 # Only the columns that every format has.

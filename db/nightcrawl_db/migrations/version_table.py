@@ -28,10 +28,10 @@ def create(connection: Connection, revision: str) -> None:
 
 
 def take_over(connection: Connection) -> None:
-    """Format 0001 used the usual table everywhere. It stays, since it is what tells 1.0.0 that it is too old."""
+    """Format 0001 used the usual table everywhere."""
     if not inspect(connection).has_table(name(connection)) and _is_of_the_first_release(connection):
         create(connection, "0001")
-        connection.execute(text(f"UPDATE {_USUAL} SET version_num = '0002' WHERE version_num = '0001'"))
+        connection.execute(text(f"DROP TABLE {_USUAL}"))
 
 
 def _is_of_the_first_release(connection: Connection) -> bool:

@@ -1,4 +1,4 @@
-"""How to tell that a worker has died. `status` needs this without SQLAlchemy.
+"""How to tell that a worker has died.
 
 A worker writes a heartbeat, and holds a file lock for as long as it lives. The lock tells at once on its own
 machine; from another machine, and for a frozen process, only the heartbeat tells.
@@ -26,7 +26,7 @@ class Presence:
     run_id: int
     machine: str
     seen_at: float
-    limits: str
+    rates: str
 
 
 class LockFiles:

@@ -15,6 +15,10 @@ def key_of(lane: Lane, identity: str) -> bytes:
     return sha256(f"{lane} {identity}".encode()).digest()[:16]
 
 
+def turn_key(query_id: int, step: int) -> bytes:
+    return key_of(Lane.CHAT, f"{query_id} {step}")
+
+
 class TaskSpec(NamedTuple):
     """What a task is to get. Specs with one key are one task."""
 

@@ -23,7 +23,7 @@ def present(tx: Transaction) -> list[Presence]:
 
 
 def announce(tx: Transaction, presence: Presence) -> None:
-    if not tx.run(_BEAT, worker=presence.id, seen_at=presence.seen_at, limits=presence.limits):
+    if not tx.run(_BEAT, worker=presence.id, seen_at=presence.seen_at, rates=presence.rates):
         tx.run(insert(workers), **asdict(presence))
 
 

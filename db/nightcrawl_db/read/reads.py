@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from nightcrawl_db.content import findings, texts
+from nightcrawl_db.content import cells, claims, findings, rows, texts
+from nightcrawl_db.content.cells import Cell
+from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.read import archives
 from nightcrawl_db.runs import Run
-from nightcrawl_db.schema import calls, claims, conversations, hits, queries, sheet_rows, tasks
+from nightcrawl_db.schema import calls, hits, queries, tasks
 from nightcrawl_db.schema import texts as text_table
 
 _QUERIES_A_BATCH = 100
@@ -49,28 +51,6 @@ class Outcome(NamedTuple):
     content_type: str | None
 
 
-class Conclusion(NamedTuple):
-    """How a query's conversation with the model ended. The verdict is None until it has."""
-
-    verdict: str | None
-    answer: str | None
-    detail: str | None
-    value: str | None  # as text: 30, 1500.5, true, 2026-03-03
-    status: str | None
-    quote: str | None
-    url: str | None
-    reused_from: int | None
-
-
-class MadeClaim(NamedTuple):
-    step: int
-    claim: str
-    url: str
-    quote: str
-    rejection: str | None
-    fetched_at: float | None
-
-
 class Call(NamedTuple):
     lane: str
     target: str
@@ -90,12 +70,12 @@ class Batch:
     """Some queries, and all that they refer to but the page bodies."""
 
     queries: Sequence[StoredQuery]
-    cells: Mapping[int, tuple[str, ...]]  # by row number
+    rows: Mapping[int, rows.Values]  # by number
     results: Mapping[int, Sequence[Result]]  # by query
     outcomes: Mapping[int, Outcome]  # by task
     hits: Mapping[int, StoredHit]
-    conclusions: Mapping[int, Conclusion]  # by query
-    claims: Mapping[int, Sequence[MadeClaim]]  # by query
+    cells: Mapping[int, Cell]  # by query
+    claims: Mapping[int, Sequence[Claim]]  # by query
 
 
 OUTCOMES = select(*(tasks.c[name] for name in Outcome._fields))
@@ -108,25 +88,8 @@ _QUERIES = (
     .order_by(queries.c.id)
     .limit(_QUERIES_A_BATCH)
 )
-_INPUT_ROWS = (
-    select(sheet_rows.c.number, sheet_rows.c.cells)
-    .where(sheet_rows.c.run_id == bindparam("run_id"), sheet_rows.c.number > bindparam("after"))
-    .order_by(sheet_rows.c.number)
-    .limit(_QUERIES_A_BATCH)
-)
-_CELLS = select(sheet_rows.c.number, sheet_rows.c.cells).where(
-    sheet_rows.c.run_id == bindparam("run_id"), sheet_rows.c.number.in_(AMONG)
-)
 _OUTCOMES_BY_ID = OUTCOMES.where(tasks.c.id.in_(AMONG))
 _HITS = findings.HITS.where(hits.c.id.in_(AMONG))
-_CONCLUSIONS = select(conversations.c.query_id, *(conversations.c[name] for name in Conclusion._fields)).where(
-    conversations.c.query_id.in_(AMONG)
-)
-_CLAIMS = (
-    select(claims.c.query_id, *(claims.c[name] for name in MadeClaim._fields))
-    .where(claims.c.query_id.in_(AMONG))
-    .order_by(claims.c.query_id, claims.c.id)
-)
 _OPENINGS = select(text_table.c.id, func.substr(text_table.c.body, 1, _LONGEST_BATCHED_BODY + 1)).where(
     text_table.c.id.in_(AMONG)
 )
@@ -137,14 +100,6 @@ def batches(tx: Transaction, run_id: int) -> Iterator[Batch]:
     while some := [StoredQuery(*row) for row in tx.rows(_QUERIES, run_id=run_id, after=after)]:
         yield gather(tx, run_id, some)
         after = some[-1].id
-
-
-def input_rows(tx: Transaction, run_id: int) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """The number and cells of each row of the job's sheet."""
-    after = 0
-    while some := tx.rows(_INPUT_ROWS, run_id=run_id, after=after):
-        yield from ((number, tuple(json.loads(cells))) for number, cells in some)
-        after = some[-1].number
 
 
 def ledger(tx: Transaction, run: Run) -> Iterator[Call]:
@@ -158,20 +113,15 @@ def gather(tx: Transaction, run_id: int, some: Sequence[StoredQuery]) -> Batch:
     listed = [result for ranked in results.values() for result in ranked]
     task_ids = {result.page_id for result in listed} | {query.search_id for query in some if query.search_id}
     hit_ids = {result.hit_id for result in listed if result.hit_id}
-    numbers = {query.row for query in some if query.row is not None}
-    asked = [query.id for query in some if query.question]
-    conclusions = {query_id: Conclusion(*rest) for query_id, *rest in tx.among(_CONCLUSIONS, asked)}
-    made: defaultdict[int, list[MadeClaim]] = defaultdict(list)
-    for query_id, *rest in tx.among(_CLAIMS, conclusions):
-        made[query_id].append(MadeClaim(*rest))
+    searched = [query for query in some if query.text is not None]
     return Batch(
         queries=some,
-        cells={number: tuple(json.loads(cells)) for number, cells in tx.among(_CELLS, numbers, run_id=run_id)},
+        rows=rows.numbered(tx, run_id, [query.row for query in some]),
         results=results,
         outcomes={row[0]: Outcome(*row) for row in tx.among(_OUTCOMES_BY_ID, task_ids)},
         hits={row[0]: StoredHit(*row) for row in tx.among(_HITS, hit_ids)},
-        conclusions=conclusions,
-        claims=made,
+        cells=cells.by_id(tx, [query.id for query in searched]),
+        claims=claims.of_queries(tx, [query.id for query in searched if query.question]),
     )
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
-from nightcrawl_db.content.conversations import turn_key
+from nightcrawl_db.queue.tasks import turn_key
 from nightcrawl_db.content.findings import HITS, RESULTS, Result, StoredHit
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
 from nightcrawl_db.read.reads import CALL_TARGET, CALLS, OUTCOMES, Call, Outcome
-from nightcrawl_db.schema import calls, conversations, hits, queries, results, runs, spelt_out, tasks
+from nightcrawl_db.schema import calls, hits, queries, results, runs, spelt_out, tasks
 
 _QUERIES_A_BATCH = 100
 
@@ -95,8 +95,7 @@ def searches_for(tx: Transaction, run_id: int, sent: str) -> list[Call]:
     return _calls(tx, run_id, spelt_out(calls.c.lane, Lane.SEARCH), CALL_TARGET.in_([sent]))
 
 
-def model_calls(tx: Transaction, run_id: int, query_id: int) -> list[Call]:
-    steps = tx.value(select(conversations.c.steps).where(conversations.c.query_id == query_id))
+def model_calls(tx: Transaction, run_id: int, query_id: int, steps: int) -> list[Call]:
     keys = [turn_key(query_id, step) for step in range(1, steps + 1)]
     turns = tx.among(select(tasks.c.id).where(tasks.c.key.in_(AMONG), tasks.c.run_id == run_id), keys)
     return _calls(tx, run_id, calls.c.task_id.in_([turn.id for turn in turns]))

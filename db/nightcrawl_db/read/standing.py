@@ -1,34 +1,16 @@
-"""How runs stand. All but the counts of answers come from running totals, so a large run takes no longer."""
+"""How a run stands. All but the counts of cells come from running totals, so a large run takes no longer."""
 
 import json
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from typing import NamedTuple
 
-from nightcrawl_db.read.plain import Ask
+from sqlalchemy import bindparam, func, select
 
-
-class Summary(NamedTuple):
-    """The columns of a run that its status shows."""
-
-    id: int
-    job: str
-    number: int
-    path: str
-    trial: bool
-    rules: str
-    currency: str
-    started_at: float
-    active_at: float
-    state: str
-    reason: str | None
-    detail: str | None
-    deadline_at: float | None
-    queries: int
-    queries_covered: int
-    direct_urls: int
-    direct_urls_covered: int
-    invalid: int
-    intake_at: int | None
+from nightcrawl_db.content.cells import has_failed
+from nightcrawl_db.content.rows import last_number
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.runs import Run
+from nightcrawl_db.schema import cells, crawls, tallies
 
 
 class Totals(NamedTuple):
@@ -54,74 +36,48 @@ class CrawlTotals(NamedTuple):
     pages: int
 
 
-_RUNS = f"SELECT {', '.join(Summary._fields)} FROM runs"
-_TOTALS = f"SELECT {', '.join(Totals._fields)} FROM tallies WHERE run_id = :run_id ORDER BY provider"
-_CRAWLS = """
-    SELECT count(*), count(*) FILTER (WHERE is_cut_short), coalesce(sum(pages), 0) FROM crawls WHERE run_id = :run_id
-"""
-# The range of ids passes over the run's direct URLs, which may be a million and have no conversation.
-# A conversation that ended properly has no state. Format 0001 had none, and marked only the last turn.
-_FAILED_ANSWERS = """
-    SELECT count(*), min(query_id) FROM conversations
-    WHERE query_id >= (SELECT id FROM queries WHERE run_id = :run_id ORDER BY id LIMIT 1)
-    AND query_id <= (SELECT id FROM queries WHERE run_id = :run_id ORDER BY id DESC LIMIT 1)
-    AND run_id = :run_id AND verdict = 'unconfirmed'
-    AND (state IS NOT NULL OR (SELECT tasks.state FROM tasks WHERE tasks.id = conversations.turn_id) = 'unavailable')
-"""
+class Failed(NamedTuple):
+    """The questions that got no answer because the model or its server failed, and why the first did."""
+
+    questions: int = 0
+    reason: str | None = None
+    detail: str | None = None
 
 
-def summary(ask: Ask, run_id: int) -> Summary:
-    (row,) = ask(f"{_RUNS} WHERE id = :run_id", {"run_id": run_id})
-    return Summary(*row)
+_TOTALS = select(*tallies.c[Totals._fields]).where(tallies.c.run_id == bindparam("run_id")).order_by(tallies.c.provider)
+_CRAWLS = select(
+    func.count(), func.count().filter(crawls.c.is_cut_short), func.coalesce(func.sum(crawls.c.pages), 0)
+).where(crawls.c.run_id == bindparam("run_id"))
+_IN_RUN = cells.c.run_id == bindparam("run_id")
+_HAS_ROW = cells.c.row.is_not(None)
+_STATUSES = select(_HAS_ROW, cells.c.status, func.count()).where(_IN_RUN).group_by(_HAS_ROW, cells.c.status)
+_FAILED = select(func.count(), func.min(cells.c.query_id)).where(_IN_RUN, has_failed())
+_FAILURE = select(cells.c.reason, cells.c.detail).where(cells.c.query_id == bindparam("query_id"))
 
 
-def recent(ask: Ask, most: int) -> list[Summary]:
-    return [Summary(*row) for row in ask(f"{_RUNS} ORDER BY id DESC LIMIT :most", {"most": most})]
+def totals(tx: Transaction, run: Run) -> list[Totals]:
+    return [Totals(*row) for row in tx.rows(_TOTALS, run_id=run.id)]
 
 
-def named(ask: Ask, job: str, number: int | None) -> Summary | None:
-    """The job's run of that number, or its latest."""
-    numbered = "" if number is None else "AND number = :number"
-    rows = ask(f"{_RUNS} WHERE job = :job {numbered} ORDER BY number DESC LIMIT 1", {"job": job, "number": number})
-    return Summary(*rows[0]) if rows else None
+def crawled(tx: Transaction, run: Run) -> CrawlTotals:
+    if run.archived:
+        return CrawlTotals(*json.loads(run.archived)["crawls"])
+    return CrawlTotals(*tx.rows(_CRAWLS, run_id=run.id)[0])
 
 
-def latest_from(ask: Ask, path: str) -> Summary | None:
-    rows = ask(f"{_RUNS} WHERE path = :path ORDER BY id DESC LIMIT 1", {"path": path})
-    return Summary(*rows[0]) if rows else None
+def statuses(tx: Transaction, run: Run) -> Counter[str]:
+    """Of the sheet's cells. There are none for a run with neither rows nor a model."""
+    if run.archived:
+        return Counter(json.loads(run.archived)["statuses"])
+    rows = last_number(tx, run.id)
+    groups = tx.rows(_STATUSES, run_id=run.id) if rows or json.loads(run.rules).get("answer") else []
+    # The cells of no row are in the sheet only when no other is, and then they stand in every row.
+    of_rows = Counter({status: count for has_row, status, count in groups if has_row})
+    return of_rows or Counter({status: count * (rows or 1) for _, status, count in groups})
 
 
-def totals(ask: Ask, run_id: int) -> list[Totals]:
-    return [Totals(*row) for row in ask(_TOTALS, {"run_id": run_id})]
-
-
-def archived(ask: Ask, run_id: int) -> dict[str, Any]:
-    """The totals of the rows that `prune` has removed. Empty until it has."""
-    ((stored,),) = ask("SELECT archived FROM runs WHERE id = :run_id", {"run_id": run_id})
-    return dict(json.loads(stored or "{}"))
-
-
-def crawls(ask: Ask, run_id: int) -> CrawlTotals:
-    if kept := archived(ask, run_id):
-        return CrawlTotals(*kept["crawls"])
-    return CrawlTotals(*ask(_CRAWLS, {"run_id": run_id})[0])
-
-
-def failed_answers(ask: Ask, run_id: int) -> tuple[int, str | None]:
-    """How many questions got no answer because the model or its server failed, and why the first did."""
-    if kept := archived(ask, run_id):
-        count, why = kept["failed_answers"]
-        return count, why
-    ((count, first),) = ask(_FAILED_ANSWERS, {"run_id": run_id})
-    if not count:
-        return 0, None
-    return count, ask("SELECT detail FROM conversations WHERE query_id = :first", {"first": first})[0][0]
-
-
-def service(ask: Ask) -> str | None:
-    """`real` or `sandbox`, once a run has decided it."""
-    return next((value for (value,) in ask("SELECT value FROM facts WHERE name = 'service'", {})), None)
-
-
-def workers(ask: Ask, run_id: int) -> Sequence[Sequence[Any]]:
-    return ask("SELECT id, run_id, machine, seen_at, rate_limits FROM workers WHERE run_id = :id", {"id": run_id})
+def failed_answers(tx: Transaction, run: Run) -> Failed:
+    if run.archived:
+        return Failed(*json.loads(run.archived)["failed_answers"])
+    ((count, first),) = tx.rows(_FAILED, run_id=run.id)
+    return Failed(count, *tx.rows(_FAILURE, query_id=first)[0]) if count else Failed()

@@ -29,7 +29,7 @@ class QueryOrder:
         """From this turn on, queries were reached more lately than some query that needs a search."""
         if previous is None or previous.state is RunState.FINISHED:
             return
-        for text, question, target, turn, reached in findings.progress(tx, previous.id):
+        for text, question, target, turn, reached in findings.reach(tx, previous.id):
             number = previous.number if reached else turn >> _PLACE_BITS
             subject = _subject(text, question, target)
             self._last_reached[subject] = min(number, self._last_reached.get(subject, number))

@@ -1,0 +1,117 @@
+"""The rows of a run's sheet, and the pages that each row's crawls, URLs and searches have listed."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, bindparam, exists, func, select
+
+from nightcrawl_db.engine.transaction import AMONG, Transaction
+from nightcrawl_db.enums import TaskState
+from nightcrawl_db.queue.tasks import OPEN
+from nightcrawl_db.schema import IS_LISTED, cells, queries, results, sheet_rows, tasks
+
+Values = tuple[str, ...]
+"""A row as it was typed."""
+
+_ROWS_AT_ONCE = 500
+
+
+class ListedPage(NamedTuple):
+    """A page of `urls` or `crawl`."""
+
+    id: int
+    url: str
+    title: str | None
+    text_id: int | None
+    reason: str | None
+    is_start: bool
+
+
+_ROWS = select(sheet_rows.c.number, sheet_rows.c.cells).where(sheet_rows.c.run_id == bindparam("run_id"))
+_AFTER = _ROWS.where(sheet_rows.c.number > bindparam("after")).order_by(sheet_rows.c.number).limit(_ROWS_AT_ONCE)
+_NUMBERED = _ROWS.where(sheet_rows.c.number.in_(AMONG))
+
+# Scalar subqueries, since PostgreSQL would plan a join of these tables on stale statistics.
+_PAGE_ID = select(results.c.page_id).where(results.c.query_id == queries.c.id).correlate(queries).limit(1)
+_IS_START = queries.c.found_on.is_(None)
+_LISTERS = select(queries.c.row, _IS_START).where(queries.c.id.in_(AMONG), IS_LISTED)
+_FINDERS = select(results.c.query_id).where(results.c.page_id == bindparam("page_id"))
+_IS_FOUND = exists().where(
+    results.c.query_id == cells.c.query_id, results.c.page_id == bindparam("page_id"), ~results.c.filtered
+)
+_FOUND_BY_ROW = select(cells.c.query_id).where(
+    cells.c.run_id == bindparam("run_id"), cells.c.row == bindparam("row"), _IS_FOUND.is_(True)
+)
+_ROW_OF_FINDER = select(queries.c.row).where(queries.c.id == results.c.query_id).scalar_subquery()
+_FOUND_BY_ANY_ROW = _FINDERS.where(~results.c.filtered, _ROW_OF_FINDER.is_not(None)).limit(1)
+_PAGES = select(*tasks.c["id", "target", "title", "text_id", "reason"]).where(tasks.c.id.in_(AMONG))
+
+
+def add(tx: Transaction, run_id: int, rows: Mapping[int, Values]) -> None:
+    tx.insert(sheet_rows, [{"number": number, "cells": _encode(row)} for number, row in rows.items()], run_id=run_id)
+
+
+def change(tx: Transaction, run_id: int, rows: Mapping[int, Values]) -> None:
+    tx.update(sheet_rows, [{"run_id": run_id, "number": n, "cells": _encode(row)} for n, row in rows.items()])
+
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def last_number(tx: Transaction, run_id: int) -> int:
+    return tx.value(select(func.max(sheet_rows.c.number)).where(sheet_rows.c.run_id == run_id)) or 0
+
+
+def of_run(tx: Transaction, run_id: int) -> Iterator[tuple[int, Values]]:
+    after = 0
+    while some := tx.rows(_AFTER, run_id=run_id, after=after):
+        yield from ((number, tuple(json.loads(row))) for number, row in some)
+        after = some[-1].number
+
+
+def numbered(tx: Transaction, run_id: int, numbers: Collection[int | None]) -> dict[int, Values]:
+    found = tx.among(_NUMBERED, {number for number in numbers if number}, run_id=run_id)
+    return {number: tuple(json.loads(row)) for number, row in found}
+
+
+def _listed(run_id: int, row: int | None, states: Collection[TaskState], *, of_any_row: bool) -> Select[Any, Any]:
+    page_id = _PAGE_ID.scalar_subquery()
+    state = select(tasks.c.state).where(tasks.c.id == page_id).scalar_subquery()
+    found = select(page_id, _IS_START).select_from(queries).where(IS_LISTED, queries.c.run_id == run_id)
+    found = found.where(state.in_(sorted(state.value for state in states)))
+    return found if of_any_row else found.where(queries.c.row == row)
+
+
+def last_open_page(tx: Transaction, run_id: int, row: int | None, *, of_any_row: bool = False) -> int | None:
+    """One that is still to come, of the row's own `urls` and `crawl`. The row None has the pages of no row."""
+    statement = _listed(run_id, row, OPEN, of_any_row=of_any_row).order_by(queries.c.id.desc()).limit(1)
+    page_id: int | None = tx.value(statement)
+    return page_id
+
+
+def pages(
+    tx: Transaction, run_id: int, row: int | None, state: TaskState, most: int | None, *, of_any_row: bool = False
+) -> list[ListedPage]:
+    """Those in this state, in the order in which they were found."""
+    statement = _listed(run_id, row, [state], of_any_row=of_any_row).order_by(queries.c.id).limit(most)
+    starts = {page_id: is_start for page_id, is_start in tx.rows(statement)}
+    found = {row.id: ListedPage._make([*row, starts[row.id]]) for row in tx.among(_PAGES, starts)}
+    return [found[page_id] for page_id in starts]
+
+
+def listers(tx: Transaction, page_id: int) -> dict[int | None, bool]:
+    """The rows whose `urls` or `crawl` have this page, and whether it is one of their starts."""
+    found: dict[int | None, bool] = {}
+    for row, is_start in tx.among(_LISTERS, [query_id for (query_id,) in tx.rows(_FINDERS, page_id=page_id)]):
+        found[row] = found.get(row, False) or is_start
+    return found
+
+
+def is_found_by(tx: Transaction, run_id: int, row: int, page_id: int) -> bool:
+    """Whether one of the row's searches, or the model in one of its cells, has come to this page."""
+    return tx.value(_FOUND_BY_ROW, run_id=run_id, row=row, page_id=page_id) is not None
+
+
+def is_found_by_a_row(tx: Transaction, page_id: int) -> bool:
+    return tx.value(_FOUND_BY_ANY_ROW, page_id=page_id) is not None

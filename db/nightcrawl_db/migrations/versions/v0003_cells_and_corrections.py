@@ -1,0 +1,82 @@
+"""Stored cells, row keys, corrections, and what is known of the reader of each page."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from nightcrawl_db.migrations.old_cells import store_cells
+from nightcrawl_db.migrations.old_rows import complete_rows
+
+revision = "0003"
+down_revision = "0002"
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.add_column("runs", sa.Column("told", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("tasks", sa.Column("reader_version", sa.Integer(), nullable=False, server_default="1"))
+    op.add_column("tasks", sa.Column("body_sha256", sa.LargeBinary()))
+    op.add_column("tasks", sa.Column("is_private", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("queries", sa.Column("found_as", sa.Text()))
+    # An older release that opened the database just before now fails as it announces its worker, before any call.
+    op.execute("ALTER TABLE workers RENAME COLUMN rate_limits TO rates")
+    op.execute("UPDATE runs SET told = delivered")
+    _create_cells()
+    _create_corrections()
+    store_cells(op.get_bind())
+    op.drop_table("conversations")
+    complete_rows(op.get_bind())
+
+
+def _create_cells() -> None:
+    op.create_table(
+        "cells",
+        _reference("query_id", "queries"),
+        _reference("run_id", "runs"),
+        sa.Column("row", sa.Integer()),
+        *_texts("row_key"),
+        *_texts("label", "status", nullable=False),
+        *_texts("value", "quote", "url"),
+        *_texts("passages", nullable=False),
+        *_texts("answer", "second_value", "reason", "detail"),
+        sa.Column("reused_from", ID),
+        sa.Column("subject", sa.LargeBinary()),
+        *_texts("basis", "stage"),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("waiting_on", ID),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        _reference("turn_id", "tasks", nullable=True),
+        *_texts("state"),
+        sa.PrimaryKeyConstraint("query_id", name="cells_pk"),
+    )
+    op.create_index("cells_by_row", "cells", ["run_id", "row"])
+    for name, columns, present in (
+        ("cells_unsettled", ["run_id", "waiting_on", "stage", "turn_id"], "stage"),
+        ("cells_by_subject", ["subject", "run_id"], "subject"),
+        ("cells_by_turn", ["turn_id"], "turn_id"),
+    ):
+        where = sa.text(f"{present} IS NOT NULL")
+        op.create_index(name, "cells", columns, sqlite_where=where, postgresql_where=where)
+
+
+def _create_corrections() -> None:
+    op.create_table(
+        "corrections",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        *_texts("job", nullable=False),
+        *_texts("row_key"),
+        *_texts("label", nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        *_texts("value", "note", "seen_value", "seen_quote"),
+        sa.PrimaryKeyConstraint("id", name="corrections_pk"),
+    )
+    op.create_index("corrections_by_job", "corrections", ["job"])
+
+
+def _texts(*names: str, nullable: bool = True) -> list[sa.Column[str]]:
+    return [sa.Column(name, sa.Text(), nullable=nullable) for name in names]
+
+
+def _reference(name: str, table: str, *, nullable: bool = False) -> sa.Column[int]:
+    reference = sa.ForeignKey(f"{table}.id", name=f"cells_{name}_fk")
+    return sa.Column(name, ID, reference, autoincrement=False, nullable=nullable)
