@@ -32,6 +32,16 @@ def test_a_crawl_counts_max_pages_at_worst_and_is_free_like_its_library_searches
     assert (made.searches, made.library_searches, made.cost.worst) == (0, 3, 0)
 
 
+def test_a_trial_is_priced_by_whole_rows_and_a_library_query_counts_for_each_row():
+    rows = [{"site": f"https://a.example/{n}?pwd=hunter2"} for n in range(5)]
+    job = load_job(
+        {"name": "job", "rows": rows, "urls": "{site}", "queries": ["a", "b"], "search": {"provider": "library"}}
+    )
+    whole, trial = (plan.make_plan(job, load_settings(Where()), Flags(first=first)) for first in (None, 3))
+    assert [(made.library_searches, made.fetches) for made in (whole, trial)] == [(10, 5), (4, 2)]
+    assert (trial.cost.usual, trial.examples[-1]) == (Decimal("0.0015"), "https://a.example/0?pwd=***")
+
+
 def test_pdfs_that_fetch_cannot_read_are_told_of_with_the_key_that_reads_them():
     urls = ["https://a.example/a.PDF?v=1", "https://a.example/?file=b.pdf"]
     (warning,) = planned(plan.start_warnings, urls=urls)

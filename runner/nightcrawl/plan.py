@@ -17,6 +17,7 @@ from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from nightcrawl.scheduler.work.limits import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
+from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.text.urls import parse_url
 
 _FETCHES_THAT_NEED_A_CAP = 100_000
@@ -83,7 +84,7 @@ class _Count:
             return
         shown = self._add_search(query, query.search) if query.search else self._add_address(query)
         if len(self.examples) < _SHOWN:
-            self.examples.append(shown)
+            self.examples.append(hide_passwords(shown))
 
     def _add_fault(self, fault: str) -> None:
         self.invalid += 1
@@ -205,7 +206,7 @@ class _Count:
 def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
     now, count = datetime.now(UTC), _Count(job, settings)
     deadline = _deadline(job, flags, now)
-    for query in islice(job.expand(now), flags.first):
+    for query in _to_run(job, flags).expand(now):
         count.add(query)
     usual, warnings = to_amount(count.usual_cost), list(count.warnings())
     if settings.daily_cost is not None and settings.daily_cost < usual:
@@ -232,11 +233,11 @@ def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
 
 def start_warnings(job: Job, settings: Settings, flags: Flags) -> tuple[str, ...]:
     """What to say before a new run. It looks only at the start of a large job, so that the first call need not wait."""
-    now, count, size = datetime.now(UTC), _Count(job, settings), min(job.size, flags.first or job.size)
+    now, count, job = datetime.now(UTC), _Count(job, settings), _to_run(job, flags)
     _deadline(job, flags, now)
-    for query in islice(job.expand(now), min(size, _CHECKED_BEFORE_A_RUN)):
+    for query in islice(job.expand(now), _CHECKED_BEFORE_A_RUN):
         count.add(query)
-    return tuple(count.warnings(is_whole=size <= _CHECKED_BEFORE_A_RUN))
+    return tuple(count.warnings(is_whole=job.size <= _CHECKED_BEFORE_A_RUN))
 
 
 def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
@@ -244,11 +245,15 @@ def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
     count = _Count(job, settings)
     if count.is_free:
         return False
-    for number, query in enumerate(islice(job.expand(datetime.now(UTC)), flags.first)):
+    for number, query in enumerate(_to_run(job, flags).expand(datetime.now(UTC))):
         count.add(query)
         if number % 1000 == 0 and count.needs_cap:
             break
     return count.needs_cap
+
+
+def _to_run(job: Job, flags: Flags) -> Job:
+    return job.trial(flags.first) if flags.first else job
 
 
 def _deadline(job: Job, flags: Flags, now: datetime) -> datetime | None:

@@ -15,9 +15,9 @@ import pytest
 from nightcrawl.cli import asking, printing
 from nightcrawl.errors import OutputError
 from nightcrawl.output import hints
-from nightcrawl.output.printable import hide_passwords
 from nightcrawl.sandbox import KEY, page, prose
 from nightcrawl.settings import Where
+from nightcrawl.text.passwords import hide_passwords
 from stage import plain_fetch, sites
 
 pytestmark = pytest.mark.on("sqlite")

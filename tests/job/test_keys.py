@@ -54,22 +54,20 @@ def test_a_fault_names_its_key_and_line(faults, text, line, clue):
 
 
 def test_a_question_keeps_its_type_and_the_layout_lists_it(load):
-    days = {"id": "v", "query": "{v} days", "question": "How long, {v}?", "type": "Number", "choices": []}
+    days = {"id": "days", "query": "{v} days", "question": "How long, {v}?", "type": "Number", "choices": []}
     law = {"query": "{v} law", "question": "Which?", "choices": ["Irish", "no"]}
     job = load(rows=[{"v": "a"}], queries=["once", days, law], urls="{v}.example")
     types = [ValueType(ValueKind.NUMBER), ValueType(ValueKind.CHOICE, ("Irish", "no"))]
     assert [query.value_type for query in job.expand(STARTED)] == [None, *types, None]
     assert [ValueType.from_json(each.to_json()) for each in types] == types
     assert Layout.from_json(job.layout).queries == (
-        SheetQuery("v", "{v} days", "How long, {v}?", types[0]),
+        SheetQuery("days", "{v} days", "How long, {v}?", types[0]),
         SheetQuery("3", "{v} law", "Which?", types[1]),
     )
 
 
-def test_the_layout_of_a_job_without_rows_and_that_of_an_old_run_are_read(load):
+def test_the_layout_of_a_job_without_rows_has_its_queries(load):
     assert Layout.from_json(load(queries="a").layout) == Layout(queries=(SheetQuery("1", "a"),))
-    old = Layout.from_json('{"columns": ["v"], "templates": [["1", "{v} a"], ["url1", "{v}"]]}')
-    assert (old.columns, old.queries) == (("v",), (SheetQuery("1", "{v} a"),))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightcrawl.text.urls import Address, UnusableUrl, parse_url, registrable_domain, twins, without_password
+from nightcrawl.text.passwords import hide_logins
+from nightcrawl.text.urls import Address, UnusableUrl, parse_url, registrable_domain, twins
 
 
 @pytest.mark.parametrize(
@@ -123,11 +124,11 @@ def test_normalising_twice_changes_nothing_and_the_fast_path_agrees(start, piece
     "user", ["ann:hunter2", "ann:hun@ter2", "ann:hun/te#r2", "hunter2", ":hunter2", "a@b.example:hunter2"]
 )
 def test_a_user_and_password_are_hidden_wherever_the_url_stands(user):
-    assert without_password(f"see https://{user}@a.example/x now") == "see https://***@a.example/x now"
+    assert hide_logins(f"see https://{user}@a.example/x now") == "see https://***@a.example/x now"
 
 
 @pytest.mark.parametrize(
     "text", ["https://a.example/@ann", "http://a.example:81/?to=b@c.example", "mailto:b@c.example"]
 )
 def test_an_at_sign_that_follows_no_password_stays(text):
-    assert without_password(text, is_address=True) == text
+    assert hide_logins(text, is_address=True) == text

@@ -9,9 +9,9 @@ from nightcrawl.output.changes.news import Diff
 from nightcrawl.output.delivery import Delivered, write_outputs
 from nightcrawl.output.hints import command_line, resume_line
 from nightcrawl.output.notify import Notifier
-from nightcrawl.output.printable import hide_passwords
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where, read_variables
+from nightcrawl.text.passwords import hide_passwords
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.runs import Run

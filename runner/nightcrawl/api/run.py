@@ -22,7 +22,7 @@ from nightcrawl.output.delivery import Delivered, output_paths
 from nightcrawl.output.files import check_writable
 from nightcrawl.output.hints import resume_line
 from nightcrawl.output.notify import Notifier
-from nightcrawl.output.printable import hide_passwords, printable
+from nightcrawl.output.printable import printable
 from nightcrawl.output.status import Status
 from nightcrawl.plan import needs_cap, start_warnings
 from nightcrawl.providers import Hit
@@ -39,6 +39,7 @@ from nightcrawl.scheduler.work.local_search import search_locally
 from nightcrawl.scheduler.work.start import Begun, Decision, StartMode
 from nightcrawl.scheduler.worker import OtherWork, Worker
 from nightcrawl.settings import Settings, Where, load_settings
+from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.text.urls import load_suffix_list
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction

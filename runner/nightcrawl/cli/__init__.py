@@ -13,7 +13,8 @@ from nightcrawl.cli import jobs, maintenance, options, reading, running
 from nightcrawl.cli.exits import Exit
 from nightcrawl.cli.printing import complain, notice, prepare_streams
 from nightcrawl.errors import NightcrawlError, UsageError
-from nightcrawl.output.printable import hide_passwords, printable
+from nightcrawl.output.printable import printable
+from nightcrawl.text.passwords import hide_passwords
 
 _COMMANDS = [
     jobs.init,

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, BinaryIO, TextIO
 import click
 
 from nightcrawl.errors import OutputError
-from nightcrawl.output.printable import hide_passwords, json_text, printable
+from nightcrawl.output.printable import json_text, printable
+from nightcrawl.text.passwords import hide_passwords
 
 if TYPE_CHECKING:
     from nightcrawl.settings import Where

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, repeat
+from math import ceil
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
+from nightcrawl.catalog import LIBRARY
 from nightcrawl.job.crawl import Crawl
-from nightcrawl.job.faults import shown
+from nightcrawl.job.faults import masked, shown
 from nightcrawl.job.query import Query, ValueType
 from nightcrawl.job.read.search import SearchCheck, SearchKeys, check_search
 from nightcrawl.job.sheets.sheet import Sheet
@@ -19,9 +21,10 @@ from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
-from nightcrawl.text.urls import without_password
+from nightcrawl.text.passwords import hide_logins
 
 _HOST_PLACE = re.compile(r"(?i)(?:https?://(?:www\.)?)?\0(?:[/?#\0]|$)")
+_BEFORE_A_HOST = re.compile(r"://[^/\s]*$")
 _SITE_OPERATOR = re.compile(r"(?:^|\s)-?site:$")
 # Excel's and Google's errors, as in #N/A or #DIV/0!, and LibreOffice's.
 _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD|ERROR)!|Err:5[0-9]{2}")
@@ -32,8 +35,9 @@ _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD
 class _Row:
     number: int | None
     cells: tuple[str, ...]
+    """As they are stored, without passwords."""
     values: Mapping[str, str]
-    """The cells that templates name, by column key. An empty one shows as its placeholder."""
+    """The cells that templates name, by column key, as a URL needs them. An empty one shows as its placeholder."""
     flaws: Mapping[str, str]
     """Why a column's cell cannot be used."""
     links: Mapping[str, str] | None
@@ -46,7 +50,7 @@ class _Row:
             raise ValueError(flaw)
 
     def blame(self, error: ValueError) -> str:
-        return f"{self.sheet} line {self.line}: {error}" if self.sheet else f"row {self.number}: {error}"
+        return masked(f"{self.sheet} line {self.line}: {error}" if self.sheet else f"row {self.number}: {error}")
 
 
 _NO_ROW = _Row(None, (), {}, {}, None, "", 0)
@@ -78,13 +82,14 @@ class QueryTemplate:
 
         def fill(row: _Row) -> Query:
             query = Query(self.label, row.number, row.cells, pages=self.keys.pages, value_type=self.value_type)
-            query.text = self.text.fill(row.values)
-            query.question = self.question.fill(row.values) if self.question else None
+            query.text = masked(self.text.fill(row.values))
+            query.question = masked(self.question.fill(row.values)) if self.question else None
             try:
                 row.check(columns)
                 if sites:
                     cells = {**row.values, **(row.links or {})}
-                    query.text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
+                    text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
+                    query.text = masked(text)
                 search_for = fixed or self.keys.resolve(started, row.values, row.links)
                 search = search_for(query.text, question=query.question)
                 check_search(search, check)
@@ -139,7 +144,7 @@ class UrlTemplate:
             if self.crawl:
                 query.crawl = self.crawl.fill(row.values)
         except ValueError as error:
-            url = without_password(self.text.fill(row.values), is_address=True)
+            url = masked(self.text.fill(row.values), is_address=True)
             crawl = Crawl() if self.crawl else None
             return Query(self.label, row.number, row.cells, url, crawl=crawl, invalid=row.blame(error))
         return query
@@ -170,12 +175,67 @@ class Work:
         return [part for template in self.templates for part in template.templates]
 
     @property
+    def columns(self) -> set[str]:
+        """The keys of those that the job names."""
+        return {key for template in self.uses for key in template.keys}
+
+    @property
+    def has_pages_of_rows(self) -> bool:
+        return bool(self.crawl_templates or self.url_templates)
+
+    @property
     def address_columns(self) -> set[str]:
         """The columns whose cells are used as addresses or sites."""
         columns = {url.address_column for url in self.crawl_templates + self.url_templates}
         for query in self.query_templates:
             columns.update(query.site_columns, query.keys.site_columns)
         return columns
+
+    @property
+    def login_columns(self) -> set[str]:
+        """Those in which a cell such as ann:secret@a.example is an address with a password."""
+        columns = self.address_columns
+        for text in self.uses:
+            places = zip(text.literals, text.keys, strict=False)
+            columns.update(key for before, key in places if _BEFORE_A_HOST.search(before))
+        for url in self.crawl_templates + self.url_templates:
+            if url.text.keys and not re.search("[/?]", url.text.literals[0]):
+                columns.add(url.text.keys[0])
+        return columns
+
+    def stored_cells(self, sheet: Sheet) -> list[Iterator[str]]:
+        """Each column's cells as `expand` gives them."""
+        logins, columns = self.login_columns, zip(sheet.columns, sheet.cells, strict=True)
+        return [map(masked, cells, repeat(column_key(name) in logins)) for name, cells in columns]
+
+    def as_texts(self) -> Iterator[str]:
+        """All that it asks for."""
+        shape = repr((len(self.queries), len(self.urls), self.crawls, self.templates))
+        return chain([shape], self._typed_queries_as_texts(), chain.from_iterable(self.urls))
+
+    def _typed_queries_as_texts(self) -> Iterator[str]:
+        last = None
+        for label, text, question, keys, value_type in self.queries:
+            if keys is not last:
+                last, described = keys, repr(keys)
+            yield f"{label}\0{text}\0{question!r}\0{described}\0{value_type}"
+
+    def trial(self, count: int, rows: int) -> tuple[Self, int]:
+        """The work for `count` queries, or for as many addresses if there are none, and how many rows it takes.
+
+        Whole rows come first, unless they have no queries and the job has. What names no column makes up any shortfall.
+        """
+        before_rows = 0 if self.query_templates else min(count, len(self.queries))
+        per_row = len(self.query_templates or self.templates) or 1
+        rows = min(rows, max(1, ceil((count - before_rows) / per_row)))
+        left = max(before_rows, count - rows * per_row)
+        queries = self.queries.first(left)
+        left -= len(queries)
+        tried = chain((entry[3] for entry in queries), (template.keys for template in self.query_templates if rows))
+        if any(keys.provider == LIBRARY for keys in tried):
+            return replace(self, queries=queries), rows
+        crawls = self.crawls[:left]
+        return replace(self, queries=queries, crawls=crawls, urls=self.urls.first(left - len(crawls))), rows
 
     def size(self, rows: int) -> int:
         return len(self.queries) + len(self.crawls) + len(self.urls) + rows * len(self.templates)
@@ -213,21 +273,16 @@ class Work:
         return islice((fill(row) for row in self._rows(sheet, first_row) for fill in fillers), first_filler, None)
 
     def _rows(self, sheet: Sheet, start: int) -> Iterator[_Row]:
-        wanted, addresses = {key for template in self.uses for key in template.keys}, self.address_columns
-        for url in self.crawl_templates + self.url_templates:
-            # A cell in the path or the query cannot start with a user and password.
-            if url.text.keys and not re.search("[/?]", url.text.literals[0].partition("://")[2]):
-                addresses.add(url.text.keys[0])
-        keys = list(map(column_key, sheet.columns))
+        wanted, logins, keys = self.columns, self.login_columns, list(map(column_key, sheet.columns))
         places = {key: place for place, key in enumerate(keys) if key in wanted}
-        file = Path(sheet.name).name
+        are_addresses, file = [key in logins for key in keys], Path(sheet.name).name
         for number, (line, cells, surplus) in enumerate(sheet.from_row(start), start + 1):
-            if "@" in "".join(cells):
-                pairs = zip(keys, cells, strict=True)
-                cells = tuple(without_password(cell, is_address=key in addresses) for key, cell in pairs)
+            stored, whole = cells, "".join(cells)
+            if "@" in whole or "=" in whole:
+                stored = tuple(map(masked, cells, are_addresses))
             values, flaws = {}, {}
             for key, place in places.items():
-                value = values[key] = one_line(cells[place])
+                value = values[key] = one_line(hide_logins(cells[place], is_address=are_addresses[place]))
                 if surplus:
                     cause = f"the row has more cells than the header, ending in {shown(surplus[-1])}"
                     flaws[key] = f"{cause}. Put quotes around a cell that holds the delimiter."
@@ -237,5 +292,5 @@ class Work:
                     flaws[key] = f"the cell under {shown(column)} {state}. Fill it in, or remove the row."
                     values[key] = value or f"{{{column}}}"
             if links := sheet.links.get(line):
-                links = {key: without_password(link) for key, link in links.items()}
-            yield _Row(number, cells, values, flaws, links, file, line)
+                links = {key: hide_logins(link) for key, link in links.items()}
+            yield _Row(number, stored, values, flaws, links, file, line)

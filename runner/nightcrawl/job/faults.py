@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from nightcrawl.errors import JobError
 from nightcrawl.job import limits
-from nightcrawl.text.urls import without_password
+from nightcrawl.text.passwords import hide_logins, hide_passwords
 
 _MOST_LISTED = 200
 
@@ -30,7 +30,7 @@ class _Notes:
         if len(self._listed) >= _MOST_LISTED:
             self._unlisted += 1
             return
-        self._listed[" ".join(f"{place}: {without_password(message)}".splitlines())] = (in_sheet, line or 0)
+        self._listed[" ".join(f"{place}: {masked(message)}".splitlines())] = (in_sheet, line or 0)
 
     def lines(self, file: str) -> list[str]:
         more = [f"{file}: {self._unlisted:,} more {self._noun} are not listed."] if self._unlisted else []
@@ -86,9 +86,14 @@ class Faults:
         return self.error()
 
 
+def masked(text: str, is_address: bool = False) -> str:
+    """The user's text as it may be stored and shown."""
+    return hide_passwords(hide_logins(text, is_address=is_address)) if "@" in text or "=" in text else text
+
+
 def shown(text: str) -> str:
     """The user's text, quoted and short enough for a one-line message."""
-    text = " ".join(without_password(text, is_address=True)[:200].split())
+    text = " ".join(masked(text, is_address=True)[:200].split())
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 

@@ -1,10 +1,13 @@
 """A job that has been read and checked."""
 
+import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from nightcrawl.job.query import Query
 from nightcrawl.job.rules import Rules
@@ -23,7 +26,7 @@ class JobText:
     """What messages call it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
     name: str
     is_named: bool
@@ -35,8 +38,6 @@ class Job:
     providers: frozenset[tuple[str, str]]
     """Each kind of call that the job may make, with its provider. The settings choose the one for ("chat", "model")."""
     warnings: tuple[str, ...]
-    fingerprint: str
-    """Equal for two jobs exactly when they ask for the same work."""
     deadline_place: str
     """`FILE:LINE`. Whether the deadline is past matters only once it is known that no flag replaces it."""
     _work: "Work" = field(repr=False, compare=False)
@@ -46,6 +47,19 @@ class Job:
     def size(self) -> int:
         """How many items `expand` gives."""
         return self._work.size(len(self._sheet))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Jobs that have the same one ask for the same work. It leaves out the rules, and may change with a release."""
+        digest, texts = hashlib.sha256(), chain(self._work.as_texts(), self._sheet.as_texts())
+        while batch := list(islice(texts, 1000)):
+            digest.update("\0".join([*batch, ""]).encode())
+        return digest.hexdigest()[:32]
+
+    def trial(self, count: int) -> Self:
+        """The part of the job that `--first` tries. It has the layout and the rules of the whole."""
+        work, rows = self._work.trial(count, len(self._sheet))
+        return replace(self, _work=work, _sheet=self._sheet.first(rows))
 
     def expand(self, started: datetime, skip: int = 0) -> Iterator[Query]:
         """The queries, the crawls and then the URLs, for a run that began at `started`.

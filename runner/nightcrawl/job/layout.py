@@ -1,13 +1,16 @@
 """What a run keeps of its job's shape, to make the sheet and the report without the job file."""
 
 import json
-import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from nightcrawl.job.faults import shown
 from nightcrawl.job.query import ValueKind, ValueType
-from nightcrawl.job.values.text import column_key
+from nightcrawl.job.values.text import column_key, one_line
+
+KEY_SEPARATOR = " / "
+LONGEST_NAME = 80
 
 _TEXT = ValueType()
 _SUFFIXES = ("", "_status", "_quote", "_url")
@@ -35,36 +38,42 @@ class Layout:
     templates: tuple[tuple[str, str], ...] = ()
     """The label and text of each query, crawl and URL that is made once for every row."""
     queries: tuple[SheetQuery, ...] = ()
-    """Those that are made for every row. If none is, those that run once, up to `limits.SHEET_QUERIES`.
+    """Those that are made for every row. If none is, those that run once, up to `limits.SHEET_QUERIES`."""
+    key: tuple[int, ...] = ()
+    """The places of the columns that name a row from run to run."""
+    name: int | None = None
+    """The place of the column that a reader knows a row by."""
 
-    A run of 1.0.0 did not store the second kind.
-    """
+    def key_of(self, cells: Sequence[str]) -> str:
+        """Without `rows.key`, two rows have the same one if they agree in every column that the job names."""
+        return KEY_SEPARATOR.join(one_line(cells[place]) for place in self.key)
 
-    def collision(self) -> tuple[str, str] | None:
-        """The id that would give the sheet two columns of one name, and a message that says so."""
+    def name_of(self, cells: Sequence[str]) -> str:
+        """If the row has none, its first cell that is not blank stands in."""
+        name = "" if self.name is None else cells[self.name]
+        return one_line(name or next(filter(None, cells), ""))[:LONGEST_NAME]
+
+    def clashes(self) -> Iterator[tuple[str, str]]:
+        """Each id that would give the table `sheet` two columns of one name, and the other column in words."""
         taken = {column_key(column): f"the input's column {shown(column)}" for column in self.columns}
-        for query in self.queries:
-            for header in query.headers:
-                if other := taken.get(column_key(header)):
-                    cause = f"the id {shown(query.id)} gives the sheet a column with the same name as {other}"
-                    return query.id, f"{cause}. Give the query another id."
-                taken[column_key(header)] = f"one of the query {shown(query.id)}"
-        return None
+        for query in {query.id: query for query in self.queries}.values():
+            headers = list(map(column_key, query.headers))
+            if other := next(filter(None, map(taken.get, headers)), None):
+                yield query.id, other
+            else:
+                taken |= dict.fromkeys(headers, f"one of the query {shown(query.id)}")
 
     def to_json(self) -> str:
         queries = [(q.id, q.query, q.question, q.value_type.kind, q.value_type.choices) for q in self.queries]
         parts = {"columns": self.columns, "templates": self.templates, "queries": queries}
-        return json.dumps(parts, ensure_ascii=False)
+        return json.dumps(parts | {"key": self.key, "name": self.name}, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         parts = json.loads(text)
         templates = tuple((label, source) for label, source in parts["templates"])
-        if "queries" in parts:
-            queries = [
-                SheetQuery(label, query, question, ValueType(ValueKind(kind), tuple(choices)))
-                for label, query, question, kind, choices in parts["queries"]
-            ]
-        else:
-            queries = [SheetQuery(label, query) for label, query in templates if not re.fullmatch("url[0-9]+", label)]
-        return cls(tuple(parts["columns"]), templates, tuple(queries))
+        queries = tuple(
+            SheetQuery(label, query, question, ValueType(ValueKind(kind), tuple(choices)))
+            for label, query, question, kind, choices in parts["queries"]
+        )
+        return cls(tuple(parts["columns"]), templates, queries, tuple(parts["key"]), parts["name"])

@@ -10,7 +10,6 @@ from nightcrawl.catalog import DIRECT, LIBRARY
 from nightcrawl.job import limits
 from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, shown
-from nightcrawl.job.fingerprint import fingerprint
 from nightcrawl.job.format.keys import JOB
 from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
@@ -18,6 +17,7 @@ from nightcrawl.job.query import ValueType
 from nightcrawl.job.read.addresses import read_crawls, read_urls
 from nightcrawl.job.read.outputs import read_outputs
 from nightcrawl.job.read.queries import QueryReader
+from nightcrawl.job.read.row_key import choose_key_and_name
 from nightcrawl.job.read.rows import SheetFile, find_rows, read_rows
 from nightcrawl.job.read.rules import read_rules
 from nightcrawl.job.read.search import SearchCheck
@@ -61,10 +61,17 @@ def load_job(
     if work.size(0) > limits.QUERIES:
         faults.add(1, f"the job passes the limit of {limits.QUERIES:,} queries and URLs. Split it.")
     sheet = read_rows(rows, work, (limits.QUERIES - work.size(0)) // max(1, len(work.templates)), faults)
-    layout = _layout(work, sheet)
+    layout = _layout(
+        work, sheet, *choose_key_and_name(rows.key if isinstance(rows, SheetFile) else (), sheet, work, faults)
+    )
     _check_has_work(job, work, sheet, queries)
-    if any(output.table == "sheet" for output in outputs):
-        _check_sheet(job, work, layout, queries)
+    if (len(work.query_templates) or len(work.queries)) > limits.SHEET_QUERIES and any(
+        output.table == "sheet" for output in outputs
+    ):
+        cause = f"the table `sheet` has columns for at most {limits.SHEET_QUERIES:,} queries"
+        faults.add(job.line("outputs"), f"{cause}. Use the table `queries`, or put the queries in `rows`.")
+    if work.query_templates or len(work.queries) <= limits.SHEET_QUERIES:
+        _check_ids(job, work, layout, queries)
     if faults:
         raise faults.error()
     if rules.answer and not queries.has_questions:
@@ -77,7 +84,6 @@ def load_job(
         layout=layout.to_json(),
         providers=frozenset(_providers(work, sheet, rules, queries)),
         warnings=faults.warnings,
-        fingerprint=fingerprint(work, sheet, rules),
         deadline_place=faults.place(job.line("deadline") if rules.deadline else 1),
         _work=work,
         _sheet=sheet,
@@ -135,23 +141,28 @@ def _check_has_work(job: Section, work: Work, sheet: Sheet, queries: QueryReader
         faults.add(queries.provider_lines[LIBRARY], f"{cause}. Add one of them, or choose another provider.")
 
 
-def _check_sheet(job: Section, work: Work, layout: Layout, queries: QueryReader) -> None:
-    if collision := layout.collision():
-        label, message = collision
-        job.faults.add(queries.id_lines.get(label) or job.line("queries"), message)
-    if (len(work.query_templates) or len(work.queries)) > limits.SHEET_QUERIES:
-        cause = f"the table `sheet` has columns for at most {limits.SHEET_QUERIES:,} queries"
-        job.faults.add(job.line("outputs"), f"{cause}. Use the table `queries`, or put the queries in `rows`.")
+def _check_ids(job: Section, work: Work, layout: Layout, queries: QueryReader) -> None:
+    """Any run can be exported as a sheet, whatever the job's outputs are."""
+    lines = {query.label: query.text.line for query in work.query_templates}
+    for label, other in layout.clashes():
+        clash = f"gives the sheet a column with the same name as {other}"
+        if line := queries.id_lines.get(label):
+            job.faults.add(line, f"the id {shown(label)} {clash}. Give the query another id, or rename the other one.")
+        else:
+            cause = f"query {label} has no id, so its position {clash}"
+            job.faults.add(lines.get(label) or job.line("queries"), f"{cause}. Give it an id, as in id: price.")
 
 
-def _layout(work: Work, sheet: Sheet) -> Layout:
+def _layout(work: Work, sheet: Sheet, key: tuple[int, ...], name: int | None) -> Layout:
     per_row = [
-        SheetQuery(q.label, q.text.source, q.question.source if q.question else None, q.value_type or ValueType())
+        SheetQuery(
+            q.label, q.text.masked_source, q.question.masked_source if q.question else None, q.value_type or ValueType()
+        )
         for q in work.query_templates
     ]
     once = (SheetQuery(label, text, question, kind or ValueType()) for label, text, question, _, kind in work.queries)
-    templates = tuple((template.label, template.text.source) for template in work.templates)
-    return Layout(sheet.columns, templates, tuple(per_row or islice(once, limits.SHEET_QUERIES)))
+    templates = tuple((template.label, template.text.masked_source) for template in work.templates)
+    return Layout(sheet.columns, templates, tuple(per_row or islice(once, limits.SHEET_QUERIES)), key, name)
 
 
 def _providers(work: Work, sheet: Sheet, rules: Rules, queries: QueryReader) -> Iterator[tuple[str, str]]:

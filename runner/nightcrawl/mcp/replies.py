@@ -7,7 +7,8 @@ from typing import Any
 
 from mcp.types import CallToolResult, TextContent
 
-from nightcrawl.output.printable import hide_passwords, json_text, printable
+from nightcrawl.output.printable import json_text, printable
+from nightcrawl.text.passwords import hide_passwords
 
 # 40 KB, less the envelope. It counts both copies of a reply, as data and as text, with everything escaped.
 _MOST_BYTES = 39_000

@@ -8,11 +8,6 @@ from decimal import Decimal
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
-# A password may hold any character, so it runs to the word's last @. Digits before a slash are a port.
-# A URL that was taken for a file's path has only one slash left.
-_PASSWORD = re.compile(r"(:/{1,2}[^\s/:\[]{0,200}:)(?!\d{1,5}[/?#])\S{1,300}(?=@)")
-_PASSWORD_PARAMETER = re.compile(r"(?i)([?&;](?:(?:ssl)?password|passwd|pwd)=)[^\s&;\"']+")
-
 
 def printable(text: str) -> str:
     """Keeps line feeds and tabs."""
@@ -27,11 +22,6 @@ def json_text(value: object, *, ensure_ascii: bool = False, indent: int | None =
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
-
-
-def hide_passwords(text: str) -> str:
-    """For a message that may repeat a URL as it was typed."""
-    return _PASSWORD_PARAMETER.sub(r"\1***", _PASSWORD.sub(r"\1***", text))
 
 
 def _plain(value: object) -> object:

@@ -53,11 +53,6 @@ _AUTHORITY = re.compile(r"(?P<host>\[[^\]]*\]|[^:]*)(?::(?P<port>.*))?")
 _TO_RESPELL = re.compile(r"%[0-9A-Fa-f]{2}|%|[^A-Za-z0-9._~!$&'()*+,;=:@/?\[\]%-]+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
-# A password may hold any character, so it runs to the last @ unless what follows the colon is a port.
-_USER = r"(?:[^\s/?#:@\[]{0,256}+:(?![0-9]*+(?:[/?#]|\s|$))\S{1,2048}|[^\s/?#]{1,2048})@"
-_USER_IN_TEXT = re.compile(rf"(?<=://){_USER}")
-_USER_FIRST = re.compile(r"^(?!mailto:)[^\s/?#:@\[]*+:(?![0-9]*+/)\S+@", re.IGNORECASE)
-
 
 class Address(NamedTuple):
     """A page's identity."""
@@ -93,14 +88,6 @@ def _url_and_host(text: str) -> tuple[str, str]:
     if len(url) > MAX_URL_LENGTH:
         raise UnusableUrl(f"the URL is over {MAX_URL_LENGTH:,} characters ({len(url):,} once encoded)")
     return url, host
-
-
-def without_password(text: str, *, is_address: bool = False) -> str:
-    """The text with `***` for the user and password of each URL in it. An address may lack its scheme."""
-    if "@" not in text:
-        return text
-    text = _USER_IN_TEXT.sub("***@", text)
-    return _USER_FIRST.sub("***@", text) if is_address else text
 
 
 def registrable_domain(host: str) -> str:

@@ -135,6 +135,7 @@ KEYS: dict[str, dict[str, Key]] = {
     },
     "rows": {
         "file": Key("A CSV, TSV or XLSX file. The path starts from the job file's folder.", is_prose=True),
+        "key": Key("The column or columns that name a row from run to run.", is_list=True, is_prose=True),
         "encoding": Key("Of a CSV file that is not UTF-8, such as gb18030 or windows-1252.", parse_encoding),
         "sheet": Key("The workbook's tab, by name or number.", str, is_prose=True),
         "hidden_rows": _one_of("What to do with hidden and filtered rows.", "skip", "keep"),

@@ -8,7 +8,7 @@ from itertools import chain
 from nightcrawl.catalog import DEEPSEEK, LIBRARY
 from nightcrawl.job import limits
 from nightcrawl.job.expand import QueryTemplate, Work
-from nightcrawl.job.faults import closest, shown
+from nightcrawl.job.faults import closest, masked, shown
 from nightcrawl.job.format.keys import KEYS
 from nightcrawl.job.query import ValueKind, ValueType
 from nightcrawl.job.read.search import SearchKeys, check_search
@@ -18,7 +18,7 @@ from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.job.yaml.document import Map, Text
 from nightcrawl.job.yaml.sections import Section, as_list, as_text
-from nightcrawl.text.urls import without_password
+from nightcrawl.text.passwords import hide_logins
 
 _LONGEST_ID = 100
 
@@ -73,7 +73,7 @@ class QueryReader:
         if not text:
             self._faults.add(typed.line, "this query is blank. Type what to search for, or remove it.")
             return
-        if "@" in text and without_password(text) != text:
+        if "@" in text and hide_logins(text) != text:
             self._faults.add(typed.line, "this query holds a URL with a user or password. Remove them.")
         if keys.provider == DEEPSEEK and (doubt := doubt_about(text[: limits.QUERY_CHARS])):
             self._faults.warn(typed.line, doubt)
@@ -84,16 +84,18 @@ class QueryReader:
             self.fetches_results |= bool(keys.pages)
             self.asks_the_web |= bool(question)
         search_for = self._search_for if keys is self._keys else keys.resolve(self._now)
-        if keys is not self._keys or self._keys_name_a_column or "{" in text or "}" in text:
+        # Each row has a library of its own pages.
+        is_per_row = keys.provider == LIBRARY and self._work.has_pages_of_rows
+        if is_per_row or keys is not self._keys or self._keys_name_a_column or "{" in text or "}" in text:
             if not (template := self._template(typed)):
                 return
             query = QueryTemplate(label, template, question, keys, kind)
-            if query.templates:
+            if is_per_row or query.templates:
                 self._work.query_templates.append(query)
                 self._check(search_for(_without_cells(template)), typed.line, own, has_samples=bool(keys.templates))
                 return
             text = template.fill({})
-        asked = question.fill({}) if question else None
+        text, asked = masked(text), masked(question.fill({})) if question else None
         self._check(search_for(text, question=asked), typed.line, own)
         self._work.queries.append((label, text, asked, keys, kind))
 

@@ -34,6 +34,7 @@ class SheetFile:
     tab: str | None
     hidden: str | None
     totals: str | None
+    key: tuple[Text, ...]
 
 
 def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
@@ -53,13 +54,15 @@ def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
     if not parsed(file, "rows", checked_path, job.faults):
         raise job.faults.error()
     name = str(locate(file.value, folder))
-    choices = (options.get(key) for key in ("sheet", "hidden_rows", "total_rows"))
-    return SheetFile(locate(file.value, folder.resolve()), name, file.line, options.get("encoding", "utf-8"), *choices)
+    tab, hidden, totals = (options.get(key) for key in ("sheet", "hidden_rows", "total_rows"))
+    path, encoding = locate(file.value, folder.resolve()), options.get("encoding", "utf-8")
+    return SheetFile(path, name, file.line, encoding, tab, hidden, totals, tuple(section.texts("key")))
 
 
 def _names_a_file(node: Map) -> bool:
+    """A single typed row may well have a column named key."""
     return any(
-        key in KEYS["rows"] or (isinstance(value, Text) and value.value.endswith((".csv", ".xlsx")))
+        (key in KEYS["rows"] and key != "key") or (isinstance(value, Text) and value.value.endswith((".csv", ".xlsx")))
         for key, (_, value) in node.entries.items()
     )
 
@@ -94,7 +97,7 @@ def read_rows(rows: SheetFile | Items | Map | None, work: Work, most_rows: int, 
 
 
 def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faults: Faults) -> Sheet:
-    wanted = {key for template in work.uses for key in template.keys}
+    wanted = work.columns
     links: dict[int, dict[str, str]] = {}
     signature = file.read(4)
     size = file.seek(0, 2)
@@ -118,7 +121,7 @@ def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faul
     if header is None:
         raise SheetError("the sheet is empty. Give it a header that names its columns, and rows under it.")
     sheet = replace(gather(rows.name, header, records, most_rows, faults, rows.totals), links=links)
-    for line, cells, surplus in islice(sheet, 1):
+    for line, cells, surplus in islice(sheet.from_row(0), 1):
         if wanted <= {column_key(part) for cell in cells + surplus for part in re.split("[,;\t]", cell)}:
             cause = f"this row looks like the header, but so does line {header.line}"
             raise SheetError(f"{cause}. If that line is a title, remove it. If not, move this row down.", line)
@@ -165,11 +168,10 @@ def _has_columns(sheet: Sheet, uses: Sequence[Template], where: str, faults: Fau
         for key, name in zip(template.keys, template.names, strict=True)
         if key not in known
     }
-    listed = ", ".join(column[:40] for column in sheet.columns[:20]) + (", ..." if len(sheet.columns) > 20 else "")
     for line, name in missing:
         match = closest(name, sheet.columns)
         fix = f"Did you mean {{{match}}}?" if match else "Name one of them, or add the column to the header."
         if any(column_key(name) in map(column_key, re.split("[，；：|]", column)) for column in sheet.columns):
             fix = "Full-width punctuation and | do not divide columns. Type plain commas, and plain colons in a job."
-        faults.add(line, f"{{{name}}} is not a column of {where} ({listed}). {fix}")
+        faults.add(line, f"{{{name}}} is not a column of {where} ({sheet.listed}). {fix}")
     return not missing

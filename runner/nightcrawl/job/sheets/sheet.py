@@ -5,9 +5,10 @@ They are copied into memory, packed, so that a sheet saved again while the job s
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, filterfalse, islice, pairwise, repeat
-from typing import TypeAlias
+from operator import itemgetter
+from typing import Self, TypeAlias
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, SheetError, closest, shown
@@ -63,27 +64,36 @@ class Sheet:
     name: str
     """The file's name, for messages."""
     columns: tuple[str, ...] = ()
-    _places: tuple[int, ...] = ()
-    _width: int = 0
-    _records: PackedList[_Row] = field(default_factory=PackedList)
+    cells: tuple[PackedList[str], ...] = ()
+    """By column, so that one can be gone through without unpacking the others."""
+    lines: PackedList[int] = field(default_factory=PackedList)
+    surplus: PackedList[tuple[str, ...]] = field(default_factory=PackedList)
+    """The cells that each row has past the header's end."""
     links: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """By line and column key: the links that take the place of their cells' text in an address."""
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self.lines)
 
-    def __iter__(self) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
-        return self.from_row(0)
+    @property
+    def listed(self) -> str:
+        """The columns, for a message."""
+        return ", ".join(column[:40] for column in self.columns[:20]) + (", ..." if len(self.columns) > 20 else "")
 
     def from_row(self, start: int) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
-        """Each row's line, its cells by `columns`, and any cells that it has past the header's end."""
-        places, width = self._places, self._width
-        whole = len(places) == width
-        for line, cells in self._records.from_place(start):
-            if whole and len(cells) == width:
-                yield line, cells, ()
-            else:
-                yield line, tuple(cells[n] if n < len(cells) else "" for n in places), cells[width:]
+        """Each row's line, cells and surplus."""
+        rows = zip(*(column.from_place(start) for column in self.cells), strict=True)
+        return zip(self.lines.from_place(start), rows, self.surplus.from_place(start), strict=True)
+
+    def first(self, count: int) -> Self:
+        cells = tuple(column.first(count) for column in self.cells)
+        return replace(self, cells=cells, lines=self.lines.first(count), surplus=self.surplus.first(count))
+
+    def as_texts(self) -> Iterator[str]:
+        """All that bears on the work, however the sheet was saved."""
+        links = (repr((row, self.links[line])) for row, line in enumerate(self.lines) if line in self.links)
+        shape = repr((len(self), *map(column_key, self.columns)))
+        return chain([shape], *self.cells, map("\t".join, self.surplus), links if self.links else ())
 
 
 def gather(
@@ -91,11 +101,10 @@ def gather(
 ) -> Sheet:
     """The sheet under a header, without blank rows and stray spaces. `totals` is the key `total_rows`."""
     names = [one_line(cell) for cell in header.cells]
-    unused = {place for place, column in enumerate(names) if not column}
+    used = {place for place, column in enumerate(names) if column}
     too_wide = SheetError(f"the sheet passes the limit of {limits.COLUMNS:,} columns. Remove some.", header.line)
-    if len(names) - len(unused) > limits.COLUMNS:
+    if (width := len(used)) > limits.COLUMNS:
         raise too_wide
-    width = len(names) - len(unused)
     heading = _trimmed(header.cells) if width > 1 else None
 
     def tidied(batch: list[Record]) -> Iterator[_Row]:
@@ -103,8 +112,8 @@ def gather(
             if (cells := _trimmed(untrimmed)) == heading:
                 faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
             elif cells:
-                if unused:
-                    unused.difference_update(place for place, cell in enumerate(cells) if cell)
+                if len(used) < len(names):
+                    used.update(place for place, cell in enumerate(cells[: len(names)]) if cell)
                 yield line, cells
 
     def batches() -> Iterator[tuple[list[_Row], str]]:
@@ -113,24 +122,29 @@ def gather(
             lines, untrimmed = zip(*batch, strict=True)
             rows = list(map(tuple, untrimmed))
             text = "\0".join(["", *chain.from_iterable(rows), ""])
-            is_regular = not unused and {*map(len, rows)} == {width} and all(map(any, rows)) and heading not in rows
+            is_regular = {len(names), *map(len, rows)} == {width} and all(map(any, rows)) and heading not in rows
             is_tidy = is_regular and not _OUTER_BLANK.search(text)
             if kept := list(zip(lines, rows, strict=True) if is_tidy else tidied(batch)):
                 yield kept, text
 
-    packed: PackedList[_Row] = PackedList()
-    if header.complete:
-        kept = chain.from_iterable(_without_totals(batches(), width, totals))
-        packed.extend(islice(kept, max(0, most_rows)))
-        if extra := next(kept, None):
+    sheet, columns = Sheet(name), {place: PackedList[str]() for place in used}
+    for batch in filter(None, _without_totals(batches(), width, totals)) if header.complete else ():
+        lines, rows = zip(*batch, strict=True)
+        if extra := lines[max(0, most_rows - len(sheet)) :]:
             cause = f"with this row the job passes the limit of {limits.QUERIES:,} queries and URLs"
             raise SheetError(f"{cause}. Split the sheet over several jobs.", extra[0])
-    places = tuple(place for place in range(len(names)) if place not in unused)
-    if len(places) > limits.COLUMNS:
-        raise too_wide
+        if len(used) > limits.COLUMNS:
+            raise too_wide
+        columns |= {place: PackedList(repeat("", len(sheet))) for place in used.difference(columns)}
+        for place, column in columns.items():
+            column.extend([cells[place] if place < len(cells) else "" for cells in rows])
+        sheet.surplus.extend(map(itemgetter(slice(len(names), None)), rows))
+        sheet.lines.extend(lines)
     if header.complete:
         _check_names(names, header.line, name, faults)
-    return Sheet(name, tuple(names[place] or _stand_in(place, names) for place in places), places, len(names), packed)
+    places = sorted(columns)
+    headers = tuple(names[place] or _stand_in(place, names) for place in places)
+    return replace(sheet, columns=headers, cells=tuple(columns[place] for place in places))
 
 
 def _without_totals(batches: Iterable[tuple[list[_Row], str]], width: int, choice: str | None) -> Iterator[list[_Row]]:

@@ -19,9 +19,10 @@ class PackedList(Generic[T]):
 
     __slots__ = ("_batches", "_tail")
 
-    def __init__(self) -> None:
+    def __init__(self, values: Iterable[T] = ()) -> None:
         self._batches: list[bytes] = []
         self._tail: list[T] = []
+        self.extend(values)
 
     def append(self, value: T) -> None:
         self._tail.append(value)
@@ -42,6 +43,9 @@ class PackedList(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         return self.from_place(0)
+
+    def first(self, count: int) -> "PackedList[T]":
+        return PackedList(islice(self, count))
 
     def from_place(self, start: int) -> Iterator[T]:
         """The values from this place on. The batches before it are not unpacked."""

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from nightcrawl.job import limits
-from nightcrawl.job.faults import shown
+from nightcrawl.job.faults import masked, shown
 from nightcrawl.job.values.text import column_key
 
 _BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
@@ -19,7 +19,7 @@ class Template:
     keys: tuple[str, ...]
     names: tuple[str, ...]
     source: str
-    line: int
+    line: int = field(repr=False)
 
     @classmethod
     def parse(cls, source: str, line: int) -> Self:
@@ -38,6 +38,13 @@ class Template:
         if len(names) > limits.PLACEHOLDERS:
             raise ValueError(f"{shown(source)} passes the limit of {limits.PLACEHOLDERS} columns. Name fewer.")
         return cls(tuple(literals), tuple(map(column_key, names)), tuple(names), source, line)
+
+    @property
+    def masked_source(self) -> str:
+        """Without passwords. Each placeholder is set aside meanwhile, so that none is cut in two."""
+        parts = _BRACES.split(self.source)
+        marked = "".join(f"\0{place}\0" if place % 2 else part for place, part in enumerate(parts))
+        return re.sub("\0([0-9]+)\0", lambda mark: parts[int(mark[1])], masked(marked))
 
     def fill(self, cells: Mapping[str, str]) -> str:
         text = self.literals[0]

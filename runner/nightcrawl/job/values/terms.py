@@ -10,7 +10,7 @@ from datetime import date
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from nightcrawl.job.faults import shown
+from nightcrawl.job.faults import masked, shown
 from nightcrawl.job.values.quantities import half_width, looks_like_duration, parse_duration
 from nightcrawl.text.urls import UnusableUrl, parse_url, registrable_domain
 
@@ -87,7 +87,7 @@ def _parse_languages(text: str) -> list[str]:
 def _parse_phrase(text: str) -> list[str]:
     # The service has no way to escape a quote inside a phrase.
     if phrase := " ".join(_QUOTES.sub(" ", text).split()):
-        return [phrase]
+        return [masked(phrase)]
     raise ValueError(f"{shown(text)} has no words in it. Give a word or phrase, or remove it.")
 
 

@@ -11,7 +11,7 @@ from nightcrawl.job.yaml.document import Items, Map, Node, Text
 
 T = TypeVar("T")
 
-_SETTING = re.compile(r"(?i)(?:deepseek_|nightcrawl_).*|(?:api_?)?key|token|base_url|db|database|currency")
+_SETTING = re.compile(r"(?i)(?:deepseek_|nightcrawl_).*|api_?key|token|base_url|db|database|currency")
 _BULLET = re.compile("[-–—－•·●]")
 _WIDE_LIST = re.compile("[【［][^】］]*[】］]")
 _ADDRESSES = ("urls", "crawl")
@@ -149,6 +149,8 @@ class Section:
 def _fix_for(key: str, section: str) -> str:
     if key == "notify":
         return "When to send a message goes under `watch:`. Where to send it is the setting NIGHTCRAWL_NOTIFY."
+    if key == "key":
+        return "A row's key goes under `rows:`, beside `file`. An API key goes in the environment or an --env-file."
     if _SETTING.fullmatch(key):
         return "A job file cannot change the account's settings; put it in the environment or an --env-file."
     if re.match(r"\w+[:：=]", key):

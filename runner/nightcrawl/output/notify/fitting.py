@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nightcrawl.output.printable import hide_passwords, printable
-from nightcrawl.text.urls import without_password
+from nightcrawl.output.printable import printable
+from nightcrawl.text.passwords import hide_logins, hide_passwords
 
 
 class Kind(StrEnum):
@@ -46,4 +46,4 @@ class Message:
 
 
 def safe(text: str) -> str:
-    return hide_passwords(without_password(printable(text)))
+    return hide_passwords(hide_logins(printable(text)))

@@ -15,8 +15,9 @@ from nightcrawl.output.tables.passwords import hidden, hide_in_outcome, hide_in_
 from nightcrawl.output.wording import archived
 from nightcrawl.settings import Where
 from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.passwords import hide_logins
 from nightcrawl.text.storable import storable
-from nightcrawl.text.urls import UnusableUrl, parse_url, twins, without_password
+from nightcrawl.text.urls import UnusableUrl, parse_url, twins
 from nightcrawl_db.content import findings
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
@@ -127,7 +128,7 @@ def _unknown(tx: Transaction, run: Run, subject: str, where: Where) -> UsageErro
 
 
 def _as_stored(text: str) -> str:
-    return hidden(without_password(text.strip(), is_address=True))
+    return hidden(hide_logins(text.strip(), is_address=True))
 
 
 def _first_page(tx: Transaction, run: Run, urls: Iterable[str]) -> Outcome | None:

@@ -142,8 +142,9 @@ def _sheet(tx: Transaction, run: Run) -> _Source:
         raise UsageError(f"{cause}. Export the table `queries`, or put the queries in `rows`.")
     if not layout.queries:
         raise UsageError(f"{run.name} has no queries, so it has no sheet. Export the table `results`.")
-    if collision := layout.collision():
-        raise UsageError(f"In {run.name}, {collision[1]} The table `queries` has this run's values.")
+    for label, other in layout.clashes():
+        cause = f'In {run.name}, the id "{label}" gives the sheet a column with the same name as {other}'
+        raise UsageError(f"{cause}. Give the query another id. The table `queries` has this run's values.")
     inputs = [Column(header, Kind.TEXT, Role.INPUT) for header in layout.columns] if layout.templates else []
 
     def row(filled: SheetRow) -> Row:

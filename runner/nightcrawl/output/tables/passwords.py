@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from nightcrawl.job import Layout
 from nightcrawl.job.values.text import column_key
-from nightcrawl.output.printable import hide_passwords
-from nightcrawl.text.urls import without_password
+from nightcrawl.text.passwords import hide_logins, hide_passwords
 from nightcrawl_db.content.findings import StoredQuery
 from nightcrawl_db.read.reads import Batch, Outcome
 
@@ -25,7 +24,7 @@ def hide_in_outcome(outcome: Outcome) -> Outcome:
     # An unusable URL is stored as it was typed, which may be without a scheme.
     is_as_typed = outcome.reason == "invalid" and not outcome.attempts
     return outcome._replace(
-        target=hidden(without_password(outcome.target, is_address=True) if is_as_typed else outcome.target),
+        target=hidden(hide_logins(outcome.target, is_address=True) if is_as_typed else outcome.target),
         detail=hidden_or_none(outcome.detail),
         final_url=hidden_or_none(outcome.final_url),
     )
@@ -47,7 +46,7 @@ class Passwords:
 
     def hide_in_cells(self, cells: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(
-            hidden(without_password(cell, is_address=True) if is_address else cell)
+            hidden(hide_logins(cell, is_address=True) if is_address else cell)
             for cell, is_address in zip(cells, self._is_address, strict=True)
         )
 
