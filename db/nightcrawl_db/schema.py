@@ -264,6 +264,7 @@ crawls = Table(
     _always("sitemaps", Text),  # JSON: the sitemaps that its indexes list
     _always("sitemaps_taken", Integer),
     _always("is_cut_short", Boolean),
+    _always("address", Text, default=""),  # its start, as the job gave it
     Index("crawls_by_run", "run_id"),
 )
 

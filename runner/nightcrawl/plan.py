@@ -9,7 +9,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, DIRECT, is_local
-from nightcrawl.cells.tools import MOST_CALLS
+from nightcrawl.cells.model.tools import MOST_CALLS
 from nightcrawl.errors import JobError, UsageError
 from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
 from nightcrawl.money import to_amount
@@ -206,7 +206,7 @@ class _Count:
 def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
     now, count = datetime.now(UTC), _Count(job, settings)
     deadline = _deadline(job, flags, now)
-    for query in _to_run(job, flags).expand(now):
+    for query in job.expand(now):
         count.add(query)
     usual, warnings = to_amount(count.usual_cost), list(count.warnings())
     if settings.daily_cost is not None and settings.daily_cost < usual:
@@ -233,7 +233,7 @@ def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
 
 def start_warnings(job: Job, settings: Settings, flags: Flags) -> tuple[str, ...]:
     """What to say before a new run. It looks only at the start of a large job, so that the first call need not wait."""
-    now, count, job = datetime.now(UTC), _Count(job, settings), _to_run(job, flags)
+    now, count = datetime.now(UTC), _Count(job, settings)
     _deadline(job, flags, now)
     for query in islice(job.expand(now), _CHECKED_BEFORE_A_RUN):
         count.add(query)
@@ -245,15 +245,11 @@ def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
     count = _Count(job, settings)
     if count.is_free:
         return False
-    for number, query in enumerate(_to_run(job, flags).expand(datetime.now(UTC))):
+    for number, query in enumerate(job.expand(datetime.now(UTC))):
         count.add(query)
         if number % 1000 == 0 and count.needs_cap:
             break
     return count.needs_cap
-
-
-def _to_run(job: Job, flags: Flags) -> Job:
-    return job.trial(flags.first) if flags.first else job
 
 
 def _deadline(job: Job, flags: Flags, now: datetime) -> datetime | None:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from nightcrawl.cells.tools import offered
+from nightcrawl.cells.model.tools import offered
 from nightcrawl.job import ValueKind, ValueType
 from nightcrawl.sandbox import Call, Sandbox, prose
 from nightcrawl.sandbox.validation import target_of

@@ -73,7 +73,8 @@ _EARLIER = (
 _UNSETTLED = select(cells.c.query_id).where(_IN_RUN, IS_UNSETTLED)
 _ANY_UNSETTLED = _UNSETTLED.limit(1)
 _DUE = _UNSETTLED.where(cells.c.waiting_on.is_(None)).limit(bindparam("most"))
-_DUE_FOR_PAGES = _DUE.where(spelt_out(cells.c.stage, Stage.PAGES))
+_NEEDS_PAGES = spelt_out(cells.c.stage, Stage.PAGES)
+_DUE_FOR_PAGES = _DUE.where(_NEEDS_PAGES)
 _DUE_FOR_MODEL = _DUE.where(spelt_out(cells.c.stage, Stage.MODEL))
 _DUE_BEGUN = _DUE_FOR_MODEL.where(cells.c.turn_id > 0)
 _TRYING = select(model_servers.c.trying_query_id).where(model_servers.c.run_id == bindparam("of_run"))
@@ -142,14 +143,18 @@ def any_unsettled(tx: Transaction, run_id: int) -> bool:
     return tx.value(_ANY_UNSETTLED, of_run=run_id) is not None
 
 
-def unsettled(tx: Transaction, run_id: int, stage: Stage, *, waiting_too: bool) -> list[int]:
-    statement = _UNSETTLED.where(spelt_out(cells.c.stage, stage), true() if waiting_too else cells.c.waiting_on.is_(None))
+def lacking_pages(tx: Transaction, run_id: int, *, waiting_too: bool) -> list[int]:
+    statement = _UNSETTLED.where(_NEEDS_PAGES, true() if waiting_too else cells.c.waiting_on.is_(None))
     return sorted(query_id for (query_id,) in tx.rows(statement, of_run=run_id))
 
 
-def due(tx: Transaction, run_id: int, stage: Stage, most: int, *, begin_more: bool = False) -> list[int]:
-    """The cells that wait for no task. The model's are those that it has begun or, failing those, perhaps others."""
-    rows = tx.rows(_DUE_FOR_PAGES if stage is Stage.PAGES else _DUE_BEGUN, of_run=run_id, most=most)
+def due_for_pages(tx: Transaction, run_id: int, most: int) -> list[int]:
+    return [query_id for (query_id,) in tx.rows(_DUE_FOR_PAGES, of_run=run_id, most=most)]
+
+
+def due_for_model(tx: Transaction, run_id: int, most: int, *, begin_more: bool) -> list[int]:
+    """Those that the model has begun or, failing those, perhaps others."""
+    rows = tx.rows(_DUE_BEGUN, of_run=run_id, most=most)
     if begin_more and not rows and tx.value(_TRYING, of_run=run_id) is None:
         rows = tx.rows(_DUE_FOR_MODEL, of_run=run_id, most=most)
     return [query_id for (query_id,) in rows]

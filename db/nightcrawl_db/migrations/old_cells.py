@@ -41,6 +41,7 @@ _STATEMENTS = (
     f"UPDATE queries SET search_id = NULL WHERE search_id IN ({_OPEN})",
     f"UPDATE conversations SET waiting_on = NULL WHERE waiting_on IN ({_OPEN})",
     f"DELETE FROM tasks WHERE id IN ({_OPEN})",
+    "UPDATE tasks SET request = NULL WHERE provider = 'library'",
     "DELETE FROM queues WHERE provider = 'library'",
     "UPDATE tallies SET tasks = tasks - open, open = 0, first_open = 0 WHERE provider = 'library'",
     """INSERT INTO cells (

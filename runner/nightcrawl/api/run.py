@@ -1,82 +1,38 @@
-"""`run` and `resume`, in one line: read the job, check, begin the run, work on it, deliver it."""
+"""`run` and `resume`, up to the moment when there is a run to work on."""
 
-import asyncio
-import logging
 import time
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
 from nightcrawl.api import deliver
-from nightcrawl.api.account import service_for
 from nightcrawl.api.history import check_history
+from nightcrawl.api.observer import RunObserver
 from nightcrawl.api.store import Store, open_existing, open_store
+from nightcrawl.api.work import Ended, work_on
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Job, JobText, Rules, Search, load_job
-from nightcrawl.money import format_money, to_units
-from nightcrawl.output.changes.news import Diff
-from nightcrawl.output.delivery import Delivered, output_paths
+from nightcrawl.job import Job, JobText, Rules, load_job
+from nightcrawl.job.stored import rules_of
+from nightcrawl.output.delivery import output_paths
 from nightcrawl.output.files import check_writable
 from nightcrawl.output.hints import resume_line
-from nightcrawl.output.notify import Notifier
-from nightcrawl.output.printable import printable
-from nightcrawl.output.status import Status
 from nightcrawl.plan import needs_cap, start_warnings
-from nightcrawl.providers import Hit
 from nightcrawl.providers.search import check_search
 from nightcrawl.scheduler.heartbeat import Heartbeat
-from nightcrawl.scheduler.interrupts import Interrupts
-from nightcrawl.scheduler.policy.budget import SharedCap
-from nightcrawl.scheduler.tick import Ending
 from nightcrawl.scheduler.work import start
-from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.intake import Intake
 from nightcrawl.scheduler.work.limits import Flags, deadline_of
-from nightcrawl.scheduler.work.local_search import search_locally
+from nightcrawl.scheduler.work.same_work import same_work
 from nightcrawl.scheduler.work.start import Begun, Decision, StartMode
-from nightcrawl.scheduler.worker import OtherWork, Worker
-from nightcrawl.settings import Settings, Where, load_settings
-from nightcrawl.text.passwords import hide_passwords
-from nightcrawl.text.urls import load_suffix_list
+from nightcrawl.settings import Where, load_settings
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane
-from nightcrawl_db.errors import AwayError
 from nightcrawl_db.queue import tallies
 from nightcrawl_db.runs import Run
-
-
-@dataclass
-class RunObserver:
-    """Whoever started the run. This one only logs; the command line's prints, asks and shows progress."""
-
-    interrupts: Interrupts = field(default_factory=Interrupts)
-    is_attended: bool = False  # a person can answer `agrees`
-
-    def say(self, notice: str) -> None:
-        logging.getLogger("nightcrawl").info(printable(hide_passwords(notice)))
-
-    def warn(self, warning: str) -> None:
-        logging.getLogger("nightcrawl").warning(printable(hide_passwords(warning)))
-
-    def agrees(self, question: str) -> bool:
-        return True
-
-    def observing(self, store: Store, run: Run, mode: StartMode) -> AbstractContextManager[object]:
-        """Holds from the first call until the outputs are written."""
-        return nullcontext()
-
-
-@dataclass(frozen=True)
-class Ended:
-    run: Run
-    status: Status
-    ending: Ending  # this process's own: others may still be working on the run
-    delivered: Delivered = field(default_factory=Delivered)
-    changes: Diff | None = None
 
 
 class _DeclinedError(UsageError):
@@ -88,14 +44,15 @@ def run_job(source: Path | JobText | Mapping[str, object], where: Where, flags: 
     try:
         settings = load_settings(where)
         job = load_job(source, settings.currency, check_search, allow_files=flags.allow_files)
-        name = job.name
+        name, job = job.name, job.trial(flags.first) if flags.first else job
         settings.require(job.providers)
         for warning in job.warnings:
             observer.warn(warning)
         with open_store(settings) as store, store.machine.new_worker() as worker_id:
-            begun, heartbeat, intake = _begin(store, where, job, flags, worker_id, observer)
+            while begun is None:
+                begun, intake = _begin(store, where, job, flags, worker_id, observer)
             del job  # a large sheet is freed once it is stored
-            return _work(store, where, flags, begun, heartbeat, intake, observer)
+            return work_on(store, where, flags, begun, worker_id, intake, observer)
     except Exception as error:
         if not (begun or where.sandbox or flags.first or not flags.allow_files or isinstance(error, _DeclinedError)):
             deliver.tell_failure(where, name, error, observer.warn)
@@ -105,132 +62,59 @@ def run_job(source: Path | JobText | Mapping[str, object], where: Where, flags: 
 def resume_run(typed: str, where: Where, flags: Flags, observer: RunObserver, *, retry_failed: bool) -> Ended:
     with open_existing(where) as store, store.machine.new_worker() as worker_id:
         with store.reading(typed) as (tx, run):
-            rules = RunConfig.of(run).rules
+            rules = rules_of(run)
             used = [channel for channel in tallies.by_channel(tx, run.id) if channel.lane != Lane.CHAT or rules.answer]
             store.settings.require(frozenset(used))
-            intake = None if run.intake_at is None else _intake(tx, _job_of(run, store.settings), run)
-        _check_outputs(store, rules, run)
-        _wait_no_longer_than(store, flags.deadline or rules.deadline, rules)
-        heartbeat = Heartbeat(worker_id, run.id, store.machine, store.settings.rates())
+            intake = None if run.intake_at is None else _intake(tx, _job_of(tx, run, store), run)
+        _check_outputs(store, run)
+        _wait_no_longer_than(store, flags, rules)
 
         def take_up(tx: Transaction) -> Begun:
             begun = start.resume(tx, store.machine, run.id, flags, retry_failed=retry_failed)
-            if begun.mode is not StartMode.NOTHING:
-                heartbeat.announce(tx)
+            _announce(tx, store, begun, worker_id)
             return begun
 
-        return _work(store, where, flags, store.database.write(take_up), heartbeat, intake, observer)
+        return work_on(store, where, flags, store.database.write(take_up), worker_id, intake, observer)
 
 
 def _begin(
     store: Store, where: Where, job: Job, flags: Flags, worker_id: str, observer: RunObserver
-) -> tuple[Begun, Heartbeat, Intake | None]:
-    """All that is slow, or asks the user, comes before the write lock. Under it the decision is made again."""
+) -> tuple[Begun | None, Intake | None]:
+    """All that is slow, or asks the user, comes before the write lock. None if another process was first."""
     settings = store.settings
     with store.database.reading() as tx:
         check_history(tx, job, settings.currency, allow_files=flags.allow_files)
-        expected = start.decide(tx, store.machine, job, flags)
-    if expected.mode is StartMode.START or (expected.mode is StartMode.NOTHING and observer.is_attended):
+        decision = start.decide(tx, store.machine, job, flags)
+        if decision.mode is StartMode.NOTHING and observer.is_attended:
+            decision = replace(decision, mode=StartMode.START)
+        run, number, now = decision.run_to_take_up, runs.next_number(tx, job.name), tx.now
+        intake = Intake(tx, job, None) if flags.first else _intake(tx, job, run)
+    if run is None:
         for warning in start_warnings(job, settings, flags):
             observer.warn(warning)
-        _check_outputs(store, job.rules, None, job.name, trial=flags.first is not None)
-        _pass_over(expected, store, where, observer)
-        flags = replace(flags, new=flags.new or (expected.mode is StartMode.NOTHING and observer.is_attended))
+        prices = settings.prices(job.rules.answer.model if job.rules.answer else None)
+        run = start.new_run(job, flags, settings.currency, prices, needs_cap=needs_cap(job, settings, flags))
+        _check_outputs(store, replace(run, number=number, started_at=now))
+        _pass_over(decision, store, where, observer)
     else:
-        _check_outputs(store, job.rules, expected.run)
-    goes_on = expected.run if expected.mode is not StartMode.START and not flags.new else None
-    with store.database.reading() as tx:
-        intake = _intake(tx, job, goes_on) if flags.first is None else Intake(tx, job, None)
-    prices = settings.prices(job.rules.answer.model if job.rules.answer else None)
-    must_be_capped = goes_on.needs_cap if goes_on else needs_cap(job, settings, flags)
-    _wait_no_longer_than(store, flags.deadline or job.rules.deadline, job.rules)
+        _check_outputs(store, run)
+    _wait_no_longer_than(store, flags, job.rules)
 
-    def begin(tx: Transaction) -> tuple[Begun, Heartbeat, Intake | None]:
+    def begin(tx: Transaction, run: Run) -> Begun | None:
         if not store.check_service(tx):
             runs.dedicate(tx, sandbox=settings.sandbox)
-        check_history(tx, job, settings.currency, allow_files=flags.allow_files)
-        begun = start.begin(tx, store.machine, intake, flags, settings.currency, prices, needs_cap=must_be_capped)
-        heartbeat = Heartbeat(worker_id, begun.run.id, store.machine, settings.rates())
-        if begun.mode is not StartMode.NOTHING:
-            heartbeat.announce(tx)
-        return begun, heartbeat, None if begun.run.intake_at is None else intake
+        if begun := start.begin(tx, store.machine, decision, run, intake, flags):
+            _announce(tx, store, begun, worker_id)
+        return begun
 
-    return store.database.write(begin)
+    begun = store.database.write(partial(begin, run=run))
+    return begun, intake if begun and begun.run.intake_at is not None else None
 
 
-def _work(
-    store: Store,
-    where: Where,
-    flags: Flags,
-    begun: Begun,
-    heartbeat: Heartbeat,
-    intake: Intake | None,
-    observer: RunObserver,
-) -> Ended:
-    run, database = begun.run, store.database
-    if begun.notice:
-        observer.say(begun.notice)
-    if begun.mode is StartMode.NOTHING:
-        return _ended(store, run, Ending(run.reason, run.detail))
-    notifier = Notifier.of(store.settings) if flags.allow_files and not run.trial else Notifier()
-    for warning in notifier.check():
-        observer.warn(warning)
-    # Loaded at the first reply, it would stall the loop, and that shows as 429s a second later.
-    load_suffix_list()
-    with deliver.breakdown_told(notifier, where, run, observer.warn), observer.observing(store, run, begun.mode):
-        with service_for(store.settings) as calling:
-            other_work, caps = _other_work(store, run, intake), _shared_caps(calling, flags, run)
-            worker = Worker(database, heartbeat, calling, observer.interrupts, observer.say, other_work, caps)
-            ending, is_mine = asyncio.run(worker.work())
-        ended = _ended(store, run, ending)
-        if is_mine:
-            with heartbeat.beating(database):
-                delivered, news = deliver.deliver(database, notifier, where, ended.run, ended.status, observer.warn)
-            ended = replace(ended, delivered=delivered, changes=news)
-        has_delivered = is_mine and not (ended.delivered.failures and start.must_deliver_again(ended.run))
-        database.write(partial(heartbeat.leave, has_delivered=has_delivered), through=AwayError)
-    return ended
-
-
-def _ended(store: Store, run: Run, ending: Ending) -> Ended:
-    with store.database.reading() as tx:
-        run = runs.get(tx, run.id)
-        return Ended(run, store.status(tx, run), ending)
-
-
-def _other_work(store: Store, run: Run, intake: Intake | None) -> OtherWork:
-    """Most jobs search no library and ask no model, so those are imported when they are due."""
-    database, answer = store.database, RunConfig.of(run).rules.answer
-
-    def store_more() -> None:
-        if intake:
-            intake.store_more(database, run.id)
-
-    def find(search: Search, row: int | None) -> list[Hit]:
-        from nightcrawl.cells.library import search_run
-
-        return search_run(database, run.id, search, row, lambda url: search.filter.passes(url, None, None))
-
-    def converse(begin_more: bool) -> None:
-        from nightcrawl.cells import loop
-
-        if answer:
-            loop.converse(database, run.id, answer, begin_more)
-
-    return OtherWork(store_more, partial(search_locally, database, run.id, find), converse)
-
-
-def _shared_caps(settings: Settings, flags: Flags, run: Run) -> tuple[SharedCap, ...]:
-    caps = (flags.shared_cap,) if flags.shared_cap else ()
-    if settings.daily_cost is None:
-        return caps
-    if run.currency != settings.currency:
-        raise UsageError(
-            f"NIGHTCRAWL_DAILY_COST is in {settings.currency}, but {run.name} is priced in {run.currency}."
-        )
-    amount = format_money(settings.daily_cost, settings.currency)
-    message = f"All runs together have reached NIGHTCRAWL_DAILY_COST, {amount}. Raise it, or go on after 00:00 UTC."
-    return (*caps, SharedCap(None, to_units(settings.daily_cost), message))
+def _announce(tx: Transaction, store: Store, begun: Begun, worker_id: str) -> None:
+    """In the transaction that takes the run up, so that no other process finds it without a worker."""
+    if begun.mode is not StartMode.NOTHING:
+        Heartbeat(worker_id, begun.run.id, store.machine, store.settings.rates()).announce(tx)
 
 
 def _intake(tx: Transaction, job: Job, run: Run | None) -> Intake:
@@ -240,9 +124,10 @@ def _intake(tx: Transaction, job: Job, run: Run | None) -> Intake:
     return Intake(tx, job, runs.latest_non_trial(tx, job.name, before=run.number if run else None))
 
 
-def _job_of(run: Run, settings: Settings) -> Job:
-    job = load_job(Path(run.path), settings.currency, check_search) if Path(run.path).is_file() else None
-    if job is None or job.fingerprint != run.fingerprint:
+def _job_of(tx: Transaction, run: Run, store: Store) -> Job:
+    job = load_job(Path(run.path), store.settings.currency, check_search) if Path(run.path).is_file() else None
+    same = job and same_work(tx, job, run)
+    if not (job and same) or same.changed_rows:
         raise UsageError(
             f"{run.name} stopped before all of its queries and URLs were stored, and its job file is gone or has "
             "changed. Give `run` the same job again, and it goes on."
@@ -250,11 +135,11 @@ def _job_of(run: Run, settings: Settings) -> Job:
     return job
 
 
-def _wait_no_longer_than(store: Store, deadline: str | None, rules: Rules) -> None:
+def _wait_no_longer_than(store: Store, flags: Flags, rules: Rules) -> None:
     now = datetime.now(UTC)
     # A deadline that is past is no fault here: a run that goes on may have been given another.
     with suppress(UsageError):
-        if instant := deadline_of(deadline, rules, now):
+        if instant := deadline_of(flags.deadline or rules.deadline, rules, now):
             store.database.give_up_at = time.monotonic() + (instant - now).total_seconds()
 
 
@@ -267,13 +152,7 @@ def _pass_over(decision: Decision, store: Store, where: Where, observer: RunObse
             raise _DeclinedError("No run was started.")
 
 
-def _check_outputs(store: Store, rules: Rules, run: Run | None, job: str = "", *, trial: bool = False) -> None:
-    """Before any money is spent. Without a `run`, for the job's next."""
-    if run:
-        job, number, started, trial = run.job, run.number, run.started_at, run.trial
-    else:
-        with store.database.reading() as tx:
-            number, started = runs.next_number(tx, job), tx.now
-    began = datetime.fromtimestamp(started, UTC)
-    for path in output_paths(rules, job, number, began, sandbox=store.settings.sandbox, trial=trial):
+def _check_outputs(store: Store, run: Run) -> None:
+    """Before any money is spent."""
+    for path in output_paths(run, sandbox=store.settings.sandbox):
         check_writable(path)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from nightcrawl.catalog import is_local
 from nightcrawl.scheduler import settle
 from nightcrawl.scheduler.claim import Claim, Offer
 from nightcrawl.scheduler.context import TickContext, log
@@ -20,9 +19,9 @@ from nightcrawl.scheduler.policy.rate_limits import FORGIVEN_AFTER, Lowest
 from nightcrawl.scheduler.prepare import Call, Outcome
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations
+from nightcrawl_db.content import cells
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Channel, Lane, RunState, Stop
+from nightcrawl_db.enums import Channel, Lane, RunState, Stage, Stop
 from nightcrawl_db.queue import queues, robots, throttles
 from nightcrawl_db.queue.ledger import Ledger
 from nightcrawl_db.queue.shared_costs import SharedCosts
@@ -31,7 +30,7 @@ from nightcrawl_db.queue.throttles import Throttles
 GRACE = 5.0
 """Seconds that calls in flight get after the deadline."""
 
-# New conversations wait while this many more turns are queued than may be in flight.
+# No more chat tasks are made while this many more are queued than may be in flight.
 _TURNS_IN_RESERVE = 32
 _ORDER = (Lane.FETCH, Lane.SEARCH, Lane.CHAT)
 
@@ -71,10 +70,10 @@ class TickResult:
     outage_wait: float = inf
     notices: Mapping[str, str] = field(default_factory=dict)
     slowed: Mapping[Channel, float] = field(default_factory=dict)
-    # The work that takes no call, which the worker does beside its ticks.
+    # The work that takes no call, which is done beside the ticks.
     is_intake_due: bool = False
-    is_local_search_due: bool = False
-    begin_conversations: bool | None = None  # None when no conversation is due
+    stages_due: Collection[Stage] = ()  # those at which cells wait for no task
+    has_room_for_chat: bool = False
     ending: Ending | None = None
     must_deliver: bool = False
 
@@ -117,7 +116,7 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
 def _open(work: RunWork, heartbeat: Heartbeat, ledger: Ledger, budget: RunBudget) -> TickContext:
     tx, is_newcomer = work.tx, heartbeat.is_newcomer
     present = heartbeat.rescue(tx, work.store, heartbeat.beat(tx))
-    limits = Lowest([worker.limits for worker in present])
+    limits = Lowest([worker.rates for worker in present])
     context = TickContext(work, heartbeat.worker_id, present, ledger, Throttles(tx), budget, limits)
     if is_newcomer and len(present) == 1:
         for channel in work.store.tallies:
@@ -149,7 +148,7 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
     context.throttles.save()  # the database picks the domains that are open
     hungry = throttles.hungry_channels(tx, {worker.run_id for worker in context.present} - {run.id})
     # Pages come before searches, so that a tight cap is spent on them.
-    channels = sorted((c for c in store.tallies if not is_local(c.provider)), key=lambda c: _ORDER.index(c.lane))
+    channels = sorted(store.tallies, key=lambda channel: _ORDER.index(channel.lane))
     claims = [
         Claim(context, channel, Offer(given.room(channel), given.lead, hungry.count(channel)))
         for channel in channels
@@ -166,18 +165,16 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
 
 
 def _with_other_work(work: RunWork, result: TickResult) -> TickResult:
-    waiting = [channel for channel, tally in work.store.tallies.items() if tally.open]
-    is_stored = work.run.intake_at is None
-    if not result.is_stopping:
-        are_pages_in = is_stored and not any(channel.lane is Lane.FETCH for channel in waiting)
-        is_asked = any(is_local(channel.provider) for channel in waiting)
-        result = replace(result, is_intake_due=not is_stored, is_local_search_due=is_asked and are_pages_in)
-    if rules := work.rules.answer:
-        turns = sum(work.store.tallies[channel].open for channel in waiting if channel.lane is Lane.CHAT)
-        begin_more = is_stored and not result.is_stopping and turns < rules.concurrency + _TURNS_IN_RESERVE
-        if conversations.due(work.tx, work.run.id, 1, begin_more=begin_more):
-            return replace(result, begin_conversations=begin_more)
-    return result
+    tx, run, chat = work.tx, work.run, work.rules.answer
+    if run.intake_at is not None:
+        return replace(result, is_intake_due=not result.is_stopping)
+    turns = sum(tally.open for channel, tally in work.store.tallies.items() if channel.lane is Lane.CHAT)
+    has_room = chat is not None and not result.is_stopping and turns < chat.concurrency + _TURNS_IN_RESERVE
+    due = {
+        Stage.PAGES: run.queries and cells.due_for_pages(tx, run.id, 1),
+        Stage.MODEL: chat and cells.due_for_model(tx, run.id, 1, begin_more=has_room),
+    }
+    return replace(result, stages_due=[stage for stage in Stage if due[stage]], has_room_for_chat=has_room)
 
 
 def _end_if_over(
@@ -185,14 +182,14 @@ def _end_if_over(
 ) -> TickResult:
     """Decided under the write lock, so exactly one worker ends the run."""
     tx, run, tallies = context.work.tx, context.work.run, context.work.store.tallies.values()
-    if not given.is_idle or result.calls or result.is_intake_due or result.is_local_search_due:
+    if not given.is_idle or result.calls or result.is_intake_due:
         return result
     # A reply that is stored but not yet looked at may hold an answer that was paid for.
     is_overdue = tx.now >= (run.deadline_at or inf) + GRACE + 1
-    if result.begin_conversations is not None and not (given.is_hurried or is_overdue):
+    if result.stages_due and not (given.is_hurried or is_overdue):
         return result
     is_quiet, next_price = not any(tally.sent for tally in tallies), partial(_next_price, context.work)
-    if run.intake_at is None and not any(tally.open for tally in tallies) and not conversations.any_open(tx, run.id):
+    if run.intake_at is None and not any(tally.open for tally in tallies) and not cells.any_unsettled(tx, run.id):
         ending = Ending(None)
     elif stop and (is_quiet or is_overdue):
         ending = Ending(stop)

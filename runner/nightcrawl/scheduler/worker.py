@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,15 +31,6 @@ _LONGEST_LEAD = 0.4
 _LONGEST_UNDECIDED = 60.0
 
 
-@dataclass(frozen=True)
-class OtherWork:
-    """The work that takes no call. Each does a short step, in transactions of its own, when a tick finds it due."""
-
-    store_more: Callable[[], None]
-    search_locally: Callable[[], None]
-    converse: Callable[[bool], None]  # its argument says whether new conversations may begin
-
-
 class Worker:
     def __init__(
         self,
@@ -48,23 +39,25 @@ class Worker:
         settings: Settings,
         interrupts: Interrupts,
         say: Callable[[str], None],
-        other_work: OtherWork,
         caps: tuple[SharedCap, ...],
     ) -> None:
         self._database, self._heartbeat, self._settings = database, heartbeat, settings
-        self._interrupts, self._say, self._other_work, self._caps = interrupts, say, other_work, caps
+        self._interrupts, self._say, self._caps = interrupts, say, caps
         self._chance = random.Random()
         self._said: set[str] = set()
         self._woken = asyncio.Event()
         self._leaving: Ending | None = None
         self._down_since: dict[Channel, float] = {}
         self._away_since: float | None = None
-        self._steps: dict[str, asyncio.Future[None]] = {}
-        self._busy_at = time.monotonic()
+        self._busy_at = self._ticked_at = self._tick_again_at = time.monotonic()
         self._lead = 0.005
 
-    async def work(self) -> tuple[Ending, bool]:
-        """Gives this worker's ending, and whether it is the one to deliver the run."""
+    def wake(self) -> None:
+        """Have the next tick come soon, since the database has changed."""
+        self._woken.set()
+
+    async def ticks(self) -> AsyncGenerator[TickResult]:
+        """The last one has this worker's ending. The work that they find due is for the caller to do beside them."""
         loop = asyncio.get_running_loop()
         # The database has a thread of its own, so nothing that happens in the loop can cut a transaction in half.
         with ThreadPoolExecutor(1, "nightcrawl-db") as self._db_thread:
@@ -72,24 +65,26 @@ class Worker:
                 self._dispatcher = Dispatcher(client, sites, self._heartbeat.rates, self._woken.set)
                 try:
                     with self._interrupts.watched(lambda: loop.call_soon_threadsafe(self._heed)):
-                        return await self._loop()
+                        while not (result := await self._next_tick()).ending:
+                            yield result
+                            await self._sleep()
+                        yield result
                 finally:
                     self._dispatcher.abandon()
 
-    async def _loop(self) -> tuple[Ending, bool]:
+    async def _next_tick(self) -> TickResult:
         while True:
             self._woken.clear()
             self._heed()
-            began = time.monotonic()
+            self._ticked_at = time.monotonic()
             try:
                 result, clock_offset = await self._tick()
             except AwayError as error:
                 await self._wait_for_the_database(error)
                 continue
             self._obey(result, clock_offset)
-            if result.ending:
-                return result.ending, result.must_deliver
-            await self._sleep(min(result.again_at + clock_offset, began + _POLL), began + _GATHER)
+            self._tick_again_at = min(result.again_at + clock_offset, self._ticked_at + _POLL)
+            return result
 
     async def _tick(self) -> tuple[TickResult, float]:
         dispatcher = self._dispatcher
@@ -133,19 +128,8 @@ class Worker:
             self._say_once(f"{channel.name} pace", stop_messages.pace_notice(channel, pace, self._settings))
         self._watch_outages(result)
         self._decide_refusals(result)
-        if result.is_intake_due:
-            self._step("intake", self._other_work.store_more)
-        if result.is_local_search_due:
-            self._step("search", self._other_work.search_locally)
-        if result.begin_conversations is not None and not result.ending:
-            self._step("answers", partial(self._other_work.converse, result.begin_conversations))
         if dispatcher.outcomes or dispatcher.unsent:
             self._woken.set()
-
-    def _step(self, name: str, step: Callable[[], None]) -> None:
-        if name not in self._steps:
-            self._steps[name] = asyncio.get_running_loop().run_in_executor(None, step)
-            self._steps[name].add_done_callback(lambda _: self._woken.set())
 
     def _decide_refusals(self, result: TickResult) -> None:
         """When no call is out or coming that could tell whether a gateway refuses every call."""
@@ -194,9 +178,9 @@ class Worker:
             self._said.add(topic)
             self._say(notice)
 
-    async def _sleep(self, until: float, at_least_until: float) -> None:
-        await asyncio.sleep(at_least_until - time.monotonic())
-        grace_ends = self._dispatcher.closes_at + GRACE
+    async def _sleep(self) -> None:
+        await asyncio.sleep(self._ticked_at + _GATHER - time.monotonic())
+        until, grace_ends = self._tick_again_at, self._dispatcher.closes_at + GRACE
         with suppress(TimeoutError):
             async with asyncio.timeout(
                 (until if self._dispatcher.is_idle else min(until, grace_ends)) - time.monotonic()
@@ -204,9 +188,6 @@ class Worker:
                 await self._woken.wait()
         if self._dispatcher.crash:
             raise self._dispatcher.crash
-        for name in [name for name, step in self._steps.items() if step.done()]:
-            with suppress(AwayError):  # the work is still due, so the next tick asks again
-                self._steps.pop(name).result()
 
     async def _wait_for_the_database(self, error: AwayError) -> None:
         """Paid replies stay in memory meanwhile: it is the write that is repeated, never the call."""

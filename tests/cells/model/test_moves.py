@@ -3,7 +3,7 @@ import json
 import pytest
 
 from nightcrawl.cells.model.moves import read_move
-from nightcrawl.cells.tools import FetchPage, Proposed, SubmitAnswer, WebSearch
+from nightcrawl.cells.model.tools import FetchPage, Proposed, SubmitAnswer, WebSearch
 
 CLAIM = {"claim": "It does", "url": "https://a.example/", "quote": "It does {so}."}
 GIVEN = {"answer": "Yes", "value": True, "claims": [CLAIM]}

@@ -11,6 +11,17 @@ down_revision = "0002"
 
 ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
+# A start that was a sitemap has left no query, but its task shows where it led.
+_ADDRESSES = (
+    "CREATE TEMPORARY TABLE starts (crawl_id bigint PRIMARY KEY, address text)",
+    """INSERT INTO starts SELECT crawl_id, min(target) FROM queries JOIN results ON query_id = queries.id
+    JOIN tasks ON tasks.id = page_id WHERE crawl_id IS NOT NULL AND found_on IS NULL GROUP BY crawl_id""",
+    """INSERT INTO starts SELECT crawls.id, min(target) FROM tasks JOIN crawls ON crawls.run_id = tasks.run_id
+    AND start = final_url WHERE state = 'sitemap' AND crawls.id NOT IN (SELECT crawl_id FROM starts) GROUP BY 1""",
+    "UPDATE crawls SET address = coalesce((SELECT address FROM starts WHERE crawl_id = crawls.id), start)",
+    "DROP TABLE starts",
+)
+
 
 def upgrade() -> None:
     op.add_column("runs", sa.Column("told", sa.Boolean(), nullable=False, server_default=sa.false()))
@@ -18,6 +29,9 @@ def upgrade() -> None:
     op.add_column("tasks", sa.Column("body_sha256", sa.LargeBinary()))
     op.add_column("tasks", sa.Column("is_private", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("queries", sa.Column("found_as", sa.Text()))
+    op.add_column("crawls", sa.Column("address", sa.Text(), nullable=False, server_default=""))
+    for statement in _ADDRESSES:
+        op.execute(statement)
     # An older release that opened the database just before now fails as it announces its worker, before any call.
     op.execute("ALTER TABLE workers RENAME COLUMN rate_limits TO rates")
     op.execute("UPDATE runs SET told = delivered")

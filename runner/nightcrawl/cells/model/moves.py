@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Any
 
 from nightcrawl.cells.model import prompt
-from nightcrawl.cells.tools import (
+from nightcrawl.cells.model.tools import (
     MOST_CALLS,
     MOST_LEADS,
     Action,

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
-from nightcrawl.catalog import is_local
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl_db.enums import Channel, Lane
 from nightcrawl_db.queue.shared_costs import SharedCosts
@@ -45,7 +44,7 @@ class RunBudget:
 
     def is_spent(self, next_price: Callable[[Channel], int], at: float) -> bool:
         """Whether there is open work, and none of it can be paid for as things stand."""
-        waiting = [(channel, t) for channel, t in self._tallies.items() if t.open and not is_local(channel.provider)]
+        waiting = [(channel, t) for channel, t in self._tallies.items() if t.open]
         return bool(waiting) and not any(
             self.allows(channel.lane, next_price(channel), at, first=tally.first_open > 0) for channel, tally in waiting
         )
@@ -74,7 +73,7 @@ class RunBudget:
             [
                 (price(*channel), t)
                 for channel, t in self._tallies.items()
-                if channel.lane is kind and not is_local(channel.provider)
+                if channel.lane is kind
             ]
             for kind in (Lane.FETCH, Lane.SEARCH)
         )

@@ -45,19 +45,10 @@ class RunConfig:
         price = self.price(Lane.FETCH, provider)
         return TaskSpec(Lane.FETCH, key_of(Lane.FETCH, url), domain, url, None, price, provider)
 
-    def search_spec(self, search: Search, row: int | None) -> TaskSpec:
-        if is_local(search.provider):  # what it finds depends on the row that asks
-            asked = json.dumps([row, search.words, search.question, search.options_json()], ensure_ascii=False)
-            return TaskSpec(Lane.SEARCH, key_of(Lane.SEARCH, asked), "", search.words, asked, 0, search.provider)
+    def search_spec(self, search: Search) -> TaskSpec:
         request = search_request(search, self.prices)
         key = key_of(Lane.SEARCH, request.identity)
         return TaskSpec(Lane.SEARCH, key, "", request.target, request.body, request.price, search.provider)
 
     def turn_spec(self, key: bytes, question: str, request: str, price: int) -> TaskSpec:
         return TaskSpec(Lane.CHAT, key, "", question, request, price, self.prices.chat_provider)
-
-
-def local_search(request: str) -> tuple[Search, int | None]:
-    """The search of a local provider's task, and the row that asks."""
-    row, *stored = json.loads(request)
-    return Search.from_stored(*stored), row

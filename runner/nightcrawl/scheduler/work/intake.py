@@ -4,10 +4,13 @@ A large job is stored a part at a time while its first calls go out, so that oth
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from typing import NamedTuple
 
+from nightcrawl.catalog import is_local
+from nightcrawl.job.stored import layout_of
 from nightcrawl.job import Filter, Job, Query
 from nightcrawl.scheduler.policy.priority import QueryOrder
 from nightcrawl.scheduler.work.config import RunConfig
@@ -15,13 +18,13 @@ from nightcrawl.scheduler.work.crawl import crawl_tasks
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations, crawls, findings, reuse
-from nightcrawl_db.content.conversations import Conversation
+from nightcrawl_db.content import cells, crawls, findings, reuse, rows
+from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.content.crawls import StoredCrawl
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Gap, Lane, TaskState, Verdict
+from nightcrawl_db.enums import Gap, Lane, TaskState
 from nightcrawl_db.queue.tasks import Task, TaskSpec, Want, key_of
 from nightcrawl_db.runs import Run
 
@@ -44,40 +47,40 @@ class Intake:
         self._rest: Iterator[Query] = iter(())
         self._place: int | None = None
 
-    def store_first(self, tx: Transaction, run: Run, first: int | None) -> None:
-        """In the transaction that makes the run. A trial has its `first` queries, and no more to come."""
-        self._store(tx, run, self._read(run, 0, first or PART), is_last=first is not None)
+    def store_first(self, tx: Transaction, run: Run) -> None:
+        """In the transaction that makes the run."""
+        self._store(tx, run, self._read(run, 0))
 
     def store_more(self, database: Database, run_id: int) -> None:
         """Any process that has the job may, so each part is stored only if no other has stored it meanwhile."""
         with database.reading() as tx:
             run = runs.get(tx, run_id)
         if run.intake_at is not None:
-            items = self._read(run, run.intake_at, PART)
+            items = self._read(run, run.intake_at)
             with database.writing() as tx:
                 if runs.get(tx, run_id).intake_at == run.intake_at:
-                    self._store(tx, run, items, is_last=False)
+                    self._store(tx, run, items)
 
-    def _read(self, run: Run, place: int, most: int) -> list[_Item]:
+    def _read(self, run: Run, place: int) -> list[_Item]:
         if place != self._place:
             self._rest = self.job.expand(datetime.fromtimestamp(run.started_at, UTC), skip=place)
         config, items = RunConfig.of(run), []
-        for number, query in enumerate(islice(self._rest, most), place):
-            spec = _spec(config, query)
-            items.append(_Item(query, spec, self._order.turn(query, spec.target if spec else None, number)))
+        for number, query in enumerate(islice(self._rest, None if run.trial else PART), place):
+            spec = spec_of(config, query)
+            items.append(_Item(query, spec, self._order.turn(query, spec.target if spec else query.text, number)))
         self._place = place + len(items)
         return items
 
-    def _store(self, tx: Transaction, run: Run, items: Sequence[_Item], *, is_last: bool) -> None:
-        queries, last_row = [item.query for item in items], findings.last_row(tx, run.id)
-        findings.add_rows(tx, run.id, {q.row: q.cells for q in queries if q.row and q.row > last_row})
+    def _store(self, tx: Transaction, run: Run, items: Sequence[_Item]) -> None:
+        queries, last_row = [item.query for item in items], rows.last_number(tx, run.id)
+        rows.add(tx, run.id, {q.row: q.cells for q in queries if q.row and q.row > last_row})
         work = RunWork(tx, run, self._order.late_turn)
         _take(work, _take_new_pages(work, items, self._order.late_turn))
         work.close()
         searches, invalid = sum(q.text is not None for q in queries), sum(q.invalid is not None for q in queries)
         runs.count(tx, run.id, queries=searches, direct_urls=len(queries) - searches, invalid=invalid)
         place = (run.intake_at or 0) + len(items)
-        is_over = is_last or len(items) < PART or place >= self.job.size
+        is_over = len(items) < PART or place >= self.job.size
         runs.change(tx, run.id, active_at=tx.now, intake_at=None if is_over else place)
 
 
@@ -136,13 +139,14 @@ def _take(work: RunWork, by_id: Mapping[int, _Item]) -> None:
     findings.add_queries(tx, stored)
     work.add_results(direct)
     work.list_results(searched_already)
-    if work.rules.answer:
-        conversations.add(tx, [_conversation(work, query) for query in stored if query.question])
+    cells.add(tx, [_cell(work, query, by_id[query.id].query) for query in stored if query.text is not None])
 
 
-def _spec(config: RunConfig, query: Query) -> TaskSpec | None:
+def spec_of(config: RunConfig, query: Query) -> TaskSpec | None:
+    """None for a search that takes no call."""
     if query.text is not None:
-        return config.search_spec(query.search, query.row) if query.search and not query.invalid else None
+        search = None if query.invalid else query.search
+        return config.search_spec(search) if search and not is_local(search.provider) else None
     url = query.url or ""
     if query.invalid:
         return TaskSpec(Lane.FETCH, key_of(Lane.FETCH, f"invalid {url}"), "", url, None, 0, config.rules.fetch.provider)
@@ -161,8 +165,10 @@ def _stored(work: RunWork, query_id: int, query: Query, task: Task | None, turn:
     return stored
 
 
-def _conversation(work: RunWork, query: StoredQuery) -> Conversation:
-    if query.search_id is None:
-        return Conversation(query.id, query.run_id, verdict=Verdict.UNCONFIRMED, detail=query.invalid)
-    search = work.store.get([query.search_id])[query.search_id]
-    return Conversation(query.id, query.run_id, waiting_on=search.id if search.is_open else None)
+def _cell(work: RunWork, stored: StoredQuery, query: Query) -> Cell:
+    key = None if query.row is None else layout_of(work.run).key_of(query.cells)
+    cell = Cell(stored.id, stored.run_id, query.row, key, query.label)
+    if query.invalid:
+        return replace(cell, status=Gap.INVALID, stage=None)
+    is_open = stored.search_id and work.store.get([stored.search_id])[stored.search_id].is_open
+    return replace(cell, waiting_on=stored.search_id) if is_open else cell

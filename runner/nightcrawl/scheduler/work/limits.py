@@ -9,7 +9,7 @@ from nightcrawl.errors import UsageError
 from nightcrawl.job import Job, Rules, deadline_instant
 from nightcrawl.money import to_units
 from nightcrawl.scheduler.policy.budget import SharedCap
-from nightcrawl.scheduler.work.config import RunConfig
+from nightcrawl.job.stored import rules_of
 from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Stop
 from nightcrawl_db.runs import Run
@@ -45,7 +45,7 @@ def for_starting(run: Run, rules: Rules, flags: Flags) -> Run:
 
 
 def for_resuming(run: Run, flags: Flags, now: float) -> Run:
-    rules, run = RunConfig.of(run).rules, _with_flag_caps(run, flags)
+    rules, run = rules_of(run), _with_flag_caps(run, flags)
     if flags.deadline or now >= (run.deadline_at or inf):
         return _with_deadline(run, flags.deadline or rules.deadline, rules, now)
     return run
@@ -53,7 +53,7 @@ def for_resuming(run: Run, flags: Flags, now: float) -> Run:
 
 def with_edits(run: Run, job: Job, flags: Flags, now: float) -> Run:
     """Apply the job's edits and the flags. A limit that an earlier flag set stays until it has stopped the run."""
-    before, rules = RunConfig.of(run).rules, job.rules
+    before, rules = rules_of(run), job.rules
     old, new, was_spent = before.budget, rules.budget, is_at_its_own_cap(run)
     edited = replace(
         run, path=storable(str(job.path or run.path)), rules=rules.model_dump_json(), cap_retries=new.retries

@@ -2,7 +2,7 @@
 
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.text.content.check import check_content
-from nightcrawl_db.content import conversations, findings, texts
+from nightcrawl_db.content import cells, findings, texts
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import TaskState
 from nightcrawl_db.runs import Run
@@ -14,10 +14,11 @@ def retry_failed(tx: Transaction, run: Run) -> int:
     while exhausted := (work := RunWork(tx, run)).store.exhausted():
         for task in exhausted:
             work.store.reopen(task)
-        conversations.reopen(tx, run.id, [task.id for task in exhausted])
+        cells.await_turns(tx, [task.id for task in exhausted])
+        cells.reopen_without_value(tx, run.id, [task.id for task in exhausted])
         work.close()
         count += len(exhausted)
-    return count + conversations.retry_failed(tx, run.id)
+    return count + cells.retry_failed(tx, run.id)
 
 
 def judge_again(tx: Transaction, run: Run) -> int:
@@ -35,6 +36,7 @@ def judge_again(tx: Transaction, run: Run) -> int:
         work.close()
         affected = findings.queries_reading(tx, changed)
         findings.uncover(tx, run.id, affected)
-        conversations.restart(tx, affected)
+        cells.restart(tx, affected)
+        cells.reopen_without_value(tx, run.id, changed)
         count += len(changed)
     return count

@@ -1,11 +1,15 @@
 """Whether `run` joins a run, continues one or starts anew, and the transaction that does so."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import inf
 
 from nightcrawl.errors import UsageError
 from nightcrawl.job import FetchRules, Job
+from nightcrawl.job.stored import rules_of
+from nightcrawl.scheduler.work.same_work import same_work
+from nightcrawl_db.content import rows
 from nightcrawl.money import Prices
 from nightcrawl.scheduler.policy.budget import RunBudget
 from nightcrawl.scheduler.work import limits, revisit
@@ -38,6 +42,12 @@ class Decision:
     mode: StartMode
     run: Run | None  # to join or continue, with the limits that will hold; else the job's latest
     why_not: str | None = None  # why an unfinished run is passed over, or why no new one starts
+    changed_rows: Mapping[int, rows.Values] = field(default_factory=dict)
+    grounds: Hashable = None  # it holds for as long as these do
+
+    @property
+    def run_to_take_up(self) -> Run | None:
+        return None if self.mode is StartMode.START else self.run
 
 
 @dataclass(frozen=True)
@@ -48,26 +58,41 @@ class Begun:
 
 
 def decide(tx: Transaction, machine: Machine, job: Job, flags: Flags) -> Decision:
-    latest = runs.latest_non_trial(tx, job.name)
+    """It only reads, since it may be slow and the user may be asked. `begin` tells if it has ceased to hold."""
+    latest, grounds = runs.latest_non_trial(tx, job.name), _grounds(tx, machine, job)
     if latest is None or flags.first:
-        return Decision(StartMode.START, None)
-    is_staffed, is_finished = bool(machine.alive(tx, latest.id)), latest.state is RunState.FINISHED
-
-    def anew(why_not: str) -> Decision:
-        return Decision(StartMode.START, latest, None if is_finished else why_not)
-
+        return Decision(StartMode.START, None, grounds=grounds)
+    is_staffed = bool(machine.alive(tx, latest.id))
     if flags.new:
-        return anew("--new was given")
-    if latest.fingerprint != job.fingerprint:
-        return anew("the job asks for different work now")
+        decision = _anew(latest, "--new was given")
+    elif tx.now - latest.active_at > _ONE_NIGHT and not (is_staffed and latest.state is RunState.RUNNING):
+        decision = _anew(latest, "it was last active over 12 hours ago")
+    elif same := same_work(tx, job, latest):
+        latest = replace(latest, fingerprint=job.fingerprint, layout=same.layout)
+        decision = replace(_for_same_work(tx, latest, job, flags, is_staffed), changed_rows=same.changed_rows)
+    else:
+        decision = _anew(latest, "the job asks for different work now")
+    return replace(decision, grounds=grounds)
+
+
+def _grounds(tx: Transaction, machine: Machine, job: Job) -> Hashable:
+    run = runs.latest_non_trial(tx, job.name)
+    limits = run and (run.rules, run.layout, run.deadline_at, run.cap_cost, run.cap_calls)
+    return runs.next_number(tx, job.name), run and (run.state, run.delivered, bool(machine.alive(tx, run.id)), limits)
+
+
+def _anew(latest: Run, why_not: str) -> Decision:
+    return Decision(StartMode.START, latest, None if latest.state is RunState.FINISHED else why_not)
+
+
+def _for_same_work(tx: Transaction, latest: Run, job: Job, flags: Flags, is_staffed: bool) -> Decision:
+    is_finished = latest.state is RunState.FINISHED
     if is_staffed and latest.state is RunState.RUNNING:
         if not flags.allow_files:
             # The job's limits would replace those of a process that is not under the agent's cap.
             raise UsageError(f"{latest.name} is already running. Wait for it with `status`, or `stop` it first.")
         return Decision(StartMode.JOIN, limits.with_edits(latest, job, flags, tx.now))
-    if tx.now - latest.active_at > _ONE_NIGHT:
-        return anew("it was last active over 12 hours ago")
-    if _verdicts(RunConfig.of(latest).rules.fetch) != _verdicts(job.rules.fetch) and not latest.pruned:
+    if _verdicts(rules_of(latest).fetch) != _verdicts(job.rules.fetch) and not latest.pruned:
         return Decision(
             StartMode.CONTINUE, limits.for_resuming(limits.with_edits(latest, job, flags, tx.now), flags, tx.now)
         )
@@ -85,36 +110,22 @@ def decide(tx: Transaction, machine: Machine, job: Job, flags: Flags) -> Decisio
     budget = RunBudget(run, tallies.by_channel(tx, run.id), SharedCosts(tx, run.currency))
     if (limits.is_at_its_own_cap(latest) and not is_raised) or budget.is_spent(RunConfig.of(run).least_price, tx.now):
         if not is_same_night:
-            return anew("its cap is spent")
+            return _anew(latest, "its cap is spent")
         if latest.delivered or is_staffed:
             return Decision(StartMode.NOTHING, latest, "its cap is spent")
     elif not is_finished and tx.now >= (run.deadline_at or inf):
         if not is_same_night or (run.cap_cost is None and run.cap_calls is None):
-            return anew("its deadline has passed")
+            return _anew(latest, "its deadline has passed")
         run = limits.for_resuming(run, flags, tx.now)
     return Decision(StartMode.CONTINUE, run)
 
 
-def begin(
-    tx: Transaction, machine: Machine, intake: Intake, flags: Flags, currency: str, prices: Prices, *, needs_cap: bool
-) -> Begun:
-    job = intake.job
-    decision = decide(tx, machine, job, flags)
-    if decision.run and decision.mode is StartMode.NOTHING:
-        return Begun(decision.run, decision.mode, f"{decision.run.name} {_NO_NEW_RUN.format(decision.why_not)}")
-    if decision.run and decision.mode is not StartMode.START:
-        before = RunConfig.of(runs.get(tx, decision.run.id)).rules.fetch
-        run = _take_up(tx, decision.run, decision.mode)
-        if _verdicts(before) == _verdicts(job.rules.fetch):
-            return Begun(run, decision.mode)
-        notice = f"fetch.trust or fetch.reject was edited, so the stored pages of {run.name} were judged again, free."
-        changed = revisit.judge_again(tx, run)
-        asked = " The model is asked again about those pages." if changed and job.rules.answer else ""
-        return Begun(run, decision.mode, f"{notice} Verdicts changed: {changed:,}.{asked}")
-    run = Run(
-        id=runs.new_id(tx),
+def new_run(job: Job, flags: Flags, currency: str, prices: Prices, *, needs_cap: bool) -> Run:
+    """`begin` gives it its number and its times."""
+    return Run(
+        id=0,
         job=job.name,
-        number=runs.next_number(tx, job.name),
+        number=0,
         path=storable(str(job.path or "")),
         fingerprint=job.fingerprint,
         trial=flags.first is not None,
@@ -123,16 +134,42 @@ def begin(
         layout=job.layout,
         currency=currency,
         prices=prices.to_json(),
-        started_at=tx.now,
-        active_at=tx.now,
+        started_at=0,
+        active_at=0,
     )
+
+
+def begin(
+    tx: Transaction, machine: Machine, decision: Decision, run: Run, intake: Intake, flags: Flags
+) -> Begun | None:
+    """Start the new run, or take up the old one. None if another process has come between the decision and now."""
+    job = intake.job
+    if decision.grounds != _grounds(tx, machine, job):
+        return None
+    if decision.mode is StartMode.NOTHING:
+        return Begun(run, decision.mode, f"{run.name} {_NO_NEW_RUN.format(decision.why_not)}")
+    if decision.mode is not StartMode.START:
+        return _go_on(tx, decision, run)
+    run = replace(run, id=runs.new_id(tx), number=runs.next_number(tx, job.name), started_at=tx.now, active_at=tx.now)
     run = limits.for_starting(run, job.rules, flags)
     limits.require_cap(run)
     runs.add(tx, run)
-    used = (Channel(Lane(lane), prices.chat_provider if lane == Lane.CHAT else name) for lane, name in job.providers)
-    tallies.start(tx, run.id, used)
-    intake.store_first(tx, run, flags.first)
+    chat = RunConfig.of(run).prices.chat_provider
+    tallies.start(tx, run.id, (Channel(Lane(lane), chat if lane == Lane.CHAT else name) for lane, name in job.providers))
+    intake.store_first(tx, run)
     return Begun(runs.get(tx, run.id), StartMode.START)
+
+
+def _go_on(tx: Transaction, decision: Decision, run: Run) -> Begun:
+    before, rules = rules_of(runs.get(tx, run.id)), rules_of(run)
+    rows.change(tx, run.id, decision.changed_rows)
+    run = _take_up(tx, run, decision.mode)
+    if _verdicts(before.fetch) == _verdicts(rules.fetch):
+        return Begun(run, decision.mode)
+    notice = f"fetch.trust or fetch.reject was edited, so the stored pages of {run.name} were judged again, free."
+    changed = revisit.judge_again(tx, run)
+    asked = " The model is asked again about those pages." if changed and rules.answer else ""
+    return Begun(run, decision.mode, f"{notice} Verdicts changed: {changed:,}.{asked}")
 
 
 def resume(tx: Transaction, machine: Machine, run_id: int, flags: Flags, *, retry_failed: bool = False) -> Begun:
@@ -147,7 +184,7 @@ def resume(tx: Transaction, machine: Machine, run_id: int, flags: Flags, *, retr
     if run.state is RunState.FINISHED and (run.delivered or is_staffed) and not retried:
         notices.append(f"{run.name} is already finished, so there is nothing to resume.")
         return Begun(run, StartMode.NOTHING, " ".join(notices))
-    if run.pruned and RunConfig.of(run).rules.answer:
+    if run.pruned and rules_of(run).answer:
         raise UsageError(f"{run.name} cannot go on, since prune has freed its conversations. Start a new run.")
     mode = StartMode.JOIN if is_staffed and run.state is RunState.RUNNING else StartMode.CONTINUE
     return Begun(_take_up(tx, limits.for_resuming(run, flags, tx.now), mode), mode, " ".join(notices) or None)
@@ -162,7 +199,7 @@ def must_deliver_again(run: Run) -> bool:
 def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     """Store the limits of a run that is joined or continued."""
     limits.require_cap(run)
-    kept = ("path", "rules", "deadline_rule", "deadline_at", "cap_cost", "cap_calls", "cap_retries")
+    kept = ("path", "fingerprint", "layout", "rules", "deadline_rule", "deadline_at", "cap_cost", "cap_calls", "cap_retries")
     runs.change(tx, run.id, **{name: getattr(run, name) for name in kept})
     if mode is StartMode.CONTINUE:
         runs.reopen(tx, run.id)

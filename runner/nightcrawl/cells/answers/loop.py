@@ -12,9 +12,9 @@ from dataclasses import replace
 from nightcrawl.catalog import DEEPSEEK, MODEL_PRICES
 from nightcrawl.cells.model.request import pages_shown, read_request
 from nightcrawl.cells.model.server import Traits
-from nightcrawl.cells.sources import TIER, Denied, Sources
-from nightcrawl.cells.step import Progress, Step, Stepper, move_of, steps_left
-from nightcrawl.cells.unchanged import Earlier, subject_of
+from nightcrawl.cells.answers.sources import TIER, Denied, Sources
+from nightcrawl.cells.answers.step import Progress, Step, Stepper, move_of, steps_left
+from nightcrawl.cells.answers.unchanged import Earlier, subject_of
 from nightcrawl.job import AnswerRules
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
-from nightcrawl.cells.judge import Answer, Judgement, judge
+from nightcrawl.cells.answers.judge import Answer, Judgement, judge
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.moves import Message, Move, read_move
 from nightcrawl.cells.model.request import Asking, pages_shown, read_request
 from nightcrawl.cells.model.server import Sent, Traits, from_overflow, from_refusal
-from nightcrawl.cells.shown import Evidence
-from nightcrawl.cells.sources import Denied, Sources
-from nightcrawl.cells.tools import FetchPage, SubmitAnswer
-from nightcrawl.cells.unchanged import Basis, Earlier
+from nightcrawl.cells.answers.shown import Evidence
+from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.model.tools import FetchPage, SubmitAnswer
+from nightcrawl.cells.answers.unchanged import Basis, Earlier
 from nightcrawl.job import AnswerRules
 from nightcrawl_db.content import texts
 from nightcrawl_db.content.conversations import Claim, Conversation

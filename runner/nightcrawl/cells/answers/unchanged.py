@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from typing import Self
 
-from nightcrawl.cells.judge import Judgement, judge
-from nightcrawl.cells.shown import first_pages
-from nightcrawl.cells.sources import Denied, Sources
-from nightcrawl.cells.tools import Proposed, SubmitAnswer
+from nightcrawl.cells.answers.judge import Judgement, judge
+from nightcrawl.cells.answers.shown import first_pages
+from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules
 from nightcrawl.text.changes import is_substantive
 from nightcrawl_db.content import conversations, texts

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from nightcrawl.catalog import DIRECT, is_local
 from nightcrawl.cells.checks.addresses import gives
-from nightcrawl.cells.tools import MOST_LEADS, Action, FetchPage, SearchLibrary, WebSearch
+from nightcrawl.cells.model.tools import MOST_LEADS, Action, FetchPage, SearchLibrary, WebSearch
 from nightcrawl.job import Search, ValueType
 from nightcrawl.providers.search import check_search
 from nightcrawl.scheduler.work.follow_up import RunWork, filter_of

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from nightcrawl.cells.library import Scope, search_pages
 from nightcrawl.cells.model import prompt
-from nightcrawl.cells.sources import Denied, Sources
-from nightcrawl.cells.tools import Action, FetchPage, NotRun, SearchLibrary
+from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.model.tools import Action, FetchPage, NotRun, SearchLibrary
 from nightcrawl.text.passages.select import condense
 from nightcrawl_db.content import texts
 from nightcrawl_db.content.findings import StoredHit
