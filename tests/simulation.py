@@ -10,7 +10,7 @@ from functools import cache
 from nightcrawl.job import load_job
 from nightcrawl.money import Prices
 from nightcrawl.output.status import read_status
-from nightcrawl.providers import Failure, Found, Hit, Page, Reply
+from nightcrawl.providers import Failure, FetchedPage, Hit, Hits, Reply
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.prepare import Outcome, prepare
 from nightcrawl.scheduler.tick import TickInput, tick
@@ -35,12 +35,14 @@ _checked = cache(check_content)  # most replies are one page
 
 
 def hits(*urls):
-    found = Found(tuple(Hit(parse_url(url), 2.0, 3, *[None] * 6) for url in urls))
+    found = Hits(tuple(Hit(parse_url(url), 2.0, 3, *[None] * 6) for url in urls))
     return Reply(found, Billing.BILLED if urls else Billing.FREE, status=200)
 
 
 def text(body):
-    return Reply(Page("A page", body, is_checked=True, rejection=_checked("A page", body)), Billing.BILLED, status=200)
+    return Reply(
+        FetchedPage("A page", body, is_checked=True, rejection=_checked("A page", body)), Billing.BILLED, status=200
+    )
 
 
 def succeed(call):

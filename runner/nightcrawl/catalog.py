@@ -1,7 +1,9 @@
-"""The providers, their limits and their list prices. The code for a search provider is `providers/search/NAME.py`."""
+"""The providers, their traits, limits and list prices. A search provider's code is `providers/search/NAME.py`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+
+from nightcrawl_db.enums import Source
 
 DEEPSEEK = "deepseek"
 DIRECT = "direct"
@@ -31,6 +33,25 @@ SEARCH_SERVICES = {
 }
 SEARCH_PROVIDERS = (DEEPSEEK, LIBRARY, *SEARCH_SERVICES)
 
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """A provider of pages. Other code asks for these traits, and never tests a reader's name."""
+
+    source: Source
+    visits_sites: bool = False
+    """It asks each site itself, so robots.txt binds it, a failure is that site's alone, and no call costs anything."""
+    gives_links: bool = False
+    reads_pdfs: bool = False
+    most_in_flight: int | None = None
+    """For a reader whose calls take up this machine's memory for as long as they last."""
+
+
+READERS = {
+    DEEPSEEK: Reader(Source.FETCH),
+    DIRECT: Reader(Source.DIRECT, visits_sites=True, gives_links=True, reads_pdfs=True, most_in_flight=128),
+}
+
 DEEPSEEK_CALL_PRICES = {"USD": "0.75", "CNY": "5"}
 """Per 1,000 calls of Search or Fetch."""
 
@@ -47,3 +68,13 @@ MODEL_PRICES = {
 def is_local(provider: str) -> bool:
     """Whether a search is answered from the database, with no call."""
     return provider == LIBRARY
+
+
+def visits_sites(provider: str) -> bool:
+    """`Reader.visits_sites`, for a provider of any kind of call."""
+    return provider in READERS and READERS[provider].visits_sites
+
+
+def crawl_reader(provider: str) -> str:
+    """Who reads a crawl's page, which `provider` would read otherwise."""
+    return provider if READERS[provider].gives_links else DIRECT

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
-from urllib.parse import urlsplit
 
-from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, DIRECT, is_local
+from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, READERS, crawl_reader, is_local
 from nightcrawl.cells.tools import MOST_CALLS
 from nightcrawl.errors import JobError, UsageError
 from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
@@ -17,7 +16,7 @@ from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from nightcrawl.scheduler.work.limits import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
-from nightcrawl.text.urls import parse_url
+from nightcrawl.text.urls import is_pdf, parse_url
 
 _FETCHES_THAT_NEED_A_CAP = 100_000
 _CHECKED_BEFORE_A_RUN = 10_000
@@ -112,14 +111,15 @@ class _Count:
 
     def _add_address(self, query: Query) -> str:
         url, _, domain = parse_url(query.url or "")
+        provider = self._fetch.provider_for(url)
+        if query.crawl:
+            provider = crawl_reader(provider)
         if query.crawl and self._is_new((url, query.crawl)):
-            self.spare_fetches[DIRECT] += query.crawl.max_pages - 1
+            self.spare_fetches[provider] += query.crawl.max_pages - 1
         if self._is_new(url):
-            provider = DIRECT if query.crawl else self._fetch.provider_for(url)
             self.fetches[provider] += 1
             self._seconds_by_domain[hash(domain)] += 1 / self._fetch.domains.get(domain, self._fetch.domain_qps)
-            if provider == DEEPSEEK and ".pdf" in url.lower():
-                self._pdfs += urlsplit(url).path.lower().endswith(".pdf")
+            self._pdfs += is_pdf(url) and not READERS[provider].reads_pdfs
         return query.url or ""
 
     def _is_new(self, thing: object) -> bool:

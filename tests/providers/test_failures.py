@@ -12,10 +12,8 @@ import pytest
 from aiohttp import web
 
 from nightcrawl.providers import Failure
-from nightcrawl.providers.client import Client
 from nightcrawl.providers.http import MOST_REPLY_BYTES, ssl_context
 from nightcrawl.sandbox import result
-from nightcrawl.settings import Where, load_settings
 from nightcrawl_db.enums import Billing
 
 ID = "0a1b2c3d-0000-4000-8000-000000000001"
@@ -41,13 +39,6 @@ async def test_the_status_decides_and_an_error_is_free_and_sent_once(server, cal
         assert (reply.content, reply.billing, reply.status) == (failure, Billing.FREE, status)
         assert (reply.message, reply.request_id) == ("It failed", ID)
     assert len(server.heard) == len(statuses)
-
-
-async def test_a_pdf_that_fetch_cannot_read_names_the_key_that_reads_it(server):
-    server.refuses(404, "Failed")
-    async with Client(load_settings(Where())) as client:
-        pdf, page = [await client.send("fetch", "deepseek", f"https://a.example/{path}") for path in ("a.PDF?v=1", "a")]
-    assert "fetch.pdfs" in pdf.message and page.message == "Failed"
 
 
 @pytest.mark.parametrize("status", [403, 404, 405, 407])

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightcrawl.providers import Balance, Failure, Found, Page, Usage
+from nightcrawl.providers import Balance, Failure, FetchedPage, Hits, Usage
 from nightcrawl.providers.deepseek import unescape
 from nightcrawl.sandbox import page, result
 from nightcrawl_db.enums import Billing
@@ -76,11 +76,16 @@ async def test_a_page_in_several_slots_keeps_its_first_and_any_text_that_came(se
 @pytest.mark.parametrize(
     ("lane", "body", "content", "billing"),
     [
-        ("search", {"results": []}, Found(()), Billing.FREE),
-        ("search", {"results": [{"url": "unusable"}]}, Found(()), Billing.BILLED),
-        ("fetch", {"title": "T", "content": ""}, Page("T", ""), Billing.FREE),
-        ("fetch", {"content": "Text"}, Page("", "Text"), Billing.BILLED),
-        ("fetch", b'\xef\xbb\xbf\n\n{"title": null, "content": "Caf\xe9"}', Page("", "Caf\ufffd"), Billing.BILLED),
+        ("search", {"results": []}, Hits(()), Billing.FREE),
+        ("search", {"results": [{"url": "unusable"}]}, Hits(()), Billing.BILLED),
+        ("fetch", {"title": "T", "content": ""}, FetchedPage("T", ""), Billing.FREE),
+        ("fetch", {"content": "Text"}, FetchedPage("", "Text"), Billing.BILLED),
+        (
+            "fetch",
+            b'\xef\xbb\xbf\n\n{"title": null, "content": "Caf\xe9"}',
+            FetchedPage("", "Caf\ufffd"),
+            Billing.BILLED,
+        ),
     ],
 )
 async def test_a_200_is_billed_by_the_services_rule(server, call, lane, body, content, billing):
@@ -100,7 +105,7 @@ async def test_a_200_that_cannot_be_read_is_unknown_and_temporary(server, call, 
 
 async def test_fetched_text_is_unescaped_and_its_title_is_not(server, call):
     server.says({"title": r"Node\.js", "content": r"\#\# Node\.js 中文，C\:\\new\\\.x"})
-    assert (await call()).content == Page(r"Node\.js", r"## Node.js 中文，C:\new\.x")
+    assert (await call()).content == FetchedPage(r"Node\.js", r"## Node.js 中文，C:\new\.x")
 
 
 @pytest.mark.parametrize("text", [r"Match \d+\. in Node.js.", r"\#\# Title, at last", r"a \n b", "ends in \\", "Plain"])
@@ -115,7 +120,7 @@ def test_unescaping_undoes_the_services_escaping_exactly_once(text):
 
 async def test_nul_and_lone_surrogates_are_replaced_without_hiding_the_escaping(server, call, search):
     server.says({"title": "a\ud800", "content": "Node\\.js \0 \udc00 😀"})
-    assert (await call()).content == Page("a\ufffd", "Node.js \ufffd \ufffd 😀")
+    assert (await call()).content == FetchedPage("a\ufffd", "Node.js \ufffd \ufffd 😀")
     (hit,) = await search(result(URL, summary="\0\ud83d"))
     assert hit.summary == "\ufffd\ufffd"
     server.refuses(400, "bad \0\ud800")

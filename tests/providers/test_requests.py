@@ -4,7 +4,7 @@ from base64 import b64encode
 import pytest
 
 import nightcrawl
-from nightcrawl.providers import Failure, Page
+from nightcrawl.providers import Failure, FetchedPage
 from nightcrawl_db.enums import Billing
 
 
@@ -68,7 +68,7 @@ async def test_a_proxy_carries_the_call_and_gets_its_login(server, serve, call, 
     proxy = await serve()
     reply = await call(**{name: f"me:p%40ss@{proxy.host}"})
     (request,) = proxy.heard
-    assert (reply.content, server.heard) == (Page("", "Text"), [])
+    assert (reply.content, server.heard) == (FetchedPage("", "Text"), [])
     assert request.headers["Host"] == server.host
     assert request.headers["Proxy-Authorization"] == f"Basic {b64encode(b'me:p@ss').decode()}"
 

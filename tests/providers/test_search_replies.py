@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from nightcrawl.catalog import SEARCH_SERVICES
-from nightcrawl.providers import Failure, Found
+from nightcrawl.providers import Failure, Hits
 from nightcrawl_db.enums import Billing
 
 URL = "https://a.example/"
@@ -76,7 +76,7 @@ async def test_an_odd_field_costs_only_that_field(server, ask, provider):
 async def test_an_empty_result_is_billed_by_all_who_charge(server, ask, provider, body):
     server.says(body)
     reply = await ask(provider)
-    assert (reply.content, reply.billing) == (Found(()), Billing.FREE if provider == "searxng" else Billing.BILLED)
+    assert (reply.content, reply.billing) == (Hits(()), Billing.FREE if provider == "searxng" else Billing.BILLED)
 
 
 @every_provider

@@ -1,8 +1,9 @@
 import pytest
 
 from nightcrawl.providers.direct import robots
-from nightcrawl.providers.direct.fetch import DirectClient, PageRequest
+from nightcrawl.providers.direct.fetch import DirectClient
 from nightcrawl.providers.replies import Failure, NotModified
+from nightcrawl.providers.site_requests import PageRequest
 from nightcrawl.settings import Where, load_settings
 from website import Site
 

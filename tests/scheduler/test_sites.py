@@ -115,3 +115,10 @@ def test_pdfs_alone_can_be_read_directly_and_a_refusal_by_fetch_never_is(night, 
     assert (site.targets, night.targets("fetch")) == (["/paper.pdf"], urls[:1])
     read(night, urls[1], name="plain", fetch={})
     assert "fetch.pdfs" in night.command("show", "plain", urls[1]).out
+
+
+def test_a_pdf_that_fetch_cannot_read_names_the_key_that_reads_it(night):
+    night.sandbox.fetch = lambda _: failure(404)
+    urls = ["https://a.example/a.PDF?v=1", "https://a.example/a"]
+    read(night, *urls, fetch={})
+    assert ["fetch.pdfs" in night.command("show", "job", url).out for url in urls] == [True, False]

@@ -1,13 +1,15 @@
 """A run's crawls. Each page that a crawl has taken is a row of `queries`, with that page as its one result."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, select, union_all
 
+from nightcrawl_db.content import findings
 from nightcrawl_db.engine.transaction import AMONG, Transaction
-from nightcrawl_db.schema import crawls, queries, results
+from nightcrawl_db.schema import IS_LISTED, crawls, queries, results, tasks
 
 
 @dataclass
@@ -39,6 +41,22 @@ _PAGES = select(*queries.c["id", "crawl_id", "page_key", "depth", "found_on"], r
 )
 _BY_TASK = _PAGES.where(results.c.page_id.in_(AMONG), queries.c.crawl_id.is_not(None))
 _BY_KEY = _PAGES.where(queries.c.page_key.in_(AMONG), queries.c.crawl_id == bindparam("crawl"))
+_OF_ROW = _PAGES.where(IS_LISTED, queries.c.run_id == bindparam("run_id"), queries.c.row == bindparam("row"))
+_OF_CRAWL = _OF_ROW.where(queries.c.crawl_id == bindparam("crawl"))
+# The sum keeps a planner from walking all the run's queries, in place of the few with these keys.
+_IN_RUN = queries.c.run_id + 0 == bindparam("run_id")
+_LINKED = _PAGES.where(queries.c.page_key.in_(AMONG), _IN_RUN, queries.c.found_on.is_not(None))
+# A start is a crawl's first page, or one of the job's `urls`. Its `page_key` is that of where it landed.
+_IS_START = (IS_LISTED, queries.c.found_on.is_(None))
+_STARTS = select(results.c.page_id, queries.c.id).join(results, results.c.query_id == queries.c.id).where(*_IS_START)
+_STARTS_BY_TASK = _STARTS.where(results.c.page_id.in_(AMONG))
+_ROWS_NAMING = (
+    _STARTS.with_only_columns(tasks.c.key, queries.c.row)
+    .join(tasks, tasks.c.id == results.c.page_id)
+    .where(tasks.c.key.in_(AMONG), tasks.c.run_id == bindparam("run_id"))
+)
+_ROWS_LANDING = select(queries.c.page_key, queries.c.row).where(queries.c.page_key.in_(AMONG), _IN_RUN, *_IS_START)
+_ROWS_STARTING = union_all(_ROWS_NAMING, _ROWS_LANDING)
 _BY_ID = select(crawls).where(crawls.c.id.in_(AMONG))
 _MOVING = ("id", "start", "pages", "sitemaps", "sitemaps_taken", "is_cut_short")
 
@@ -68,10 +86,36 @@ def pages_known(tx: Transaction, crawl_id: int, keys: Collection[bytes]) -> dict
     return {row.page_key: CrawledPage(*row) for row in tx.among(_BY_KEY, keys, crawl=crawl_id)}
 
 
+def pages_of(tx: Transaction, crawl: StoredCrawl) -> list[CrawledPage]:
+    """Of a crawl that belongs to a row."""
+    return sorted(CrawledPage(*row) for row in tx.rows(_OF_CRAWL, run_id=crawl.run_id, row=crawl.row, crawl=crawl.id))
+
+
+def linked_pages(tx: Transaction, run_id: int, keys: Collection[bytes]) -> list[CrawledPage]:
+    """The pages with these keys that a link has led any of the run's crawls to."""
+    return [CrawledPage(*row) for row in tx.among(_LINKED, keys, run_id=run_id)]
+
+
+def land_starts(tx: Transaction, landed: Mapping[int, bytes]) -> set[int]:
+    """`landed` is by task. Gives those of the tasks that are starts."""
+    starts = tx.among(_STARTS_BY_TASK, landed)
+    tx.update(queries, [{"id": query_id, "page_key": landed[task_id]} for task_id, query_id in starts])
+    return {task_id for task_id, _ in starts}
+
+
+def rows_starting_at(tx: Transaction, run_id: int, keys: Collection[bytes]) -> dict[bytes, list[int]]:
+    rows = defaultdict(list)
+    for key, row in tx.among(_ROWS_STARTING, keys, run_id=run_id):
+        if row is not None:
+            rows[key].append(row)
+    return rows
+
+
 def change_pages(tx: Transaction, pages: Sequence[CrawledPage]) -> None:
     tx.update(queries, [{"id": page.query_id, "page_key": page.key, "depth": page.depth} for page in pages])
 
 
-def drop_page(tx: Transaction, page: CrawledPage) -> None:
+def drop_page(tx: Transaction, run_id: int, page: CrawledPage) -> None:
     tx.run(delete(results).where(results.c.query_id == page.query_id))
+    findings.uncover(tx, run_id, [page.query_id])
     tx.run(delete(queries).where(queries.c.id == page.query_id))

@@ -204,8 +204,10 @@ class TaskStore:
         self._move(task, TaskState.READY, final_url=url, domain=domain, redirects=(task.redirects or 0) + 1)
         self._rerouted.append(task)
 
-    def restore_domain(self, task: Task, domain: str) -> None:
-        """For a page that has ended after its redirects."""
+    def set_domain(self, task: Task, domain: str) -> None:
+        """Put a page under another domain's throttle, or back under its own."""
+        if task.state is TaskState.READY:
+            self._stirred |= {(task.channel, task.domain), (task.channel, domain)}
         task.domain = domain
         self._rerouted.append(task)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from nightcrawl.catalog import DIRECT, is_local
+from nightcrawl.catalog import is_local, visits_sites
 from nightcrawl.cells.checks.addresses import gives
 from nightcrawl.cells.tools import MOST_LEADS, Action, FetchPage, SearchLibrary, WebSearch
 from nightcrawl.job import Search, ValueType
 from nightcrawl.providers.search import check_search
-from nightcrawl.scheduler.work.follow_up import RunWork, filter_of
+from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.scheduler.work.results import filter_of
 from nightcrawl.text.urls import UnusableUrl, parse_url
 from nightcrawl_db.content import conversations, findings, reuse, texts
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
@@ -68,7 +69,7 @@ class Sources:
 
     def require_fetchable(self, url: str) -> None:
         """A job that asks only its own pages may have no key for Fetch."""
-        if not self.searches_the_web and self.work.rules.fetch.provider_for(url) != DIRECT:
+        if not self.searches_the_web and not visits_sites(self.work.rules.fetch.provider_for(url)):
             raise Denied("This question is asked only of the pages that have been read.")
 
     def allows(self, url: str) -> bool:

@@ -3,6 +3,6 @@
 Only the replies are exported, since the processes that parse pages import this package and must stay small.
 """
 
-from nightcrawl.providers.replies import Balance, Failure, Found, Hit, Page, Reply, Turn, Usage
+from nightcrawl.providers.replies import Balance, Failure, FetchedPage, Hit, Hits, Reply, Turn, Usage
 
-__all__ = ["Balance", "Failure", "Found", "Hit", "Page", "Reply", "Turn", "Usage"]
+__all__ = ["Balance", "Failure", "FetchedPage", "Hit", "Hits", "Reply", "Turn", "Usage"]

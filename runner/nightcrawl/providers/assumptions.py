@@ -12,7 +12,7 @@ from nightcrawl.providers.base import day, number
 from nightcrawl.providers.client import Exchange
 from nightcrawl.providers.deepseek import unescape
 from nightcrawl.providers.http import Body
-from nightcrawl.providers.replies import Failure, Found, Turn
+from nightcrawl.providers.replies import Failure, Hits, Turn
 from nightcrawl.providers.search import search_provider
 from nightcrawl.providers.search.base import WebSearch
 from nightcrawl.settings import Settings
@@ -86,7 +86,7 @@ def _of_fetch(body: Body) -> Iterator[Difference]:
 
 def _of_web_search(exchange: Exchange, body: Body, asked_for: int, settings: Settings) -> Iterator[Difference]:
     provider, reply = search_provider(exchange.provider), exchange.reply
-    assert isinstance(provider, WebSearch) and isinstance(reply.content, Found) and exchange.response
+    assert isinstance(provider, WebSearch) and isinstance(reply.content, Hits) and exchange.response
     most = asked_for if provider.takes_count else None
     yield from _of_results(provider.results(body), provider.fields, provider.date_field, most)
     if reply.content.hits and not any(hit.snippet or hit.summary for hit in reply.content.hits):

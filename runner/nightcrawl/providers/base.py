@@ -9,7 +9,7 @@ from datetime import date, datetime, tzinfo
 
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response, is_temporary, moment, retry_after
-from nightcrawl.providers.replies import Failure, Found, Hit, Reply
+from nightcrawl.providers.replies import Failure, Hit, Hits, Reply
 from nightcrawl.text.urls import UnusableUrl, parse_url
 from nightcrawl_db.enums import Billing
 
@@ -111,14 +111,14 @@ def hit(
     return Hit(address, number(score), None if rank is None else int(rank), published, *texts)
 
 
-def found(hits: Iterable[Hit | None]) -> Found:
+def found(hits: Iterable[Hit | None]) -> Hits:
     """A page that fills several places keeps its first, and any text that came with another."""
     by_url: dict[str, Hit] = {}
     for each in filter(None, hits):
         first = by_url.setdefault(each.address.url, each)
         if each.content and not first.content:
             by_url[each.address.url] = replace(first, content=each.content)
-    return Found(tuple(by_url.values()))
+    return Hits(tuple(by_url.values()))
 
 
 def number(value: object) -> float | None:

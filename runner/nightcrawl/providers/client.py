@@ -1,22 +1,24 @@
 """Sends a call to its provider, with that provider's key and no other."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Self
 
 from yarl import URL
 
-from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.catalog import DEEPSEEK, DIRECT
 from nightcrawl.job import Unsupported
 from nightcrawl.providers.base import Endpoint
 from nightcrawl.providers.chat import Chat
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.deepseek import DeepSeekBalance, DeepSeekFetch
+from nightcrawl.providers.direct.fetch import DirectClient
 from nightcrawl.providers.http import Response, Route, exchange, new_session
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.providers.search import search_provider
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.settings import Settings
 from nightcrawl_db.enums import Billing
 
@@ -51,14 +53,20 @@ class Client:
         self._routes: dict[tuple[str, str], tuple[Endpoint, Route]] = {}
 
     async def __aenter__(self) -> Self:
-        self._session = new_session()
+        self._open = AsyncExitStack()
+        self._session = await self._open.enter_async_context(new_session())
+        self._site_readers = {DIRECT: await self._open.enter_async_context(DirectClient(self._settings))}
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._session.close()
+        await self._open.aclose()
 
-    async def send(self, lane: str, provider: str, payload: str) -> Reply:
-        """`payload` is a search's stored body, a page's URL, or a chat request. Whatever comes back is a reply."""
+    async def send(self, lane: str, provider: str, payload: str | SiteRequest) -> Reply:
+        """Text is a search's stored body, a page's URL, or a chat request. Whatever comes back is a reply."""
+        if isinstance(payload, PageRequest):
+            return await self._site_readers[provider].page(payload)
+        if isinstance(payload, RobotsRequest):
+            return await self._site_readers[provider].robots(payload.origin)
         if (lane, provider) not in self._routes:
             endpoint = search_provider(provider) if lane == "search" else Chat() if lane == "chat" else DeepSeekFetch()
             self._routes[lane, provider] = endpoint, self._route(endpoint, lane, provider)

@@ -3,7 +3,6 @@
 import json
 import re
 import string
-from dataclasses import replace
 from datetime import timedelta, timezone
 
 from nightcrawl.catalog import DEEPSEEK
@@ -12,7 +11,7 @@ from nightcrawl.money import Prices
 from nightcrawl.providers.base import Endpoint, day, found, hit
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response
-from nightcrawl.providers.replies import Balance, Failure, Hit, Page, Reply
+from nightcrawl.providers.replies import Balance, Failure, FetchedPage, Hit, Reply
 from nightcrawl.providers.search.base import SearchProvider, SearchRequest, check_length, operators
 from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Billing
@@ -62,14 +61,8 @@ class DeepSeekFetch(Endpoint):
         content = response.body.get("content")
         if not isinstance(content, str):
             return None
-        page = Page(clean.text(response.body.get("title")) or "", clean.masked(unescape(storable(content))))
+        page = FetchedPage(clean.text(response.body.get("title")) or "", clean.masked(unescape(storable(content))))
         return Reply(page, Billing.BILLED if content else Billing.FREE)
-
-    def reply(self, payload: str, response: Response, clean: Cleaner) -> Reply:
-        reply = super().reply(payload, response, clean)
-        if reply.content is Failure.NOT_RETRIEVED and payload.partition("?")[0].lower().endswith(".pdf"):
-            return replace(reply, message="Fetch reads no PDFs. Set fetch.pdfs to `direct` to read them directly.")
-        return reply
 
     def failure(self, response: Response) -> Failure:
         if response.status in (404, 407) and not self.is_own_error(response.body):

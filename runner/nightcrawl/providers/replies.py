@@ -43,12 +43,12 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Hits:
     hits: tuple[Hit, ...]  # a page once, at its first place
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class FetchedPage:
     title: str
     content: str
     # Only a direct fetch knows the rest.
@@ -104,7 +104,7 @@ class Balance:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    content: Found | Page | Redirect | NotModified | Sitemap | Robots | Turn | Balance | Failure
+    content: Hits | FetchedPage | Redirect | NotModified | Sitemap | Robots | Turn | Balance | Failure
     billing: Billing
     message: str | None = None
     usage: Usage | None = None

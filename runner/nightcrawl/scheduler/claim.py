@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from math import ceil, inf
 
-from nightcrawl.catalog import DIRECT
-from nightcrawl.providers.direct.fetch import PageRequest
+from nightcrawl.catalog import visits_sites
 from nightcrawl.providers.replies import Failure
+from nightcrawl.providers.site_requests import RobotsRequest, SiteRequest
 from nightcrawl.scheduler.context import TickContext
 from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.policy.priority import is_unreached
-from nightcrawl.scheduler.prepare import Call, RobotsRequest
+from nightcrawl.scheduler.prepare import Call
 from nightcrawl.scheduler.sites import Sites
 from nightcrawl_db.enums import Channel, Gap, Lane
 from nightcrawl_db.queue import queues
@@ -27,11 +27,11 @@ class Offer:
     """What a worker can take on in one channel."""
 
     room: int
-    lead: float  # how long a tick takes, and so the soonest that a call can be sent
+    delay: float  # how long a tick takes, and so the soonest that a call can be sent
     rivals: int  # other runs that want more of the channel than they get
 
 
-class Claim:
+class ChannelClaim:
     """One channel's claim. `calls` is what it got, and `again_at` is when another could get more."""
 
     def __init__(self, context: TickContext, channel: Channel, offer: Offer) -> None:
@@ -39,8 +39,8 @@ class Claim:
         self._work, self._store = context.work, context.work.store
         self._throttle, self._tally = context.throttles.of(channel), self._store.tallies[channel]
         self._now = self._work.tx.now
-        self._soonest = self._now + offer.lead
-        horizon = self._soonest + LOOKAHEAD + offer.lead
+        self._soonest = self._now + offer.delay
+        horizon = self._soonest + LOOKAHEAD + offer.delay
         if offer.rivals and self._tally.share_at <= self._now:
             # Rivals keep the channel claimed up to the horizon, so a run that is behind gets the next slot.
             horizon = min(max(horizon, self._throttle.next_at), horizon + LOOKAHEAD)
@@ -71,7 +71,7 @@ class Claim:
             ready = [t for t in ready if is_unreached(t.turn) and (t.tier == 0 or t.lane is Lane.SEARCH)]
             if not ready:
                 return False
-        if ready and self._channel.provider == DIRECT:
+        if ready and visits_sites(self._channel.provider):
             self._sites = Sites(self._context, ready)
         if self._share_gap:
             self._tally.share_at = max(self._tally.share_at, self._now - self._share_gap)
@@ -80,7 +80,7 @@ class Claim:
             if not self._context.budget.allows(task.lane, task.price, at, first=task.tier == 0):
                 return False
             if at > self._horizon or (self._share_gap and self._tally.share_at > self._horizon):
-                self.again_at = max(at - LOOKAHEAD / 2, self._tally.share_at - LOOKAHEAD) - 2 * self._offer.lead
+                self.again_at = max(at - LOOKAHEAD / 2, self._tally.share_at - LOOKAHEAD) - 2 * self._offer.delay
                 return True
             if len(self.calls) == room:
                 self.again_at = self._now
@@ -145,7 +145,7 @@ class Claim:
 
     def _wait_for_a_domain(self, at: float) -> None:
         """Find when the next of the run's domains opens, unless this claim has just changed that."""
-        early = 2 * self._offer.lead + LOOKAHEAD / 2
+        early = 2 * self._offer.delay + LOOKAHEAD / 2
         if self._has_taken:
             self.again_at = at - early
             return
@@ -154,5 +154,5 @@ class Claim:
             self.again_at = max(opens_at, at) - early
 
 
-def _other_target(task: Task, request: str | PageRequest | RobotsRequest) -> str | None:
+def _other_target(task: Task, request: str | SiteRequest) -> str | None:
     return f"{request.origin}/robots.txt" if isinstance(request, RobotsRequest) else task.final_url

@@ -11,12 +11,10 @@ from typing import NamedTuple
 
 from asyncio_throttle.throttler import Throttler
 
-from nightcrawl.catalog import DIRECT
+from nightcrawl.catalog import READERS
 from nightcrawl.providers.client import Client
-from nightcrawl.providers.direct.fetch import DirectClient, PageRequest
-from nightcrawl.providers.replies import Reply
 from nightcrawl.scheduler.faults.health import Health
-from nightcrawl.scheduler.prepare import Call, Outcome, RobotsRequest
+from nightcrawl.scheduler.prepare import Call, Outcome
 from nightcrawl_db.enums import Channel, Lane
 
 # A call that is later than this has missed its slot, as after a freeze. It is withdrawn and claimed afresh.
@@ -25,8 +23,7 @@ _MOST_IN_FLIGHT = 4000
 _CHANNELS_AT_ONCE = 3
 # With the limits lifted, this keeps a backlog from growing in memory, while slow calls may still pile up.
 _MOST_YOUNG, _YOUNG = {Lane.FETCH: 300, Lane.SEARCH: 70, Lane.CHAT: 140}, 0.3
-# Their bodies wait in memory for a parser.
-_MOST_DIRECT = 128
+_MOST_OF_READER = {Channel(Lane.FETCH, name): reader.most_in_flight for name, reader in READERS.items()}
 
 
 class _Flying(NamedTuple):
@@ -36,10 +33,8 @@ class _Flying(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(
-        self, client: Client, sites: DirectClient, rates: Mapping[str, float], wake: Callable[[], None]
-    ) -> None:
-        self._client, self._sites, self._wake = client, sites, wake
+    def __init__(self, client: Client, rates: Mapping[str, float], wake: Callable[[], None]) -> None:
+        self._client, self._wake = client, wake
         self._gates = {name: _gate(qps) for name, qps in rates.items()}
         self._queued: defaultdict[Channel, deque[tuple[Call, float]]] = defaultdict(deque)
         self._dispatchers: dict[Channel, asyncio.Task[None]] = {}
@@ -70,11 +65,11 @@ class Dispatcher:
         busy.update(
             call.channel
             for call, sent_at, _ in self._flying.values()
-            if sent_at >= now - _YOUNG or call.channel.provider == DIRECT
+            if sent_at >= now - _YOUNG or _MOST_OF_READER.get(call.channel)
         )
 
         def of(channel: Channel) -> int:
-            most = _MOST_DIRECT if channel.provider == DIRECT else _MOST_YOUNG[channel.lane]
+            most = _MOST_OF_READER.get(channel) or _MOST_YOUNG[channel.lane]
             if channel in severed:
                 most = int(now >= severed[channel].next_probe)
             return max(0, min(most - busy[channel], free))
@@ -132,20 +127,13 @@ class Dispatcher:
         del self._dispatchers[channel]
 
     async def _send(self, call: Call, sent_at: float) -> None:
-        reply = await self._ask(call)
+        reply = await self._client.send(*call.channel, call.payload)
         now = time.monotonic()
         self.outcomes += self.health.note(Outcome(call, now - sent_at, reply), reply, now)
         del self._flying[call.id]
         if self.health.halt:
             self.hold()
         self._wake()
-
-    async def _ask(self, call: Call) -> Reply:
-        if isinstance(call.payload, PageRequest):
-            return await self._sites.page(call.payload)
-        if isinstance(call.payload, RobotsRequest):
-            return await self._sites.robots(call.payload.origin)
-        return await self._client.send(*call.channel, call.payload)
 
     def _watched(self, task: asyncio.Task[None]) -> asyncio.Task[None]:
         task.add_done_callback(self._note_crash)

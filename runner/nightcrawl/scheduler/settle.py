@@ -4,16 +4,15 @@ import random
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from nightcrawl.catalog import DIRECT
-from nightcrawl.providers.direct.fetch import PageRequest
-from nightcrawl.providers.replies import Failure, Found, Hit, NotModified, Page, Redirect, Reply, Robots, Sitemap
+from nightcrawl.catalog import READERS, visits_sites
+from nightcrawl.providers.replies import Failure, FetchedPage, Hit, Hits, NotModified, Redirect, Reply, Robots, Sitemap
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl.scheduler import sites
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.faults import failures
-from nightcrawl.scheduler.prepare import Outcome, Reading, RobotsRequest
+from nightcrawl.scheduler.prepare import CheckedText, Outcome
 from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork
-from nightcrawl.text.content.check import check_content
 from nightcrawl_db.content import texts
 from nightcrawl_db.enums import Billing, Gap, Lane, Source
 from nightcrawl_db.queue import robots
@@ -51,21 +50,21 @@ def store_replies(work: RunWork, ledger: Ledger, outcomes: Sequence[Outcome]) ->
             if reply.billing is Billing.BILLED:
                 store.charge(task)
     current = [(outcome, task) for outcome, entry, task in booked if task.call_id == entry.id]
-    kept = [outcome.reading.text for outcome, _ in current if outcome.reading]
+    kept = [outcome.checked.text for outcome, _ in current if outcome.checked]
     text_ids = texts.store(work.tx, kept + [outcome.links for outcome, _ in current if outcome.links])
     replies = [(outcome, outcome.reply, task) for outcome, task in current if outcome.reply]
     copies = sites.copies_to_confirm(
         work, [task for _, reply, task in replies if isinstance(reply.content, NotModified)]
     )
 
-    searches: list[tuple[Task, Sequence[Hit], Mapping[str, Reading]]] = []
+    searches: list[tuple[Task, Sequence[Hit], Mapping[str, CheckedText]]] = []
     for outcome, reply, task in replies:
         match reply.content, outcome.call.payload:
             case Failure() | Robots() | Redirect(), _:
                 pass
             case NotModified(), PageRequest() as asked:
                 _confirm(work, task, reply, asked, copies.get(task.key))
-            case Found(hits), _:
+            case Hits(hits), _:
                 store.spend_attempt(task, reply.status)
                 if hits:
                     searches.append((task, hits, outcome.offered or {}))
@@ -104,7 +103,7 @@ def react(context: TickContext, current: Sequence[tuple[Outcome, Task]], chance:
 def _receipt(work: RunWork, outcome: Outcome, entry: Entry) -> Receipt:
     reply, duration_ms = outcome.reply, round(outcome.seconds * 1000)
     if reply is None:
-        billing = Billing.FREE if entry.channel.provider == DIRECT else Billing.UNKNOWN
+        billing = Billing.FREE if visits_sites(entry.channel.provider) else Billing.UNKNOWN
         return Receipt(billing, entry.reserved, duration_ms, error=_CUT_OFF)
     facts = (duration_ms, reply.status, reply.request_id, reply.message)
     if usage := reply.usage:
@@ -117,15 +116,15 @@ def _receipt(work: RunWork, outcome: Outcome, entry: Entry) -> Receipt:
 
 
 def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: Mapping[bytes, int]) -> None:
-    content, reading, is_direct = reply.content, outcome.reading, task.provider == DIRECT
-    page = content if isinstance(content, Page) else Page("", "")
+    content, checked, is_site = reply.content, outcome.checked, visits_sites(task.provider)
+    page = content if isinstance(content, FetchedPage) else FetchedPage("", "")
     copy = Copy(
         title=page.title,
-        text_id=text_ids[reading.text.sha256] if reading else None,
-        source=Source.DIRECT if is_direct else Source(task.lane),
+        text_id=text_ids[checked.text.sha256] if checked else None,
+        source=Source.CHAT if task.lane is Lane.CHAT else READERS[task.provider].source,
         fetched_at=work.tx.now,
-        doubtful=bool(reading and reading.rejection),
-        final_url=task.url if is_direct else None,
+        doubtful=bool(checked and checked.rejection),
+        final_url=task.url if is_site else None,
         content_type=page.content_type,
         etag=page.etag,
         last_modified=page.last_modified,
@@ -134,16 +133,16 @@ def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: M
     work.store.spend_attempt(task, reply.status)
     if isinstance(content, Sitemap):
         work.store.receive_sitemap(task, replace(copy, content_type=SITEMAP_INDEX if content.is_index else SITEMAP))
-    elif reading is None and is_direct:
+    elif checked is None and is_site:
         work.store.give_up(
             task, Gap.EMPTY_PAGE, page.rejection.why if page.rejection else "The page has no text.", copy
         )
-    elif reading is None:
+    elif checked is None:
         work.store.give_up(task, Gap.EMPTY_PAGE, failures.with_advice(task, "Fetch returned no text."))
     elif task.lane is Lane.CHAT:
         work.store.receive(task, copy)
     else:
-        work.take_text(task, copy, reading.text.body, reading.rejection)
+        work.take_text(task, copy, checked.text.body, checked.rejection)
 
 
 def _redirect(work: RunWork, task: Task, reply: Reply, url: str, domain: str) -> None:
@@ -165,7 +164,4 @@ def _confirm(work: RunWork, task: Task, reply: Reply, asked: PageRequest, copy: 
         work.store.release(task)  # the copy was pruned or replaced while the call was out
     else:
         work.store.spend_attempt(task, reply.status)
-        text = texts.body(work.tx, copy.text_id) if copy.doubtful or work.rules.fetch.reject else None
-        rejection = check_content(copy.title or "", text or "") if copy.doubtful else None
-        fresh = replace(copy, fetched_at=work.tx.now, reused=False, doubtful=rejection is not None)
-        work.take_text(task, fresh, text, rejection)
+        work.take_copy(task, replace(copy, fetched_at=work.tx.now, reused=False))

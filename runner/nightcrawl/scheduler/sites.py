@@ -3,14 +3,13 @@
 from collections.abc import Collection, Sequence
 from urllib.parse import urlsplit
 
-from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.direct.robots import allows
 from nightcrawl.providers.replies import Failure, Reply, Robots
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.policy import rate_limits
-from nightcrawl.scheduler.prepare import RobotsRequest
-from nightcrawl.scheduler.work.crawl import MAY_BE_SITEMAP
 from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.scheduler.work.pages import MAY_BE_SITEMAP
 from nightcrawl_db.content import reuse
 from nightcrawl_db.enums import Gap
 from nightcrawl_db.queue import robots
@@ -40,7 +39,7 @@ class Sites:
     def file_of(self, task: Task) -> StoredRobots | None:
         return self._files.get(origin_of(task.url))
 
-    def request(self, task: Task) -> PageRequest | RobotsRequest | Failure | None:
+    def request(self, task: Task) -> SiteRequest | Failure | None:
         """What to send for this page; or why its robots.txt cannot be read; or None, if it has ended or must wait."""
         work, file = self._work, self.file_of(task)
         if file is None:
@@ -63,7 +62,7 @@ class Sites:
         else:
             copy = self._copies.get(task.key)
             etag, modified = (copy.etag, copy.last_modified) if copy else (None, None)
-            return PageRequest(task.url, etag, modified, work.wants_links(task), task.request == MAY_BE_SITEMAP)
+            return PageRequest(task.url, etag, modified, work.pages.wants_links(task), task.request == MAY_BE_SITEMAP)
         return None
 
     def save(self) -> None:
@@ -82,7 +81,7 @@ def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Cop
     return {
         task.key: copy
         for task in tasks
-        if (copy := copies.get(task.key)) and copy.final_url == task.url and work.can_use(task, copy)
+        if (copy := copies.get(task.key)) and copy.final_url == task.url and work.pages.can_use(task, copy)
     }
 
 

@@ -11,7 +11,7 @@ from math import inf
 
 from nightcrawl.catalog import is_local
 from nightcrawl.scheduler import settle
-from nightcrawl.scheduler.claim import Claim, Offer
+from nightcrawl.scheduler.claim import ChannelClaim, Offer
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.policy import rate_limits
@@ -151,7 +151,7 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
     # Pages come before searches, so that a tight cap is spent on them.
     channels = sorted((c for c in store.tallies if not is_local(c.provider)), key=lambda c: _ORDER.index(c.lane))
     claims = [
-        Claim(context, channel, Offer(given.room(channel), given.lead, hungry.count(channel)))
+        ChannelClaim(context, channel, Offer(given.room(channel), given.lead, hungry.count(channel)))
         for channel in channels
         if given.room
     ]

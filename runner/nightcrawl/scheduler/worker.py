@@ -11,7 +11,6 @@ from functools import partial
 from math import inf
 
 from nightcrawl.providers.client import Client
-from nightcrawl.providers.direct.fetch import DirectClient
 from nightcrawl.scheduler.dispatch import Dispatcher
 from nightcrawl.scheduler.faults import stop_messages
 from nightcrawl.scheduler.heartbeat import Heartbeat
@@ -68,8 +67,8 @@ class Worker:
         loop = asyncio.get_running_loop()
         # The database has a thread of its own, so nothing that happens in the loop can cut a transaction in half.
         with ThreadPoolExecutor(1, "nightcrawl-db") as self._db_thread:
-            async with Client(self._settings) as client, DirectClient(self._settings) as sites:
-                self._dispatcher = Dispatcher(client, sites, self._heartbeat.rates, self._woken.set)
+            async with Client(self._settings) as client:
+                self._dispatcher = Dispatcher(client, self._heartbeat.rates, self._woken.set)
                 try:
                     with self._interrupts.watched(lambda: loop.call_soon_threadsafe(self._heed)):
                         return await self._loop()

@@ -15,10 +15,11 @@ from nightcrawl.catalog import (
     DEEPSEEK,
     DEEPSEEK_CALL_PRICES,
     DEFAULT_MODEL,
-    DIRECT,
     MODEL_PRICES,
+    READERS,
     SEARCH_SERVICES,
     is_local,
+    visits_sites,
 )
 from nightcrawl.errors import SettingsError
 from nightcrawl.money import Prices
@@ -134,12 +135,9 @@ class Settings(BaseModel):
 
     def rates(self) -> dict[str, float]:
         """Calls a second, by kind and provider."""
-        own = {
-            f"search:{DEEPSEEK}": self.search_qps,
-            f"fetch:{DEEPSEEK}": self.fetch_qps,
-            f"fetch:{DIRECT}": self.direct_qps,
-        }
-        return own | {f"search:{name}": each.qps or SEARCH_SERVICES[name].qps for name, each in self.accounts.items()}
+        searches = {f"search:{name}": each.qps or SEARCH_SERVICES[name].qps for name, each in self.accounts.items()}
+        fetches = {f"fetch:{name}": self.direct_qps if visits_sites(name) else self.fetch_qps for name in READERS}
+        return {f"search:{DEEPSEEK}": self.search_qps, **fetches, **searches}
 
     def service(self, lane: str, provider: str) -> Service:
         """The settings alone say where a model call goes, whatever `provider` is."""
@@ -154,8 +152,6 @@ class Settings(BaseModel):
         if provider == DEEPSEEK:
             pace = f"NIGHTCRAWL_{lane.upper()}_QPS"
             return Service("DeepSeek", self.base_url, "DEEPSEEK_BASE_URL", "DEEPSEEK_API_KEY", pace, self.api_key)
-        if provider == DIRECT:
-            return Service("the web", "", qps_variable="NIGHTCRAWL_DIRECT_QPS")
         listing, account, names = SEARCH_SERVICES[provider], self.accounts[provider], account_variables(provider)
         url, key_name = account.url or listing.url or "", next(iter(names["key"]), None)
         return Service(listing.title, url, names["url"][-1], key_name, names["qps"][0], key_name and account.key)
@@ -171,7 +167,7 @@ class Settings(BaseModel):
             raise SettingsError("\n".join(lines))
 
     def _faults(self, lane: str, provider: str) -> Iterator[str]:
-        if provider == DIRECT:
+        if visits_sites(provider):
             for scheme in ("http", "https"):
                 self.proxy_for(URL(f"{scheme}://site.invalid"))
             return

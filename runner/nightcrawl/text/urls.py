@@ -12,7 +12,7 @@ import string
 from functools import cache, lru_cache
 from ipaddress import IPv6Address
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -124,6 +124,20 @@ def twins(url: str) -> tuple[str, ...]:
         for name in authorities
     )
     return tuple(spelling for spelling in spellings if spelling != url)
+
+
+def spellings(url: str) -> tuple[str, ...]:
+    """A normalised URL, then those that most sites take for it: its twins, and with a last slash or `index.html`."""
+    path = url.partition("#")[0].partition("?")[0]
+    bare, rest = path.removesuffix("/index.html").removesuffix("/"), url[len(path) :]
+    ends = ("/", "/index.html", "") if bare.count("/") > 2 else ("/", "/index.html")
+    forms = dict.fromkeys([url, *(bare + end + rest for end in ends)])
+    return (*forms, *(twin for form in forms for twin in twins(form)))
+
+
+def is_pdf(url: str) -> bool:
+    """By its address alone."""
+    return ".pdf" in url.lower() and urlsplit(url).path.lower().endswith(".pdf")
 
 
 def load_suffix_list() -> None:

@@ -7,7 +7,7 @@ import pytest
 
 from nightcrawl.providers.direct.parsing.documents import Document, Unreadable
 from nightcrawl.providers.direct.parsing.process import parse
-from nightcrawl.providers.replies import Page, Sitemap
+from nightcrawl.providers.replies import FetchedPage, Sitemap
 from nightcrawl.sandbox.sites import _pdf as pdf
 from website import PROSE, sitemap
 
@@ -96,7 +96,7 @@ def test_each_form_of_sitemap_gives_its_pages(body):
 
 def test_an_index_is_told_from_a_sitemap_and_both_from_a_page():
     assert read(sitemap(B, index=True).body, may_be_sitemap=True) == Sitemap((B,), is_index=True)
-    assert isinstance(read(f"<!DOCTYPE html><p>{PROSE}<urlset>", may_be_sitemap=True), Page)
+    assert isinstance(read(f"<!DOCTYPE html><p>{PROSE}<urlset>", may_be_sitemap=True), FetchedPage)
 
 
 @pytest.mark.parametrize(

@@ -172,3 +172,48 @@ def test_a_rows_question_waits_for_the_crawls_and_sees_that_rows_site(night, new
     night.run(rows=rows, crawl=["{site}"], queries=["{site} backups kept"], search={"provider": "library"})
     first, second = night.rows("queries")
     assert ("30 days" in first["excerpt"], "90 days" in second["excerpt"], night.sandbox.calls) == (True, True, [])
+
+
+def pages_by_row(night, site, starts, **keys):
+    rows = [{"start": site.url + start} for start in starts]
+    status = night.run(rows=rows, **{"crawl": [{"url": "{start}", "include": ["/*"]}]} | keys)
+    found, numbers = night.rows(), range(1, len(rows) + 1)
+    assert status.direct_urls.total == status.direct_urls.covered == len(found)
+    return [sorted(row["url"].removeprefix(site.url) for row in found if row["row"] == own) for own in numbers]
+
+
+@pytest.mark.on("sqlite", "postgres")
+@pytest.mark.parametrize("link", ["/b/", "/b", "/b/index.html", "/go/b"])
+def test_a_rows_crawl_neither_takes_another_rows_start_nor_follows_its_links(night, site, link):
+    site.pages = {"/a/": page("a", [link, "/terms"]), "/b/": page("b", ["/a/", "/b/price", "/terms"])}
+    site.pages |= {"/b/price": page("price"), "/terms": page("terms")}
+    site.otherwise = moved("/b/")
+    assert pages_by_row(night, site, ["/a/", "/b/"]) == [["/a/", "/terms"], ["/b/", "/b/price", "/terms"]]
+
+
+@pytest.mark.on("sqlite", "postgres")
+@pytest.mark.parametrize("slow", ["/a/", "/b/", "/id/2"], ids=["before the link", "before the page", "after it"])
+def test_where_another_rows_start_lands_counts_whenever_it_becomes_known(night, site, slow):
+    site.pages = {"/a/": page("a", ["/b/", "/a/more"]), "/id/2": moved("/b/"), "/b/": page("b", ["/b/price", "/terms"])}
+    site.pages |= {"/a/more": page("more", ["/terms"], delay=0.2), "/b/price": page("price"), "/terms": page("terms")}
+    site.pages[slow].delay = 0.8
+    assert pages_by_row(night, site, ["/a/", "/id/2"]) == [
+        ["/a/", "/a/more", "/terms"],
+        ["/b/price", "/id/2", "/terms"],
+    ]
+
+
+def test_a_rows_crawl_leaves_out_another_rows_url_and_where_that_lands(night, site):
+    home, site.pages = page("home", ["/a", "/b", "/new/b", "/terms"]), {"/b": moved("/new/b")}
+    keys = {"crawl": [f"{site.url}/?{{start}}"], "urls": ["{start}"], "fetch": {"provider": "direct"}}
+    site.otherwise = lambda visit: home if "?" in visit.target else page(visit.target)
+    first, second = pages_by_row(night, site, ["/a", "/b"], **keys)
+    assert [url for url in first if "?" not in url] == ["/a", "/a", "/terms"]
+    assert [url for url in second if "?" not in url] == ["/b", "/b", "/new/b", "/terms"]
+
+
+def test_rows_that_share_a_start_both_crawl_it_and_a_page_left_out_takes_no_room(night, site):
+    site.pages = {"/a/": page("a", ["/b/", "/terms"]), "/a": moved("/a/"), "/b/": page("b"), "/terms": page("terms")}
+    crawls = [{"url": "{start}", "include": ["/*"], "max_pages": 2}]
+    found = pages_by_row(night, site, ["/a/", "/a", "/b/"], crawl=crawls)
+    assert (found, night.status().crawls.cut_short) == ([["/a/", "/terms"], ["/a", "/terms"], ["/b/"]], 0)

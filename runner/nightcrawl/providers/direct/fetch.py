@@ -5,7 +5,7 @@ import os
 import re
 import ssl
 from collections.abc import Awaitable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from http.client import responses
 from tempfile import SpooledTemporaryFile
 from typing import Self
@@ -26,7 +26,8 @@ from nightcrawl.providers.direct.parsing.documents import (
 from nightcrawl.providers.direct.parsing.links import resolve_redirect
 from nightcrawl.providers.direct.parsing.pool import ParserPool
 from nightcrawl.providers.http import retry_after
-from nightcrawl.providers.replies import Failure, NotModified, Page, Redirect, Reply, Robots
+from nightcrawl.providers.replies import Failure, FetchedPage, NotModified, Redirect, Reply, Robots
+from nightcrawl.providers.site_requests import PageRequest
 from nightcrawl.settings import Settings
 from nightcrawl.text.urls import UnusableUrl
 from nightcrawl_db.enums import Billing
@@ -43,15 +44,6 @@ _BY_STATUS = {
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,60}/[\w.+-]{1,100}", re.ASCII)
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]{1,40})", re.ASCII | re.IGNORECASE)
 _VALIDATOR = re.compile(r"[ -~]{1,1000}")
-
-
-@dataclass(frozen=True, slots=True)
-class PageRequest:
-    url: str
-    etag: str | None = None
-    last_modified: str | None = None
-    wants_links: bool = False
-    may_be_sitemap: bool = False
 
 
 class DirectClient:
@@ -106,7 +98,7 @@ class DirectClient:
                 return _failure(Failure.UNREADABLE, str(parsed), status)
             case Refresh(target):
                 return _redirect(request.url, target, status)
-            case Page():
+            case FetchedPage():
                 etag, last_modified = (_validator(response, name) for name in ("ETag", "Last-Modified"))
                 parsed = replace(parsed, etag=etag, last_modified=last_modified)
         return Reply(parsed, Billing.FREE, status=status)

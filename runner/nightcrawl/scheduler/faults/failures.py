@@ -1,13 +1,12 @@
 """What a failed call means: for its task, for its domain, or for the whole account."""
 
-from urllib.parse import urlsplit
-
-from nightcrawl.catalog import DIRECT
+from nightcrawl.catalog import READERS, visits_sites
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.policy import rate_limits, retry
 from nightcrawl.scheduler.policy.rate_limits import FAILURES_THAT_MAKE_AN_OUTAGE
 from nightcrawl.scheduler.policy.retry import GiveUp, PutBack, Retry, Standing
+from nightcrawl.text.urls import is_pdf
 from nightcrawl_db.enums import Gap, Lane
 from nightcrawl_db.queue import ledger
 from nightcrawl_db.queue.tasks import Task
@@ -24,11 +23,12 @@ def failed(context: TickContext, task: Task, reply: Reply, failure: Failure, cha
     decided = retry.verdict(failure, reply.retry_after, standing, rules, chance)
     cooldown = retry.cooldown(decided, reply.retry_after, rules)
     # A site speaks for itself alone. Dead hosts are ordinary on the web, and are no outage.
-    if task.provider != DIRECT:
+    is_site = visits_sites(task.provider)
+    if not is_site:
         _note_on_account(context, task, failure)
     if failure is Failure.THROTTLED and task.lane is not Lane.CHAT:
         _throttled(context, task, cooldown)
-    elif task.provider == DIRECT and reply.retry_after and reply.status:
+    elif is_site and reply.retry_after and reply.status:
         _slow_domain(context, task.domain, cooldown)
 
     match decided:
@@ -46,8 +46,8 @@ def failed(context: TickContext, task: Task, reply: Reply, failure: Failure, cha
         case GiveUp(reason):
             store.spend_attempt(task, reply.status)
             store.give_up(task, reason, with_advice(task, reply.message))
-            if failure is Failure.REFUSED and task.lane is Lane.FETCH and task.provider != DIRECT:
-                work.refuse_twins(task)
+            if failure is Failure.REFUSED and task.lane is Lane.FETCH and not is_site:
+                work.pages.refuse_twins(task)
     return cooldown
 
 
@@ -74,8 +74,7 @@ def answered(context: TickContext, task: Task, *, is_accepted: bool) -> None:
 
 
 def with_advice(task: Task, message: str | None) -> str | None:
-    is_pdf = task.lane is Lane.FETCH and urlsplit(task.target).path.lower().endswith(".pdf")
-    if is_pdf and task.provider != DIRECT and "fetch.pdfs" not in (message or ""):
+    if task.lane is Lane.FETCH and is_pdf(task.target) and not READERS[task.provider].reads_pdfs:
         return f"{(message or 'Not read').rstrip('.')}. Fetch reads no PDFs: set fetch.pdfs to direct."
     return message
 
@@ -98,7 +97,8 @@ def _is_outage(context: TickContext, task: Task, reply: Reply) -> bool:
     """
     work, throttle = context.work, context.throttles.of(task.channel)
     failing, tally = throttle.failing.split(), work.store.tallies[task.channel]
-    if task.provider == DIRECT or reply.status not in (500, 502, 503) or (reply.status == 500 and len(failing) < 2):
+    is_general = reply.status in (502, 503) or (reply.status == 500 and len(failing) > 1)
+    if visits_sites(task.provider) or not is_general:
         return False
     if throttle.probe_gap or len(failing) > tally.received:
         return True
@@ -115,7 +115,7 @@ def _throttled(context: TickContext, task: Task, cooldown: float) -> None:
         _slow_domain(context, task.domain, cooldown)
         if was_slowed and not throttle.pace:
             context.notices["domain"] = f"{task.domain} asks for fewer requests (429), so it is being read more slowly."
-        if was_slowest or task.provider == DIRECT:
+        if was_slowest or visits_sites(task.provider):
             return
     if rate_limits.lane_refused(
         throttle, source_of(task), tx.now, lambda: ledger.accepted(tx, task.channel, tx.now - 1, tx.now)

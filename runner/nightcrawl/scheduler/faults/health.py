@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from nightcrawl.catalog import DIRECT
+from nightcrawl.catalog import visits_sites
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.scheduler.policy.rate_limits import FAILURES_THAT_MAKE_AN_OUTAGE, LONGEST_PROBE_GAP
 from nightcrawl.scheduler.policy.retry import HALTS
@@ -43,7 +43,7 @@ class Health:
     def note(self, outcome: Outcome, reply: Reply, now: float) -> list[Outcome]:
         """Gives the outcomes that can be settled now."""
         channel, content = outcome.call.channel, reply.content
-        if channel.provider == DIRECT:
+        if visits_sites(channel.provider):
             return [outcome]  # a site speaks for itself alone
         severance = self.severed.pop(channel, None)
         if not isinstance(content, Failure):

@@ -9,27 +9,30 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from nightcrawl.catalog import DIRECT
+from nightcrawl.catalog import READERS, crawl_reader
 from nightcrawl.job import Crawl
 from nightcrawl.scheduler.work.config import RunConfig
+from nightcrawl.scheduler.work.pages import MAY_BE_SITEMAP
+from nightcrawl.scheduler.work.results import Results
+from nightcrawl.scheduler.work.row_starts import RowStarts, landing, note_landings
+from nightcrawl.scheduler.work.wants import Wants
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
 from nightcrawl_db.content import crawls, findings, texts
 from nightcrawl_db.content.crawls import CrawledPage, StoredCrawl
 from nightcrawl_db.content.findings import Result, StoredQuery
+from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, Lane, TaskState
 from nightcrawl_db.queue.task_store import TaskStore
 from nightcrawl_db.queue.tasks import UNCALLED, Task, TaskSpec, Want, key_of
-
-if TYPE_CHECKING:
-    from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl_db.runs import Run
 
 SITEMAP, SITEMAP_INDEX = "sitemap", "sitemap index"
 """The `content_type` of a task that gave a list of addresses."""
-MAY_BE_SITEMAP = '{"may_be_sitemap": true}'
 MOST_SITEMAPS = 1000
 
 _bounds = lru_cache(maxsize=64)(Crawl.from_json)
@@ -43,14 +46,14 @@ class Link(NamedTuple):
 
 
 def crawl_tasks(store: TaskStore, config: RunConfig, urls: Sequence[tuple[str, int | None]]) -> list[Task]:
-    """The task of each address at its depth. A page that the job also names is read directly, if it is not too late."""
+    """The task of each address at its depth. A page that the job also names gives its links, if it is not too late."""
     specs: list[TaskSpec] = []
     for url, depth in urls:
-        spec = config.page_spec(url, parse_url(url).domain, DIRECT)
+        spec = config.page_spec(url, parse_url(url).domain, crawl_reader(config.rules.fetch.provider_for(url)))
         specs.append(spec._replace(request=MAY_BE_SITEMAP) if depth == 0 else spec)
     found = store.add(specs)
     for task, spec in zip(found, specs, strict=True):
-        differs = task.provider != DIRECT or (spec.request and not task.request)
+        differs = not READERS[task.provider].gives_links or (spec.request and not task.request)
         if differs and task.state in UNCALLED and not task.attempts:
             store.reroute(task, spec)
     return found
@@ -72,11 +75,15 @@ def _log_left_once(_run_id: int, start: str, url: str, why: str) -> None:
 class Crawler:
     """The crawls of one run, within one transaction."""
 
-    def __init__(self, work: "RunWork") -> None:
-        self._work, self._tx, self._store = work, work.tx, work.store
+    def __init__(self, tx: Transaction, run: Run, store: TaskStore, wants: Wants, results: Results) -> None:
+        self._tx, self._run_id, self._config = tx, run.id, RunConfig.of(run)
+        self._store, self._wants, self._results = store, wants, results
 
-    def follow(self, ended_task_ids: Collection[int]) -> None:
-        pages = crawls.pages_reading(self._tx, ended_task_ids)
+    def follow(self, tasks: Collection[Task]) -> None:
+        """Follow the links of these pages, which have ended."""
+        suspects = note_landings(self._tx, self._run_id, tasks)
+        self._starts = RowStarts(self._tx, self._run_id)
+        pages = sorted({*suspects, *crawls.pages_reading(self._tx, [task.id for task in tasks])})
         held = crawls.by_id(self._tx, {page.crawl_id for page in pages})
         before = [replace(crawl) for crawl in held]
         by_crawl = defaultdict(list)
@@ -86,9 +93,34 @@ class Crawler:
             ended = by_crawl[crawl.id]
             # A link may lead to a page that the run has read already, whose own links then follow at once.
             while ended:
-                ended = self._follow(crawl, ended)
+                ended = self._follow(crawl, self._without_others_starts(crawl, ended))
         crawls.save(self._tx, [crawl for crawl, was in zip(held, before, strict=True) if crawl != was])
-        runs.count(self._tx, self._work.run.id, direct_urls=sum(c.pages for c in held) - sum(c.pages for c in before))
+        runs.count(self._tx, self._run_id, direct_urls=sum(c.pages for c in held) - sum(c.pages for c in before))
+
+    def _without_others_starts(self, crawl: StoredCrawl, pages: list[CrawledPage]) -> list[CrawledPage]:
+        """Drop those that turn out to be another row's start, and all that they led to. Gives the pages to follow."""
+        tasks = self._store.get([page.task_id for page in pages])
+        urls = {page: {tasks[page.task_id].target, landing(tasks[page.task_id])} for page in pages if page.found_on}
+        allowed = set(self._starts.open_to(crawl.row, [url for both in urls.values() for url in both]))
+        gone = [page for page, both in urls.items() if not both <= allowed]
+        if not gone:
+            return pages
+        taken = crawls.pages_of(self._tx, crawl)
+        tasks, led_to = self._store.get([page.task_id for page in taken]), defaultdict(list)
+        for page in taken:
+            led_to[page.found_on].append(page)
+        dropped = set()
+        while gone:
+            page = gone.pop()
+            if page.query_id not in dropped:
+                _log.info("%s: Left out of the crawl of %s: it is another row's.", tasks[page.task_id].url, crawl.start)
+                dropped.add(page.query_id)
+                self._drop(crawl, page)
+                gone += led_to[tasks[page.task_id].target]
+        if not dropped - {page.query_id for page in pages}:
+            return [page for page in pages if page.query_id not in dropped]
+        # The row's own pages may link to some of what was dropped.
+        return [page for page in taken if page.query_id not in dropped and not tasks[page.task_id].is_open]
 
     def _follow(self, crawl: StoredCrawl, pages: Sequence[CrawledPage]) -> list[CrawledPage]:
         bounds, tasks = _bounds(crawl.bounds), self._store.get([page.task_id for page in pages])
@@ -98,7 +130,7 @@ class Crawler:
             task = tasks[page.task_id]
             urls = listed.get(task.links_id or 0, "").split()
             is_start = page.found_on is None
-            landed = task.target if task.url == task.target else parse_url(task.url).url
+            landed = landing(task)
             if is_start and task.links_id:
                 crawl.start = landed
             if task.content_type in (SITEMAP, SITEMAP_INDEX):
@@ -108,7 +140,7 @@ class Crawler:
                     self._drop(crawl, page)  # a link led to another crawl's sitemap
                 continue
             is_within = is_start or landed == task.target or bounds.admits(crawl.start, landed)
-            if task.links_id and landed != task.target and is_within:
+            if task.links_id and landed != task.target and is_within and not is_start:
                 self._know_by_landing(page, landed)
             may_follow = is_start or (page.depth and is_within)
             if may_follow and page.depth is not None and page.depth < bounds.depth and not crawl.is_cut_short:
@@ -152,7 +184,8 @@ class Crawler:
         return links
 
     def _drop(self, crawl: StoredCrawl, page: CrawledPage) -> None:
-        crawls.drop_page(self._tx, page)
+        crawls.drop_page(self._tx, crawl.run_id, page)
+        self._results.covered.discard(page.query_id)
         crawl.pages -= 1
 
     def _know_by_landing(self, page: CrawledPage, landed: str) -> None:
@@ -181,6 +214,7 @@ class Crawler:
         sitemaps = {key for key, task in moved.items() if task.content_type in (SITEMAP, SITEMAP_INDEX)}
         new = [url for key, url in keys.items() if key not in known and (key not in sitemaps or links[url].depth == 0)]
         room = _bounds(crawl.bounds).max_pages - crawl.pages
+        new = list(islice(self._starts.open_to(crawl.row, new), room + 1))
         if len(new) > room:
             crawl.is_cut_short = True
             _log.info(
@@ -193,7 +227,7 @@ class Crawler:
     def _take(self, crawl: StoredCrawl, links: Mapping[str, Link]) -> list[CrawledPage]:
         if not links:
             return []
-        tasks = crawl_tasks(self._store, self._work.config, [(url, link.depth) for url, link in links.items()])
+        tasks = crawl_tasks(self._store, self._config, [(url, link.depth) for url, link in links.items()])
         listed, wants, ended = {}, [], []
         for task, (depth, found_on) in zip(tasks, links.values(), strict=True):
             query_id = findings.new_query_id(self._tx)
@@ -205,7 +239,7 @@ class Crawler:
             if task.state is not TaskState.LEAD and not task.is_open and task not in self._store.ended:
                 ended.append(CrawledPage(query_id, crawl.id, task.key, depth, found_on, task.id))
         crawl.pages += len(tasks)
-        self._work.want(wants)
+        self._wants.add(wants)
         findings.add_queries(self._tx, list(listed))
-        self._work.add_results(listed)
+        self._results.add(listed)
         return ended

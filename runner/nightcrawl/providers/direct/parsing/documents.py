@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import webencodings
 
-from nightcrawl.providers.replies import Page, Sitemap
+from nightcrawl.providers.replies import FetchedPage, Sitemap
 
 MOST_BYTES = 25 * 1024 * 1024
 TOO_LARGE = "The page is larger than 25 MB once unpacked, so it was not read."
@@ -48,7 +48,7 @@ class Refresh:
     target: str
 
 
-Parsed = Page | Sitemap | Refresh | Unreadable
+Parsed = FetchedPage | Sitemap | Refresh | Unreadable
 
 
 class Kind(Enum):

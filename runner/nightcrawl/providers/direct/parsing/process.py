@@ -20,7 +20,7 @@ from nightcrawl.providers.direct.parsing.documents import (
     kind_of,
 )
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
-from nightcrawl.providers.replies import Page
+from nightcrawl.providers.replies import FetchedPage
 from nightcrawl.text.content.check import check_content
 from nightcrawl.text.storable import storable
 
@@ -73,7 +73,7 @@ def _parse(document: Document, body: bytes) -> Parsed:
     title, text = storable(" ".join(title[:_LONGEST_TITLE].split())), storable(text)
     if text.count("\ufffd") * 5 > len(text):
         raise Unreadable("The page is not text in the encoding that it declares (UTF-8, if it declares none).")
-    return Page(
+    return FetchedPage(
         title,
         text,
         media_type,
