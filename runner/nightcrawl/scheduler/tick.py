@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 
 from nightcrawl.scheduler import settle
-from nightcrawl.scheduler.claim import Claim, Offer
+from nightcrawl.scheduler.claim import ChannelClaim, Offer
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.policy import rate_limits
@@ -150,7 +150,7 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
     # Pages come before searches, so that a tight cap is spent on them.
     channels = sorted(store.tallies, key=lambda channel: _ORDER.index(channel.lane))
     claims = [
-        Claim(context, channel, Offer(given.room(channel), given.lead, hungry.count(channel)))
+        ChannelClaim(context, channel, Offer(given.room(channel), given.lead, hungry.count(channel)))
         for channel in channels
         if given.room
     ]
