@@ -133,10 +133,10 @@ def earlier(tx: Transaction, run_id: int, subject: bytes) -> Cell | None:
     return Cell.of(row) if row else None
 
 
-def current(tx: Transaction, read: Collection[Cell]) -> list[Cell]:
-    """Those that no other process has moved on since they were read."""
+def current(tx: Transaction, read: Collection[Cell]) -> set[int]:
+    """The queries of those that no other process has moved on since they were read."""
     versions = {query_id: version for query_id, version in tx.among(_VERSIONS, [cell.query_id for cell in read])}
-    return [cell for cell in read if versions.get(cell.query_id) == cell.version]
+    return {cell.query_id for cell in read if versions.get(cell.query_id) == cell.version}
 
 
 def any_unsettled(tx: Transaction, run_id: int) -> bool:

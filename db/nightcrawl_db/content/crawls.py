@@ -25,6 +25,7 @@ class StoredCrawl:
     sitemaps: str = "[]"
     sitemaps_taken: int = 0
     is_cut_short: bool = False
+    address: str = ""
 
 
 class CrawledPage(NamedTuple):

@@ -127,6 +127,7 @@ class Few(Everything):
 
 
 class StoredPage(NamedTuple):
+    id: int
     url: str
     title: str | None
     text_id: int
@@ -149,7 +150,7 @@ class PageSearch:
             candidates, are_all = self.scores.candidates(self._scope.has_text, most)
             for score, task_id in self._ranked(candidates, allows):
                 ((url, title, text_id, fetched_at, job, number),) = self._tx.rows(_FOUND, task_id=task_id)
-                yield StoredPage(url, title, text_id, fetched_at, f"{job}@{number}", score)
+                yield StoredPage(task_id, url, title, text_id, fetched_at, f"{job}@{number}", score)
             most *= 8
 
     def _ranked(self, candidates: Collection[int], allows: Callable[[str], bool]) -> Iterator[tuple[float, int]]:

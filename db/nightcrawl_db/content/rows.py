@@ -37,11 +37,10 @@ _PAGE_ID = select(results.c.page_id).where(results.c.query_id == queries.c.id).c
 _IS_START = queries.c.found_on.is_(None)
 _LISTERS = select(queries.c.row, _IS_START).where(queries.c.id.in_(AMONG), IS_LISTED)
 _FINDERS = select(results.c.query_id).where(results.c.page_id == bindparam("page_id"))
-_IS_FOUND = exists().where(
-    results.c.query_id == cells.c.query_id, results.c.page_id == bindparam("page_id"), ~results.c.filtered
-)
-_FOUND_BY_ROW = select(cells.c.query_id).where(
-    cells.c.run_id == bindparam("run_id"), cells.c.row == bindparam("row"), _IS_FOUND.is_(True)
+_OF_ROW = select(cells.c.query_id).where(cells.c.run_id == bindparam("run_id"), cells.c.row == bindparam("row"))
+_TEXT_READ = select(tasks.c.text_id).where(tasks.c.id == results.c.page_id, tasks.c.state == TaskState.RECEIVED)
+_FOUND = select(results.c.page_id, _TEXT_READ.scalar_subquery()).where(
+    results.c.query_id.in_(AMONG), ~results.c.filtered
 )
 _ROW_OF_FINDER = select(queries.c.row).where(queries.c.id == results.c.query_id).scalar_subquery()
 _FOUND_BY_ANY_ROW = _FINDERS.where(~results.c.filtered, _ROW_OF_FINDER.is_not(None)).limit(1)
@@ -108,9 +107,10 @@ def listers(tx: Transaction, page_id: int) -> dict[int | None, bool]:
     return found
 
 
-def is_found_by(tx: Transaction, run_id: int, row: int, page_id: int) -> bool:
-    """Whether one of the row's searches, or the model in one of its cells, has come to this page."""
-    return tx.value(_FOUND_BY_ROW, run_id=run_id, row=row, page_id=page_id) is not None
+def found_by(tx: Transaction, run_id: int, row: int) -> dict[int, int | None]:
+    """The pages that the row's searches, or the model in its cells, have come to, with the text of each that was read."""
+    query_ids = [query_id for (query_id,) in tx.rows(_OF_ROW, run_id=run_id, row=row)]
+    return {page_id: text_id for page_id, text_id in tx.among(_FOUND, query_ids)}
 
 
 def is_found_by_a_row(tx: Transaction, page_id: int) -> bool:

@@ -59,3 +59,7 @@ def body(tx: Transaction, text_id: int | None) -> str | None:
     """None when there is no such text, or it was pruned."""
     found: str | None = tx.value(_BODY, id=text_id) if text_id else None
     return found
+
+
+def is_kept(tx: Transaction, text_id: int) -> bool:
+    return bool(tx.value(select(texts.c.body.is_not(None)).where(texts.c.id == text_id)))

@@ -1,1 +1,1 @@
-"""Answers to questions. The model proposes; this code decides what may support a claim."""
+"""Works out each cell: its row's pages, its passages, and the model's answer with its checks."""

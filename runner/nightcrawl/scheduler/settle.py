@@ -72,7 +72,7 @@ def store_replies(work: RunWork, ledger: Ledger, outcomes: Sequence[Outcome]) ->
                     store.give_up(task, Gap.NO_RESULTS, reply.message)
             case _:
                 _read(work, task, outcome, reply, text_ids)
-    work.record_searches(searches)
+    work.hits.record(searches)
     work.follow_searches()
     return current
 
@@ -142,7 +142,7 @@ def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: M
     elif task.lane is Lane.CHAT:
         work.store.receive(task, copy)
     else:
-        work.take_text(task, copy, checked.text.body, checked.rejection)
+        work.pages.take(task, copy, checked.text.body, checked.rejection)
 
 
 def _redirect(work: RunWork, task: Task, reply: Reply, url: str, domain: str) -> None:
@@ -164,4 +164,4 @@ def _confirm(work: RunWork, task: Task, reply: Reply, asked: PageRequest, copy: 
         work.store.release(task)  # the copy was pruned or replaced while the call was out
     else:
         work.store.spend_attempt(task, reply.status)
-        work.take_copy(task, replace(copy, fetched_at=work.tx.now, reused=False))
+        work.pages.take(task, replace(copy, fetched_at=work.tx.now, reused=False))

@@ -1,6 +1,7 @@
 """Checks a submitted answer: each claim against its page, and the value against its type and the quotes."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from nightcrawl.cells.checks.quotes import QuoteFault, quote_fault
 from nightcrawl.cells.checks.value import canonical, support
@@ -9,30 +10,16 @@ from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import ValueKind
 from nightcrawl_db.content import texts
-from nightcrawl_db.content.conversations import Claim
+from nightcrawl_db.content.claims import Claim
+from nightcrawl_db.enums import Reason
 from nightcrawl_db.queue.tasks import Copy, TaskSpec
 
-NOTHING_FOUND = "The model found nothing on the pages that settles the question."
-
-# The reason is stored for a reader. The model gets the advice too.
 _QUOTE_FAULTS = {
-    QuoteFault.TRIVIAL: ("The quote is blank or too short to support anything.", "Quote a whole sentence."),
-    QuoteFault.TOO_LONG: ("The quote is too long to point at anything.", "Quote a sentence or two."),
-    QuoteFault.ABSENT: ("The quote is not on that page.", "Copy the page's own words exactly, in one piece."),
-    QuoteFault.CUT: (
-        "The quote cuts a word or number of the page, or leaves out a negation.",
-        "Quote the whole sentence, from one punctuation mark to another.",
-    ),
-    QuoteFault.JOINED: ("The quote joins what the page keeps apart.", "Keep the page's spaces and line breaks."),
-}
-_NO_CLAIM = ("The claim is blank.", "Say what the quote shows.")
-_UNREADABLE = ("The page could not be read, so it supports nothing.", prompt.ELSEWHERE)
-_NOT_READ = ("No page was read at that address.", "Only a <page> supports a claim.")
-_KINDS = {
-    ValueKind.NUMBER: "a number",
-    ValueKind.BOOLEAN: "yes or no",
-    ValueKind.DATE: "a date",
-    ValueKind.CHOICE: "one of the choices",
+    QuoteFault.TRIVIAL: Reason.TRIVIAL_QUOTE,
+    QuoteFault.TOO_LONG: Reason.LONG_QUOTE,
+    QuoteFault.ABSENT: Reason.ABSENT_QUOTE,
+    QuoteFault.CUT: Reason.CUT_QUOTE,
+    QuoteFault.JOINED: Reason.JOINED_QUOTE,
 }
 
 
@@ -50,7 +37,7 @@ class Answer:
 @dataclass
 class Judgement:
     answer: Answer | None = None
-    why_not: str = NOTHING_FOUND
+    why_not: Reason = Reason.NOTHING_FOUND
     faults: list[str] = field(default_factory=list)  # for the model to fix
     claims: list[Claim] = field(default_factory=list)
     cited: list[tuple[TaskSpec, Copy]] = field(default_factory=list)
@@ -61,11 +48,11 @@ def judge(sources: Sources, submitted: SubmitAnswer) -> Judgement:
     if not submitted.claims:
         return judged
     for place, proposed in enumerate(submitted.claims, 1):
-        claim, advice = _check(sources, proposed, judged.cited)
+        claim = _check(sources, proposed, judged.cited)
         judged.claims.append(claim)
         if claim.rejection:
-            judged.faults.append(f"Claim {place}: {claim.rejection} {advice}")
-            judged.why_not = f"A claim was rejected. {claim.rejection}"
+            judged.faults.append(f"Claim {place}: {prompt.REJECTIONS[claim.rejection]}")
+            judged.why_not = claim.rejection
     # A blank answer leaves the claims to speak for themselves.
     claimed = " ".join(claim.claim for claim in judged.claims)
     value = canonical(submitted.value, wanted)
@@ -75,7 +62,7 @@ def judge(sources: Sources, submitted: SubmitAnswer) -> Judgement:
         value = canonical(submitted.answer, wanted)
     if value is None:
         if not judged.faults:
-            judged.why_not = f"The model gave no value that is {_KINDS[wanted.kind]}."
+            judged.why_not = Reason.WRONG_TYPE
         judged.faults.append(f"The value must be {prompt.describe(wanted)}. If the pages give none, submit no claims.")
     elif not judged.faults:
         place, is_inferred = support(value, wanted, sources.question, [claim.quote for claim in judged.claims])
@@ -84,20 +71,21 @@ def judge(sources: Sources, submitted: SubmitAnswer) -> Judgement:
     return judged
 
 
-def _check(sources: Sources, proposed: Proposed, cited: list[tuple[TaskSpec, Copy]]) -> tuple[Claim, str]:
+def _check(sources: Sources, proposed: Proposed, cited: list[tuple[TaskSpec, Copy]]) -> Claim:
     try:
         spec = sources.page_spec(proposed.url)
     except Denied as denial:
-        return Claim(proposed.claim, proposed.url, proposed.quote, str(denial), None), prompt.ELSEWHERE
-    copy = sources.copy_to_cite(spec)
-    text = texts.body(sources.work.tx, copy.text_id) if copy else None
+        return Claim(proposed.claim, proposed.url, proposed.quote, denial.reason, None)
+    claim = partial(Claim, proposed.claim, spec.target, proposed.quote)
+    copy, text = sources.copy_to_cite(spec), sources.text_to_cite(spec)
     if copy is None or text is None:
         page = sources.task_of(spec)
-        reason, advice = _UNREADABLE if page and page.reason else _NOT_READ
-        return Claim(proposed.claim, spec.target, proposed.quote, reason, None), advice
-    fault = quote_fault(proposed.quote, text)
-    if fault is None and proposed.claim:
-        cited.append((spec, copy))
-        return Claim(proposed.claim, spec.target, proposed.quote, None, copy.fetched_at), ""
-    reason, advice = _QUOTE_FAULTS[fault] if fault else _NO_CLAIM
-    return Claim(proposed.claim, spec.target, proposed.quote, reason, copy.fetched_at), advice
+        return claim(Reason.UNREADABLE_PAGE if page and page.reason else Reason.UNREAD_PAGE, None)
+    if fault := quote_fault(proposed.quote, text):
+        whole = texts.body(sources.work.tx, copy.text_id) or ""
+        is_anothers = not text or (whole != text and not quote_fault(proposed.quote, whole))
+        return claim(Reason.OTHER_ROW if is_anothers else _QUOTE_FAULTS[fault], copy.fetched_at)
+    if not proposed.claim:
+        return claim(Reason.BLANK_CLAIM, copy.fetched_at)
+    cited.append((spec, copy))
+    return claim(None, copy.fetched_at)

@@ -1,29 +1,32 @@
-"""Moves conversations on.
+"""A cell's second stage: the conversation with the model.
 
 A conversation is its stored turns, and always waits on one task or on none. Moving it on makes no call: it queues
-tasks for the scheduler. So a crash here costs nothing, and any process may take any step.
+tasks for the scheduler.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from nightcrawl.catalog import DEEPSEEK, MODEL_PRICES
+from nightcrawl.cells.answers.sources import TIER, Denied, Sources
+from nightcrawl.cells.answers.step import Memory, Step, Stepper, move_of, steps_left
+from nightcrawl.cells.answers.unchanged import Earlier, subject_of
+from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.request import pages_shown, read_request
 from nightcrawl.cells.model.server import Traits
-from nightcrawl.cells.answers.sources import TIER, Denied, Sources
-from nightcrawl.cells.answers.step import Progress, Step, Stepper, move_of, steps_left
-from nightcrawl.cells.answers.unchanged import Earlier, subject_of
+from nightcrawl.cells.row_pages import Sheet
 from nightcrawl.job import AnswerRules
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations, findings
-from nightcrawl_db.content.conversations import Conversation, Server
+from nightcrawl_db.content import cells, claims, model_servers
+from nightcrawl_db.content.cells import Cell
+from nightcrawl_db.content.model_servers import Server
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Verdict
-from nightcrawl_db.queue.tasks import Task
+from nightcrawl_db.enums import CellStatus
+from nightcrawl_db.queue.tasks import Task, turn_key
 
 _AT_A_TIME = 16
 # A token is at least a byte, so the request's size bounds its tokens, but for the server's own framing.
@@ -32,20 +35,26 @@ _FRAMING_TOKENS = 500
 _log = logging.getLogger("nightcrawl.cells")
 
 
-def converse(database: Database, run_id: int, rules: AnswerRules, begin_more: bool) -> None:
+def converse(database: Database, sheet: Sheet, model: Model, *, begin_more: bool) -> None:
+    def load(tx: Transaction, listed: Collection[Cell]) -> tuple[RunWork, list[Sources]]:
+        work = RunWork(tx, runs.get(tx, sheet.run.id))
+        return work, Sources.load(work, sheet, cells.current(tx, listed))
+
     with database.writing() as tx:
-        ready = _arrange(tx, run_id, rules, begin_more)
+        due = cells.due_for_model(tx, sheet.run.id, _AT_A_TIME, begin_more=begin_more)
+        ready = _arrange(*load(tx, cells.by_id(tx, due).values()), model)
     if not ready:
         return
-    steps: dict[Conversation, Step] = {}
+    steps: dict[int, tuple[Step, Cell]] = {}
     with database.reading() as tx:
-        work = RunWork(tx, runs.get(tx, run_id))
-        traits = _traits(work, rules, conversations.server(tx, run_id))
-        for conversation, sources in _with_sources(work, ready):
-            steps[conversation] = Stepper(database, sources, conversation, rules, traits).next_step()
-            traits = steps[conversation].traits
+        work, loaded = load(tx, ready)
+        traits = _traits(work, model.rules, model_servers.get(tx, sheet.run.id))
+        for sources in loaded:
+            step = Stepper(database, sources, model, traits).next_step()
+            steps[sources.query.id] = step, sources.cell if step.request else _ended(sources, step, model.rules)
+            traits = step.traits
     with database.writing() as tx:
-        _take_all(RunWork(tx, runs.get(tx, run_id)), steps, rules)
+        _take_all(*load(tx, [cell for _, cell in steps.values()]), steps, model.rules)
 
 
 def _traits(work: RunWork, rules: AnswerRules, server: Server) -> Traits:
@@ -53,36 +62,24 @@ def _traits(work: RunWork, rules: AnswerRules, server: Server) -> Traits:
     return Traits.from_json(server.traits) | Traits(is_understood=is_known, calls_tools=is_known)
 
 
-def _with_sources(work: RunWork, listed: Sequence[Conversation]) -> Iterator[tuple[Conversation, Sources]]:
-    """Those that no other process has moved on meanwhile."""
-    for conversation in listed:
-        if conversations.is_current(work.tx, conversation):
-            (query,) = findings.queries_by_id(work.tx, [conversation.query_id])
-            yield conversation, Sources(work, query)
-
-
-def _arrange(tx: Transaction, run_id: int, rules: AnswerRules, begin_more: bool) -> list[Conversation]:
-    """Queue what each due conversation needs. Gives those that have it all."""
-    work, ready = RunWork(tx, runs.get(tx, run_id)), []
-    for conversation, sources in _with_sources(work, conversations.due(tx, run_id, _AT_A_TIME, begin_more=begin_more)):
-        if awaited := [task for task in _needs(sources, conversation, rules) if task.is_open]:
-            conversations.save(tx, replace(conversation, waiting_on=awaited[-1].id))
-        else:
-            ready.append(conversation)
+def _arrange(work: RunWork, loaded: list[Sources], model: Model) -> list[Cell]:
+    """Queue what each conversation needs. Gives those that have it all."""
+    needs = [(sources.cell, _needs(sources, model)) for sources in loaded]
     work.close()
-    return ready
+    awaited = [(cell, [task.id for task in tasks if task.is_open]) for cell, tasks in needs]
+    cells.save(work.tx, [replace(cell, waiting_on=ids[-1]) for cell, ids in awaited if ids])
+    return [cell for cell, ids in awaited if not ids]
 
 
-def _needs(sources: Sources, conversation: Conversation, rules: AnswerRules) -> list[Task]:
-    if conversation.turn_id is None:
-        needs = [sources.search, *sources.chosen()]
-        if not any(task.is_open for task in needs) and (earlier := Earlier.find(sources, rules)):
-            needs += [sources.run_fetch(spec) for spec in earlier.pages_to_read()]
-        return needs
-    needs = list(sources.work.store.get([conversation.turn_id]).values())
+def _needs(sources: Sources, model: Model) -> list[Task]:
+    cell = sources.cell
+    if cell.turn_id is None:
+        earlier = Earlier.find(sources, model)
+        return [sources.run_fetch(spec) for spec in earlier.pages_to_read()] if earlier else []
+    needs = list(sources.work.store.get([cell.turn_id]).values())
     move = move_of(sources, needs[0])
     # After the last step nobody would read what a tool brought.
-    if move and steps_left(conversation, Progress.of(conversation), rules) > 0:
+    if move and steps_left(cell, Memory.of(cell), model.rules) > 0:
         shown = pages_shown(read_request(needs[0].request or "")[0])
         for action in move.actions.values():
             with suppress(Denied):  # the model is told why in the tool's reply
@@ -90,58 +87,54 @@ def _needs(sources: Sources, conversation: Conversation, rules: AnswerRules) -> 
     return needs
 
 
-def _take_all(work: RunWork, steps: dict[Conversation, Step], rules: AnswerRules) -> None:
-    before = conversations.server(work.tx, work.run.id)
+def _ended(sources: Sources, step: Step, rules: AnswerRules) -> Cell:
+    read = sources.read()
+    cell = sources.cell if sources.cell.passages else sources.with_passages(read)[0]
+    cell = replace(cell, stage=None, reason=step.reason, detail=step.detail, reused_from=step.reused_from)
+    basis = step.basis and step.basis.to_json()
+    cell = replace(cell, basis=basis, subject=subject_of(sources, rules) if basis else None)
+    if answer := step.answer:
+        status = CellStatus.INFERRED if answer.is_inferred else CellStatus.CITED
+        return replace(cell, status=status, answer=answer.text, value=answer.value, quote=answer.quote, url=answer.url)
+    return replace(cell, status=sources.without_value(is_read=bool(read or step.cited)))
+
+
+def _take_all(work: RunWork, loaded: list[Sources], steps: Mapping[int, tuple[Step, Cell]], rules: AnswerRules) -> None:
+    before = model_servers.get(work.tx, work.run.id)
     known = traits = _traits(work, rules, before)
-    trying = before.trying_query_id
-    for conversation, sources in _with_sources(work, list(steps)):
-        step = steps[conversation]
+    trying, moved = before.trying_query_id, []
+    for sources in loaded:
+        step, cell = steps[sources.query.id]
         traits |= step.traits
-        if traits.is_understood or (trying == conversation.query_id and step.request is None):
+        if traits.is_understood or (trying == cell.query_id and step.request is None):
             trying = None
-        if step.request and conversation.turn_id is None:
+        if step.request and cell.turn_id is None:
             if trying:
                 continue  # it stays due, and is asked in the way that the trial finds
             if traits.needs_trial:
-                trying, traits = conversation.query_id, replace(traits, trials=traits.trials + 1)
-        conversations.add_claims(work.tx, conversation, step.claims)
+                trying, traits = cell.query_id, replace(traits, trials=traits.trials + 1)
+        claims.add(work.tx, cell.query_id, cell.steps, step.claims)
         for spec, copy in step.cited:
             sources.run_fetch(spec, copy)
-        moved = (
-            _ask(sources, conversation, step.request, rules)
-            if step.request
-            else _end(sources, conversation, step, rules)
-        )
-        conversations.save(work.tx, replace(moved, state=None if step.basis else step.progress.to_json()))
+        cell = _ask(sources, step.request, rules) if step.request else cell
+        moved.append(replace(cell, state=None if step.basis else step.memory.to_json()))
     if (traits, trying) != (known, before.trying_query_id):
-        conversations.save_server(work.tx, work.run.id, Server(traits.to_json(), trying))
+        model_servers.save(work.tx, work.run.id, Server(traits.to_json(), trying))
         for lesson in traits.lessons() - known.lessons():
             _log.info(lesson)
     work.close()
+    cells.save(work.tx, moved)
 
 
-def _ask(sources: Sources, conversation: Conversation, request: str, rules: AnswerRules) -> Conversation:
-    work, query = sources.work, sources.query
-    if conversation.turn_id:
-        work.store.forget_request(work.store.get([conversation.turn_id])[conversation.turn_id])
-    steps = conversation.steps + 1
+def _ask(sources: Sources, request: str, rules: AnswerRules) -> Cell:
+    work, query, cell = sources.work, sources.query, sources.cell
+    if cell.turn_id:
+        work.store.forget_request(work.store.get([cell.turn_id])[cell.turn_id])
+    steps = cell.steps + 1
     tokens = len(request.encode()) + _FRAMING_TOKENS
     # Prices are settings, so cached input may be the dearer.
     worst = max(work.config.prices.per_turn(tokens, cached, rules.max_tokens) for cached in (0, tokens))
-    (turn,) = work.store.add(
-        [work.config.turn_spec(conversations.turn_key(query.id, steps), sources.question, request, worst)]
-    )
+    (turn,) = work.store.add([work.config.turn_spec(turn_key(query.id, steps), sources.question, request, worst)])
     work.store.want(turn, TIER, query.turn)
     work.store.save()
-    return replace(conversation, steps=steps, turn_id=turn.id, waiting_on=turn.id)
-
-
-def _end(sources: Sources, conversation: Conversation, step: Step, rules: AnswerRules) -> Conversation:
-    ended = replace(conversation, verdict=Verdict.UNCONFIRMED, detail=step.detail, reused_from=step.reused_from)
-    if step.basis:
-        ended = replace(ended, subject=subject_of(sources, rules), basis=step.basis.to_json())
-    if answer := step.answer:
-        status = "inferred" if answer.is_inferred else "cited"
-        ended = replace(ended, verdict=Verdict.CITED, answer=answer.text, status=status)
-        ended = replace(ended, value=answer.value, quote=answer.quote, url=answer.url)
-    return ended
+    return replace(cell, steps=steps, turn_id=turn.id, waiting_on=turn.id)

@@ -5,54 +5,56 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from nightcrawl.catalog import is_local, visits_sites
+from nightcrawl.catalog import visits_sites
+from nightcrawl.cells.cell_pages import CellPages
 from nightcrawl.cells.checks.addresses import gives
-from nightcrawl.cells.model.tools import MOST_LEADS, Action, FetchPage, SearchLibrary, WebSearch
-from nightcrawl.job import Search, ValueType
+from nightcrawl.cells.model.prompt import OTHER_ROW
+from nightcrawl.cells.model.tools import Action, FetchPage, WebSearch
+from nightcrawl.job import Filter, ValueType
 from nightcrawl.providers.search import check_search
-from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.scheduler.work.acceptance import Rejected, judge_copy
 from nightcrawl.scheduler.work.results import filter_of
 from nightcrawl.text.urls import UnusableUrl, parse_url
-from nightcrawl_db.content import conversations, findings, reuse, texts
-from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
-from nightcrawl_db.enums import TaskState
+from nightcrawl_db.content import findings, reuse
+from nightcrawl_db.content.findings import Result, StoredHit
+from nightcrawl_db.enums import Reason, TaskState
 from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec, Want
 
 _TYPED_FILTER = re.compile(r"(?<!\S)(?:OR (?=site:))?-?(?:site|lang|after|before):\S+")
+
 # After every query's first page, so that a run cut short still covers as many as it can.
 TIER = 1
 
 
 class Denied(Exception):
-    """The message is a sentence that says why, for the model and for a reader alike."""
+    """The message is a sentence that tells the model why. The reason is for a claim that rests on such a page."""
+
+    def __init__(self, message: str, reason: Reason = Reason.UNREAD_PAGE) -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
-class Sources:
-    def __init__(self, work: RunWork, query: StoredQuery) -> None:
-        self.work, self.query = work, query
-        self._store, self._filter = work.store, filter_of(query.filter)
-        self.results = findings.results_of(work.tx, [query.id])[query.id]
-        self.pages = self._store.get([result.page_id for result in self.results])
-        (self.search,) = self._store.get([query.search_id or 0]).values()
-        self.question = query.question or ""
-        self.wanted = ValueType.from_json(query.value_type) if query.value_type else ValueType()
-        self._own = Search.from_stored(query.text or "", query.question, query.search)
-        self.searches_the_web = not is_local(self._own.provider)
+class Sources(CellPages):
+    @property
+    def question(self) -> str:
+        return self.query.question or ""
 
     @cached_property
-    def row_values(self) -> tuple[str, ...]:
-        return conversations.row_cells(self.work.tx, self.query.run_id, self.query.row)
+    def wanted(self) -> ValueType:
+        return ValueType.from_json(self.query.value_type) if self.query.value_type else ValueType()
+
+    @property
+    def _filter(self) -> Filter:
+        return filter_of(self.query.filter)
 
     def spec_for(self, action: Action, shown: Sequence[str]) -> TaskSpec | None:
         """The task that an action needs, if any. `shown` are the pages that the model has seen."""
         match action:
-            case WebSearch(words, count):
+            case WebSearch(words, count) if self.searches_the_web:
                 return self._search_spec(words, count)
-            case SearchLibrary(words) if not self.searches_the_web:
-                return self._search_spec(words, MOST_LEADS)
             case FetchPage(url):
                 spec = self.page_spec(url)
-                if not (self.task_of(spec) or self.copy_to_cite(spec)):
+                if not (self._is_known(spec) or self.text_to_cite(spec)):
                     self._require_given(spec.target, shown)
                     self.require_fetchable(spec.target)
                 return spec
@@ -62,10 +64,13 @@ class Sources:
         try:
             address = parse_url(url)
         except UnusableUrl as error:
-            raise Denied(f"The address cannot be used: {error}.") from None
+            raise Denied(f"The address cannot be used: {error}.", Reason.BAD_ADDRESS) from None
         if not self.allows(address.url):
-            raise Denied("The query's filters rule out this page.")
-        return self.work.config.page_spec(address.url, address.domain)
+            raise Denied("The query's filters rule out this page.", Reason.FILTERED_PAGE)
+        spec = self.work.config.page_spec(address.url, address.domain)
+        if (page := self.task_of(spec)) and self.row.is_anothers_start(page.id):
+            raise Denied(OTHER_ROW, Reason.OTHER_ROW)
+        return spec
 
     def require_fetchable(self, url: str) -> None:
         """A job that asks only its own pages may have no key for Fetch."""
@@ -77,35 +82,46 @@ class Sources:
         return not is_filtered and self._filter.passes(url, None, None)
 
     def task_of(self, spec: TaskSpec) -> Task | None:
-        return self._store.find([spec.key]).get(spec.key)
+        return self.work.store.find([spec.key]).get(spec.key)
 
-    def hits(self, search: Task) -> list[tuple[StoredHit, Task]]:
-        """What a search found that the query's filters pass."""
-        hits = self.work.hits_of([search.id])[search.id]
-        pages = self._store.get([hit.page_id for hit in hits])
-        found = ((hit, pages[hit.page_id]) for hit in hits)
+    def hits(self, search: Task | None) -> list[tuple[StoredHit, Task]]:
+        """What a search found that the query's filters pass, and that is no other row's start."""
+        hits = self.work.hits.of([search.id])[search.id] if search else []
+        pages = self.work.store.get([hit.page_id for hit in hits])
+        found = ((hit, pages[hit.page_id]) for hit in hits if not self.row.is_anothers_start(hit.page_id))
         return [(hit, page) for hit, page in found if self._filter.passes(page.target, hit.score, hit.authority)]
 
-    def chosen(self) -> list[Task]:
-        return [self.pages[result.page_id] for result in self.results if result.chosen]
-
     def copy_to_cite(self, spec: TaskSpec) -> Copy | None:
-        """This run's readable copy of a page, or else another run's that is fresh enough."""
-        page, window = self.task_of(spec), self.work.window
+        """This run's readable copy of a page, or else another run's that is fresh enough and that this job accepts."""
+        page, tx, window = self.task_of(spec), self.work.tx, self.work.wants.window
         if page and page.state is TaskState.RECEIVED:
             return page.copy
         if window is None or (page and page.state is not TaskState.LEAD):
             return None
-        earlier = reuse.freshest(self.work.tx, [spec.key], window).get(spec.key)
-        return earlier.copy if earlier else None
+        earlier = reuse.freshest(tx, [spec.key], window).get(spec.key)
+        if earlier is None or isinstance(judge_copy(tx, self.work.rules.fetch, spec.target, earlier.copy), Rejected):
+            return None
+        return earlier.copy
+
+    def text_to_cite(self, spec: TaskSpec) -> str | None:
+        """As much of that copy as counts for the row, which may be nothing. None if there is no such copy."""
+        page, copy = self.task_of(spec), self.copy_to_cite(spec)
+        if copy is None or copy.text_id is None:
+            return None
+        return self.row.text_of(page.id if page else None, spec.target, copy.title, copy.text_id)
+
+    def _is_known(self, spec: TaskSpec) -> bool:
+        """Whether the model has been told of the page, or the job has it anyway."""
+        page = self.task_of(spec)
+        return page is not None and (page.id in self.pages or self.row.has(page.id))
 
     def _search_spec(self, words: str, count: int) -> TaskSpec:
         """With the provider and filters of the question's own search, the typed ones too."""
-        typed = "".join(f" {operator}" for operator in _TYPED_FILTER.findall(self._own.words))
-        search = replace(self._own, words=words + typed, count=count)
+        typed = "".join(f" {operator}" for operator in _TYPED_FILTER.findall(self.asked.words))
+        search = replace(self.asked, words=words + typed, count=count)
         try:
             check_search(search)
-            return self.work.config.search_spec(search, self.query.row)
+            return self.work.config.search_spec(search)
         except ValueError as error:
             raise Denied(f"The search cannot be made: {str(error).rstrip('.')}.") from None
 
@@ -115,15 +131,14 @@ class Sources:
 
     def _texts_with_addresses(self, shown: Sequence[str]) -> Iterator[tuple[str, str | None]]:
         """The job's words, the search results and the pages, but nothing that the model wrote."""
-        tx, rules = self.work.tx, self.work.rules.answer
-        sites = (f"{self._own.words} ".replace("site:", " "), *self._filter.sites)
-        yield "\n".join([self.question, (rules and rules.instructions) or "", *self.row_values, *sites]), None
+        rules = self.work.rules.answer
+        sites = (f"{self.asked.words} ".replace("site:", " "), *self._filter.sites)
+        yield "\n".join([self.question, (rules and rules.instructions) or "", *self.row.values, *sites]), None
         for hit, _ in self.hits(self.search):
             yield f"{hit.snippet or ''}\n{hit.summary or ''}", None
         for url in dict.fromkeys([*shown, *(page.target for page in self.chosen())]):
             address = parse_url(url)
-            if copy := self.copy_to_cite(self.work.config.page_spec(address.url, address.domain)):
-                yield texts.body(tx, copy.text_id) or "", url
+            yield self.text_to_cite(self.work.config.page_spec(address.url, address.domain)) or "", url
 
     # These write.
 
@@ -134,9 +149,9 @@ class Sources:
 
     def run_fetch(self, spec: TaskSpec, copy: Copy | None = None) -> Task:
         """Add a page to the query's results, and get it. With a `copy` to hand, that takes no call."""
-        (page,) = self._store.add([spec])
+        (page,) = self.work.store.add([spec])
         if copy and page.state is TaskState.LEAD:
-            self.work.take_copy(page, copy)
+            self.work.pages.take(page, copy)
         self._want(spec)
         listed = [result for result in self.results if result.page_id == page.id]
         if listed:
@@ -148,18 +163,18 @@ class Sources:
     def _run_search(self, spec: TaskSpec) -> Task:
         search = self._want(spec)
         if search.state is TaskState.RECEIVED:
-            new = [hit for hit in self.work.hits_of([search.id])[search.id] if hit.page_id not in self.pages]
-            self._list(self.work.results_from(self.query, new, len(self.results) + 1))
+            new = [hit for hit in self.work.hits.of([search.id])[search.id] if hit.page_id not in self.pages]
+            self._list(self.work.results.from_hits(self.query, new, len(self.results) + 1))
         return search
 
     def _want(self, spec: TaskSpec) -> Task:
-        (task,) = self._store.add([spec])
-        self.work.want([Want(task, TIER, self.query.turn)])
+        (task,) = self.work.store.add([spec])
+        self.work.wants.add([Want(task, TIER, self.query.turn)])
         return task
 
     def _list(self, results: list[Result]) -> None:
         for result in results:
             result.by_model = True
-        self.work.add_results({self.query: results})
+        self.work.results.add({self.query: results})
         self.results += results
-        self.pages |= self._store.get([result.page_id for result in results])
+        self.pages |= self.work.store.get([result.page_id for result in results])

@@ -16,16 +16,18 @@ from nightcrawl.cells.model.tools import FetchPage, SubmitAnswer
 from nightcrawl.cells.answers.unchanged import Basis, Earlier
 from nightcrawl.job import AnswerRules
 from nightcrawl_db.content import texts
-from nightcrawl_db.content.conversations import Claim, Conversation
+from nightcrawl_db.content.cells import Cell
+from nightcrawl_db.content.claims import Claim
+from nightcrawl.cells.model.identity import Model
 from nightcrawl_db.engine.database import Database
-from nightcrawl_db.enums import Gap
+from nightcrawl_db.enums import Gap, Reason
 from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec
 
 _MOST_REFUSALS = 10
 
 
 @dataclass
-class Progress:
+class Memory:
     """What a conversation must remember beside its latest turn."""
 
     free_turns: int = 0  # those that spent no step: refused, or from before the question was asked afresh
@@ -34,8 +36,8 @@ class Progress:
     opened: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, conversation: Conversation) -> Self:
-        return cls(**json.loads(conversation.state or "{}"))
+    def of(cls, cell: Cell) -> Self:
+        return cls(**json.loads(cell.state or "{}"))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -43,13 +45,14 @@ class Progress:
 
 @dataclass
 class Step:
-    """Either the next `request` to the model, or the end: an `answer`, or the `detail` of why there is none."""
+    """Either the next `request` to the model, or the end: an `answer`, or the `reason` why there is none."""
 
     traits: Traits
-    progress: Progress
+    memory: Memory
     request: str | None = None
     answer: Answer | None = None
-    detail: str | None = None
+    reason: Reason | None = None
+    detail: str | None = None  # what the server said
     basis: Basis | None = None  # an end without one is a failure, which may be tried again
     reused_from: int | None = None
     claims: list[Claim] = field(default_factory=list)
@@ -62,22 +65,20 @@ def move_of(sources: Sources, turn: Task) -> Move | None:
     return read_move(choice) if choice else None
 
 
-def steps_left(conversation: Conversation, progress: Progress, rules: AnswerRules) -> int:
-    return rules.max_steps - (conversation.steps - progress.free_turns)
+def steps_left(cell: Cell, memory: Memory, rules: AnswerRules) -> int:
+    return rules.max_steps - (cell.steps - memory.free_turns)
 
 
 class Stepper:
-    def __init__(
-        self, database: Database, sources: Sources, conversation: Conversation, rules: AnswerRules, traits: Traits
-    ) -> None:
-        self._sources, self._conversation, self._rules = sources, conversation, rules
-        self._evidence = Evidence(database, sources, rules.page_chars)
-        self._asking = Asking(rules, sources.wanted, sources.searches_the_web, self._evidence.condense)
-        self._progress = Progress.of(conversation)
-        self._step = Step(traits, self._progress)
+    def __init__(self, database: Database, sources: Sources, model: Model, traits: Traits) -> None:
+        self._sources, self._cell, self._model, self._rules = sources, sources.cell, model, model.rules
+        self._evidence = Evidence(database, sources, model.rules.page_chars)
+        self._asking = Asking(model.rules, sources.wanted, sources.searches_the_web, self._evidence.condense)
+        self._memory = Memory.of(sources.cell)
+        self._step = Step(traits, self._memory)
 
     def next_step(self) -> Step:
-        turn_id = self._conversation.turn_id
+        turn_id = self._cell.turn_id
         if turn_id is None:
             return self._first()
         turn = self._sources.work.store.get([turn_id])[turn_id]
@@ -89,32 +90,32 @@ class Stepper:
 
     @property
     def _steps_left(self) -> int:
-        return steps_left(self._conversation, self._progress, self._rules)
+        return steps_left(self._cell, self._memory, self._rules)
 
     def _first(self) -> Step:
-        self._progress.free_turns = self._conversation.steps
-        if self._sources.search.reason is Gap.RETRIES_EXHAUSTED:
+        self._memory.free_turns = self._cell.steps
+        if self._sources.search and self._sources.search.reason is Gap.RETRIES_EXHAUSTED:
             # The model's own searches would fare no better, and the query's results may yet come.
-            return self._fail("The search kept failing, so the model was not asked.")
-        earlier = Earlier.find(self._sources, self._rules)
+            return self._fail(Reason.SEARCH_FAILED)
+        earlier = Earlier.find(self._sources, self._model)
         if earlier and (kept := earlier.kept()):
             judged, basis = kept
             self._record(judged)
-            paid_by = earlier.conversation.reused_from or earlier.conversation.run_id
-            return replace(self._end(judged), basis=basis, reused_from=paid_by)
+            paid_by = earlier.cell.reused_from or earlier.cell.run_id
+            return replace(self._end(judged), basis=basis, reused_from=None if paid_by == self._cell.run_id else paid_by)
         return self._open(in_json=False)
 
     def _after_failure(self, turn: Task, messages: list[Message], sent: Sent) -> Step:
         """Ask again, if the refusal tells us how. That spends no step."""
-        step, progress = self._step, self._progress
+        step, memory = self._step, self._memory
         lesson = from_refusal(turn.detail or "", sent) if turn.reason is Gap.INVALID else Traits()
-        if lesson != Traits() and progress.refusals < _MOST_REFUSALS:
+        if lesson != Traits() and memory.refusals < _MOST_REFUSALS:
             step.traits |= lesson
-            progress.free_turns += 1
-            progress.refusals += 1
+            memory.free_turns += 1
+            memory.refusals += 1
             if self._ask_again(messages, sent).request != turn.request:
                 return step
-        return self._fail(f"The call to the model failed ({turn.reason}): {turn.detail}")
+        return self._fail(Reason.CALL_FAILED if turn.reason is Gap.RETRIES_EXHAUSTED else Reason.CALL_REFUSED, turn.detail)
 
     def _after_reply(self, move: Move, messages: list[Message], sent: Sent) -> Step:
         step, in_json = self._step, sent.json_format is not None
@@ -131,7 +132,7 @@ class Stepper:
             step.traits |= overflow
             if self._steps_left > 0:
                 return self._ask_again(messages, sent)
-            return self._fail("The pages did not fit the model's context.")
+            return self._fail(Reason.NO_ROOM)
         if last and not (last.faults and self._steps_left > 0):
             return self._end(last)
         if move.is_prose and not in_json and self._gives_up_on_tools(move) and self._steps_left > 0:
@@ -142,12 +143,12 @@ class Stepper:
 
     def _gives_up_on_tools(self, prose: Move) -> bool:
         """A model that is known to call tools is reminded once."""
-        step, progress = self._step, self._progress
+        step, memory = self._step, self._memory
         if prose.is_cut_short and step.traits.calls_tools:
             return False
-        step.traits |= Traits(silent_in=(self._conversation.query_id,))
-        gives_up = progress.wrote_prose or not step.traits.calls_tools or self._steps_left == 1
-        progress.wrote_prose = True
+        step.traits |= Traits(silent_in=(self._cell.query_id,))
+        gives_up = memory.wrote_prose or not step.traits.calls_tools or self._steps_left == 1
+        memory.wrote_prose = True
         return gives_up
 
     def _replies(
@@ -165,7 +166,7 @@ class Stepper:
                 said = self._evidence.reply_to(action, shown)
             if isinstance(action, FetchPage):
                 with suppress(Denied):
-                    self._progress.opened.append(self._sources.page_spec(action.url).target)
+                    self._memory.opened.append(self._sources.page_spec(action.url).target)
             role = {"role": "tool", "tool_call_id": key} if move.calls_tools else {"role": "user"}
             replies.append(role | {"content": said})
         return replies
@@ -174,7 +175,7 @@ class Stepper:
         sources, in_json = self._sources, in_json or self._step.traits.needs_json
         evidence = self._evidence.pages_alone() if in_json else self._evidence.at_first()
         if in_json and not evidence:
-            return self._end(Judgement(why_not="No page was read, and this model cannot look for one."))
+            return self._end(Judgement(why_not=Reason.NO_PAGE))
         system = prompt.system(self._rules.instructions, in_json=in_json, searches_the_web=sources.searches_the_web)
         opening = prompt.opening(sources.question, sources.wanted, evidence, in_json=in_json)
         return self._ask([{"role": "system", "content": system}, {"role": "user", "content": opening}], in_json=in_json)
@@ -199,18 +200,18 @@ class Stepper:
 
     def _out_of_steps(self, last: Move) -> Step:
         if last.is_cut_short:
-            return self._fail("The model's last reply was cut short, by answer.max_tokens or by a content filter.")
+            return self._fail(Reason.CUT_SHORT)
         if not last.actions:
-            return self._fail("The model called no tool, and wrote no answer that could be read.")
-        return self._end(Judgement(why_not="The model gave no answer within answer.max_steps."))
+            return self._fail(Reason.NO_ANSWER)
+        return self._end(Judgement(why_not=Reason.OUT_OF_STEPS))
 
     def _end(self, judged: Judgement) -> Step:
         step = self._step
-        step.answer, step.detail = judged.answer, None if judged.answer else judged.why_not
-        opened = [*self._progress.opened, *(spec.target for spec, _ in step.cited)]
-        step.basis = Basis.of(self._sources, self._rules, opened)
+        step.answer, step.reason = judged.answer, None if judged.answer else judged.why_not
+        opened = [*self._memory.opened, *(spec.target for spec, _ in step.cited)]
+        step.basis = Basis.of(self._sources, self._model, opened)
         return step
 
-    def _fail(self, detail: str) -> Step:
-        self._step.request, self._step.detail = None, detail
+    def _fail(self, reason: Reason, detail: str | None = None) -> Step:
+        self._step.request, self._step.reason, self._step.detail = None, reason, detail
         return self._step

@@ -13,8 +13,10 @@ from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules
 from nightcrawl.text.changes import is_substantive
-from nightcrawl_db.content import conversations, texts
-from nightcrawl_db.content.conversations import Conversation
+from nightcrawl_db.content import cells, claims, texts
+from nightcrawl_db.content.cells import Cell
+from nightcrawl_db.enums import Reason
+from nightcrawl.cells.model.identity import Model
 from nightcrawl_db.queue.tasks import TaskSpec
 
 
@@ -25,46 +27,58 @@ class Basis:
     pages: dict[str, int]  # the text of each page that the model had, by URL
     needed: list[str]  # the pages that it opened or cited, which the query's own search may not bring again
     limits: list[int]  # with more of these, the model might find what it did not
+    server: str | None = None
+    weights: str | None = None
 
     @classmethod
-    def of(cls, sources: Sources, rules: AnswerRules, opened: Sequence[str]) -> Self:
+    def of(cls, sources: Sources, model: Model, opened: Sequence[str]) -> Self:
         urls = [*(page.target for page in [*first_pages(sources), *sources.chosen()]), *opened]
         pages = {url: text_id for url in urls if (text_id := _text_id(sources, url))}
-        return cls(pages, [url for url in dict.fromkeys(opened) if url in pages], _limits(rules))
+        needed = [url for url in dict.fromkeys(opened) if url in pages]
+        return cls(pages, needed, _limits(model.rules), model.server, model.weights)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
+    def is_by(self, model: Model) -> bool:
+        """A name such as `local` says little. So its weights decide if the server tells them, and else its server."""
+        if self.weights and model.weights:
+            return self.weights == model.weights
+        return self.server in (None, model.server)
+
 
 def subject_of(sources: Sources, rules: AnswerRules) -> bytes:
-    query = sources.query
+    query, key = sources.query, sources.cell.row_key
     # A library search sees its row's pages, so the same words can be another question in another row.
-    row = () if sources.searches_the_web else sources.row_values
+    row = [] if sources.searches_the_web or key is None else [key]
     asked = (query.question, query.text, query.search, query.value_type, row)
     return sha256(json.dumps([sources.work.run.job, *asked, rules.model, rules.instructions]).encode()).digest()[:16]
 
 
 @dataclass(frozen=True)
 class Earlier:
-    """An earlier run's conversation that had every page which this run has read for the question."""
+    """What the model said of this question when it had every page that has now been read for it."""
 
-    conversation: Conversation
+    cell: Cell
     basis: Basis
     sources: Sources
 
     @classmethod
-    def find(cls, sources: Sources, rules: AnswerRules) -> Self | None:
-        if not rules.only_changed:
-            return None
-        found = conversations.earlier(sources.work.tx, sources.query.run_id, subject_of(sources, rules))
+    def find(cls, sources: Sources, model: Model) -> Self | None:
+        """It is the cell's own, if the cell is being worked out again, or else an earlier run's."""
+        found, rules = sources.cell if sources.cell.basis else None, model.rules
+        if found is None and rules.only_changed:
+            found = cells.earlier(sources.work.tx, sources.query.run_id, subject_of(sources, rules))
         if found is None or found.basis is None:
             return None
         basis = Basis(**json.loads(found.basis))
+        if not basis.is_by(model) or not (found.value or basis.limits == _limits(rules)):
+            return None
         # A page that was read only for another query comes and goes with the order of the calls.
         own = [page for page in first_pages(sources) if page in sources.chosen() or not sources.query.pages]
-        if any(page.target not in basis.pages for page in own) or not (found.value or basis.limits == _limits(rules)):
+        if any(page.target not in basis.pages for page in own):
             return None
-        return cls(found, basis, sources)
+        return cls(found, replace(basis, server=model.server, weights=model.weights or basis.weights), sources)
 
     def pages_to_read(self) -> Iterator[TaskSpec]:
         for url in self.basis.needed:
@@ -74,15 +88,15 @@ class Earlier:
 
     def kept(self) -> tuple[Judgement, Basis] | None:
         """Its answer, checked again on this run's pages. None if they have changed, or a quote is gone."""
-        sources, earlier = self.sources, self.conversation
+        sources, earlier = self.sources, self.cell
         now = {url: _text_id(sources, url) or text_id for url, text_id in self.basis.pages.items()}
         if any(self._differ(self.basis.pages[url], text_id) for url, text_id in now.items()):
             return None
-        judged = Judgement(why_not=earlier.detail or "")
+        judged = Judgement(why_not=earlier.reason or Reason.NOTHING_FOUND)
         if earlier.value is not None:
-            made = conversations.last_claims(sources.work.tx, earlier)
-            claims = tuple(Proposed(claim.claim, claim.url, claim.quote) for claim in made)
-            judged = judge(sources, SubmitAnswer(earlier.answer or "", claims, earlier.value))
+            made = claims.of_queries(sources.work.tx, [earlier.query_id])[earlier.query_id]
+            last = tuple(Proposed(claim.claim, claim.url, claim.quote) for claim in made if claim.step == earlier.steps)
+            judged = judge(sources, SubmitAnswer(earlier.answer or "", last, earlier.value))
             if judged.answer is None:
                 return None
         return judged, replace(self.basis, pages=now)

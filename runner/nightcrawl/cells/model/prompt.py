@@ -5,7 +5,7 @@ import re
 from datetime import UTC, date, datetime
 
 from nightcrawl.job import ValueKind, ValueType
-from nightcrawl_db.enums import Gap
+from nightcrawl_db.enums import Gap, Reason
 
 _WITH_TOOLS = """\
 You answer one research question from web pages, and every claim that you make is checked by a program.
@@ -39,7 +39,24 @@ USE_JSON = 'Reply with one JSON object, with the keys "claims", "answer" and "va
 CUT_SHORT = "Your reply was cut short, so nothing in it was used. Think and write more briefly."
 NO_REPLY = "(no reply)"
 ELSEWHERE = "Choose another source."
+OTHER_ROW = "That page is about something other than what the question asks about."
 REJECTED = "Rejected. Fix or drop these, and submit the whole answer again."
+REJECTIONS = {
+    Reason.BLANK_CLAIM: "The claim is blank. Say what the quote shows.",
+    Reason.TRIVIAL_QUOTE: "The quote is blank or too short to support anything. Quote a whole sentence.",
+    Reason.LONG_QUOTE: "The quote is too long to point at anything. Quote a sentence or two.",
+    Reason.ABSENT_QUOTE: "The quote is not on that page. Copy the page's own words exactly, in one piece.",
+    Reason.CUT_QUOTE: (
+        "The quote cuts a word or number of the page, or leaves out a negation. "
+        "Quote the whole sentence, from one punctuation mark to another."
+    ),
+    Reason.JOINED_QUOTE: "The quote joins what the page keeps apart. Keep the page's spaces and line breaks.",
+    Reason.BAD_ADDRESS: f"The address cannot be used. {ELSEWHERE}",
+    Reason.FILTERED_PAGE: f"The query's filters rule out this page. {ELSEWHERE}",
+    Reason.UNREADABLE_PAGE: f"The page could not be read, so it supports nothing. {ELSEWHERE}",
+    Reason.UNREAD_PAGE: "No page was read at that address. Only a <page> supports a claim.",
+    Reason.OTHER_ROW: f"{OTHER_ROW} {ELSEWHERE}",
+}
 
 PAGE = re.compile(r'(?P<tag><page url="(?P<url>[^"]*)"[^>]*>)\n(?P<text>.*?)\n</page>', re.DOTALL)
 LEAD = re.compile(r"(?P<tag><(?P<name>lead|unavailable) url=[^>]*>).*?</(?P=name)>\n*")

@@ -15,7 +15,7 @@ from nightcrawl.scheduler.work.results import Results
 from nightcrawl.scheduler.work.wants import Wants
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
-from nightcrawl_db.content import conversations, findings, reuse
+from nightcrawl_db.content import cells, findings, reuse
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane, TaskState
 from nightcrawl_db.queue.task_store import TaskStore
@@ -34,21 +34,11 @@ class RunWork:
         self.rules = self.config.rules
         self.store = TaskStore(tx, run.id)
         self.pages = Pages(tx, self.store, self.config)
-        self._hits = RunHits(tx, self.store, self.config)
-        self._wants = Wants(tx, run, self.store, self.pages, self._hits, late_turn)
-        self._results = Results(tx, self.store, self.config, self.pages, self._hits, self._wants)
-        self._crawler = Crawler(tx, run, self.store, self._wants, self._results)
+        self.hits = RunHits(tx, self.store, self.config)
+        self.wants = Wants(tx, run, self.store, self.pages, self.hits, late_turn)
+        self.results = Results(tx, self.store, self.config, self.pages, self.hits, self.wants)
+        self._crawler = Crawler(tx, run, self.store, self.wants, self.results)
         self._listed: set[int] = set()
-
-        self.take_text = self.take_copy = self.pages.take
-        self.record_searches, self.hits_of = self._hits.record, self._hits.of
-        self.want = self._wants.add
-        self.add_results, self.list_results = self._results.add, self._results.list_for
-        self.results_from = self._results.from_hits
-
-    @property
-    def window(self) -> reuse.Window | None:
-        return self._wants.window
 
     def lock(self) -> None:
         """Wait for the other ticks, which may have ended the run meanwhile."""
@@ -60,10 +50,11 @@ class RunWork:
         """The part of `follow_up` that needs no lock but those of the tasks that it reads."""
         found = _ids(self.store.ended, Lane.SEARCH, TaskState.RECEIVED) - self._listed
         self._listed |= found
-        self.list_results(findings.queries_sharing(self.tx, found))
+        self.results.list_for(findings.queries_sharing(self.tx, found))
 
     def follow_up(self) -> None:
         """Draw the consequences of every task that has ended, and save."""
+        ended_ids: list[int] = []
         while self.store.ended:
             self.follow_searches()
             ended, self.store.ended = self.store.ended, []
@@ -74,15 +65,16 @@ class RunWork:
                     self.store.set_domain(task, parse_url(task.target).domain)
             if self.rules.crawls:
                 self._crawler.follow([task for task in ended if task.lane is Lane.FETCH])
-            self._results.replace_gaps(_ids(ended, Lane.FETCH, TaskState.UNAVAILABLE))
-            self._results.note_read(_ids(ended, Lane.FETCH, TaskState.RECEIVED))
-            if self.rules.answer:
-                conversations.wake(self.tx, self.run.id, [task.id for task in ended])
-        self._hits.save()
+            self.results.replace_gaps(_ids(ended, Lane.FETCH, TaskState.UNAVAILABLE))
+            self.results.note_read(_ids(ended, Lane.FETCH, TaskState.RECEIVED))
+            ended_ids += [task.id for task in ended]
+        self.hits.save()
+        if self.run.queries:
+            cells.wake(self.tx, self.run.id, ended_ids)
 
     def close(self) -> None:
         self.follow_up()
-        findings.cover(self.tx, self.run.id, self._results.covered)
+        findings.cover(self.tx, self.run.id, self.results.covered)
         self.store.close()
 
 

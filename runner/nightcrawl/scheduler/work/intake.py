@@ -87,7 +87,7 @@ class Intake:
 def _take_new_pages(work: RunWork, items: Sequence[_Item], late_turn: float) -> dict[int, _Item]:
     """Store the URLs that need no decision, as most of a large job's are. Gives the other items, by query id."""
     tx, run_id = work.tx, work.run.id
-    since = min(run_id, work.window.first_run_id) if work.window else run_id
+    since = min(run_id, work.wants.window.first_run_id) if work.wants.window else run_id
     known = reuse.known(tx, [spec.key for query, spec, _ in items if spec and query.text is None], since)
     urls, specs, rest = [], [], {}
     for query_id, item in zip(findings.new_query_ids(tx, len(items)), items, strict=True):
@@ -128,17 +128,16 @@ def _take(work: RunWork, by_id: Mapping[int, _Item]) -> None:
         wants.append(Want(task, 0 if kept.pages else 1, turn))
         if query.crawl:
             kept.crawl_id, kept.page_key, kept.depth = crawls.new_id(tx), task.key, 0
-            begun.append(
-                StoredCrawl(kept.crawl_id, kept.run_id, kept.label, kept.row, task.target, query.crawl.to_json(), turn)
-            )
+            place, bounds = (kept.crawl_id, kept.run_id, kept.label, kept.row), query.crawl.to_json()
+            begun.append(StoredCrawl(*place, task.target, bounds, turn, address=task.target))
             if task.state is not TaskState.LEAD and not task.is_open:
                 store.ended.append(task)  # read for an earlier part of the job, so no reply will start this crawl
-    work.want(wants)
+    work.wants.add(wants)
     store.save()
     crawls.add(tx, begun)
     findings.add_queries(tx, stored)
-    work.add_results(direct)
-    work.list_results(searched_already)
+    work.results.add(direct)
+    work.results.list_for(searched_already)
     cells.add(tx, [_cell(work, query, by_id[query.id].query) for query in stored if query.text is not None])
 
 

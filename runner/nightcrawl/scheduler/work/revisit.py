@@ -30,7 +30,7 @@ def judge_again(tx: Transaction, run: Run) -> int:
         for page in pages:
             was_read, copy, text = page.state is TaskState.RECEIVED, page.copy, bodies.get(page.text_id or 0)
             if copy and text is not None:
-                work.take_text(page, copy, text, check_content(copy.title or "", text) if copy.doubtful else None)
+                work.pages.take(page, copy, text, check_content(copy.title or "", text) if copy.doubtful else None)
                 if was_read != (page.state is TaskState.RECEIVED):
                     changed.append(page.id)
         work.close()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from nightcrawl.catalog import is_local
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.hits import RunHits
 from nightcrawl.scheduler.work.pages import Pages
@@ -43,7 +42,7 @@ class Wants:
     def _reuse(self, wanted: Iterable[Task]) -> None:
         if self.window is None:
             return
-        new = {task.key: task for task in wanted if task.state is TaskState.LEAD and not is_local(task.provider)}
+        new = {task.key: task for task in wanted if task.state is TaskState.LEAD}
         rules = self._rules.fetch
         pages = {key: task.url for key, task in new.items() if task.lane is Lane.FETCH}
         trusted = {key for key, url in pages.items() if not rules.check_content or rules.trusts(url)}

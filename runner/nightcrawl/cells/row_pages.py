@@ -1,0 +1,153 @@
+"""Which pages may answer a row's cells.
+
+They are the pages of its own crawls, URLs and searches, but never another row's start. A page of no row counts only
+where it names the row. So does a page of its own whose title or address names other rows and not this one.
+"""
+
+from collections import defaultdict
+from functools import cache, cached_property, lru_cache, partial
+
+from nightcrawl.cells.names import Names
+from nightcrawl.job.stored import layout_of
+from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.passages.query import read_query
+from nightcrawl_db.content import rows, texts
+from nightcrawl_db.content.findings import StoredQuery
+from nightcrawl_db.content.page_search import FEW_PAGES, Everything, Few, Listed
+from nightcrawl_db.content.rows import ListedPage
+from nightcrawl_db.engine.database import Database
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import Gap, TaskState
+from nightcrawl_db.runs import Run
+
+_MOST_UNREAD = 200
+
+
+class Sheet:
+    """What stays true of a run's rows for as long as it lasts. Its rows must all be stored."""
+
+    def __init__(self, database: Database, run: Run) -> None:
+        self._database, self.run = database, run
+        self.parts = lru_cache(maxsize=32)(self._parts)
+        self.rows_named = cache(self._rows_named)
+
+    @cached_property
+    def names(self) -> Names:
+        with self._database.reading() as tx:
+            return Names(layout_of(self.run), (cells for _, cells in rows.of_run(tx, self.run.id)))
+
+    def _parts(self, url: str, title: str | None, text_id: int) -> dict[str, str]:
+        with self._database.reading() as tx:
+            return self.names.divide(url, title, texts.body(tx, text_id) or "")
+
+    def _rows_named(self, url: str, title: str | None, text_id: int) -> frozenset[str]:
+        return frozenset(self.parts(url, title, text_id))
+
+
+class RunPages:
+    """The pages of a run's `urls` and `crawl`, as one transaction sees them."""
+
+    def __init__(self, tx: Transaction, sheet: Sheet) -> None:
+        self.tx, self.sheet, self.run = tx, sheet, sheet.run
+        self.listers = cache(partial(rows.listers, tx))
+        self.found_by = cache(partial(rows.found_by, tx, self.run.id))
+        self.last_open = cache(partial(rows.last_open_page, tx, self.run.id))
+        self.listed = cache(partial(rows.pages, tx, self.run.id))
+
+    @cached_property
+    def naming(self) -> defaultdict[str, list[ListedPage]]:
+        """The readable pages of no row, by the rows that they name."""
+        found = defaultdict[str, list[ListedPage]](list)
+        for page in self.listed(None, TaskState.RECEIVED, None):
+            for name in self.sheet.rows_named(page.url, page.title, page.text_id or 0):
+                found[name].append(page)
+        return found
+
+
+class RowPages:
+    """For one query. A query of no row sees every page."""
+
+    def __init__(self, pages: RunPages, query: StoredQuery, values: rows.Values) -> None:
+        self._pages, self._sheet, self._query, self._row = pages, pages.sheet, query, query.row
+        self.values = values
+        self.name = layout_of(pages.run).name_of(values) if values else None
+
+    def awaited(self) -> int | None:
+        """A page of `urls` or `crawl` that is still to come, and that may be this row's."""
+        last_open = self._pages.last_open
+        return last_open(None, of_any_row=True) if self._row is None else last_open(self._row) or last_open(None)
+
+    def scope(self, *, results_too: bool = False) -> Everything:
+        """The readable pages of `urls` and `crawl` that are worth searching, and perhaps those of its searches."""
+        pages, run_id = self._own(TaskState.RECEIVED, FEW_PAGES + 1), self._pages.run.id
+        if self._row is not None and self._key:
+            pages = pages + self._pages.naming[self._key]
+        elif self._row is not None:
+            pages = pages + self._pages.listed(None, TaskState.RECEIVED, FEW_PAGES + 1)
+        if len(pages) > FEW_PAGES:
+            return Listed(run_id, self._row)
+        found = self._pages.found_by(self._row) if results_too and self._row else {}
+        text_ids = found | {page.id: page.text_id for page in pages}
+        return Few(run_id, {page_id: text_id for page_id, text_id in text_ids.items() if text_id})
+
+    def unread(self) -> list[ListedPage]:
+        """Those that could not be read and may have been this row's, the starts first."""
+        pages = self._own(TaskState.UNAVAILABLE, _MOST_UNREAD)
+        if self._row is not None:
+            has_none = not (pages or self._own(TaskState.RECEIVED, 1))
+            shared = self._pages.listed(None, TaskState.UNAVAILABLE, _MOST_UNREAD)
+            named = [(page, self._sheet.names.in_title(page.url, None)) for page in shared]
+            pages = pages + [page for page, names in named if self._key in names]
+            pages += [page for page, names in named if has_none and not names]
+        return sorted(pages, key=lambda page: not page.is_start)
+
+    def why_unread(self) -> Gap | None:
+        """If the row has pages and none of them could be read, the reason of the first."""
+        unread = self.unread()
+        if not unread or self._own(TaskState.RECEIVED, 1):
+            return None
+        has_shared = self._pages.naming[self._key] if self._key else self._pages.listed(None, TaskState.RECEIVED, 1)
+        return None if has_shared and not self._own(TaskState.UNAVAILABLE, 1) else Gap(unread[0].reason or "")
+
+    def has(self, page_id: int) -> bool:
+        """Whether the row's own crawls, URLs or searches have come to the page."""
+        return self._row is None or self._row in self._pages.listers(page_id) or page_id in self._pages.found_by(self._row)
+
+    def is_anothers_start(self, page_id: int) -> bool:
+        listers = self._pages.listers(page_id) if self._row is not None else {}
+        return not listers.get(self._row) and any(is_start and row for row, is_start in listers.items())
+
+    def text_of(self, page_id: int | None, url: str, title: str | None, text_id: int) -> str | None:
+        """As much of the page as counts for the row, which may be nothing. None if its text was pruned.
+
+        A page that only another run has read has no `page_id`.
+        """
+        tx, row = self._pages.tx, self._row
+        listers = self._pages.listers(page_id) if page_id and row else {}
+        if row is None or listers.get(row):
+            return texts.body(tx, text_id)
+        if page_id and self.is_anothers_start(page_id):
+            return ""
+        is_found = page_id is not None and self.has(page_id)
+        if page_id and not is_found and None not in listers and rows.is_found_by_a_row(tx, page_id):
+            return ""
+        if self._key is None:
+            return texts.body(tx, text_id)
+        if row in listers or (is_found and not listers):
+            titled = self._sheet.names.in_title(url, title)
+            if self._key in titled or not titled:
+                return texts.body(tx, text_id)
+        if self._key in self._sheet.rows_named(url, title, text_id):
+            return self._sheet.parts(url, title, text_id)[self._key]
+        return "" if texts.is_kept(tx, text_id) else None
+
+    @cached_property
+    def _key(self) -> str | None:
+        """The name that a page must give. A row that gives the query its topic, as a row of questions does, has none."""
+        text, question = self._query.text or "", self._query.question or ""
+        if not self.name or (self.name in f"{text} {question}" and not read_query(text, question, self.name).names):
+            return None
+        return fold(self.name)
+
+    def _own(self, state: TaskState, most: int) -> list[ListedPage]:
+        return self._pages.listed(self._row, state, most, of_any_row=self._row is None)
