@@ -154,12 +154,30 @@ with replacing(pathlib.Path(sys.argv[1])) as file:
     assert sorted(each.name for each in tmp_path.iterdir()) == ["quick.csv", "slow.csv"]
 
 
-def test_a_draft_of_version_one_is_swept_once_it_is_old(tmp_path):
-    names = (".nightcrawl-0123456789ab.tmp", ".nightcrawl-ba9876543210.tmp", ".nightcrawl-notes.tmp")
-    old, recent, unrelated = (tmp_path / name for name in names)
-    for path in (old, recent, unrelated):
-        path.touch()
-    for path in (old, unrelated):
-        os.utime(path, (0, 0))
+def left_over(folder, name, *, is_old, contents=("draft",)):
+    path = folder / f".nightcrawl-{name}.tmp"
+    path.mkdir()
+    for each in contents:
+        (path / each).touch()
+    for each in (path, *path.iterdir()) if is_old else ():
+        os.utime(each, (0, 0))
+    return path
+
+
+def test_a_folder_that_may_be_about_to_be_locked_is_swept_only_once_it_is_old(tmp_path):
+    old, new = (left_over(tmp_path, 12 * digit, is_old=digit == "0", contents=()) for digit in "01")
+    unrelated = left_over(tmp_path, "notes", is_old=True)
     write(tmp_path / "out.csv")
-    assert [path.exists() for path in (old, recent, unrelated)] == [False, True, True]
+    assert [path.exists() for path in (old, new, unrelated)] == [False, True, True]
+
+
+@posix_only
+def test_where_files_cannot_be_locked_they_are_still_written_and_age_tells_what_is_left_over(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    left_over(tmp_path, 12 * "0", is_old=True)
+    recent = left_over(tmp_path, 12 * "1", is_old=False)
+    write(tmp_path / "out.csv")
+    assert sorted(tmp_path.iterdir()) == [recent, tmp_path / "out.csv"]
