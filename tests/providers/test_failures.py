@@ -12,8 +12,11 @@ import pytest
 from aiohttp import web
 
 from nightcrawl.providers import Failure
-from nightcrawl.providers.http import MOST_REPLY_BYTES, ssl_context
+from nightcrawl.providers.client import Client
+from nightcrawl.providers.http import MOST_REPLY_BYTES
+from nightcrawl.providers.session import ssl_context
 from nightcrawl.sandbox import result
+from nightcrawl.settings import Where, load_settings
 from nightcrawl_db.enums import Billing
 
 ID = "0a1b2c3d-0000-4000-8000-000000000001"
@@ -153,6 +156,27 @@ async def test_a_broken_connection_is_unknown_and_not_sent_again(server, call, s
     reply = await call()
     assert (reply.content, reply.billing, len(server.heard)) == (Failure.TEMPORARY, Billing.UNKNOWN, 1)
     assert (reply.status, reply.request_id) == (status, request_id)
+
+
+async def test_a_get_is_not_sent_again_when_a_reused_connection_drops(server):
+    connections = []
+
+    async def drop_the_second(request):
+        connections.append(request.transport)
+        if len(connections) == 2:
+            request.transport.close()
+        return web.json_response({"balance_infos": []})
+
+    server.answer = drop_the_second
+    async with Client(load_settings(Where())) as client:
+        replies = [await client.balance() for _ in range(2)]
+    assert [reply.billing for reply in replies] == [Billing.FREE, Billing.UNKNOWN]
+    assert connections == [connections[0]] * 2
+
+
+async def test_a_reply_with_hundreds_of_headers_is_read(server, call):
+    server.says({"content": "Text"}, headers={f"X-Trace-{n}": "a" for n in range(300)})
+    assert (await call()).billing is Billing.BILLED
 
 
 async def test_a_body_that_does_not_unpack_is_unknown(server, call):

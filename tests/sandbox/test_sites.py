@@ -3,7 +3,7 @@ import pytest
 from nightcrawl.providers.direct import robots
 from nightcrawl.providers.direct.fetch import DirectClient
 from nightcrawl.providers.replies import Failure, NotModified
-from nightcrawl.providers.site_requests import PageRequest
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl.settings import Where, load_settings
 from website import Site
 
@@ -18,7 +18,7 @@ async def direct(sandbox):
 
 
 async def test_any_folder_has_pages_a_pdf_and_gaps_to_crawl_and_an_end(direct):
-    rules = (await direct.robots(ORIGIN)).content.text
+    rules = (await direct.robots(RobotsRequest(ORIGIN))).content.text
     start = (await direct.page(PageRequest(f"{ORIGIN}/legal/", wants_links=True))).content
     assert [url for url in start.links if not robots.allows(rules, url)] == [f"{ORIGIN}/legal/private/notes.html"]
     read = {
@@ -40,5 +40,5 @@ async def test_the_sitemap_lists_pages_that_are_unchanged_the_next_time(direct):
 
 async def test_a_real_site_is_never_asked(direct):
     with Site() as site:
-        replies = [await direct.robots(site.url), await direct.page(PageRequest(f"{site.url}/a"))]
+        replies = [await direct.robots(RobotsRequest(site.url)), await direct.page(PageRequest(f"{site.url}/a"))]
     assert [reply.status for reply in replies] == [200, 200] and site.visits == []

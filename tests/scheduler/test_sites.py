@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from nightcrawl.sandbox import failure
+from nightcrawl.text.urls import parse_url
 from stage import QUICK
 from website import Answer, moved, page, plain
 
@@ -43,6 +44,38 @@ def test_nothing_is_asked_of_a_site_while_its_robots_txt_fails(night, site):
     assert (site.targets, len(site.visits) < 10) == ([], True)
     site.pages = {}
     assert night.resume(retry_failed=True).urls.content_received == 20
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_each_hop_of_robots_txt_is_a_call_at_its_domains_pace_and_the_rules_bind_the_first_host(night, site, new_site):
+    other = new_site()
+    other.pages = {f"/{n}": moved(f"/{n + 1}") for n in range(5)} | {"/5": plain("User-agent: *\nDisallow: /staff")}
+    site.pages, site.otherwise = {"/robots.txt": moved(f"{other.url}/0")}, page()
+    other_domain = parse_url(other.url).domain
+    rows = read(night, f"{site.url}/a", f"{site.url}/staff", fetch=DIRECT | {"domains": {other_domain: 10}})
+    assert [(row["reason"], row["domain"]) for row in rows] == [(None, "127.0.0.1"), ("disallowed", "127.0.0.1")]
+    calls, hops = night.rows("calls"), [f"{other.url}/{n}" for n in range(6)]
+    assert [call["target"] for call in calls] == [f"{site.url}/robots.txt", *hops, f"{site.url}/a"]
+    assert len(site.visits) + len(other.visits) == len(calls)
+    sent = [call["started_at"] for call in calls[1:-1]]
+    assert min((later - earlier).total_seconds() for earlier, later in pairwise(sent)) >= 0.1
+
+
+@pytest.mark.parametrize(("next_hop", "calls"), [("/robots.txt", 3), ("{}x", 12)], ids=["a loop", "no end"])
+def test_a_robots_txt_that_is_lost_in_redirects_allows_everything(night, site, next_hop, calls):
+    site.pages, site.otherwise = {"/": page()}, lambda visit: moved(next_hop.format(visit.target))
+    assert (reasons(read(night, site.url)), night.status().calls.total) == ([None], calls)
+
+
+def test_a_hop_of_robots_txt_keeps_to_the_cap_and_to_the_rule_on_private_addresses(night, site, new_site, monkeypatch):
+    private = new_site()
+    monkeypatch.setenv("NIGHTCRAWL_PRIVATE_HOSTS", "127.0.0.1")
+    site.pages = {"/robots.txt": moved("/rules"), "/rules": moved(f"{private.url}/rules")}
+    read(night, site.url, budget={"calls": 1})
+    assert (night.status().reason, len(site.visits)) == ("budget", 1)
+    night.resume(max_calls=10)
+    assert [(row["reason"], row["domain"]) for row in night.rows()] == [("private_address", "127.0.0.1")]
+    assert (site.targets, private.visits) == (["/rules"], [])
 
 
 def test_crawl_delay_sets_the_pace_and_one_past_max_wait_is_a_gap(night, site, new_site):

@@ -2,7 +2,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightcrawl.text.urls import Address, UnusableUrl, parse_url, registrable_domain, twins, without_password
+from nightcrawl.text.urls import (
+    Address,
+    UnusableUrl,
+    comparable_url,
+    is_pdf,
+    parse_url,
+    registrable_domain,
+    spellings,
+    twins,
+    without_password,
+)
 
 
 @pytest.mark.parametrize(
@@ -131,3 +141,21 @@ def test_a_user_and_password_are_hidden_wherever_the_url_stands(user):
 )
 def test_an_at_sign_that_follows_no_password_stays(text):
     assert without_password(text, is_address=True) == text
+
+
+def test_the_spellings_of_a_page_are_normalised_and_each_leads_to_all_the_others():
+    found = spellings("https://a.example/b/?q=1")
+    assert found[:3] == tuple(f"https://a.example/b{end}?q=1" for end in ("/", "/index.html", ""))
+    for url in (*found, *spellings("https://a.example/")):
+        assert parse_url(url).url == url
+    assert all(set(spellings(url)) == set(found) for url in found)
+
+
+def test_addresses_in_text_compare_without_what_only_tells_where_the_reader_came_from():
+    same = ["https://www.a.example/b/?id=7&utm_source=x#top", "http://a.example/b?ref=home&id=7&gad_source=1"]
+    assert len({*map(comparable_url, same)}) == 1
+    assert comparable_url(same[0]) != comparable_url("https://a.example/b?id=8")
+
+
+def test_only_the_path_says_that_an_address_is_a_pdf():
+    assert [is_pdf(f"https://a.pdf/{path}") for path in ("a.PDF?v=1", "view?file=a.pdf", "")] == [True, False, False]

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, insert, select
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.schema import robots
 
-READING, READ = "reading", "read"
+READING, REDIRECTED, READ = "reading", "redirected", "read"
 """Any other state is the name of the failure that kept the file from being read."""
 
 

@@ -10,6 +10,7 @@ from nightcrawl.errors import SettingsError
 from nightcrawl.output.notify.notifier import Notifier
 from nightcrawl.providers import Balance, Failure, Reply
 from nightcrawl.providers.client import Client
+from nightcrawl.scheduler.faults.stop_messages import cause_of
 from nightcrawl.settings import Service, Settings
 
 
@@ -98,13 +99,11 @@ def explain(reply: Reply, service: Service) -> str:
         case Failure.NO_BALANCE:
             advice = "The balance is used up. Top it up."
         case Failure.BAD_CERTIFICATE:
-            advice = "Add its authority to the system's trust store, or name it in SSL_CERT_FILE."
+            return f"{cause_of(reply)}."
         case Failure.UNREACHABLE | Failure.NOT_THE_SERVICE | Failure.GATEWAY_REFUSED:
             advice = f"Check {service.url_variable}, the network and any proxy."
         case Failure.THROTTLED | Failure.TEMPORARY:
             advice = "Try again in a few minutes."
         case _:
             advice = "If it happens again, please report it."
-    message = (reply.message or "No reason was given").rstrip(".")
-    status = "" if reply.status is None or str(reply.status) in message else f"HTTP {reply.status}: "
-    return f"{status}{message}. {advice}"
+    return f"{cause_of(reply)}. {advice}"

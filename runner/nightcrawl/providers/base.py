@@ -8,8 +8,9 @@ from dataclasses import replace
 from datetime import date, datetime, tzinfo
 
 from nightcrawl.providers.cleaning import Cleaner
-from nightcrawl.providers.http import Body, Request, Response, is_temporary, moment, retry_after
+from nightcrawl.providers.http import Body, Request, Response, moment, retry_after
 from nightcrawl.providers.replies import Failure, Hit, Hits, Reply
+from nightcrawl.providers.session import is_temporary
 from nightcrawl.text.urls import UnusableUrl, parse_url
 from nightcrawl_db.enums import Billing
 

@@ -15,9 +15,10 @@ from nightcrawl.providers.chat import Chat
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.deepseek import DeepSeekBalance, DeepSeekFetch
 from nightcrawl.providers.direct.fetch import DirectClient
-from nightcrawl.providers.http import Response, Route, exchange, new_session
+from nightcrawl.providers.http import Response, Route, exchange
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.providers.search import search_provider
+from nightcrawl.providers.session import TimeLimit, new_session
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.settings import Settings
 from nightcrawl_db.enums import Billing
@@ -66,7 +67,7 @@ class Client:
         if isinstance(payload, PageRequest):
             return await self._site_readers[provider].page(payload)
         if isinstance(payload, RobotsRequest):
-            return await self._site_readers[provider].robots(payload.origin)
+            return await self._site_readers[provider].robots(payload)
         if (lane, provider) not in self._routes:
             endpoint = search_provider(provider) if lane == "search" else Chat() if lane == "chat" else DeepSeekFetch()
             self._routes[lane, provider] = endpoint, self._route(endpoint, lane, provider)
@@ -83,8 +84,10 @@ class Client:
         settings, service = self._settings, self._settings.service(lane, provider)
         # The proxy is chosen once: letting aiohttp read the environment costs more than the rest of a call.
         proxy = settings.proxy_for(URL(service.url))
-        seconds = settings.chat_timeout if lane == "chat" else settings.timeout
-        return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, seconds)
+        limit = TimeLimit(settings.timeout, "NIGHTCRAWL_TIMEOUT")
+        if lane == "chat":
+            limit = TimeLimit(settings.chat_timeout, "NIGHTCRAWL_CHAT_TIMEOUT")
+        return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, limit)
 
     async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> tuple[Response | None, Reply]:
         try:
@@ -92,8 +95,6 @@ class Client:
         except Unsupported as error:
             return None, Reply(Failure.INVALID, Billing.FREE, str(error))
         response, broken = await exchange(self._session, route, request)
-        if broken:
-            broken = replace(broken, message=self._clean.message(broken.message or ""))
         if response is None:
             assert broken
             return None, broken

@@ -15,6 +15,12 @@ class PageRequest:
 @dataclass(frozen=True, slots=True)
 class RobotsRequest:
     origin: str
+    hops: tuple[str, ...] = ()
+    """Where the file's redirects have led so far."""
+
+    @property
+    def url(self) -> str:
+        return self.hops[-1] if self.hops else f"{self.origin}/robots.txt"
 
 
 SiteRequest = PageRequest | RobotsRequest

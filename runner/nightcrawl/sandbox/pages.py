@@ -12,7 +12,7 @@ from nightcrawl.text.passages.terms import is_cjk
 from nightcrawl.text.urls import Address, parse_url
 
 
-class Page(NamedTuple):
+class InventedPage(NamedTuple):
     """A page's title and unescaped text."""
 
     title: str
@@ -23,7 +23,7 @@ class _Wording(NamedTuple):
     notice: str
     unrelated_title: str
     findings: tuple[str, ...]
-    walls: dict[str, Page]
+    walls: dict[str, InventedPage]
 
 
 _ENGLISH = _Wording(
@@ -36,12 +36,18 @@ _ENGLISH = _Wording(
         "In an invented trial of {topic}, {many} teams took part and all but {few} were content with the outcome.",
     ),
     walls={
-        "login": Page("Sign in", "Please sign in to continue to this invented page.\n\nEmail\nPassword\nSign in"),
-        "paywall": Page("Subscribe", "This invented article is for subscribers only. Subscribe to continue reading."),
-        "captcha": Page("Just a moment...", "Verify you are human to reach this invented page."),
-        "gone": Page("Page not found", "404. Sorry, the invented page you are looking for could not be found."),
-        "broken": Page("Internal Server Error", "500 Internal Server Error. This invented site hit a problem."),
-        "empty": Page("", "Invented site\nHome\nProducts\nAbout\nContact"),
+        "login": InventedPage(
+            "Sign in", "Please sign in to continue to this invented page.\n\nEmail\nPassword\nSign in"
+        ),
+        "paywall": InventedPage(
+            "Subscribe", "This invented article is for subscribers only. Subscribe to continue reading."
+        ),
+        "captcha": InventedPage("Just a moment...", "Verify you are human to reach this invented page."),
+        "gone": InventedPage(
+            "InventedPage not found", "404. Sorry, the invented page you are looking for could not be found."
+        ),
+        "broken": InventedPage("Internal Server Error", "500 Internal Server Error. This invented site hit a problem."),
+        "empty": InventedPage("", "Invented site\nHome\nProducts\nAbout\nContact"),
     },
 )
 _CHINESE = _Wording(
@@ -53,12 +59,12 @@ _CHINESE = _Wording(
         "这份虚构的{topic}指南共分{few}步，全部完成大约需要{many}分钟。",
     ),
     walls={
-        "login": Page("登录", "请先登录后继续访问此虚构页面。\n\n手机号\n密码\n忘记密码"),
-        "paywall": Page("订阅", "本文（虚构）为付费内容，订阅后可阅读全文。"),
-        "captcha": Page("安全验证", "请完成安全验证后继续访问此虚构页面。拖动滑块完成拼图。"),
-        "gone": Page("页面不存在", "抱歉，您访问的页面不存在或已被删除。（虚构）"),
-        "broken": Page("服务器错误", "服务器内部错误，请稍后再试。（虚构）"),
-        "empty": Page("", "虚构网站\n首页\n产品\n关于我们\n联系我们"),
+        "login": InventedPage("登录", "请先登录后继续访问此虚构页面。\n\n手机号\n密码\n忘记密码"),
+        "paywall": InventedPage("订阅", "本文（虚构）为付费内容，订阅后可阅读全文。"),
+        "captcha": InventedPage("安全验证", "请完成安全验证后继续访问此虚构页面。拖动滑块完成拼图。"),
+        "gone": InventedPage("页面不存在", "抱歉，您访问的页面不存在或已被删除。（虚构）"),
+        "broken": InventedPage("服务器错误", "服务器内部错误，请稍后再试。（虚构）"),
+        "empty": InventedPage("", "虚构网站\n首页\n产品\n关于我们\n联系我们"),
     },
 )
 
@@ -80,7 +86,7 @@ def fetch(call: Call) -> Reply:
     return page(written.text, written.title, delay=delay)
 
 
-def read(address: Address) -> Page | int:
+def read(address: Address) -> InventedPage | int:
     """The page at an address, which may be a wall, or the status with which fetching it fails."""
     path = _path(address)
     trigger = _trigger(path)
@@ -101,7 +107,9 @@ def read(address: Address) -> Page | int:
             topic=topic, few=2 + chance.below(8), many=20 + chance.below(300)
         )
         paragraphs.insert(1 + chance.below(len(paragraphs)), fact_on(topic) or finding)
-    return Page(f"{title} | {address.host}", "\n\n".join([wording.notice.format(host=address.host), *paragraphs]))
+    return InventedPage(
+        f"{title} | {address.host}", "\n\n".join([wording.notice.format(host=address.host), *paragraphs])
+    )
 
 
 def topic_of(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Stand-ins for the other search providers. Each puts its request to the same invented web, and answers in its form."""
+"""Imitations of the other search providers. Each puts its request to the same invented web, and answers in its form."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ Body = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class StandIn:
+class Imitation:
     path: str
     key_header: str | None
     ask: Callable[[Body], Body]
@@ -103,22 +103,22 @@ def _range(freshness: str, between: str) -> list[str]:
     return freshness.split(between) if between in freshness else []
 
 
-STAND_INS: Mapping[str, StandIn] = {
-    "searxng": StandIn(
+IMITATIONS: Mapping[str, Imitation] = {
+    "searxng": Imitation(
         "/search",
         None,
         lambda request: _ask(request["q"], 20),
         _searxng,
         lambda status, message: (status, {"error": message}),
     ),
-    "brave": StandIn(
+    "brave": Imitation(
         "/res/v1/web/search",
         "X-Subscription-Token",
         lambda request: _ask(request["q"], request.get("count", 20), days=_range(request.get("freshness", ""), "to")),
         _brave,
         _brave_error,
     ),
-    "tavily": StandIn(
+    "tavily": Imitation(
         "/search",
         "Authorization",
         lambda request: _ask(
@@ -132,7 +132,7 @@ STAND_INS: Mapping[str, StandIn] = {
         _tavily,
         lambda status, message: (432 if status == 402 else status, {"detail": {"error": message}}),
     ),
-    "exa": StandIn(
+    "exa": Imitation(
         "/search",
         "x-api-key",
         lambda request: _ask(
@@ -146,7 +146,7 @@ STAND_INS: Mapping[str, StandIn] = {
         _exa,
         lambda status, message: (status, {"error": message, "tag": "INVALID_API_KEY" if status == 401 else "ERROR"}),
     ),
-    "bocha": StandIn(
+    "bocha": Imitation(
         "/v1/web-search",
         "Authorization",
         lambda request: _ask(

@@ -15,7 +15,7 @@ from aiohttp import web
 
 from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.sandbox import model, pages, results, sites
-from nightcrawl.sandbox.providers import STAND_INS
+from nightcrawl.sandbox.providers import IMITATIONS
 from nightcrawl.sandbox.scenes import Call, Lane, Reply, failure
 from nightcrawl.sandbox.seeded_random import digest
 from nightcrawl.sandbox.validation import fault_in, target_of
@@ -93,8 +93,8 @@ class Sandbox:
         if request.method == "GET" and request.path == "/web":
             return sites.respond(request)
         provider, _, path = request.path[1:].partition("/")
-        if provider in STAND_INS and f"/{path}" == STAND_INS[provider].path:
-            return await self._stand_in(request, provider)
+        if provider in IMITATIONS and f"/{path}" == IMITATIONS[provider].path:
+            return await self._imitate(request, provider)
         lane = _LANES.get(request.path)
         if lane is None or request.method != "POST":
             return web.Response(status=404 if lane is None else 405)
@@ -104,23 +104,23 @@ class Sandbox:
         self._book(call, reply)
         return await _sent(request, call, reply)
 
-    async def _stand_in(self, request: web.BaseRequest, provider: str) -> web.Response:
-        stand_in = STAND_INS[provider]
+    async def _imitate(self, request: web.BaseRequest, provider: str) -> web.Response:
+        imitation = IMITATIONS[provider]
         asked = {**request.query, **_as_object(await request.content.read())}
         try:
-            call = self._hear("search", stand_in.ask(asked), provider)
+            call = self._hear("search", imitation.ask(asked), provider)
         except (KeyError, ValueError, TypeError, AttributeError, OverflowError):
-            status, body = stand_in.error(400, "A field is missing or invalid")
+            status, body = imitation.error(400, "A field is missing or invalid")
             return web.json_response(body, status=status)
-        has_key = not stand_in.key_header or request.headers.get(stand_in.key_header) in (KEY, f"Bearer {KEY}")
+        has_key = not imitation.key_header or request.headers.get(imitation.key_header) in (KEY, f"Bearer {KEY}")
         reply = self.search(call) if has_key else failure(401)
         match reply.body:
             case {"results": list(found)}:
-                reply = replace(reply, body=stand_in.answer(asked, found))
+                reply = replace(reply, body=imitation.answer(asked, found))
             case {"error": {"message": str(message)}}:
-                status, body = stand_in.error(reply.status, message)
+                status, body = imitation.error(reply.status, message)
                 reply = replace(reply, body=body, status=status)
-        call.status, call.billed = reply.status, reply.status == 200 and bool(stand_in.key_header)
+        call.status, call.billed = reply.status, reply.status == 200 and bool(imitation.key_header)
         self.bill += call.billed
         return await _sent(request, call, reply)
 

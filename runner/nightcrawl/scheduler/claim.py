@@ -155,4 +155,4 @@ class ChannelClaim:
 
 
 def _other_target(task: Task, request: str | SiteRequest) -> str | None:
-    return f"{request.origin}/robots.txt" if isinstance(request, RobotsRequest) else task.final_url
+    return request.url if isinstance(request, RobotsRequest) else task.final_url

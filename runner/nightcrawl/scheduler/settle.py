@@ -11,8 +11,10 @@ from nightcrawl.scheduler import sites
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.prepare import CheckedText, Outcome
+from nightcrawl.scheduler.sites import MOST_REDIRECTS
 from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.text.urls import origin_of
 from nightcrawl_db.content import texts
 from nightcrawl_db.enums import Billing, Gap, Lane, Source
 from nightcrawl_db.queue import robots
@@ -20,17 +22,17 @@ from nightcrawl_db.queue.ledger import Entry, Ledger, Receipt
 from nightcrawl_db.queue.tasks import Copy, Task
 
 _CUT_OFF = "Cut off before its reply came"
-_MOST_REDIRECTS = 10
 
 
 def withdraw(context: TickContext, call_ids: Collection[int]) -> None:
     """Undo the claim of calls that were never sent."""
     entries = context.ledger.unsettled(call_ids)
-    for task in context.work.store.get([entry.task_id for entry in entries.values()]).values():
+    tasks = context.work.store.get([entry.task_id for entry in entries.values()])
+    for task in tasks.values():
         if task.call_id in entries:
             context.work.store.release(task)
     context.ledger.withdraw(entries.values())
-    origins = {sites.origin_of(entry.target) for entry in entries.values() if entry.target}
+    origins = {origin_of(tasks[entry.task_id].url) for entry in entries.values() if entry.target}
     robots.release(context.work.tx, origins, context.worker_id)
 
 
@@ -90,11 +92,11 @@ def react(context: TickContext, current: Sequence[tuple[Outcome, Task]], chance:
         elif isinstance(reply.content, Failure):
             wait = failures.failed(context, task, reply, reply.content, chance.random())
             if isinstance(request, RobotsRequest):
-                sites.keep_robots(context, task, request.origin, reply, wait)
+                sites.keep_robots(context, task, request, reply, wait)
         else:
             failures.answered(context, task, is_accepted=True)
             if isinstance(request, RobotsRequest):
-                sites.keep_robots(context, task, request.origin, reply, 0)
+                sites.keep_robots(context, task, request, reply, 0)
                 store.release(task)
             elif isinstance(reply.content, Redirect):
                 _redirect(work, task, reply, reply.content.to.url, reply.content.to.domain)
@@ -147,11 +149,11 @@ def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: M
 
 def _redirect(work: RunWork, task: Task, reply: Reply, url: str, domain: str) -> None:
     """Each hop is a call of its own, so that robots.txt, the throttles and the caps hold for it."""
-    if (task.redirects or 0) < _MOST_REDIRECTS:
+    if (task.redirects or 0) < MOST_REDIRECTS:
         work.store.redirect(task, url, domain)
     else:
         work.store.spend_attempt(task, reply.status)
-        work.store.give_up(task, Gap.UNREADABLE, f"It redirects more than {_MOST_REDIRECTS} times, or in a loop.")
+        work.store.give_up(task, Gap.UNREADABLE, f"It redirects more than {MOST_REDIRECTS} times, or in a loop.")
 
 
 def _confirm(work: RunWork, task: Task, reply: Reply, asked: PageRequest, copy: Copy | None) -> None:

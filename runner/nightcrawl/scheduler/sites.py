@@ -1,29 +1,26 @@
 """What reading a site directly adds to a claim and to a reply: robots.txt, redirects and validators."""
 
 from collections.abc import Collection, Sequence
-from urllib.parse import urlsplit
 
 from nightcrawl.providers.direct.robots import allows
-from nightcrawl.providers.replies import Failure, Reply, Robots
+from nightcrawl.providers.replies import Failure, Redirect, Reply, Robots
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.scheduler.work.pages import MAY_BE_SITEMAP
+from nightcrawl.text.urls import origin_of, parse_url
 from nightcrawl_db.content import reuse
 from nightcrawl_db.enums import Gap
 from nightcrawl_db.queue import robots
-from nightcrawl_db.queue.robots import READ, READING, StoredRobots
+from nightcrawl_db.queue.robots import READ, READING, REDIRECTED, StoredRobots
 from nightcrawl_db.queue.tasks import Copy, Task
+
+MOST_REDIRECTS = 10
 
 _KEPT_FOR = 24 * 3600
 _TIME_TO_READ = 300.0
 _POLL = 0.25
-
-
-def origin_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc}"
 
 
 class Sites:
@@ -42,13 +39,18 @@ class Sites:
     def request(self, task: Task) -> SiteRequest | Failure | None:
         """What to send for this page; or why its robots.txt cannot be read; or None, if it has ended or must wait."""
         work, file = self._work, self.file_of(task)
-        if file is None:
+        hops = tuple((file.body or "").split()) if file and file.state == REDIRECTED else ()
+        # A page waits in the queue of the domain that its next call goes to, which its robots.txt may redirect to.
+        if (goes_to := parse_url(hops[-1] if hops else task.url).domain) != task.domain:
+            work.store.set_domain(task, goes_to)
+            return None
+        if file is None or hops:
             file = StoredRobots(
                 origin_of(task.url), READING, work.tx.now + _TIME_TO_READ, None, None, self._context.worker_id
             )
             self._files[file.origin] = file
             self._begun.append(file)
-            return RobotsRequest(file.origin)
+            return RobotsRequest(file.origin, hops)
         if file.state == READING:
             domain = self._context.throttles.domains[task.domain]
             domain.next_at = max(domain.next_at, work.tx.now + _POLL)
@@ -72,7 +74,7 @@ class Sites:
         if file.state == READING:
             return any(worker.id == file.worker_id for worker in self._context.present)
         # A failure may come of one process's own settings or network.
-        return file.state == READ or file.worker_id == self._context.worker_id
+        return file.state in (READ, REDIRECTED) or file.worker_id == self._context.worker_id
 
 
 def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Copy]:
@@ -85,10 +87,15 @@ def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Cop
     }
 
 
-def keep_robots(context: TickContext, task: Task, origin: str, reply: Reply, wait: float) -> None:
+def keep_robots(context: TickContext, task: Task, request: RobotsRequest, reply: Reply, wait: float) -> None:
     """A failure is kept for `wait` seconds, in which the site's other pages share it without a request."""
-    now, content = context.work.tx.now, reply.content
-    if isinstance(content, Robots):
+    now, origin, content = context.work.tx.now, request.origin, reply.content
+    if isinstance(content, Redirect) and (content.to.url in request.hops or len(request.hops) == MOST_REDIRECTS):
+        content = Robots("", None)  # RFC 9309: a file that is lost in redirects sets no rules
+    if isinstance(content, Redirect):
+        hops = "\n".join([*request.hops, content.to.url])
+        file = StoredRobots(origin, REDIRECTED, now + _KEPT_FOR, hops, None, context.worker_id)
+    elif isinstance(content, Robots):
         file = StoredRobots(origin, READ, now + _KEPT_FOR, content.text, content.crawl_delay, context.worker_id)
         if content.crawl_delay:
             log.info("%s: Its robots.txt asks for %g s between requests.", origin, content.crawl_delay)
@@ -96,6 +103,9 @@ def keep_robots(context: TickContext, task: Task, origin: str, reply: Reply, wai
         state = content.name if isinstance(content, Failure) else Failure.TEMPORARY.name
         file = StoredRobots(origin, state, now + wait, reply.message, None, context.worker_id)
     robots.store(context.work.tx, [file])
+    if request.hops:
+        context.work.store.set_domain(task, parse_url(task.url).domain)
+        context.throttles.load([task.domain])
     domain = context.throttles.domains[task.domain]
     pace = context.pace(task.domain)[0]
     if file.crawl_delay and file.crawl_delay <= context.work.rules.retry.max_wait:

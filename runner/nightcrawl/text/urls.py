@@ -1,4 +1,6 @@
-"""Page identity: the one spelling of a URL under which its page is fetched, stored and exported.
+"""URLs: a page's identity, its other spellings, and where a link leads.
+
+Page identity is the one spelling of a URL under which its page is fetched, stored and exported.
 
 Only differences that cannot mean another resource are removed. Paying twice for one page is cheap; passing one page off
 as another is not. So query order, path case, `%2F`, `+` and a trailing slash all stay.
@@ -9,10 +11,12 @@ It decodes reserved characters, such as `%2F` in a query, and a new release of i
 
 import re
 import string
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from ipaddress import IPv6Address
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -36,12 +40,23 @@ _SESSION = re.compile(
     r"|(?:sid|sessid|session_?id)=(?:[0-9a-f]{32}|(?=[a-v]*[0-9])(?=[0-9]*[a-v])[0-9a-v]{26})$",
     re.IGNORECASE,
 )
+# These may choose the content, so identity keeps them. But a link that differs only in them is no news.
+_INCIDENTAL = re.compile(
+    r"(?:ut_\w+|\w*clid|_g[al]\w*|_hs\w+|mc_\w+|ref\w*|src|source|trk\w*|\w*sess\w*|sid|cb|_|ts?|hl|lang|locale)=",
+    re.IGNORECASE,
+)
 # Java's path parameter, and the folder that ASP.NET adds for a visitor without cookies.
 _SESSION_IN_PATH = re.compile(
     r"(?i:;(?:jsessionid|phpsessid)=)[^/;]*|/\((?:[AFX]\([\w-]+\))*S\([a-z0-9]{24}\)(?:[AFX]\([\w-]+\))*\)(?=/)"
 )
 # A single-page application's route. Any other fragment is a place within one page.
 _ROUTE = re.compile(r"(?:!/?+|/)[^?#][^#]*")
+
+_IGNORED = re.compile(r"[\t\r\n]")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp hands them over
+_SENT_AS_THEY_ARE = "!$%&'()*+,/:;=?@[]^{|}"
+_ESCAPED_DOT = re.compile("%2e", re.IGNORECASE)
+_FOLDER = re.compile(r"[^?]*/")
 
 _NAME = r"(?:[a-z0-9_-]{1,63}+\.)*+[a-z0-9_-]{1,63}+"
 _HOST_NAME = re.compile(_NAME)
@@ -135,9 +150,54 @@ def spellings(url: str) -> tuple[str, ...]:
     return (*forms, *(twin for form in forms for twin in twins(form)))
 
 
+def comparable_url(written: str) -> str:
+    """Equal for two addresses in running text that a reader would take for the same. It is looser than identity."""
+    place, _, query = written.rpartition("://")[2].removeprefix("www.").partition("#")[0].partition("?")
+    kept = (pair for pair in query.split("&") if pair and not (_TRACKING.match(pair) or _INCIDENTAL.match(pair)))
+    return "&".join([place.rstrip("/"), *kept])
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port of a normalised URL."""
+    return "/".join(url.split("/", 3)[:3])
+
+
 def is_pdf(url: str) -> bool:
     """By its address alone."""
     return ".pdf" in url.lower() and urlsplit(url).path.lower().endswith(".pdf")
+
+
+def resolve(base: str, link: str) -> str:
+    """The normalised URL of a link on the page at `base`. Raises `UnusableUrl`."""
+    return normalised_url(_joined(base, link))
+
+
+def resolve_redirect(base: str, location: str) -> Address:
+    """Keeps the site's spelling of the path and query. If it insists on one, the normal form would loop for ever."""
+    joined = _joined(base, location)
+    address, given = parse_url(joined), urlsplit(joined)
+    target = quote(f"{given.path or '/'}{'?' if given.query else ''}{given.query}", safe=_SENT_AS_THEY_ARE)
+    return address._replace(url=as_sent(origin_of(address.url) + target))
+
+
+def resolve_all(base: str, links: Iterable[str]) -> tuple[str, ...]:
+    """Each page once, in order. Links to other things, such as mail addresses, are left out."""
+    folder = found[0] if (found := _FOLDER.match(base)) else base
+    targets = dict.fromkeys(link.partition("#")[0].strip() for link in links)
+    # The pages of a folder share most of their links.
+    urls = (_resolve_or_none(base if link[0] == "?" else folder, link) for link in targets if link)
+    return tuple(dict.fromkeys(filter(None, urls)))
+
+
+def as_sent(url: str) -> str:
+    """What the server will take the URL for. With its dots, `/open/../private` would pass for a page under `/open/`."""
+    url = url.partition("#")[0]
+    if "/." not in url and "/%2" not in url:
+        return url
+    address, mark, query = url.partition("?")
+    scheme, _, authority, *segments = address.split("/")
+    spelt = (plain if (plain := _ESCAPED_DOT.sub(".", segment)) in (".", "..") else segment for segment in segments)
+    return f"{scheme}//{authority}{_path_without_dots('/' + '/'.join(spelt))}{mark}{query}"
 
 
 def load_suffix_list() -> None:
@@ -173,7 +233,7 @@ def _normalise(text: str) -> tuple[str, str]:
     if parts is None or (scheme := parts["scheme"].lower()) not in _DEFAULT_PORTS:
         raise UnusableUrl("the URL's scheme must be http:// or https://")
     host, authority = _normalise_authority(parts["authority"] or "", _DEFAULT_PORTS[scheme])
-    path = path_without_dots(_SESSION_IN_PATH.sub("", _TO_RESPELL.sub(_respell, parts["path"])))
+    path = _path_without_dots(_SESSION_IN_PATH.sub("", _TO_RESPELL.sub(_respell, parts["path"])))
     url = f"{scheme}://{authority}{path}{_query(parts['query'])}"
     if (route := _ROUTE.match(fragment.strip())) and not _UNPRINTABLE.search(route[0]):
         place, _, query = route[0].partition("?")
@@ -181,7 +241,7 @@ def _normalise(text: str) -> tuple[str, str]:
     return url, host
 
 
-def path_without_dots(path: str) -> str:
+def _path_without_dots(path: str) -> str:
     """RFC 3986, section 5.2.4."""
     if "/." not in path:
         return path or "/"
@@ -244,3 +304,19 @@ def _respell(match: re.Match[str]) -> str:
         character = chr(int(found[1:], 16))
         return character if character in _UNRESERVED else found.upper()
     return quote(found, safe="")
+
+
+def _joined(base: str, link: str) -> str:
+    path, mark, query = _IGNORED.sub("", link).partition("#")[0].strip().partition("?")
+    link = _NOT_UTF8.sub(lambda byte: quote(byte[0], errors="surrogateescape"), path.replace("\\", "/") + mark + query)
+    try:
+        return urljoin(base, link)
+    except ValueError as error:
+        raise UnusableUrl("the URL's host is not a valid name or address") from error
+
+
+@lru_cache(maxsize=4096)
+def _resolve_or_none(base: str, link: str) -> str | None:
+    with suppress(UnusableUrl):
+        return resolve(base, link)
+    return None

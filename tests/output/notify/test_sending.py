@@ -2,6 +2,7 @@ import logging
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -87,8 +88,18 @@ def test_the_proxy_of_the_settings_is_used_unless_the_host_is_exempt(inbox, deaf
     assert inbox.notifier(http=f"127.0.0.1:{deaf_port}", no="127.0.0.0/8").test() == []
 
 
-def test_other_uses_of_requests_are_left_alone(inbox):
+def test_another_thread_uses_requests_as_usual_while_a_message_is_being_sent(inbox):
+    def post_meanwhile(_seconds):
+        with ThreadPoolExecutor() as threads:
+            statuses.append(threads.submit(requests.post, inbox.address, json={}).result().status_code)
+
+    inbox.replies, statuses = [(503, {}), (502, {})], []
+    assert (Notifier(inbox.url, {}, post_meanwhile).test(), statuses) == ([], [502])
+
+
+def test_requests_is_left_as_it_was(inbox):
     inbox.notifier().test()
+    assert requests.Session.get_adapter.__module__ == "requests.sessions"
     inbox.replies = [(503, {})]
     assert requests.post(inbox.address, json={}).status_code == 503
 

@@ -6,9 +6,9 @@ from ipaddress import ip_address
 import pytest
 
 from nightcrawl.providers.direct.addresses import AddressRule, is_public, literal
-from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.replies import Failure
-from website import Site, moved, plain
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
+from website import Site, plain
 
 PRIVATE = """
     0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.0.7 172.16.0.1 192.0.0.8 192.168.1.1 198.18.0.1 224.0.0.1 240.0.0.1
@@ -65,17 +65,18 @@ async def test_no_spelling_of_a_private_address_is_reached(client, site, dns, ho
     dns["a.example"] = ["127.0.0.1"]
     origin = f"http://{host}:{site.port}"
     async with client(NIGHTCRAWL_PRIVATE_HOSTS="") as direct:
-        for reply in (await direct.page(PageRequest(f"{origin}/")), await direct.robots(origin)):
+        for reply in (await direct.page(PageRequest(f"{origin}/")), await direct.robots(RobotsRequest(origin))):
             assert reply.content is Failure.PRIVATE_ADDRESS and "NIGHTCRAWL_PRIVATE_HOSTS" in reply.message
     assert site.visits == []
 
 
 async def test_an_allowed_name_does_not_open_its_address_to_others(client, site, dns):
     dns["wiki.example"] = dns["other.example"] = ["127.0.0.1"]
-    site.pages["/robots.txt"] = moved(f"http://other.example:{site.port}/rules")
     async with client(NIGHTCRAWL_PRIVATE_HOSTS="wiki.example") as direct:
         replies = [await direct.page(PageRequest(f"http://{host}:{site.port}/{host}")) for host in dns]
-        replies.append(await direct.robots(f"http://wiki.example:{site.port}"))
+        replies.append(
+            await direct.robots(RobotsRequest("http://wiki.example", (f"http://other.example:{site.port}/rules",)))
+        )
     assert [reply.content for reply in replies] == [Failure.NOT_FOUND, *[Failure.PRIVATE_ADDRESS] * 2]
     assert site.targets == ["/wiki.example"]
 

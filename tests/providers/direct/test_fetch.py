@@ -9,8 +9,8 @@ import tracemalloc
 
 import pytest
 
-from nightcrawl.providers.direct.fetch import PageRequest
 from nightcrawl.providers.replies import Failure, NotModified
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl_db.enums import Billing
 from website import PROSE, Answer, Site, moved, page, plain
 
@@ -124,7 +124,7 @@ async def test_a_dead_host_is_not_an_outage(client):
     with Site() as gone:
         pass
     async with client() as direct:
-        for reply in (await direct.page(PageRequest(f"{gone.url}/")), await direct.robots(gone.url)):
+        for reply in (await direct.page(PageRequest(f"{gone.url}/")), await direct.robots(RobotsRequest(gone.url))):
             assert reply.content is Failure.TEMPORARY and "No connection could be made" in reply.message
 
 
@@ -136,13 +136,14 @@ async def test_a_bad_certificate_is_that_sites_gap(client, tmp_path):
     tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
     with Site(tls=tls) as site:
         async with client() as direct:
-            replies = [await direct.robots(site.url), await direct.page(PageRequest(f"{site.url}/"))]
+            replies = [await direct.robots(RobotsRequest(site.url)), await direct.page(PageRequest(f"{site.url}/"))]
     assert all(reply.content is Failure.UNREADABLE and "certificate" in reply.message for reply in replies)
     assert site.visits == []
 
 
-async def test_long_headers_are_read_and_an_odd_validator_is_dropped(fetch):
-    reply = await fetch(page(headers={"Content-Security-Policy": "a" * 30_000, "ETag": '"\xff"'}))
+async def test_long_and_many_headers_are_read_and_an_odd_validator_is_dropped(fetch):
+    many = {f"X-Trace-{n}": "a" for n in range(300)}
+    reply = await fetch(page(headers=many | {"Content-Security-Policy": "a" * 30_000, "ETag": '"\xff"'}))
     assert PROSE in reply.content.content and reply.content.etag is None
 
 

@@ -3,8 +3,10 @@ import itertools
 import pytest
 
 from nightcrawl.providers.direct import robots
-from nightcrawl.providers.replies import Failure, Robots
-from website import Answer, Site, moved, plain
+from nightcrawl.providers.replies import Failure, Redirect, Robots
+from nightcrawl.providers.site_requests import RobotsRequest
+from nightcrawl.text.urls import parse_url
+from website import Answer, moved, plain
 
 RULES = "User-agent: *\nDisallow: /staff/\nCrawl-delay: 2.5\n"
 
@@ -35,7 +37,7 @@ def test_the_group_that_names_us_decides(text, path, allowed):
         (plain(RULES), Robots(RULES, 2.5)),
         (plain(RULES, 404), Robots("", None)),
         (plain(RULES, 403), Robots("", None)),
-        (moved("/robots.txt"), Robots("", None)),
+        (moved("http://b.example/rules"), Redirect(parse_url("http://b.example/rules"))),
         (plain(RULES, 429), Failure.THROTTLED),
         (plain(RULES, 503), Failure.TEMPORARY),
         (Answer(status=None), Failure.TEMPORARY),
@@ -44,13 +46,11 @@ def test_the_group_that_names_us_decides(text, path, allowed):
 async def test_a_missing_file_allows_everything_and_a_failing_one_nothing(client, site, answer, outcome):
     site.pages["/robots.txt"] = answer
     async with client() as direct:
-        assert (await direct.robots(site.url)).content == outcome
+        assert (await direct.robots(RobotsRequest(site.url))).content == outcome
 
 
-async def test_the_file_is_followed_to_another_host_and_an_endless_one_is_cut_at_a_line(client, site):
-    with Site() as other:
-        site.pages["/robots.txt"] = moved(f"{other.url}/rules")
-        other.pages["/rules"] = plain(itertools.chain([RULES.encode()], itertools.repeat(b"#" * 999 + b"!\n")))
-        async with client() as direct:
-            text = (await direct.robots(site.url)).content.text
+async def test_an_endless_file_is_cut_at_a_line(client, site):
+    site.pages["/robots.txt"] = plain(itertools.chain([RULES.encode()], itertools.repeat(b"#" * 999 + b"!\n")))
+    async with client() as direct:
+        text = (await direct.robots(RobotsRequest(site.url))).content.text
     assert text.startswith(RULES) and text.endswith("!") and 500 * 1024 < len(text) <= robots.MOST_BYTES

@@ -1,15 +1,15 @@
 """The HTTP requests of a notification: their proxy, their retries, and refusals that come with HTTP 200.
 
 Apprise calls `requests` itself and shows no reply. So while a message is being sent, `requests` is given this adapter,
-in the sending thread alone. Each request is retried by itself, so a channel that has the message gets no second copy.
+for Apprise alone. Each request is retried by itself, so a channel that has the message gets no second copy.
 """
 
 import re
 import ssl
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
 from typing import Any
 
 import requests
@@ -18,7 +18,8 @@ from requests.adapters import BaseAdapter, HTTPAdapter
 from yarl import URL
 
 from nightcrawl.errors import SettingsError
-from nightcrawl.providers.http import is_temporary, retry_after
+from nightcrawl.providers.http import retry_after
+from nightcrawl.providers.session import is_temporary
 from nightcrawl.settings.network import proxy_for
 
 WAITS = (1.0, 3.0, 6.0)
@@ -30,6 +31,7 @@ _LOWEST_OWN_CODE = 9_000  # below it, a webhook's `code` may be its way to say y
 _BUSY_CODES = {-1, 11232, 45009, 45033, 130101, 410100}  # of DingTalk, Feishu and WeCom
 
 _in_use: ContextVar["Transport | None"] = ContextVar("transport", default=None)
+_one_at_a_time = threading.Lock()  # so that each puts back what `requests` had before any
 
 
 class Transport(HTTPAdapter):
@@ -42,13 +44,13 @@ class Transport(HTTPAdapter):
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        _install()
-        token = _in_use.set(self)
-        try:
-            yield
-        finally:
-            _in_use.reset(token)
-            self.close()
+        with _adapter_hook():
+            token = _in_use.set(self)
+            try:
+                yield
+            finally:
+                _in_use.reset(token)
+                self.close()
 
     def send(self, request: requests.PreparedRequest, *args: Any, **options: Any) -> requests.Response:
         self.was_used = True
@@ -115,11 +117,16 @@ def _number(value: object) -> int:
     return int(str(value)) if re.fullmatch(r"-?[0-9]{1,9}", str(value)) else 0
 
 
-@cache
-def _install() -> None:
-    usual = requests.Session.get_adapter
+@contextmanager
+def _adapter_hook() -> Iterator[None]:
+    with _one_at_a_time:
+        usual = requests.Session.get_adapter
 
-    def get_adapter(self: requests.Session, url: str) -> BaseAdapter:
-        return _in_use.get() or usual(self, url)
+        def get_adapter(self: requests.Session, url: str) -> BaseAdapter:
+            return _in_use.get() or usual(self, url)
 
-    requests.Session.get_adapter = get_adapter  # type: ignore[method-assign]
+        requests.Session.get_adapter = get_adapter  # type: ignore[method-assign]
+        try:
+            yield
+        finally:
+            requests.Session.get_adapter = usual  # type: ignore[method-assign]

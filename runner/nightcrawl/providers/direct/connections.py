@@ -18,12 +18,9 @@ from yarl import URL
 
 from nightcrawl.providers.direct import bodies
 from nightcrawl.providers.direct.addresses import AddressRule, IpAddress, is_fake, literal
-from nightcrawl.providers.direct.parsing.links import without_dot_segments
-from nightcrawl.providers.http import ssl_context
+from nightcrawl.providers.session import TimeLimit, new_session
 from nightcrawl.settings import Settings
-
-_LONGEST_HEADER = 64 * 1024
-_IDLE_SECONDS = 4  # many servers close a connection after five, and a request sent just then is lost
+from nightcrawl.text.urls import as_sent
 
 
 class PrivateAddress(Exception):
@@ -74,24 +71,13 @@ class Connections:
         self._rule = AddressRule(settings.private_hosts)
         self._resolver = _Resolver()
         contact = f" (+{quote(settings.contact, safe=':/?#@&=+%,;~ ')})" if settings.contact else ""
-        self._session = aiohttp.ClientSession(
-            # The scheduler bounds the calls in flight.
-            connector=aiohttp.TCPConnector(
-                limit=0, resolver=self._resolver, socket_factory=self._open_socket, keepalive_timeout=_IDLE_SECONDS
-            ),
-            auto_decompress=False,
-            cookie_jar=aiohttp.DummyCookieJar(),
-            headers={
-                "User-Agent": f"Nightcrawl/{version('nightcrawl')}{contact}",
-                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-                "Accept-Encoding": bodies.ACCEPTED,
-            },
-            timeout=aiohttp.ClientTimeout(total=None, connect=min(15, settings.timeout * 0.75)),
-            max_line_size=_LONGEST_HEADER,
-            max_field_size=_LONGEST_HEADER,
-        )
-        # aiohttp would ask a server that hangs up once more, outside the ledger and the site's pace.
-        self._session._retry_connection = False
+        self._headers = {
+            "User-Agent": f"Nightcrawl/{version('nightcrawl')}{contact}",
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Encoding": bodies.ACCEPTED,
+        }
+        self._session = new_session(self._resolver, self._open_socket)
+        self.limit = TimeLimit(settings.timeout, "NIGHTCRAWL_TIMEOUT")
 
     async def close(self) -> None:
         await self._session.close()
@@ -100,7 +86,7 @@ class Connections:
     @asynccontextmanager
     async def get(self, address: str, headers: Mapping[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
         """One request for a normalised URL, which is sent as it is spelt."""
-        address = without_dot_segments(address.partition("#")[0])
+        address = as_sent(address)
         url, proxy = URL(address, encoded=True), None
         host = url.raw_host or ""
         if self._settings.sandbox:
@@ -109,12 +95,15 @@ class Connections:
             proxy = self._settings.proxy_for(url)
             await self._check_host(host, is_proxied=proxy is not None)
             sockets = _Sockets(are_checked=proxy is None and not self._rule.names(host))
-        # Loading the certificates takes as long as reading many pages.
-        is_secure = url.scheme == "https" or (proxy is not None and proxy.scheme == "https")
         token = _sockets.set(sockets)
         try:
             response = await self._session.get(
-                url, headers=headers, proxy=proxy, allow_redirects=False, ssl=ssl_context() if is_secure else True
+                url,
+                headers={**self._headers, **headers},
+                proxy=proxy,
+                timeout=self.limit.to_connect,
+                allow_redirects=False,
+                auto_decompress=False,
             )
         except aiohttp.ClientConnectorError:
             if sockets.refused and not sockets.opened:

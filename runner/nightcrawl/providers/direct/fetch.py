@@ -1,9 +1,7 @@
-"""One request to a site, and what its reply means. Nothing here retries, and a page's redirect is not followed."""
+"""One request to a site, and what its reply means. Nothing here retries, and no redirect is followed."""
 
 import asyncio
-import os
 import re
-import ssl
 from collections.abc import Awaitable
 from dataclasses import replace
 from http.client import responses
@@ -23,17 +21,16 @@ from nightcrawl.providers.direct.parsing.documents import (
     Unreadable,
     check_type,
 )
-from nightcrawl.providers.direct.parsing.links import resolve_redirect
 from nightcrawl.providers.direct.parsing.pool import ParserPool
 from nightcrawl.providers.http import retry_after
-from nightcrawl.providers.replies import Failure, FetchedPage, NotModified, Redirect, Reply, Robots
-from nightcrawl.providers.site_requests import PageRequest
+from nightcrawl.providers.replies import Failure, FetchedPage, NotModified, Redirect, Reply
+from nightcrawl.providers.session import failure_of
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl.settings import Settings
-from nightcrawl.text.urls import UnusableUrl
+from nightcrawl.text.urls import UnusableUrl, resolve_redirect
 from nightcrawl_db.enums import Billing
 
 _MOST_IN_MEMORY = 256 * 1024  # a larger body waits on disk, so that any number can be in flight
-_MOST_ROBOTS_REDIRECTS = 10
 _REDIRECTS = (300, 301, 302, 303, 307, 308)
 _BY_STATUS = {
     **dict.fromkeys((401, 402, 403, 451, 999), Failure.REFUSED),
@@ -64,9 +61,9 @@ class DirectClient:
     async def page(self, request: PageRequest) -> Reply:
         return await self._as_reply(self._page(request))
 
-    async def robots(self, origin: str) -> Reply:
-        """The rules of `https://host:port`. A failure means that they are unknown, so that nothing may be fetched."""
-        reply = await self._as_reply(self._robots(f"{origin.rstrip('/')}/robots.txt"))
+    async def robots(self, request: RobotsRequest) -> Reply:
+        """A failure means that the rules are unknown, so that nothing may be fetched."""
+        reply = await self._as_reply(self._robots(request.url))
         if isinstance(reply.content, Failure) and reply.status:
             return replace(reply, message=f"The site's robots.txt cannot be read. {reply.message}")
         return reply
@@ -104,71 +101,38 @@ class DirectClient:
         return Reply(parsed, Billing.FREE, status=status)
 
     async def _robots(self, url: str) -> Reply:
-        async with asyncio.timeout(self._settings.timeout):
-            for _ in range(_MOST_ROBOTS_REDIRECTS + 1):
-                async with self._connections.get(url, {"Accept": "text/plain,*/*;q=0.8"}) as response:
-                    if 200 <= response.status < 300:
-                        body = bytearray()
-                        async for chunk in bodies.pieces(response):
-                            body += chunk
-                            if len(body) > robots.MOST_BYTES:
-                                break
-                        return Reply(robots.read(bytes(body)), Billing.FREE, status=response.status)
-                    reply = _without_page(url, response)
-                if reply.content in (Failure.TEMPORARY, Failure.THROTTLED):
+        headers = {"Accept": "text/plain,*/*;q=0.8"}
+        async with asyncio.timeout(self._settings.timeout), self._connections.get(url, headers) as response:
+            body = bytearray()
+            if 200 <= response.status < 300:
+                async for chunk in bodies.pieces(response):
+                    body += chunk
+                    if len(body) > robots.MOST_BYTES:
+                        break
+            else:
+                reply = _without_page(url, response)
+                if isinstance(reply.content, Redirect) or reply.content in (Failure.TEMPORARY, Failure.THROTTLED):
                     return reply
-                if not isinstance(reply.content, Redirect):
-                    break
-                url = reply.content.to.url
-        # RFC 9309: a file that is missing, forbidden or lost in redirects sets no rules.
-        return Reply(Robots("", None), Billing.FREE, status=response.status)
+        # RFC 9309: a file that is missing or forbidden sets no rules.
+        return Reply(robots.read(bytes(body)), Billing.FREE, status=response.status)
 
     async def _as_reply(self, call: Awaitable[Reply]) -> Reply:
-        """The messages are our own: aiohttp's may hold the proxy's password, or whatever the site sent."""
         try:
             return await call
         except PrivateAddress as error:
             return _failure(Failure.PRIVATE_ADDRESS, str(error))
-        except aiohttp.ClientConnectorCertificateError as error:
-            why = getattr(error.certificate_error, "verify_message", None) or "it cannot be verified"
-            advice = "If you trust its issuer, add that to the system's certificates or to SSL_CERT_FILE."
-            return _failure(
-                Failure.UNREADABLE, f"The certificate of {error.host} is not accepted: {why.rstrip('.')}. {advice}"
-            )
         except Unreadable as error:
             return _failure(Failure.UNREADABLE, str(error))
         except SettingsError as error:
             return _failure(Failure.INVALID, str(error))
-        except ValueError:
-            return _failure(Failure.INVALID, "The URL's host is not a valid name or address.")
         except Exception as error:
-            return _failure(Failure.TEMPORARY, self._explain(error))
-
-    def _explain(self, error: Exception) -> str:
-        match error:
-            case aiohttp.ClientHttpProxyError():
-                return f"The proxy answered HTTP {error.status}."
-            case aiohttp.ClientConnectorDNSError():
-                return f"The name {error.host} was not found in DNS."
-            case aiohttp.ClientSSLError():
-                return f"No TLS connection could be made with {error.host}."
-            case aiohttp.ClientConnectorError():
-                proxy = "the proxy " if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
-                why = f": {os.strerror(error.errno)}" if error.errno else ""
-                return f"No connection could be made to {proxy}{error.host}, port {error.port}{why}."
-            case aiohttp.ConnectionTimeoutError():
-                return "The site did not accept a connection in time."
-            case TimeoutError():
-                return f"No whole reply came within {self._settings.timeout:g} s (NIGHTCRAWL_TIMEOUT)."
-            case aiohttp.ClientResponseError() | aiohttp.http.HttpProcessingError():
-                return "The site's reply is not valid HTTP."
-            case aiohttp.ClientPayloadError():
-                return "The site's reply was cut short, or its compression is broken."
-            case aiohttp.ClientError() | ConnectionError() | ssl.SSLError():
-                return f"The connection broke ({type(error).__name__})."
-            case OSError():
-                return f"The page could not be read on this machine: {error}."
-        return f"The request failed ({type(error).__name__})."
+            reply = failure_of(error, self._connections.limit)
+            # What would stop a run at a provider is, at a site, the fault of that page alone.
+            if reply.content is Failure.BAD_CERTIFICATE:
+                return replace(reply, content=Failure.UNREADABLE)
+            if isinstance(error, ValueError):
+                return _failure(Failure.INVALID, "The URL's host is not a valid name or address.")
+            return replace(reply, content=Failure.TEMPORARY, billing=Billing.FREE)
 
 
 def _describe(request: PageRequest, response: aiohttp.ClientResponse) -> Document:

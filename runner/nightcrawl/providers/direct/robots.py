@@ -6,9 +6,9 @@ from functools import lru_cache
 import webencodings
 from protego import Protego
 
-from nightcrawl.providers.direct.parsing.links import without_dot_segments
 from nightcrawl.providers.replies import Robots
 from nightcrawl.text.storable import storable
+from nightcrawl.text.urls import as_sent
 
 MOST_BYTES = 512 * 1024
 
@@ -25,7 +25,7 @@ def read(body: bytes) -> Robots:
 
 
 def allows(text: str, url: str) -> bool:
-    return not text or _parsed(text).can_fetch(without_dot_segments(url.partition("#")[0]), _TOKEN)
+    return not text or _parsed(text).can_fetch(as_sent(url), _TOKEN)
 
 
 @lru_cache(maxsize=256)

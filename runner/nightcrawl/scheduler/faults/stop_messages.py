@@ -6,8 +6,6 @@ from nightcrawl.scheduler.tick import Ending
 from nightcrawl.settings import Settings
 from nightcrawl_db.enums import Channel, Lane, Stop
 
-_CERTIFICATE_FIX = "If you trust who signed it, add their certificate to the system's store, or set SSL_CERT_FILE."
-
 
 def account_fault(channel: Channel, reply: Reply, settings: Settings) -> Ending:
     service = settings.service(*channel)
@@ -17,10 +15,10 @@ def account_fault(channel: Channel, reply: Reply, settings: Settings) -> Ending:
     if reason is Stop.NO_BALANCE:
         return Ending(reason, f"The balance with {service.name} is used up ({reply.status}). Top it up.")
     if reply.content is Failure.BAD_CERTIFICATE:
-        return Ending(reason, f"{_cause(reply)}. {_CERTIFICATE_FIX}")
+        return Ending(reason, reply.message)
     model = ", the job's answer.model" if channel.lane is Lane.CHAT else ""
     fix = f"Check {service.url_variable}{model} and any proxy."
-    return Ending(reason, f"{service.url} does not serve {channel.lane} calls: {_cause(reply)}. {fix}")
+    return Ending(reason, f"{service.url} does not serve {channel.lane} calls: {cause_of(reply)}. {fix}")
 
 
 def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> Ending:
@@ -32,12 +30,12 @@ def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings)
         else "Try again when the service is back."
     )
     what = f"Every {channel.lane} call to {service.url} failed for {seconds:g} s"
-    return Ending(Stop.OUTAGE, f"{what}: {_cause(failure)}. {fix}")
+    return Ending(Stop.OUTAGE, f"{what}: {cause_of(failure)}. {fix}")
 
 
 def outage_notice(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> str:
     what = f"{channel.lane.title()} calls are failing at {settings.service(*channel).name}"
-    return f"{what}: {_cause(failure)}. Trying again for up to {seconds:g} s (retry.outage_wait)."
+    return f"{what}: {cause_of(failure)}. Trying again for up to {seconds:g} s (retry.outage_wait)."
 
 
 def pace_notice(channel: Channel, pace: float, settings: Settings) -> str:
@@ -48,6 +46,6 @@ def pace_notice(channel: Channel, pace: float, settings: Settings) -> str:
     )
 
 
-def _cause(reply: Reply) -> str:
-    message = (reply.message or "no reason given").rstrip(".")
+def cause_of(reply: Reply) -> str:
+    message = (reply.message or "No reason was given").rstrip(".")
     return message if reply.status is None or str(reply.status) in message else f"HTTP {reply.status}, {message}"

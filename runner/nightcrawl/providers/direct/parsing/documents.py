@@ -51,7 +51,7 @@ class Refresh:
 Parsed = FetchedPage | Sitemap | Refresh | Unreadable
 
 
-class Kind(Enum):
+class Format(Enum):
     HTML = auto()
     PDF = auto()
     TEXT = auto()
@@ -60,36 +60,36 @@ class Kind(Enum):
 def check_type(document: Document) -> None:
     """Raise if the stated type alone shows that the body is not worth downloading."""
     stated = document.media_type
-    if not (_kind_stated(stated) or stated in _UNSTATED or (document.may_be_sitemap and stated in _GZIP)):
+    if not (_format_stated(stated) or stated in _UNSTATED or (document.may_be_sitemap and stated in _GZIP)):
         raise _not_read(stated)
 
 
-def kind_of(document: Document, body: bytes) -> Kind:
+def format_of(document: Document, body: bytes) -> Format:
     if body[:1024].lstrip().startswith(b"%PDF-"):
-        return Kind.PDF
-    if kind := _kind_stated(document.media_type):
-        return kind
+        return Format.PDF
+    if form := _format_stated(document.media_type):
+        return form
     if b"\0" not in body[:1024]:
         if _TEXT_FILE.match(document.url):
-            return Kind.TEXT
+            return Format.TEXT
         if _HTML_START.search(body, 0, 1024):
-            return Kind.HTML
+            return Format.HTML
         if not document.media_type or body.startswith(b"<?xml"):
-            return Kind.TEXT
+            return Format.TEXT
     raise _not_read(document.media_type or "unknown")
 
 
-def decode(document: Document, body: bytes, kind: Kind) -> str:
+def decode(document: Document, body: bytes, form: Format) -> str:
     """By a byte order mark, else the header's encoding, else the page's own, else UTF-8: the order of browsers."""
-    encoding = webencodings.lookup(document.charset or "") or webencodings.lookup(_declared(body, kind))
+    encoding = webencodings.lookup(document.charset or "") or webencodings.lookup(_declared(body, form))
     # Browsers read GB2312 and GBK as GB18030, and pages rely on it.
     text: str = webencodings.decode(body, "gb18030" if encoding and encoding.name == "gbk" else encoding or "utf-8")[0]
     return text
 
 
-def _declared(body: bytes, kind: Kind) -> str:
+def _declared(body: bytes, form: Format) -> str:
     found = None
-    if kind is Kind.HTML:
+    if form is Format.HTML:
         found = next((meta for meta in _META_CHARSET.finditer(body, 0, _LONGEST_HEAD) if meta[1]), None)
     found = found or _XML_ENCODING.match(body)
     label = found[1].decode().lower() if found else ""
@@ -97,12 +97,12 @@ def _declared(body: bytes, kind: Kind) -> str:
     return "" if label.startswith(("utf-16", "unicode")) else label
 
 
-def _kind_stated(media_type: str) -> Kind | None:
+def _format_stated(media_type: str) -> Format | None:
     if media_type in ("text/html", "application/xhtml+xml"):
-        return Kind.HTML
+        return Format.HTML
     if media_type in ("application/pdf", "application/x-pdf"):
-        return Kind.PDF
-    return Kind.TEXT if _TEXT.fullmatch(media_type) else None
+        return Format.PDF
+    return Format.TEXT if _TEXT.fullmatch(media_type) else None
 
 
 def _not_read(media_type: str) -> Unreadable:

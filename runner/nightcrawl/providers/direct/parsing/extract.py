@@ -10,10 +10,9 @@ from contextlib import suppress
 import html_to_markdown
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from nightcrawl.providers.direct.parsing.boilerplate import remove_boilerplate
 from nightcrawl.providers.direct.parsing.documents import Refresh
-from nightcrawl.providers.direct.parsing.links import resolve, resolve_all
-from nightcrawl.providers.direct.parsing.prune import prune
-from nightcrawl.text.urls import UnusableUrl
+from nightcrawl.text.urls import UnusableUrl, resolve, resolve_all
 
 _OPTIONS = html_to_markdown.ConversionOptions(
     bullets="-",
@@ -68,7 +67,7 @@ def read_html(html: str, url: str | None) -> tuple[str, str, tuple[str, ...]] | 
     title = node.text() if (node := tree.head and tree.head.css_first("title")) else ""
     text = ""
     if (body := tree.body) is not None:
-        prune(body)
+        remove_boilerplate(body)
         if not title.strip() and (node := body.css_first("h1")):
             title = node.text()
         for node in body.css("table,xmp,plaintext"):

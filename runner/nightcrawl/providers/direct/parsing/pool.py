@@ -32,7 +32,7 @@ _LARGE_BYTES = 2 * 1024 * 1024  # a process keeps the memory that such a documen
 
 
 @dataclass(frozen=True, slots=True)
-class _Job:
+class _Pending:
     document: Document
     body: IO[bytes]
     size: int
@@ -47,19 +47,19 @@ class ParserPool:
         self._cpu_seconds = cpu_seconds
         self._program = program
         self._loop = asyncio.get_running_loop()
-        self._waiting: deque[_Job] = deque()
+        self._waiting: deque[_Pending] = deque()
         self._has_work = asyncio.Event()
         self._feeders: list[asyncio.Task[None]] = []
         self._review: asyncio.TimerHandle | None = None
 
     async def parse(self, document: Document, body: IO[bytes]) -> Parsed:
         """`body` is a file that has just been written. Raises OSError if no process can be started."""
-        job = _Job(document, body, body.tell(), self._loop.time(), self._loop.create_future())
-        self._waiting.append(job)
+        pending = _Pending(document, body, body.tell(), self._loop.time(), self._loop.create_future())
+        self._waiting.append(pending)
         self._has_work.set()
         if self._review is None:
             self._grow()
-        return await job.answer
+        return await pending.answer
 
     async def close(self) -> None:
         if self._review:
@@ -82,23 +82,23 @@ class ParserPool:
             try:
                 await self._run_process()
             except Exception as error:  # or its callers would wait for ever
-                for job in self._take():
-                    job.answer.set_exception(error)
+                for pending in self._take():
+                    pending.answer.set_exception(error)
 
     async def _work_comes(self) -> None:
         while not self._waiting:
             self._has_work.clear()
             await self._has_work.wait()
 
-    def _take(self) -> deque[_Job]:
+    def _take(self) -> deque[_Pending]:
         """Small documents, or one large one. Those whose caller has given up are dropped."""
-        batch: deque[_Job] = deque()
+        batch: deque[_Pending] = deque()
         room = _BATCH_BYTES
         while self._waiting and (not batch or self._waiting[0].size <= room):
-            job = self._waiting.popleft()
-            if not job.answer.done():
-                batch.append(job)
-                room -= job.size
+            pending = self._waiting.popleft()
+            if not pending.answer.done():
+                batch.append(pending)
+                room -= pending.size
         return batch
 
     async def _run_process(self) -> None:
@@ -162,14 +162,14 @@ async def _ran_out_of_time(process: asyncio.subprocess.Process) -> bool:
     return process.stdout.at_eof() and -await process.wait() == getattr(signal, "SIGPROF", None)
 
 
-def _message(job: _Job) -> bytes:
-    job.body.seek(0)
-    return pickle.dumps((job.document, job.body.read()))
+def _message(pending: _Pending) -> bytes:
+    pending.body.seek(0)
+    return pickle.dumps((pending.document, pending.body.read()))
 
 
-def _settle(job: _Job, parsed: Parsed) -> None:
-    if not job.answer.done():
-        job.answer.set_result(parsed)
+def _settle(pending: _Pending, parsed: Parsed) -> None:
+    if not pending.answer.done():
+        pending.answer.set_result(parsed)
 
 
 async def _end(process: asyncio.subprocess.Process) -> None:

@@ -12,12 +12,12 @@ from nightcrawl.providers.direct.parsing.documents import (
     MOST_BYTES,
     TOO_LARGE,
     Document,
-    Kind,
+    Format,
     Parsed,
     Refresh,
     Unreadable,
     decode,
-    kind_of,
+    format_of,
 )
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
 from nightcrawl.providers.replies import FetchedPage
@@ -47,25 +47,25 @@ def parse(document: Document, body: bytes) -> Parsed:
 
 
 def _parse(document: Document, body: bytes) -> Parsed:
-    if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body), Kind.TEXT))):
+    if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body), Format.TEXT))):
         return sitemap
-    kind = kind_of(document, body)
+    form = format_of(document, body)
     links: tuple[str, ...] = ()
-    if kind is Kind.HTML:
+    if form is Format.HTML:
         from nightcrawl.providers.direct.parsing.extract import read_html
 
-        read = read_html(decode(document, body, kind), document.url if document.wants_links else None)
+        read = read_html(decode(document, body, form), document.url if document.wants_links else None)
         if isinstance(read, Refresh):
             return read
         title, text, links = read
         media_type = document.media_type if "html" in document.media_type else "text/html"
-    elif kind is Kind.PDF:
+    elif form is Format.PDF:
         from nightcrawl.providers.direct.parsing.pdf import read_pdf
 
         title, text = read_pdf(body)
         media_type = "application/pdf"
     else:
-        text = decode(document, body, kind).replace("\r\n", "\n").strip("\n")
+        text = decode(document, body, form).replace("\r\n", "\n").strip("\n")
         title = heading[1] if (heading := _MARKDOWN_TITLE.match(text)) else ""
         media_type = document.media_type or "text/plain"
     if len(text) > MOST_BYTES:

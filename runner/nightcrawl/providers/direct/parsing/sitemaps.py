@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterator
 
 from nightcrawl.providers.direct.parsing.documents import MOST_BYTES, TOO_LARGE, Unreadable
-from nightcrawl.providers.direct.parsing.links import resolve_all
 from nightcrawl.providers.replies import Sitemap
+from nightcrawl.text.urls import resolve_all
 
 _ROOT = re.compile(
     r"(?:\s++|<\?[^>]*+>|(?><!--.*?-->)|<!DOCTYPE(?:[^\[>]++|\[[^\]]*+\])*+>)*+"

@@ -28,18 +28,18 @@ _SHORT = 200  # characters, without spaces, like every size here
 _PLENTY = 2500
 
 
-def prune(body: LexborNode) -> None:
+def remove_boilerplate(body: LexborNode) -> None:
     for node in body.css(_NEVER_TEXT):
         node.decompose(recursive=False)
-    page = _Page(body)
-    surplus = page.find_surplus()
+    layout = _Layout(body)
+    surplus = layout.find_surplus()
     # A page that is nothing but menus is an index, or an empty page. The content check tells which.
-    if page.size - sum(size for _, size in surplus) >= min(_SHORT, page.size / 2):
+    if layout.size - sum(size for _, size in surplus) >= min(_SHORT, layout.size / 2):
         for node, _ in surplus:
             node.decompose(recursive=False)
 
 
-class _Page:
+class _Layout:
     def __init__(self, body: LexborNode) -> None:
         self.size = _size(body.text())
         self._blocks = body.css(_BLOCKS)
