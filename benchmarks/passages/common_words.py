@@ -1,10 +1,10 @@
-"""Prints text/passages/common_words.txt, from JSON Lines on stdin with the `text` of one English page each."""
+"""Prints text/data/common_words.txt, from JSON Lines on stdin with the `text` of one English page each."""
 
 import json
 import sys
 from collections import Counter
 
-from nightcrawl.text.passages.terms import stemmed
+from nightcrawl.text.terms import stemmed
 
 SHARES = (0.64, 0.32, 0.16, 0.08, 0.04)
 

@@ -84,7 +84,7 @@ def report_policies(policies, has_rows):
     for policy in policies:
         vendor, text = policy["document"].partition("/")[0], policy["new"]
         for query, (clause, hint) in CLAUSES.items():
-            found = excerpt(text, f"{vendor} {query}", row_values=[vendor] if has_rows else [])
+            found = excerpt(text, f"{vendor} {query}", name=vendor if has_rows else None)
             if re.search(clause, text, re.I):
                 held[query].append(re.search(clause, found or "", re.I) is not None)
             elif not re.search(hint, text, re.I):

@@ -6,10 +6,10 @@ import sys
 import numpy as np
 from excerpts import CLAUSES, by_set, plain, read
 
-from nightcrawl.text.passages.page import read_page
+from nightcrawl.text.passages.outline import outline_of
 from nightcrawl.text.passages.query import read_query
 from nightcrawl.text.passages.ranking import Ranking
-from nightcrawl.text.passages.select import MAX_EXCERPT_LENGTH
+from nightcrawl.text.passages.windows import MAX_EXCERPT_LENGTH
 
 PENALTY = 0.3
 
@@ -27,7 +27,7 @@ def cases(questions, policies):
 def examples(questions, policies):
     """For each question, its sentences' features and which of them hold an answer."""
     for text, wanted, answer in cases(questions, policies):
-        page = read_page(text, MAX_EXCERPT_LENGTH)
+        page = outline_of(text, MAX_EXCERPT_LENGTH)
         features, answers = Ranking(page, wanted).features(), [found.span() for found in re.finditer(answer, text)]
         holds = [
             any(page.spans[at][0] < end and start < page.spans[at][1] for start, end in answers) for at in features

@@ -12,10 +12,10 @@ from itertools import islice
 
 from nightcrawl.job import Search
 from nightcrawl.providers.replies import Hit
-from nightcrawl.text.passages.folding import fold
-from nightcrawl.text.passages.query import Wanted, Word, read_query, read_words
+from nightcrawl.text.folding import fold
+from nightcrawl.text.passages.query import QueryWord, Wanted, read_query, read_words
 from nightcrawl.text.passages.select import page_fit, passage_with
-from nightcrawl.text.passages.terms import (
+from nightcrawl.text.terms import (
     MAX_TERM_LENGTH,
     identifiers,
     index_terms,
@@ -76,7 +76,7 @@ def search_run(
         row_values = scope.row_values(tx)
     quoted, excluded = quoted_and_excluded(search.words)
     phrases, excluded = [*search.phrases, *quoted], [*search.exclude, *excluded]
-    wanted = read_query(" , ".join([*search.phrases, search.words]), search.question, row_values)
+    wanted = read_query(" , ".join([*search.phrases, search.words]), search.question, next(iter(row_values), None))
     sought = _sought(wanted, [word for phrase in phrases for word in read_words(phrase).words])
     with_them, without = ([each for each in map(_as_phrase, given) if each] for given in (phrases, excluded))
 
@@ -117,7 +117,7 @@ def _search(
         ]
 
 
-def _sought(wanted: Wanted, needed: Collection[Word]) -> Sought:
+def _sought(wanted: Wanted, needed: Collection[QueryWord]) -> Sought:
     words = [*wanted.words, *wanted.names]
     weights = defaultdict[str, float](float)
     for word in dict.fromkeys([*words, *needed]):
@@ -133,13 +133,13 @@ def _sought(wanted: Wanted, needed: Collection[Word]) -> Sought:
     return Sought(weights, list(_each_of(words)), list(_each_of(needed)))
 
 
-def _each_of(words: Collection[Word]) -> Iterator[list[str]]:
+def _each_of(words: Collection[QueryWord]) -> Iterator[list[str]]:
     """A Chinese character needs either of the pairs that hold it, and `SOC2` needs both its terms."""
     for word in words:
         yield from [_terms(word)] if word.character else ([term] for term in _terms(word))
 
 
-def _terms(word: Word) -> list[str]:
+def _terms(word: QueryWord) -> list[str]:
     return " ".join(word.forms).split()
 
 
@@ -147,7 +147,7 @@ def _joined(identifier: str) -> str:
     return identifier.replace(" ", "")[:MAX_TERM_LENGTH]
 
 
-def _weights(wanted: Wanted, rarities: Mapping[str, float]) -> dict[Word, float]:
+def _weights(wanted: Wanted, rarities: Mapping[str, float]) -> dict[QueryWord, float]:
     """A word that no page has may still be there as a synonym, so it counts as a usual one."""
     usual = sum(rarities.values()) / len(rarities) if rarities else 1.0
     terms = {word: _terms(word) for word in wanted.words}

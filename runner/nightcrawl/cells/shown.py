@@ -67,7 +67,7 @@ class Evidence:
     def condense(self, text: str, limit: int, words: str | None = None) -> str:
         sources = self._sources
         query, question = (words, None) if words else (sources.query.text or "", sources.question)
-        return condense(text, query, limit, question=question, row_values=sources.row_values)
+        return condense(text, query, limit, question=question, name=next(iter(sources.row_values), None))
 
     def _library(self, query: str) -> str:
         work = self._sources.work

@@ -10,7 +10,7 @@ from datetime import date
 from typing import Any
 
 from nightcrawl.sandbox.scenes import Call, Reply, completion, failure, tool_calls, usage
-from nightcrawl.text.passages.terms import index_terms, query_terms
+from nightcrawl.text.terms import index_terms, query_terms
 from nightcrawl.text.values import written_values
 
 _LABEL = "[Sandbox stand-in model]"

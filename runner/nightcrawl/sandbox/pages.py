@@ -8,7 +8,7 @@ from nightcrawl.sandbox.facts import fact_on
 from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.scenes import Call, Reply, failure, page
 from nightcrawl.sandbox.seeded_random import SeededRandom
-from nightcrawl.text.passages.terms import is_cjk
+from nightcrawl.text.terms import is_cjk
 from nightcrawl.text.urls import Address, parse_url
 
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nightcrawl.text.passages.query import read_query
 from nightcrawl.text.passages.select import OMISSION, condense, excerpt
 
 FILLER = "Acme was founded beside a river. Its staff meet on Mondays, and the garden is open to all of them."
@@ -82,23 +83,24 @@ def test_a_page_may_say_it_in_another_form(query, said):
     assert said in excerpt(among(FILLER * 3, said), query)
 
 
-@pytest.mark.parametrize("row_values", [["Better Stack", "betterstack.example"], []])
+@pytest.mark.parametrize("name", ["Better Stack", None])
 @pytest.mark.parametrize("topic", ["minimum age", "arbitration", "data retention period"])
-def test_the_vendors_name_makes_no_passage_fit(topic, row_values):
+def test_the_vendors_name_makes_no_passage_fit(topic, name):
     text = among(FILLER.replace("Acme", "Better Stack"), "Better Stack, Inc.", "Better Stack has a trial period.")
-    assert excerpt(text, f"Better Stack {topic}", row_values=row_values) is None
+    assert excerpt(text, f"Better Stack {topic}", name=name) is None
 
 
-def test_a_row_may_give_the_topic_as_well_as_the_name():
-    row = ["Acme", "Parquet"]
-    assert FACT in excerpt(among(FILLER, FACT), "Acme Parquet", row_values=row)
-    assert excerpt(among(FILLER), "Acme Parquet", row_values=row) is None
+@pytest.mark.parametrize("name", ["Parquet", "Can records be exported as Parquet?"])
+def test_a_name_that_is_itself_the_topic_stays_in_the_query(name):
+    assert read_query(name, name=name).names == ()
+    assert FACT in excerpt(among(FILLER, FACT), name, name=name)
+    assert excerpt(among(FILLER), name, name=name) is None
 
 
 def test_the_question_finds_what_the_query_does_not():
     text = among(FILLER, "Backups are erased after ninety days.")
-    assert excerpt(text, "Acme terms", row_values=["Acme"]) is None
-    assert "ninety days" in excerpt(text, "Acme terms", question="When are backups erased?", row_values=["Acme"])
+    assert excerpt(text, "Acme terms", name="Acme") is None
+    assert "ninety days" in excerpt(text, "Acme terms", question="When are backups erased?", name="Acme")
 
 
 @pytest.mark.parametrize("heading", ["### Retention periods", "5. RETENTION PERIODS", "**Retention periods**"])

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import accumulate
 
 from nightcrawl.cells.checks.boundaries import HAN, PARAGRAPH, is_whole
-from nightcrawl.text.passages.folding import normalize
-from nightcrawl.text.passages.terms import is_cjk, query_terms
+from nightcrawl.text.folding import normalize
+from nightcrawl.text.terms import is_cjk, query_terms
 
 LONGEST_QUOTE = 4000
 _FEWEST_LETTERS = 10

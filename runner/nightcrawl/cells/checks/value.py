@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from nightcrawl.cells.checks.quotes import as_read
 from nightcrawl.job import ValueKind, ValueType
-from nightcrawl.text.passages.folding import fold
-from nightcrawl.text.passages.terms import index_terms, query_terms
+from nightcrawl.text.folding import fold
+from nightcrawl.text.terms import index_terms, query_terms
 from nightcrawl.text.values import dates_in, numbers_in, written_values
 
 _TRUTHS = dict.fromkeys(("true", "yes", "是"), "true") | dict.fromkeys(("false", "no", "否"), "false")

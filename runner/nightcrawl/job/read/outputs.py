@@ -11,7 +11,7 @@ from nightcrawl.job.rules import Output
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.yaml.document import Map, Node, Text
 from nightcrawl.job.yaml.sections import Section, as_text
-from nightcrawl.text.passages.folding import normalize
+from nightcrawl.text.folding import normalize
 
 _EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
 _REPORTS = (".html", ".md")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from nightcrawl.job.faults import shown
-from nightcrawl.text.passages.folding import normalize
+from nightcrawl.text.folding import normalize
 
 _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})"
 _NUMBER = re.compile(rf"[+-]?{_DECIMAL}(?:e[+-]?[0-9]{{1,2}})?")

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import webencodings
 
 from nightcrawl.job.faults import shown
-from nightcrawl.text.passages.folding import normalize
+from nightcrawl.text.folding import normalize
 
 _BREAK = re.compile(r"(?<! ) *+[^\S \u3000]\s*")
 # Zero-width marks ride along with text that was pasted from a web page.

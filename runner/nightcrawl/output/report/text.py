@@ -41,7 +41,9 @@ def gist(passage: str, finding: Finding, most: int) -> str:
     if size <= most:
         return joined(passage)
     letters = most * len(passage) // size
-    best = condense(passage, query.text or "", letters, question=query.question, row_values=finding.cells or ())
+    best = condense(
+        passage, query.text or "", letters, question=query.question, name=next(iter(finding.cells or ()), None)
+    )
     return "…" * (not passage.startswith(best[:20])) + joined(best) + "…" * (not passage.endswith(best[-20:]))
 
 

@@ -14,7 +14,7 @@ from nightcrawl.output.tables.findings import Page, page_of
 from nightcrawl.output.tables.passwords import hidden, hide_in_outcome, hide_in_query
 from nightcrawl.output.wording import archived
 from nightcrawl.settings import Where
-from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.folding import fold
 from nightcrawl.text.storable import storable
 from nightcrawl.text.urls import UnusableUrl, parse_url, twins, without_password
 from nightcrawl_db.content import findings

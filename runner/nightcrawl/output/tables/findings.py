@@ -126,7 +126,8 @@ class Finding:
     def excerpt_of(self, text: str | None) -> str | None:
         if not (text and self.query.text):
             return None
-        return excerpt(text, self.query.text, question=self.query.question, row_values=self.cells or ())
+        name = next((cell for cell in self.cells or () if cell and cell in self.query.text), None)
+        return excerpt(text, self.query.text, question=self.query.question, name=name)
 
     @cached_property
     def best(self) -> tuple[Page | None, str | None]:

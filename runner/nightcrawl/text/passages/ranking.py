@@ -9,9 +9,8 @@ from itertools import dropwhile, takewhile
 from operator import mul
 from typing import NamedTuple
 
-from nightcrawl.text.passages.blocks import Kind
-from nightcrawl.text.passages.page import Page
-from nightcrawl.text.passages.query import Wanted, Word
+from nightcrawl.text.passages.outline import Outline
+from nightcrawl.text.passages.query import QueryWord, Wanted
 
 
 class Features(NamedTuple):
@@ -54,9 +53,9 @@ _Strengths = Mapping[int, float]
 
 
 class Ranking:
-    def __init__(self, page: Page, wanted: Wanted) -> None:
-        self.page, self._wanted = page, wanted
-        self._found: dict[Word, _Strengths] = {}
+    def __init__(self, page: Outline, wanted: Wanted) -> None:
+        self.page, self.wanted = page, wanted
+        self._found: dict[QueryWord, _Strengths] = {}
 
     @cached_property
     def odds(self) -> dict[int, float]:
@@ -70,7 +69,7 @@ class Ranking:
     def features(self) -> dict[int, Features]:
         page = self.page
         own, near, by_passage, headed = (defaultdict[int, float](float) for _ in range(4))
-        weighted = [self._weighted(word) for word in (*self._wanted.words, *self._wanted.identifiers)]
+        weighted = [self._weighted(word) for word in (*self.wanted.words, *self.wanted.identifiers)]
         # A long query's matches are surer than a short one's, so its shares add up to more than 1.
         total = (sum(weight for weight, _ in weighted) or 1.0) ** 0.4 * _USUAL_QUERY**0.6
         for weight, strengths in weighted:
@@ -83,87 +82,91 @@ class Ranking:
                 for at, share in shares.items():
                     sums[at] += share * weight / total
         extra = self._phrases_and_names()
-        statements = page.holders(self._wanted.statements)
+        statements = page.holders(self.wanted.statements)
         features = {}
         for at in sorted({*near, *headed, *(at for passage in by_passage for at in page.passages[passage])}):
-            if page.kinds[at] is Kind.TEXT:
+            if page.is_text[at]:
                 passage, share = page.passages[page.passage_of[at]], by_passage[page.passage_of[at]]
-                has_figure = self._wanted.asks_for_a_figure and _DIGIT.search(page.stems[at]) is not None
+                has_figure = self.wanted.asks_for_a_figure and _DIGIT.search(page.stems[at]) is not None
                 shares_of_query = own[at], near[at], share, share**2, headed[at], min(extra[at] / total, 1)
                 signs = has_figure, at in statements, at == passage.start
                 features[at] = Features(*shares_of_query, *signs, math.log(len(passage)))
         return features
 
-    def fits(self, sentences: range) -> bool:
+    def fits(self, sentences: range, context: Sequence[int] = ()) -> bool:
         """Whether these sentences hold enough of the query, or of the question, to be shown as its excerpt."""
-        return any(self._holds_enough(words, sentences) for words in self._wanted.asked)
+        return any(self._holds_enough(words, sentences, context) for words in self.wanted.asked)
 
-    def weight_held(self, weights: Mapping[Word, float], sentences: range) -> float:
-        """The mean of what the best one of these sentences holds and what all of them do, with their headings."""
+    def weight_held(self, weights: Mapping[QueryWord, float], sentences: range, context: Sequence[int] = ()) -> float:
+        """The mean of what the best one of these sentences holds and what all of them do, with their headings.
+
+        The sentences of `context`, such as a table's header, count as headings.
+        """
         page = self.page
         headings = [at for at, under in page.sections.items() if at < sentences.stop and under.stop > sentences.start]
         each = (
-            self._held(weights, [at, *(heading for heading in headings if at in page.sections[heading])])
+            self.held(weights, [at, *context, *(heading for heading in headings if at in page.sections[heading])])
             for at in sentences
-            if page.kinds[at] is Kind.TEXT
+            if page.is_text[at]
         )
-        return (max(each, default=0.0) + self._held(weights, [*sentences, *headings])) / 2
+        return (max(each, default=0.0) + self.held(weights, [*sentences, *context, *headings])) / 2
+
+    def held(self, weights: Mapping[QueryWord, float], sentences: Collection[int]) -> float:
+        """The weight of the words that stand in any of the sentences."""
+        found = ((weight, self.strengths(word)) for word, weight in weights.items())
+        return sum(weight * max([strengths.get(at, 0) for at in sentences]) for weight, strengths in found if strengths)
 
     def share_of_phrases(self, sentences: range) -> float:
         """Of the query's neighbours, those that are neighbours in these sentences too."""
-        stems, phrases = "\n".join(self.page.stems[sentences.start : sentences.stop]), self._wanted.phrases
+        stems, phrases = "\n".join(self.page.stems[sentences.start : sentences.stop]), self.wanted.phrases
         return sum(phrase in stems for phrase in phrases) / (len(phrases) or 1)
 
-    def strengths(self, word: Word) -> _Strengths:
+    def strengths(self, word: QueryWord) -> _Strengths:
         if word not in self._found:
             related, same = self.page.holders(word.related), self.page.holders(word.forms + word.synonyms)
             self._found[word] = dict.fromkeys(related, _RELATED) | dict.fromkeys(same, 1.0)
         return self._found[word]
 
-    def _holds_enough(self, words: Sequence[Word], sentences: range) -> bool:
-        if self._holds_only_the_opening(words, sentences):
+    def _holds_enough(self, words: Sequence[QueryWord], sentences: range, context: Sequence[int]) -> bool:
+        if self._holds_only_the_opening(words, sentences, context):
             return False
         weights = {word: word.weight for word in words}
         # A query tends to open with its subject. That alone is no answer, and its own page need not repeat it.
         subject = list(takewhile(lambda word: word.opens_query, words))
         topic = {word: word.weight for word in words[len(subject) :]}
         if subject and not all(word.is_general for word in topic):
-            held = self.weight_held(topic, sentences)
+            held = self.weight_held(topic, sentences, context)
             # A short question in Chinese often has no word in common with its answer but the subject.
-            if not held and (self._wanted.has_keywords or not subject[0].character):
+            if not held and (self.wanted.has_keywords or not subject[0].character):
                 return False
             is_named = all(1 in self.strengths(word).values() for word in subject)
             if is_named and held >= _MOST_OF_A_QUERY * sum(topic.values()):
                 return True
-            if self._wanted.has_keywords:
+            if self.wanted.has_keywords:
                 for word in takewhile(self._is_pages_subject, subject):
                     del weights[word]
-        total, held = sum(weights.values()), self.weight_held(weights, sentences)
-        least_weight = _LEAST_WEIGHT_OF_KEYWORDS if self._wanted.has_keywords else _LEAST_WEIGHT_OF_A_QUESTION
+        total, held = sum(weights.values()), self.weight_held(weights, sentences, context)
+        least_weight = _LEAST_WEIGHT_OF_KEYWORDS if self.wanted.has_keywords else _LEAST_WEIGHT_OF_A_QUESTION
         if held < min(least_weight, _MOST_OF_A_QUERY * total):
             return False
         on_page = sum(word.weight * max(self.strengths(word).values(), default=0) for word in weights)
         lacks_a_name = any(word.is_capitalised and not self.strengths(word) for word in words)
         return 0.88 * held + 0.12 * on_page >= (_LEAST_SHARE_WITHOUT_A_NAME if lacks_a_name else _LEAST_SHARE) * total
 
-    def _holds_only_the_opening(self, words: Sequence[Word], sentences: range) -> bool:
+    def _holds_only_the_opening(self, words: Sequence[QueryWord], sentences: range, context: Sequence[int]) -> bool:
         """Chinese marks no names. So the subject is as much of the query's opening as the page has."""
         rest = list(dropwhile(self.strengths, words))
         topic = [word.character for word in rest if word.character]
         is_specific = len(topic) >= _CHINESE_TOPIC and not all(word.is_general for word in rest)
-        if not is_specific or self.weight_held(dict.fromkeys(rest, 1.0), sentences):
+        if not is_specific or self.weight_held(dict.fromkeys(rest, 1.0), sentences, context):
             return False
         stems = "".join(self.page.stems[sentences.start : sentences.stop])
         return 2 * sum(character in stems for character in topic) < len(topic)
 
-    def _is_pages_subject(self, word: Word) -> bool:
+    def _is_pages_subject(self, word: QueryWord) -> bool:
         return word.is_capitalised and len(self.strengths(word)) >= _OFTEN
 
-    def _held(self, weights: Mapping[Word, float], sentences: Collection[int]) -> float:
-        found = ((weight, self.strengths(word)) for word, weight in weights.items())
-        return sum(weight * max([strengths.get(at, 0) for at in sentences]) for weight, strengths in found if strengths)
-
-    def _weighted(self, word: Word) -> tuple[float, _Strengths]:
+    def _weighted(self, word: QueryWord) -> tuple[float, _Strengths]:
         strengths = self.strengths(word)
         same = sum(strength == 1 for strength in strengths.values())
         if word.character:
@@ -175,12 +178,12 @@ class Ranking:
         return math.log(1 + (len(self.page.spans) - holders + 1.5) / (holders + 0.5)) if holders else 0.0
 
     def _from_neighbours(self, strengths: _Strengths) -> _Strengths:
-        kinds, added = self.page.kinds, dict[int, float]()
+        is_text, added = self.page.is_text, dict[int, float]()
         for at, strength in strengths.items():
-            if kinds[at] is Kind.TEXT:
+            if is_text[at]:
                 for step, share in _NEIGHBOURS.items():
                     gain = strength * share - strengths.get(at + step, 0)
-                    if gain > added.get(at + step, 0) and 0 <= at + step < len(kinds):
+                    if gain > added.get(at + step, 0) and 0 <= at + step < len(is_text):
                         added[at + step] = gain
         return added
 
@@ -202,8 +205,8 @@ class Ranking:
 
     def _phrases_and_names(self) -> defaultdict[int, float]:
         sought: Iterable[tuple[Sequence[str], float]] = [
-            *(([phrase], 1.0 if phrase.startswith(" ") else 0.5) for phrase in self._wanted.phrases),
-            *((word.forms, word.weight) for word in self._wanted.names),
+            *(([phrase], 1.0 if phrase.startswith(" ") else 0.5) for phrase in self.wanted.phrases),
+            *((word.forms, word.weight) for word in self.wanted.names),
         ]
         sums = defaultdict[int, float](float)
         for wordings, weight in sought:

@@ -1,72 +1,73 @@
-"""The passages of a page that fit a query, verbatim."""
+"""The passages of a page that fit a query, verbatim.
 
-from collections import deque
-from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby, islice
+Where a page lists rows, the `name` of one selects its own lines. Elsewhere a name makes no passage match.
+"""
 
-from nightcrawl.text.passages.blocks import Kind
-from nightcrawl.text.passages.page import Page, cut, read_page
-from nightcrawl.text.passages.query import Wanted, Word, read_query
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+
+from nightcrawl.text.passages.outline import Outline, outline_of
+from nightcrawl.text.passages.query import QueryWord, Wanted, read_query
 from nightcrawl.text.passages.ranking import Ranking
-from nightcrawl.text.passages.terms import stemmed
+from nightcrawl.text.passages.rows import RowPart, context_of, part_of
+from nightcrawl.text.passages.windows import MAX_EXCERPT_LENGTH, best_window, grown
+from nightcrawl.text.prices import PRICE
+from nightcrawl.text.sentences import cut
+from nightcrawl.text.terms import stemmed
 
-MAX_EXCERPT_LENGTH = 1000
 OMISSION = "\n[…]\n"
 
 _WINDOWS_TRIED = 3
 _WORDS, _PHRASES, _TITLE, _FITS = 0.5, 0.2, 0.2, 0.1  # the parts of a page's fit
-_NEGLIGIBLE = 0.02  # of a window's odds
+_NO_WORD = 0.01  # the odds of a row's own sentence that is near no word of the query
 
 
-def excerpt(text: str, query: str, *, question: str | None = None, row_values: Collection[str] = ()) -> str | None:
-    """The passage that best fits the query or the question, or None when none matches.
+def excerpt(text: str, query: str, *, question: str | None = None, name: str | None = None) -> str | None:
+    """The passage that best fits the query or the question, or None when none matches."""
+    ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), read_query(query, question, name))
+    part = part_of(ranking)
+    window = _own_window(ranking, part) or _fitting_window(ranking, part)
+    return ranking.page.quote(window) if window else None
 
-    The `row_values` that stand in the query, such as a vendor's name, do not make a passage match.
+
+def condense(text: str, query: str, limit: int, *, question: str | None = None, name: str | None = None) -> str:
+    """At most `limit` characters of a page: all of it, or the passages that best fit, in order, or its opening.
+
+    A table's row always comes with its header.
     """
-    ranking = Ranking(read_page(text, MAX_EXCERPT_LENGTH), read_query(query, question, row_values))
-    window = next(windows(ranking), None)
-    return ranking.page.quote(window) if window and ranking.fits(window) else None
-
-
-def condense(
-    text: str, query: str, limit: int, *, question: str | None = None, row_values: Collection[str] = ()
-) -> str:
-    """At most `limit` characters of a page: all of it, or the passages that best fit, in order, or its opening."""
     if len(text) <= limit:
         return text
     if limit <= 0:
         return ""
-    page = read_page(text, limit)
-    odds = dict(Ranking(page, read_query(query, question, row_values)).odds)
-    taken: set[int] = set()
-    room = limit
-    while window := _best_window(page, odds, min(room, MAX_EXCERPT_LENGTH), taken):
-        taken.update(window)
-        room -= len(page.quote(window)) + len(OMISSION)
-    if not taken:
-        return text[: cut(text, 0, limit)].rstrip()
-    pieces: list[range] = []
-    for at in sorted(taken):
-        # Neighbours are one piece, unless the space between them is longer than the mark that it was counted as.
-        if pieces and pieces[-1].stop == at and page.spans[at][0] - page.spans[at - 1][1] <= len(OMISSION):
-            pieces[-1] = range(pieces[-1].start, at + 1)
-        else:
-            pieces.append(range(at, at + 1))
-    return OMISSION.join(map(page.quote, pieces))
+    page = outline_of(text, limit)
+    ranking = Ranking(page, read_query(query, question, name))
+    part = part_of(ranking)
+    shown = _Shown(page, limit, part)
+    if own := _own_odds(ranking, part):
+        shown.fill(own)
+    for extent in part.own[:_WINDOWS_TRIED]:
+        for at in [*context_of(ranking, extent), *(at for at, under in page.sections.items() if extent.start in under)]:
+            shown.add(range(at, at + 1))
+    shown.fill(ranking.odds)
+    if not shown.sentences:
+        return text[: min([cut(text, 0, limit), *(page.spans[at][0] for at in part.others)])].rstrip()
+    return OMISSION.join(map(page.quote, shown.pieces()))
 
 
-def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[Word, float]) -> tuple[float, str | None]:
-    """How well a page answers, from 0 to 1, and its best passage that holds one of the words themselves.
+def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[QueryWord, float]) -> tuple[float, str | None]:
+    """How well a page answers, from 0 to 1, and its best passage: the row's own, or one that holds one of the words.
 
     The `weights` say how rare each word is among the pages that are compared.
     """
-    ranking = Ranking(read_page(text, MAX_EXCERPT_LENGTH), wanted)
-    page, total = ranking.page, sum(weights.values()) or 1.0
-    best = list(islice(windows(ranking), _WINDOWS_TRIED))
+    ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
+    page, part, total = ranking.page, part_of(ranking), sum(weights.values()) or 1.0
     title_stems = stemmed(title)
     in_title = sum(weight for word, weight in weights.items() if any(form in title_stems for form in word.forms))
     fit = _TITLE * in_title / total
-    if best:
+    if own := _own_window(ranking, part):
+        held = ranking.weight_held(weights, own, context_of(ranking, own))
+        return fit + _WORDS * held / total + _PHRASES + _FITS, page.quote(own)
+    if best := list(islice(_windows(ranking, part), _WINDOWS_TRIED)):
         fit += _WORDS * max(ranking.weight_held(weights, window) for window in best) / total
         fit += _PHRASES * max(map(ranking.share_of_phrases, best)) + _FITS * ranking.fits(best[0])
     holders = page.holders(word.forms[0] for word in wanted.identifiers) or page.holders(
@@ -77,73 +78,95 @@ def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[Word, float
 
 def passage_with(text: str, wanted: Wanted) -> str:
     """The passage around the line that holds most of the words, be it a heading, a menu or a link's address."""
-    page = Page(text, MAX_EXCERPT_LENGTH, link_targets_too=True)
-    held = [0.0] * len(page.spans)
+    page = Outline(text, MAX_EXCERPT_LENGTH, link_targets_too=True)
+    others = part_of(Ranking(page, wanted)).others
+    held = {at: 0.0 for at in range(len(page.spans)) if at not in others}
     for word in (*wanted.words, *wanted.names, *wanted.identifiers):
-        for at in page.holders(word.forms):
+        for at in page.holders(word.forms) & held.keys():
             held[at] += word.weight
     if not held:
         return ""
-    best = held.index(max(held))
-    return page.quote(_grown(page, range(best, best + 1), MAX_EXCERPT_LENGTH, ()))
+    best = max(held, key=held.__getitem__)
+    return page.quote(grown(page, range(best, best + 1), MAX_EXCERPT_LENGTH, others))
 
 
-def windows(ranking: Ranking) -> Iterator[range]:
+def _windows(ranking: Ranking, part: RowPart) -> Iterator[range]:
     """Runs of sentences that would make an excerpt, best first. No two overlap."""
-    taken: set[int] = set()
-    while window := _best_window(ranking.page, ranking.odds, MAX_EXCERPT_LENGTH, taken):
+    taken = set(part.others)
+    while window := best_window(ranking.page, ranking.odds, MAX_EXCERPT_LENGTH, taken):
         yield window
         taken.update(window)
 
 
-def _best_window(page: Page, odds: Mapping[int, float], length: int, taken: Collection[int]) -> range | None:
-    """The sentences in a row, within the length, that are most likely to hold the answer."""
-    spans, window = page.spans, deque[int]()
-    best: list[int] = []
-    total = most = 0.0
-    for at, chance in odds.items():
-        if at in taken or (window and _are_apart(page, window[-1], at, taken)):
-            window.clear()
-            total = 0.0
-        if at not in taken:
-            window.append(at)
-            total += chance
-        while window and spans[at][1] - spans[_with_heading(page, window[0], length, taken)][0] > length:
-            total -= odds[window.popleft()]
-        if window and total > most:
-            most, best = total, list(window)
-    if not best:
-        return None
-    # An excerpt starts where it begins to matter, and the room that this frees goes to what follows.
-    passages = [list(group) for _, group in groupby(best, page.passage_of.__getitem__)]
-    kept = [group for group in passages if sum(odds[at] for at in group) >= _NEGLIGIBLE * most] or passages
-    return _grown(page, range(_with_heading(page, kept[0][0], length, taken), kept[-1][-1] + 1), length, taken)
+def _fitting_window(ranking: Ranking, part: RowPart) -> range | None:
+    window = next(_windows(ranking, part), None)
+    return window if window and ranking.fits(window) else None
 
 
-def _are_apart(page: Page, first: int, second: int, taken: Collection[int]) -> bool:
-    """Whether a menu, or part of another window, stands between two sentences. One link or picture does not count."""
-    if second == first + 1:
-        return False
-    between = range(first + 1, second)
-    return page.kinds[first + 1 : second].count(Kind.MENU) > 1 or any(at in taken for at in between)
+def _own_window(ranking: Ranking, part: RowPart) -> range | None:
+    """The row's own passage if it fits, or if it has something of the topic and nothing else on the page fits."""
+    page, weights = ranking.page, {word: word.weight for word in ranking.wanted.words if not word.is_general}
+    windows = [_window_within(ranking, extent) for extent in part.own]
+    held = {window: ranking.weight_held(weights, window, context_of(ranking, window)) for window in windows if window}
+    for window in sorted(held, key=lambda window: -held[window]):
+        has_the_price = ranking.wanted.asks_for_a_price and PRICE.search(page.quote(window))
+        if has_the_price or ranking.fits(window, context_of(ranking, window)):
+            return window
+    return max(held, key=held.__getitem__) if any(held.values()) and not _fitting_window(ranking, part) else None
 
 
-def _with_heading(page: Page, at: int, length: int, taken: Collection[int]) -> int:
-    """The heading just above a sentence, if there is room for both, or else the sentence."""
-    is_headed = at > 0 and page.kinds[at - 1] is Kind.HEADING and at - 1 not in taken
-    return at - 1 if is_headed and page.spans[at][1] - page.spans[at - 1][0] <= length else at
+def _window_within(ranking: Ranking, extent: range) -> range | None:
+    page = ranking.page
+    if len(page.quote(extent)) <= MAX_EXCERPT_LENGTH:
+        return extent if any(page.is_text[at] for at in extent) else None
+    odds = {at: ranking.odds.get(at, _NO_WORD) for at in extent if page.is_text[at]}
+    return best_window(page, odds, MAX_EXCERPT_LENGTH, (extent.start - 1, extent.stop))
 
 
-def _grown(page: Page, window: range, length: int, taken: Collection[int]) -> range:
-    """On to the end of its section, and then back to the start of its passage, as far as the length allows."""
-    start, stop = window.start, window.stop
+def _own_odds(ranking: Ranking, part: RowPart) -> dict[int, float]:
+    return {at: ranking.odds.get(at, _NO_WORD) for at in chain(*part.own) if ranking.page.is_text[at]}
 
-    def can_take(at: int) -> bool:
-        is_free = 0 <= at < len(page.spans) and page.kinds[at] is Kind.TEXT and at not in taken
-        return is_free and page.spans[max(at, stop - 1)][1] - page.spans[min(at, start)][0] <= length
 
-    while can_take(stop):
-        stop += 1
-    while can_take(start - 1) and page.passage_of[start - 1] == page.passage_of[start]:
-        start -= 1
-    return range(start, stop)
+class _Shown:
+    """The sentences that are chosen so far, within a limit on their characters."""
+
+    def __init__(self, page: Outline, limit: int, part: RowPart) -> None:
+        self.sentences: set[int] = set()
+        self._page, self._room, self._closed = page, limit, set(part.others)
+
+    def fill(self, odds: Mapping[int, float]) -> None:
+        length = min(self._room, MAX_EXCERPT_LENGTH)
+        while window := best_window(self._page, odds, length, self._closed):
+            if self.add(window):
+                length = min(self._room, MAX_EXCERPT_LENGTH)
+            else:
+                length = min(length - 1, self._room - self._cost(self._header(window)))
+
+    def add(self, window: range) -> bool:
+        """Take the sentences, with any header that they need, if there is room."""
+        header = self._header(window)
+        cost = self._cost(window) + self._cost(header)
+        if cost - len(OMISSION) > self._room or window.start in self._closed:
+            return False
+        self._room -= cost
+        self.sentences.update(window, header)
+        self._closed.update(window, header)
+        return True
+
+    def pieces(self) -> Iterable[range]:
+        spans, pieces = self._page.spans, list[range]()
+        for at in sorted(self.sentences):
+            # Neighbours are one piece, unless the space between them is longer than the mark that it was counted as.
+            if pieces and pieces[-1].stop == at and spans[at][0] - spans[at - 1][1] <= len(OMISSION):
+                pieces[-1] = range(pieces[-1].start, at + 1)
+            else:
+                pieces.append(range(at, at + 1))
+        return pieces
+
+    def _header(self, window: range) -> range:
+        """What is still missing of it. Only the window's first table can have its header outside the window."""
+        missing = [at for at in self._page.header_of(window.start) if at < window.start and at not in self.sentences]
+        return range(missing[0], missing[-1] + 1) if missing else range(0)
+
+    def _cost(self, sentences: range) -> int:
+        return len(self._page.quote(sentences)) + len(OMISSION) if sentences else 0

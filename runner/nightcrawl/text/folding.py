@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from functools import cache
-from importlib import resources
 from typing import Literal
+
+from nightcrawl.text import data
 
 # Nothing combines with an ASCII or Han character that follows it, so a piece ends before one if it can.
 _PIECE = re.compile(r"(?s).{1,128}[^\x00-\x7f\u3400-\u9fff]{0,128}")
@@ -60,8 +61,7 @@ def _plain(character: str) -> str:
 
 @cache
 def _simplified() -> dict[str, str]:
-    lines = resources.files(__package__).joinpath("traditional.txt").read_text("utf-8").splitlines()
-    return {pair[0]: pair[1] for line in lines if not line.startswith("#") for pair in line.split()}
+    return {pair[0]: pair[1] for pairs in data.rows("traditional") for pair in pairs}
 
 
 _FOLDED = _Folded()

@@ -9,24 +9,23 @@ from collections.abc import Iterable, Iterator
 
 import Stemmer
 
-from nightcrawl.text.passages.folding import fold
-from nightcrawl.text.passages.vocabulary import (
-    CHINESE_STOP_WORD,
-    STEMMED_AS,
-    STOP_WORDS,
-    UNSTEMMED,
-    WEAK_CHARACTERS,
-)
+from nightcrawl.text import data
+from nightcrawl.text.folding import fold
+from nightcrawl.text.scripts import CJK
 
 MAX_TERM_LENGTH = 64
 
-# Han, kana and Hangul, without the punctuation that their blocks hold.
-_CJK = (
-    "\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
-    "\U00020000-\U0002a6df\U0002a700-\U0002b738"
-)
-CJK_RUN = re.compile(f"[{_CJK}]+")
-_TOKEN = re.compile(rf"([^\W_{_CJK}]+)|({CJK_RUN.pattern})")
+_STOP_WORDS, _EXCEPTIONS = data.table("stop_words"), data.table("stems")
+STOP_WORDS = frozenset(_STOP_WORDS["english"].split())
+WEAK_CHARACTERS = frozenset(_STOP_WORDS["weak_characters"])
+UNSTEMMED = frozenset(_EXCEPTIONS["unstemmed"].split())
+_CHINESE_STOP_WORD = re.compile(data.alternatives(_STOP_WORDS["chinese"]))
+_STEMMED_AS = {
+    form: forms[0] for forms in map(str.split, re.split("[;\n]", _EXCEPTIONS["forms"])) for form in forms[1:]
+}
+
+CJK_RUN = re.compile(f"[{CJK}]+")
+_TOKEN = re.compile(rf"([^\W_{CJK}]+)|({CJK_RUN.pattern})")
 _WORD_AND_NUMBER = re.compile(r"([a-z]+)([0-9]+)|([0-9]+)([a-z]+)")
 _THOUSANDS = re.compile(rb",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 _BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[ds]?|ing|ations?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|al)?$)")
@@ -76,7 +75,7 @@ def keywords(text: str, *, stop_words_too: bool = False) -> Iterator[str]:
         if stop_words_too or (word and word not in STOP_WORDS):
             yield word or run
         elif run:
-            for piece in CHINESE_STOP_WORD.split(run):
+            for piece in _CHINESE_STOP_WORD.split(run):
                 # A character stranded by a stop word says too little.
                 if (len(piece) > 1 or piece == run) and not WEAK_CHARACTERS.issuperset(piece):
                     yield piece
@@ -132,7 +131,7 @@ class _Stems(dict[str, str]):
         if "is" in word or "our" in word:
             word = _BRITISH.sub(lambda found: "iz" if found[0] == "is" else "or", word)
         with self._lock:
-            stem: str = self._stemmer.stemWord(STEMMED_AS.get(word, word))
+            stem: str = self._stemmer.stemWord(_STEMMED_AS.get(word, word))
         return stem
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightcrawl.text.passages.folding import fold, normalize
+from nightcrawl.text.folding import fold, normalize
 from nightcrawl.text.passages.query import read_words
-from nightcrawl.text.passages.terms import index_terms, query_terms, quoted_and_excluded
+from nightcrawl.text.terms import index_terms, query_terms, quoted_and_excluded
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,39 @@
+"""Tells a site's navigation from its content, in text. What HTML marks as navigation is dropped before this."""
+
+import re
+from collections.abc import Sequence
+
+from nightcrawl.text import data
+from nightcrawl.text.markdown import LINK
+
+_SURE, _LIKELY, CONTENTS_TITLE, OTHER_PAGES_TITLE = (
+    re.compile(rf"\W{{0,4}}{data.alternatives(block)}\W{{0,4}}", re.IGNORECASE)
+    for block in map(data.table("menus").__getitem__, ("sure", "likely", "contents", "other_pages"))
+)
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def is_menu_entry(words: str, *, surely: bool = False) -> bool:
+    return bool(_SURE.fullmatch(words) or (not surely and _LIKELY.fullmatch(words)))
+
+
+def menu_among(entries: Sequence[str], *, are_links: bool = False) -> range:
+    """The part of a run of short entries that is a menu. It may be empty.
+
+    A list is no menu in itself, even of links, since a vendor lists its countries and its features in just that way.
+    A list of countries may also run straight into the footer, so the menu starts at its first known entry.
+    """
+    if len(set(filter(_SURE.fullmatch, entries))) < 2:
+        return range(0)
+    known = [at for at, entry in enumerate(entries) if is_menu_entry(entry)]
+    return range(known[0], known[-1] + 1) if are_links or 2 * len(known) >= len(entries) else range(0)
+
+
+def outside_links(source: str) -> str:
+    """What a line says besides its links and images."""
+    return LINK.sub("", source)
+
+
+def is_links(source: str, *, stray_letters: int = 0) -> bool:
+    """Whether a line holds links, and no words of its own."""
+    return "](" in source and len(_LETTER.findall(outside_links(source))) <= stray_letters

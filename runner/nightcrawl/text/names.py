@@ -1,0 +1,27 @@
+"""Finds a row's name in a text."""
+
+import re
+from functools import lru_cache
+
+from nightcrawl.text.folding import fold
+
+# Chinese puts no space around a name, so only Latin letters and figures run on into one.
+_BEFORE = r"(?<![a-z0-9])"
+_AFTER = r"(?![a-z0-9])"
+_BEFORE_A_CODE = rf"{_BEFORE}(?<![a-z0-9][-_.])"
+_AFTER_A_CODE = r"(?![-_.]?[a-z0-9])"
+_GAP = re.compile(r"[\s_‐‑–-]+")
+_DIGITS = re.compile(r"[0-9]+")
+
+
+@lru_cache(maxsize=256)
+def name_pattern(name: str, *, any_number: bool = False) -> re.Pattern[str]:
+    """Matches the whole name in text that `fold` gave. `SKU-15` is not in `SKU-150` or `SKU-15-B`.
+
+    With `any_number`, it also matches the names that differ in their numbers alone.
+    """
+    folded = fold(name).strip()
+    words = [re.escape(word) for word in _GAP.split(folded)]
+    body = r"[\s\\_‐‑–-]++".join(_DIGITS.sub("[0-9]++", word) if any_number else word for word in words)
+    before, after = (_BEFORE_A_CODE, _AFTER_A_CODE) if _DIGITS.search(folded) else (_BEFORE, _AFTER)
+    return re.compile((before if folded[:1].isascii() else "") + body + (after if folded[-1:].isascii() else ""))
