@@ -132,7 +132,7 @@ def test_rows_are_named_for_the_vendor_and_columns_for_the_question(market, sand
     assert html("#sheet tbody th") == names
     columns = ["Vendor", "Where does the vendor store data?", "Is the region an option?"]
     columns += ["Data residency (a)", "Data residency (b)", "Cost of the vendor"]
-    assert html("#sheet thead th") == columns and html("#c3 span") == ["Data residency is in Ireland."]
+    assert html("#sheet thead th") == columns and html("#c4 span") == ["Data residency is in Ireland."]
 
     # As version 1.0.0 stored it, with no questions.
     with market.night.reading() as (tx, _, _):
