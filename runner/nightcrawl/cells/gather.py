@@ -10,7 +10,7 @@ from nightcrawl.cells.cell_pages import CellPages
 from nightcrawl.cells.row_pages import Sheet
 from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.work.follow_up import RunWork
-from nightcrawl.text.passages.terms import index_terms
+from nightcrawl.text.terms import index_terms
 from nightcrawl_db import runs
 from nightcrawl_db.content import cells, findings
 from nightcrawl_db.content.cells import Cell

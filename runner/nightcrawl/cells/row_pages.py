@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache, partial
 
 from nightcrawl.cells.names import Names
 from nightcrawl.job.stored import layout_of
-from nightcrawl.text.passages.folding import fold
+from nightcrawl.text.folding import fold
 from nightcrawl.text.passages.query import read_query
 from nightcrawl_db.content import rows, texts
 from nightcrawl_db.content.findings import StoredQuery
