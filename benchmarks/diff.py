@@ -18,11 +18,11 @@ from pathlib import Path
 
 import nightcrawl
 from nightcrawl.api.store import open_store
-from nightcrawl.output.changes.diff import compare
-from nightcrawl.output.changes.terminal import format_diff
+from nightcrawl.output.diff import format_diff
 from nightcrawl.sandbox import KEY, Sandbox, page, prose
 from nightcrawl.settings import Where, load_settings
 from nightcrawl.text.changes import changed_lines, is_substantive, substantive_edits
+from nightcrawl.watch.diff import compare
 
 WORDS = prose("words", 20).replace(".", "").lower().split()
 

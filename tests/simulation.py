@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
 
+from nightcrawl.cells.fill import Filler
 from nightcrawl.job import load_job
 from nightcrawl.money import Prices
 from nightcrawl.output.status import read_status
@@ -85,14 +86,16 @@ class Simulation:
 
     def start(self, job, flags=NO_FLAGS, *, run_id=None, search_qps=100, fetch_qps=25):
         """As `run` does or, with a `run_id`, as `resume` does."""
-        life = ExitStack()
+        life, job = ExitStack(), job.trial(flags.first) if flags.first else job
         worker_id = life.enter_context(self.machine.new_worker())
         with self.database.writing() as tx:
             intake = Intake(tx, job, None if flags.first else runs.latest_non_trial(tx, job.name))
             if run_id:
                 run = start.resume(tx, self.machine, run_id, flags).run
             else:
-                run = start.begin(tx, self.machine, intake, flags, "USD", self.prices, needs_cap=False).run
+                decision = start.decide(tx, self.machine, job, flags)
+                run = decision.run_to_take_up or start.new_run(job, flags, "USD", self.prices, needs_cap=False)
+                run = start.begin(tx, self.machine, decision, run, intake, flags).run
             rates = {"search:deepseek": search_qps, "fetch:deepseek": fetch_qps, "fetch:direct": 50}
             heartbeat = Heartbeat(worker_id, run.id, self.machine, rates)
             heartbeat.announce(tx)
@@ -119,6 +122,9 @@ class Simulation:
         self.slowed |= result.slowed
         if result.is_intake_due:
             hand.intake.store_more(self.database, hand.heartbeat.run_id)
+            hand.wakes_at = self.now
+        if result.stages_due:
+            Filler(self.database, self.run_of(hand), None).gather_pages()
             hand.wakes_at = self.now
         if result.ending:
             hand.ending = result.ending

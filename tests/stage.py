@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import nightcrawl
-from nightcrawl.api.run import RunObserver, resume_run
+from nightcrawl.api.observer import RunObserver
+from nightcrawl.api.run import resume_run
 from nightcrawl.api.store import open_store
 from nightcrawl.sandbox import found, page, prose
 from nightcrawl.scheduler.work.limits import Flags

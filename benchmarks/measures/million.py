@@ -22,7 +22,8 @@ from sqlalchemy import func, select
 
 import plans
 from figures import Figure, require
-from nightcrawl.api.run import RunObserver, resume_run
+from nightcrawl.api.observer import RunObserver
+from nightcrawl.api.run import resume_run
 from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where
 from nightcrawl_db.schema import calls, results, tasks

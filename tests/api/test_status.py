@@ -6,9 +6,9 @@ import sys
 from contextlib import closing
 
 import pytest
+from nightcrawl.api.status import list_statuses
 
 from nightcrawl import DatabaseError
-from nightcrawl.api.status import list_statuses
 from nightcrawl.settings import Where
 from nightcrawl_db import runs
 from stage import sites

@@ -7,7 +7,6 @@ those and marks the run. Nothing reads its other rows after that, so they go in 
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
 from functools import partial
 
 from sqlalchemy import ColumnElement, Select, case, delete, exists, func, select, update
@@ -51,9 +50,7 @@ def archive(database: Database, cut: Cut, tables: Tables) -> int:
     with database.reading() as tx:
         run_ids = due(tx, cut)
     count = sum(_store(database, cut, run_id, tables) for run_id in run_ids)
-    _remove(
-        database, _left_in(queries.c.id), claims.c.query_id, cells.c.query_id, results.c.query_id, queries.c.id
-    )
+    _remove(database, _left_in(queries.c.id), claims.c.query_id, cells.c.query_id, results.c.query_id, queries.c.id)
     _remove(database, _left_in(calls.c.id), calls.c.id)
     # In one step, since a run that reused a search without its hits would believe that it found nothing.
     _remove(database, _left_in(tasks.c.id).where(tasks.c.lane != Lane.FETCH), hits.c.search_id, tasks.c.id)

@@ -1,7 +1,7 @@
 """The cells: what each holds, and which of them can go on."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
@@ -62,7 +62,6 @@ _NAMES = [field.name for field in fields(Cell)]
 _SELECT = select(*cells.c[tuple(_NAMES)])
 _BY_ID = _SELECT.where(cells.c.query_id.in_(AMONG))
 _IN_RUN = cells.c.run_id == bindparam("of_run")
-_OF_RUN = _SELECT.where(_IN_RUN).order_by(cells.c.query_id)
 _VERSIONS = select(cells.c.query_id, cells.c.version).where(cells.c.query_id.in_(AMONG))
 _EARLIER = (
     _SELECT.where(cells.c.subject == bindparam("of_subject"), cells.c.run_id < bindparam("of_run"))
@@ -122,9 +121,17 @@ def by_id(tx: Transaction, query_ids: Collection[int]) -> dict[int, Cell]:
     return {row.query_id: Cell.of(row) for row in tx.among(_BY_ID, query_ids)}
 
 
-def of_run(tx: Transaction, run_id: int) -> Iterator[Cell]:
+def of_rows(tx: Transaction, run_id: int, rows: Collection[int]) -> list[Cell]:
+    return [Cell.of(row) for row in tx.among(_SELECT.where(_IN_RUN, cells.c.row.in_(AMONG)), rows, of_run=run_id)]
+
+
+def of_no_row(tx: Transaction, run_id: int) -> list[Cell]:
+    return [Cell.of(row) for row in tx.rows(_SELECT.where(_IN_RUN, cells.c.row.is_(None)), of_run=run_id)]
+
+
+def query_ids(tx: Transaction, run_id: int) -> list[int]:
     """In job order."""
-    return map(Cell.of, tx.stream(_OF_RUN, of_run=run_id))
+    return sorted(query_id for (query_id,) in tx.stream(select(cells.c.query_id).where(_IN_RUN), of_run=run_id))
 
 
 def earlier(tx: Transaction, run_id: int, subject: bytes) -> Cell | None:
@@ -135,7 +142,7 @@ def earlier(tx: Transaction, run_id: int, subject: bytes) -> Cell | None:
 
 def current(tx: Transaction, read: Collection[Cell]) -> set[int]:
     """The queries of those that no other process has moved on since they were read."""
-    versions = {query_id: version for query_id, version in tx.among(_VERSIONS, [cell.query_id for cell in read])}
+    versions = {row.query_id: row.version for row in tx.among(_VERSIONS, [cell.query_id for cell in read])}
     return {cell.query_id for cell in read if versions.get(cell.query_id) == cell.version}
 
 

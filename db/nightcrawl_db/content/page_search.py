@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, true, union_all
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select, true
 
 from nightcrawl_db.content import page_index
 from nightcrawl_db.content.reuse import Window
@@ -18,7 +18,7 @@ from nightcrawl_db.content.text_scores import Scores, Sought
 from nightcrawl_db.engine.fulltext import Index
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
-from nightcrawl_db.schema import HAS_TEXT, IS_LISTED, hits, queries, results, runs, sheet_rows, spelt_out, tasks, texts
+from nightcrawl_db.schema import HAS_TEXT, IS_LISTED, hits, queries, results, runs, spelt_out, tasks, texts
 
 FEW_PAGES = 1000
 _CANDIDATES = 300

@@ -11,6 +11,7 @@ from sqlalchemy import Update, and_, exists, func, or_, select, update
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Lane
+from nightcrawl_db.runs import Run
 from nightcrawl_db.schema import runs, spelt_out, tasks, texts
 
 T = TypeVar("T")
@@ -70,8 +71,12 @@ class Cut:
 def survey(tx: Transaction, cut: Cut) -> Prunable:
     """What `prune` would free."""
     bodies, requests = cut.sizes(tx)
-    unmarked = tx.value(select(func.count()).select_from(runs).where(cut.is_unmarked))
-    return Prunable(unmarked, len(bodies), sum(size for _, size in [*bodies, *requests]))
+    return Prunable(len(unmarked(tx, cut)), len(bodies), sum(size for _, size in [*bodies, *requests]))
+
+
+def unmarked(tx: Transaction, cut: Cut) -> list[Run]:
+    """The runs whose texts `prune` would begin to free."""
+    return [Run.of(row) for row in tx.rows(select(runs).where(cut.is_unmarked))]
 
 
 def prune(database: Database, cut: Cut) -> Prunable:

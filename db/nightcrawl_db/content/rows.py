@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, exists, func, select
+from sqlalchemy import Select, bindparam, func, select
 
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import TaskState
@@ -94,7 +94,7 @@ def pages(
 ) -> list[ListedPage]:
     """Those in this state, in the order in which they were found."""
     statement = _listed(run_id, row, [state], of_any_row=of_any_row).order_by(queries.c.id).limit(most)
-    starts = {page_id: is_start for page_id, is_start in tx.rows(statement)}
+    starts = {row[0]: row[1] for row in tx.rows(statement)}
     found = {row.id: ListedPage._make([*row, starts[row.id]]) for row in tx.among(_PAGES, starts)}
     return [found[page_id] for page_id in starts]
 
@@ -108,9 +108,9 @@ def listers(tx: Transaction, page_id: int) -> dict[int | None, bool]:
 
 
 def found_by(tx: Transaction, run_id: int, row: int) -> dict[int, int | None]:
-    """The pages that the row's searches, or the model in its cells, have come to, with the text of each that was read."""
+    """The pages that the row's searches or its model have come to, with the text of each that was read."""
     query_ids = [query_id for (query_id,) in tx.rows(_OF_ROW, run_id=run_id, row=row)]
-    return {page_id: text_id for page_id, text_id in tx.among(_FOUND, query_ids)}
+    return {row[0]: row[1] for row in tx.among(_FOUND, query_ids)}
 
 
 def is_found_by_a_row(tx: Transaction, page_id: int) -> bool:

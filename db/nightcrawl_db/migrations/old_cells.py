@@ -78,7 +78,9 @@ _LAST_REJECTION = (
     "SELECT rejection FROM claims WHERE claims.query_id = cells.query_id AND rejection IS NOT NULL "
     "ORDER BY id DESC LIMIT 1"
 )
-_DETAILS = text("SELECT query_id, detail FROM cells WHERE query_id > :after AND detail IS NOT NULL ORDER BY 1 LIMIT 5000")
+_DETAILS = text(
+    "SELECT query_id, detail FROM cells WHERE query_id > :after AND detail IS NOT NULL ORDER BY 1 LIMIT 5000"
+)
 _ARCHIVED = text("SELECT id, archived FROM runs WHERE archived IS NOT NULL")
 
 

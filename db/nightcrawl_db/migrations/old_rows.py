@@ -10,10 +10,12 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Row, text
+from sqlalchemy import Connection, text
+
+from nightcrawl_db.engine.transaction import AnyRow
 
 _Layout = dict[str, Any]
-_Run = Row[Any]
+_Run = AnyRow
 
 _COLUMN = re.compile(r"\{\{|\{([^{}]+)\}")
 _HOST_COLUMN = re.compile(r"(?:^|://[^/{]*)\{([^{}]+)\}")
@@ -38,7 +40,8 @@ _UNASKED = text(
 _COPIED = "run_id, label, text, question, pages, filter, turn, covered, search, value_type"
 _FOR_EACH_ROW = (
     f"""INSERT INTO queries (id, "row", {_COPIED})
-    SELECT :last + number, number, queries.{_COPIED} FROM queries, sheet_rows WHERE id = :id AND sheet_rows.run_id = :run""",
+    SELECT :last + number, number, queries.{_COPIED} FROM queries, sheet_rows
+    WHERE id = :id AND sheet_rows.run_id = :run""",
     """INSERT INTO cells (query_id, run_id, "row", label, status, passages, stage, version, steps)
     SELECT id, run_id, "row", label, 'pending', '[]', 'pages', 0, 0 FROM queries WHERE id > :last""",
     "UPDATE runs SET queries = queries - 1 + (SELECT count(*) FROM queries WHERE id > :last) WHERE id = :run",
@@ -67,7 +70,7 @@ def complete_rows(connection: Connection) -> None:
         connection.execute(text("UPDATE runs SET layout = :layout WHERE id = :id"), {"layout": stored, "id": run.id})
 
 
-def _parts(connection: Connection, statement: Any, run: _Run) -> Iterator[list[Row[Any]]]:
+def _parts(connection: Connection, statement: Any, run: _Run) -> Iterator[list[AnyRow]]:
     after = -1
     while some := list(connection.execute(statement, {"run": run.id, "after": after, "most": _ROWS_AT_ONCE})):
         yield some
@@ -96,7 +99,9 @@ def _template(question: str | None, cells: list[str], layout: _Layout) -> str | 
     columns = {cell: column for cell, column in pairs if len(cell) > 1 and column and not {"{", "}"} & {*cell, *column}}
     known = "|".join(map(re.escape, sorted(columns, key=len, reverse=True))) or "(?!)"
     literal = question.replace("{", "{{").replace("}", "}}")
-    return re.sub(rf"(?<![a-zA-Z0-9])(?:{known})(?![a-zA-Z0-9])", lambda cell: f"{{{columns[cell[0]]}}}", literal, count=20)
+    return re.sub(
+        rf"(?<![a-zA-Z0-9])(?:{known})(?![a-zA-Z0-9])", lambda cell: f"{{{columns[cell[0]]}}}", literal, count=20
+    )
 
 
 def _places(layout: _Layout, pattern: re.Pattern[str], texts: list[str]) -> list[int]:

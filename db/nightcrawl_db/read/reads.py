@@ -4,8 +4,6 @@ No statement joins the large tables. A run is read moments after it was written,
 at their stalest, and a join planned on those can scan a whole table for every batch.
 """
 
-import json
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -95,7 +93,13 @@ _OPENINGS = select(text_table.c.id, func.substr(text_table.c.body, 1, _LONGEST_B
 )
 
 
-def batches(tx: Transaction, run_id: int) -> Iterator[Batch]:
+def batches(tx: Transaction, run_id: int, *, with_urls: bool = True) -> Iterator[Batch]:
+    if not with_urls:
+        ids = cells.query_ids(tx, run_id)
+        for start in range(0, len(ids), _QUERIES_A_BATCH):
+            some = findings.queries_by_id(tx, ids[start : start + _QUERIES_A_BATCH])
+            yield gather(tx, run_id, sorted(some, key=lambda query: query.id))
+        return
     after = 0
     while some := [StoredQuery(*row) for row in tx.rows(_QUERIES, run_id=run_id, after=after)]:
         yield gather(tx, run_id, some)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
-from nightcrawl_db.queue.tasks import turn_key
 from nightcrawl_db.content.findings import HITS, RESULTS, Result, StoredHit
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import Lane, TaskState
+from nightcrawl_db.queue.tasks import turn_key
 from nightcrawl_db.read.reads import CALL_TARGET, CALLS, OUTCOMES, Call, Outcome
-from nightcrawl_db.schema import calls, hits, queries, results, runs, spelt_out, tasks
+from nightcrawl_db.schema import calls, hits, queries, results, spelt_out, tasks
 
 _QUERIES_A_BATCH = 100
 
@@ -59,15 +59,6 @@ def redirected_to(tx: Transaction, run_id: int, url: str) -> Outcome | None:
     hop = select(calls.c.task_id).where(calls.c.run_id == run_id, calls.c.target == url).order_by(calls.c.id)
     task_id = tx.value(hop.limit(1))
     return outcomes(tx, [task_id])[task_id] if task_id else None
-
-
-def run_name(tx: Transaction, run_id: int) -> str | None:
-    row = tx.row(select(runs.c.job, runs.c.number).where(runs.c.id == run_id))
-    return f"{row.job}@{row.number}" if row else None
-
-
-def is_doubtful(tx: Transaction, task_id: int) -> bool:
-    return bool(tx.value(select(tasks.c.doubtful).where(tasks.c.id == task_id)))
 
 
 def listings(tx: Transaction, page_id: int) -> list[Result]:

@@ -10,8 +10,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from nightcrawl.api.observer import RunObserver
 from nightcrawl.api.planning import plan_job
-from nightcrawl.api.run import RunObserver, run_job
+from nightcrawl.api.run import run_job
 from nightcrawl.api.store import Store, open_store
 from nightcrawl.catalog import DEFAULT_MODEL
 from nightcrawl.errors import UsageError

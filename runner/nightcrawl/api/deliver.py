@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from nightcrawl.api.store import Store
 from nightcrawl.errors import NightcrawlError
-from nightcrawl.output.changes.diff import read_news
-from nightcrawl.output.changes.news import Diff
 from nightcrawl.output.delivery import Delivered, write_outputs
 from nightcrawl.output.hints import command_line, resume_line
 from nightcrawl.output.notify import Notifier
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where, read_variables
 from nightcrawl.text.passwords import hide_passwords
-from nightcrawl_db.engine.database import Database
+from nightcrawl.watch.diff import read_news
+from nightcrawl.watch.news import Diff
+from nightcrawl_db import runs
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.runs import Run
 
@@ -20,10 +21,13 @@ Warn = Callable[[str], None]
 
 
 def deliver(
-    database: Database, notifier: Notifier, where: Where, run: Run, status: Status, warn: Warn
+    store: Store, notifier: Notifier, where: Where, run: Run, status: Status, warn: Warn
 ) -> tuple[Delivered, Diff | None]:
-    delivered = write_outputs(database, run, status, where)
-    with database.reading() as tx:
+    with store.database.reading() as tx:
+        before = runs.latest_non_trial(tx, run.job, before=run.number)
+    store.fill(before)
+    delivered = write_outputs(store.database, run, status, where)
+    with store.database.reading() as tx:
         news = read_news(tx, run)
     for warning in notifier.ending(run, status, news, delivered, resume_line(where, run, status)):
         warn(warning)

@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
-from nightcrawl.api.run_names import stored_path
 from nightcrawl.errors import JobError, UnknownRunError, UsageError
 from nightcrawl.job import Job, Query, load_job
 from nightcrawl.text.storable import storable
@@ -37,7 +36,8 @@ def check_history(tx: Transaction, job: Job, currency: str, *, allow_files: bool
 
 def run_of_file(tx: Transaction, path: Path, number: int | None, currency: str) -> Run | None:
     """The job file's run of that number, or its latest. The file need not be there any more."""
-    place = stored_path(path)
+    # Unlike `Path.resolve`, this does not raise on a loop of links.
+    place = storable(str(Path(os.path.realpath(path.parent), path.name)))
     own = runs.latest_from(tx, place)
     job = None if own else _loaded(path, currency)
     found = runs.named(tx, own.job if own else job.name if job else path.stem, number)

@@ -8,7 +8,8 @@ from textwrap import fill
 from typing import Any
 
 from nightcrawl.api.account import explain, providers_set_up
-from nightcrawl.api.run import RunObserver, run_job
+from nightcrawl.api.observer import RunObserver
+from nightcrawl.api.run import run_job
 from nightcrawl.catalog import DEEPSEEK, DIRECT, LIBRARY
 from nightcrawl.errors import SettingsError
 from nightcrawl.job import load_job

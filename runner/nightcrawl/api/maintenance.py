@@ -1,12 +1,12 @@
 """The commands that change a database without making a call."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from nightcrawl.api.store import Store, database_errors, open_store
 from nightcrawl.errors import UsageError
+from nightcrawl.job.stored import rules_of
 from nightcrawl.settings import Settings
 from nightcrawl_db import runs
 from nightcrawl_db.content import archiving, pruning
@@ -52,6 +52,8 @@ def survey_old(store: Store, older_than: float) -> Prunable:
 def prune_old(store: Store, older_than: float) -> Prunable:
     with store.database.reading() as tx:
         cut = _cut(store, tx, older_than)
+        old = pruning.unmarked(tx, cut)
+    store.fill(*old)  # while their texts are there
     freed = pruning.prune(store.database, cut)
     archived = archiving.archive(store.database, cut, _answers)
     store.database.reclaim_space()
@@ -66,8 +68,9 @@ def _cut(store: Store, tx: Transaction, older_than: float) -> Cut:
 def _answers(tx: Transaction, run: Run) -> Iterator[tuple[str, Iterable[Sequence[object]]]]:
     from nightcrawl.output.tables.archived import ANSWER_TABLES, to_archive
     from nightcrawl.output.tables.definitions import open_table
+    from nightcrawl.output.tables.sheet import has_rows_and_queries
 
-    for name in ANSWER_TABLES if json.loads(run.rules).get("answer") else ():
+    for name in ANSWER_TABLES if rules_of(run).answer else ("sheet",) if has_rows_and_queries(run) else ():
         # Not every run has a sheet.
         with suppress(UsageError):
             yield from to_archive(open_table(tx, run, name))

@@ -10,7 +10,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from nightcrawl.api.run import RunObserver, run_job
+from nightcrawl.api.observer import RunObserver
+from nightcrawl.api.run import run_job
 from nightcrawl.api.store import open_existing
 from nightcrawl.errors import OutputError, UnknownRunError, UsageError
 from nightcrawl.job import parse_cost
@@ -85,7 +86,7 @@ def table(run: Status | StrPath, name: str = "results", **options: Unpack[StoreO
     if isinstance(run, Status):
         options.setdefault("sandbox", run.sandbox)
     typed = run.run if isinstance(run, Status) else fspath(run)
-    with open_existing(_where(options)) as store, store.reading(typed) as (tx, found):
+    with open_existing(_where(options)) as store, store.reading_cells(typed) as (tx, found):
         # Every database has its own vendors@1.
         if isinstance(run, Status) and store.status(tx, found).started_at != run.started_at:
             raise UnknownRunError(f"The {typed} in {store.database.name} is another run. Give the `db` that it ran on.")

@@ -8,15 +8,18 @@ from nightcrawl.api.store import Store
 from nightcrawl.errors import UsageError
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
+from nightcrawl_db import runs
+from nightcrawl_db.runs import Run
 
 if TYPE_CHECKING:
     from nightcrawl.cells.library import Match
-    from nightcrawl.output.changes.news import Diff
     from nightcrawl.output.costs import Costs
     from nightcrawl.output.show import Shown
     from nightcrawl.output.tables.export import Exported
     from nightcrawl.output.tables.paging import RowsPage
-    from nightcrawl_db.runs import Run
+    from nightcrawl.watch.news import Diff
+
+_RECENT_RUNS = 20
 
 
 def status(store: Store, typed: str) -> Status:
@@ -24,7 +27,12 @@ def status(store: Store, typed: str) -> Status:
         return store.status(tx, run)
 
 
-def unread_pages(store: Store, run: "Run") -> list[tuple[str, int]]:
+def recent(store: Store) -> list[Status]:
+    with store.database.reading() as tx:
+        return [store.status(tx, run) for run in runs.recent(tx, _RECENT_RUNS)]
+
+
+def unread_pages(store: Store, run: Run) -> list[tuple[str, int]]:
     """Why pages could not be read: each reason with its count, the commonest first."""
     from nightcrawl_db.read.history import failures
 
@@ -35,14 +43,14 @@ def unread_pages(store: Store, run: "Run") -> list[tuple[str, int]]:
 def show(store: Store, typed: str, subject: str, where: Where) -> str:
     from nightcrawl.output.show import tell
 
-    with store.reading(typed) as (tx, run):
+    with store.reading_cells(typed) as (tx, run):
         return tell(tx, run, subject, where)
 
 
 def describe(store: Store, typed: str, subject: str, where: Where) -> "Shown":
     from nightcrawl.output import show
 
-    with store.reading(typed) as (tx, run):
+    with store.reading_cells(typed) as (tx, run):
         return show.describe(tx, run, subject, where)
 
 
@@ -53,7 +61,7 @@ def export(
     from nightcrawl.output.files import is_same_file
     from nightcrawl.output.tables import export
 
-    with store.reading(typed) as (tx, run):
+    with store.reading_cells(typed) as (tx, run):
         if isinstance(target, Path):
             if any(is_same_file(target, f"{store.database.file}{end}") for end in ("", "-wal", "-shm")):
                 raise UsageError(f"{target} is the database itself, and is left as it is. Name another file.")
@@ -64,7 +72,7 @@ def export(
 def some_rows(store: Store, typed: str, table: str, offset: int, most_bytes: int) -> "RowsPage":
     from nightcrawl.output.tables.paging import page_of_rows
 
-    with store.reading(typed) as (tx, run):
+    with store.reading_cells(typed) as (tx, run):
         return page_of_rows(tx, run, table, offset, most_bytes)
 
 
@@ -72,24 +80,27 @@ def report(store: Store, typed: str, path: Path, where: Where) -> str:
     """Gives the run's name."""
     from nightcrawl.output.report import write_report
 
-    with store.reading(typed) as (tx, run):
+    with store.reading_cells(typed) as (tx, run):
         write_report(tx, run, store.status(tx, run), path, where)
         return run.name
 
 
 def diff(store: Store, typed: str, older: str | None) -> tuple["Diff", bool]:
     """Also says whether the `older` run is in fact the later one."""
-    from nightcrawl.output.changes.diff import compare
+    from nightcrawl.watch.diff import compare
 
-    with store.reading(typed) as (tx, run):
-        baseline = None if older is None else store.find_run(tx, older)
+    baseline = None
+    if older is not None:
+        with store.reading_cells(older) as (_, baseline):
+            pass
+    with store.reading_cells(typed) as (tx, run):
         return compare(tx, run, baseline), baseline is not None and baseline.started_at > run.started_at
 
 
 def find(store: Store, text: str, most: int) -> list["Match"]:
     from nightcrawl.cells.library import search_pages
 
-    return search_pages(store.database, text, most=most)
+    return search_pages(store.database, text, most)
 
 
 def costs(store: Store, since: float | None) -> "Costs":

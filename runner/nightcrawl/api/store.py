@@ -1,17 +1,18 @@
 """Opens the database that the settings name, and finds a run by what the user typed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nightcrawl.api.run_names import split_run_name
 from nightcrawl.errors import DatabaseError, SettingsError, UnknownRunError, UsageError
 from nightcrawl.output.status import Status, read_status
 from nightcrawl.settings import Settings, Where, load_settings
 from nightcrawl.text.storable import storable
 from nightcrawl_db import runs
+from nightcrawl_db.content import cells
 from nightcrawl_db.engine.database import Database, parse_address
 from nightcrawl_db.engine.places import default_file
 from nightcrawl_db.engine.transaction import Transaction
@@ -37,7 +38,8 @@ class Store:
         name = storable(typed)
         if self.absent:
             raise UnknownRunError(f"No run {name} is in {self.absent}, which does not exist. Check --db.")
-        job, number = split_run_name(typed)
+        numbered = re.fullmatch(r"(.+)@([0-9]{1,9})", name)
+        job, number = (numbered[1], int(numbered[2])) if numbered else (name, None)
         if run := runs.named(tx, job, number):
             return run
         if self.allow_files:
@@ -56,6 +58,25 @@ class Store:
     def reading(self, typed: str) -> Iterator[tuple[Transaction, Run]]:
         with self.database.reading() as tx:
             yield tx, self.find_run(tx, typed)
+
+    @contextmanager
+    def reading_cells(self, typed: str) -> Iterator[tuple[Transaction, Run]]:
+        """As `reading`, for what prints the run's cells or compares them with those of the run before."""
+        with self.reading(typed) as (tx, run):
+            before = runs.latest_non_trial(tx, run.job, before=run.number)
+        self.fill(run, before)
+        with self.database.reading() as tx:
+            yield tx, runs.get(tx, run.id)
+
+    def fill(self, *some: Run | None) -> None:
+        """Work out the cells whose pages are in and that no process is at, as after a kill."""
+        for run in filter(None, some):
+            with self.database.reading() as tx:
+                is_due = not run.archived and cells.due_for_pages(tx, run.id, 1) and not self.machine.alive(tx, run.id)
+            if is_due:
+                from nightcrawl.cells.fill import Filler
+
+                Filler(self.database, run, self.settings).fill_the_rest(waiting_too=False)
 
     def check_service(self, tx: Transaction) -> bool:
         """A database is real or sandbox for life. Says whether it has been dedicated yet."""

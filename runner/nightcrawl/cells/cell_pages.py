@@ -35,7 +35,13 @@ class CellPages:
         page_ids = [result.page_id for listed in results.values() for result in listed]
         work.store.get([*page_ids, *(query.search_id for query in queries if query.search_id)])
         return [
-            cls(work, unsettled[query.id], query, results[query.id], RowPages(run_pages, query, values.get(query.row or 0, ())))
+            cls(
+                work,
+                unsettled[query.id],
+                query,
+                results[query.id],
+                RowPages(run_pages, query, values.get(query.row or 0, ())),
+            )
             for query in sorted(queries, key=lambda query: query.id)
         ]
 
@@ -67,7 +73,9 @@ class CellPages:
             text = self.text_of(page)
             if text is None:
                 yield None
-            elif text and (best := excerpt(text, self.query.text or "", question=self.query.question, name=self.row.name)):
+            elif text and (
+                best := excerpt(text, self.query.text or "", question=self.query.question, name=self.row.name)
+            ):
                 yield Passage(page.target, best)
                 if (found := found + 1) == _MOST_PASSAGES:
                     return

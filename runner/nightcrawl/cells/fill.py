@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 
 from nightcrawl.cells.gather import gather
-from nightcrawl.cells.row_pages import Sheet
 from nightcrawl.cells.model.identity import Model, identify
+from nightcrawl.cells.row_pages import Sheet
 from nightcrawl.job.stored import rules_of
-from nightcrawl_db import runs
 from nightcrawl.settings import Settings
+from nightcrawl_db import runs
 from nightcrawl_db.content import cells
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.runs import Run

@@ -57,7 +57,9 @@ def _gather(pages: CellPages, index: Callable[[], Transaction], is_last: bool) -
 
     found, read = _Gathered(pages.cell, query), pages.read()
     if pages.search is None:
-        found.search = TaskSpec(Lane.SEARCH, key_of(Lane.SEARCH, f"cell {query.id}"), "", pages.asked.words, None, 0, pages.asked.provider)
+        found.search = TaskSpec(
+            Lane.SEARCH, key_of(Lane.SEARCH, f"cell {query.id}"), "", pages.asked.words, None, 0, pages.asked.provider
+        )
         found.hits = library.search_row(index(), pages.asked, pages.row)
         keys = [key_of(Lane.FETCH, hit.address.url) for hit in found.hits]
         read, query.covered = list(work.store.find(keys).values()), bool(keys)

@@ -6,10 +6,12 @@ The full-text index names the pages that have most of the words. Those are then 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
+from nightcrawl.cells.row_pages import RowPages
 from nightcrawl.job import Search
 from nightcrawl.providers.replies import Hit
 from nightcrawl.text.folding import fold
@@ -26,11 +28,10 @@ from nightcrawl.text.terms import (
 )
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db.content import page_index, text_scores, texts
-from nightcrawl_db.content.page_search import Everything, Found, Listed, PageSearch, Scope
+from nightcrawl_db.content.page_search import Everything, PageSearch, StoredPage
 from nightcrawl_db.content.text_scores import Sought
 from nightcrawl_db.engine.database import Database
-
-__all__ = ["Match", "Scope", "search_pages", "search_run"]
+from nightcrawl_db.engine.transaction import Transaction
 
 _PAGES_READ = 16  # at least, for their passages
 _PASSAGE_SHARE = 0.5  # of a page's score
@@ -49,72 +50,69 @@ class Match:
     fetched_at: datetime
 
 
-def search_pages(
-    database: Database,
-    text: str,
-    *,
-    most: int,
-    scope: Scope | None = None,
-    every_term: bool = True,
-    allows: Callable[[str], bool] = lambda url: True,
-) -> list[Match]:
-    """The pages that best fit the text, each URL once. Without a scope, every stored readable page is searched."""
-    wanted = read_words(text)
-    sought = _sought(wanted, wanted.words if every_term else ())
+@dataclass(frozen=True)
+class Narrowed:
+    """What one cell may see."""
+
+    scope: Everything
+    text_of: Callable[[StoredPage], str | None]
+    name: str | None  # of its row
+
+
+def indexed(database: Database, scope: Everything) -> AbstractContextManager[Transaction]:
+    """A snapshot in which all that the scope's runs have read so far can be searched."""
+    return page_index.up_to_date(database, scope.has_run, _tokens)
+
+
+def search_pages(database: Database, text: str, most: int, narrowed: Narrowed | None = None) -> list[Match]:
+    """The pages that best fit the text, each URL once. Unless it is narrowed, all those that have every word."""
+    wanted = read_query(text, None, narrowed.name) if narrowed else read_words(text)
+    sought = _sought(wanted, () if narrowed else wanted.words)
+    with indexed(database, narrowed.scope if narrowed else Everything()) as tx:
+        seen = narrowed or Narrowed(Everything(), lambda page: texts.body(tx, page.text_id), None)
+        found = _search(tx, wanted, sought, seen, most, lambda url: True)
     return [
         Match(page.url, page.title or "", passage, page.run, datetime.fromtimestamp(page.fetched_at, UTC))
-        for page, passage in _search(database, wanted, sought, scope or Everything(), most, allows, lambda body: True)
+        for page, passage in found
     ]
 
 
-def search_run(
-    database: Database, run_id: int, search: Search, row: int | None, allows: Callable[[str], bool]
-) -> list[Hit]:
-    """The library provider's results: those of the run's own `urls` and `crawl` pages that this row may see."""
-    scope = Listed(run_id, row)
-    with database.reading() as tx:
-        row_values = scope.row_values(tx)
+def search_row(tx: Transaction, search: Search, row: RowPages) -> list[Hit]:
+    """The library provider's results: those of the run's own `urls` and `crawl` pages that count for this row."""
     quoted, excluded = quoted_and_excluded(search.words)
     phrases, excluded = [*search.phrases, *quoted], [*search.exclude, *excluded]
-    wanted = read_query(" , ".join([*search.phrases, search.words]), search.question, next(iter(row_values), None))
+    wanted = read_query(" , ".join([*search.phrases, search.words]), search.question, row.name)
     sought = _sought(wanted, [word for phrase in phrases for word in read_words(phrase).words])
     with_them, without = ([each for each in map(_as_phrase, given) if each] for given in (phrases, excluded))
 
-    def accepts(body: str) -> bool:
-        stems = stemmed(body) if with_them or without else ""
-        return all(phrase.search(stems) for phrase in with_them) and not any(phrase.search(stems) for phrase in without)
+    def text_of(page: StoredPage) -> str | None:
+        text = row.text_of(page.id, page.url, page.title, page.text_id) or ""
+        stems = stemmed(text) if with_them or without else ""
+        fits = all(phrase.search(stems) for phrase in with_them) and not any(phrase.search(stems) for phrase in without)
+        return text if fits else None
 
-    found = _search(database, wanted, sought, scope, search.count, allows, accepts)
+    seen, passes = Narrowed(row.scope(), text_of, row.name), search.filter.passes
+    found = _search(tx, wanted, sought, seen, search.count, lambda url: passes(url, None, None))
     return [
         Hit(parse_url(page.url), None, None, None, page.title, None, passage, None, None) for page, passage in found
     ]
 
 
 def _search(
-    database: Database,
-    wanted: Wanted,
-    sought: Sought,
-    scope: Everything,
-    most: int,
-    allows: Callable[[str], bool],
-    accepts: Callable[[str], bool],
-) -> list[tuple[Found, str]]:
+    tx: Transaction, wanted: Wanted, sought: Sought, seen: Narrowed, most: int, allows: Callable[[str], bool]
+) -> list[tuple[StoredPage, str]]:
     """Pages, each with its best passage."""
     if not sought.weights or most < 1:
         return []
-    with page_index.up_to_date(database, scope.has_run, _tokens) as tx:
-        search = PageSearch(tx, sought, scope)
-        weights = _weights(wanted, search.scores.rarities)
-        read = ((page, texts.body(tx, page.text_id) or "") for page in search.best(allows))
-        scored = []
-        for page, body in islice((each for each in read if accepts(each[1])), max(most, _PAGES_READ)):
-            fit, passage = page_fit(page.title or "", body, wanted, weights)
-            scored.append((_PASSAGE_SHARE * fit + (1 - _PASSAGE_SHARE) * page.score, page, passage))
-        scored.sort(key=lambda each: -each[0])
-        return [
-            (page, passage or passage_with(texts.body(tx, page.text_id) or "", wanted))
-            for _, page, passage in scored[:most]
-        ]
+    search = PageSearch(tx, sought, seen.scope)
+    weights = _weights(wanted, search.scores.rarities)
+    read = ((page, text) for page in search.best(allows) if (text := seen.text_of(page)))
+    scored = []
+    for page, text in islice(read, max(most, _PAGES_READ)):
+        fit, passage = page_fit(page.title or "", text, wanted, weights)
+        scored.append((_PASSAGE_SHARE * fit + (1 - _PASSAGE_SHARE) * page.score, page, passage))
+    scored.sort(key=lambda each: -each[0])
+    return [(page, passage or passage_with(seen.text_of(page) or "", wanted)) for _, page, passage in scored[:most]]
 
 
 def _sought(wanted: Wanted, needed: Collection[QueryWord]) -> Sought:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
 from nightcrawl.job import Layout
-from nightcrawl.text.lines import Line, LineKind, read_lines
 from nightcrawl.text.folding import fold
+from nightcrawl.text.lines import Line, LineKind, read_lines
 from nightcrawl.text.passages.select import OMISSION
 from nightcrawl.text.scripts import UNSPACED
 from nightcrawl.text.sentences import sentence_spans

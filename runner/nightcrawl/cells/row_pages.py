@@ -111,7 +111,9 @@ class RowPages:
 
     def has(self, page_id: int) -> bool:
         """Whether the row's own crawls, URLs or searches have come to the page."""
-        return self._row is None or self._row in self._pages.listers(page_id) or page_id in self._pages.found_by(self._row)
+        return (
+            self._row is None or self._row in self._pages.listers(page_id) or page_id in self._pages.found_by(self._row)
+        )
 
     def is_anothers_start(self, page_id: int) -> bool:
         listers = self._pages.listers(page_id) if self._row is not None else {}
@@ -143,7 +145,7 @@ class RowPages:
 
     @cached_property
     def _key(self) -> str | None:
-        """The name that a page must give. A row that gives the query its topic, as a row of questions does, has none."""
+        """The name that a page must give. None for a row that gives the query its topic, such as a question."""
         text, question = self._query.text or "", self._query.question or ""
         if not self.name or (self.name in f"{text} {question}" and not read_query(text, question, self.name).names):
             return None

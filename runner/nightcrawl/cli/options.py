@@ -68,12 +68,13 @@ def run_name(name: str = "name", metavar: str = "RUN", *, required: bool = True)
 
 
 def _recent_runs(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from nightcrawl.api.status import list_statuses
+    from nightcrawl.api.read import recent
+    from nightcrawl.api.store import open_existing
     from nightcrawl.settings import Where
 
     where = Where(ctx.params.get("env_file"), ctx.params.get("db"), bool(ctx.params.get("sandbox")))
-    with suppress(NightcrawlError):
-        runs = [status.run for status in list_statuses(where, None).statuses]
+    with suppress(NightcrawlError), open_existing(where) as store:
+        runs = [status.run for status in recent(store)]
         jobs = dict.fromkeys(run.rpartition("@")[0] for run in runs)
         return [name for name in (*jobs, *runs) if name.startswith(typed)]
     return []
@@ -131,11 +132,7 @@ def opened(where: "Where") -> Iterator["Store"]:
     with open_existing(where) as store:
         yield store
     if store.absent:
-        warn_of_absent(str(store.absent))
-
-
-def warn_of_absent(database: str) -> None:
-    warn(f"{database} does not exist, so it holds nothing. Check --db.")
+        warn(f"{store.absent} does not exist, so it holds nothing. Check --db.")
 
 
 def _with(command: Command, *options: Callable[[Command], Command]) -> Command:

@@ -32,19 +32,17 @@ _MATCH_FIELDS = ("url", "title", "excerpt", "run", "fetched_at")
 @options.on_runs
 def status(name: str | None, as_json: bool, where: "Where") -> None:
     """Show the state of a run, or list the recent runs."""
-    from nightcrawl.api.status import list_statuses
+    from nightcrawl.api import read
     from nightcrawl.output import wording
 
-    listing = list_statuses(where, name)
-    statuses = listing.statuses
-    if listing.is_absent:
-        options.warn_of_absent(listing.database)
+    with options.opened(where) as store:
+        statuses = read.recent(store) if name is None else [read.status(store, name)]
     mark_rehearsal(where, as_json)
     if as_json:
         print_json(statuses if name is None else statuses[0])
     elif not statuses:
         hint = "`nightcrawl init` writes a job" + ("" if where.sandbox else ", and --sandbox lists rehearsals")
-        notice(f"There are no runs in {listing.database} yet. {hint}.")
+        notice(f"There are no runs in {store.absent or store.database.name} yet. {hint}.")
     elif name is None:
         _print_runs(statuses)
     else:
@@ -161,7 +159,7 @@ def diff(name: str, older: str | None, everything: bool, as_json: bool, where: "
     Each page is compared with the job's last readable copy of it, or with the run OLDER alone.
     """
     from nightcrawl.api import read
-    from nightcrawl.output.changes.terminal import format_diff
+    from nightcrawl.output.diff import format_diff
 
     with options.opened(where) as store:
         compared, is_backwards = read.diff(store, name, older)

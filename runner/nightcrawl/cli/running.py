@@ -13,7 +13,7 @@ from nightcrawl.errors import UsageError
 from nightcrawl_db.enums import Gap, RunState
 
 if TYPE_CHECKING:
-    from nightcrawl.api.run import Ended
+    from nightcrawl.api.work import Ended
     from nightcrawl.settings import Where
 
 _PRIVATE_HINT = (
@@ -113,8 +113,7 @@ def mcp(max_cost: options.Cost, models: tuple[str, ...], where: "Where") -> None
 
 
 def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, where: "Where") -> None:
-    from nightcrawl.output import wording
-    from nightcrawl.output.changes import phrases
+    from nightcrawl.output import news, wording
 
     status, delivered, reason = ended.status, ended.delivered, ended.ending.reason
     mark_rehearsal(where, as_json)
@@ -123,7 +122,7 @@ def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, wher
     else:
         facts = wording.summary(status, unread)
         if ended.changes:
-            facts.append(("Changes", phrases.summary(ended.changes.counts)))
+            facts.append(("Changes", news.summary(ended.changes.counts)))
         print_text(wording.headline(status) + (" (a trial)" if status.trial else ""))
         print_facts([*facts, *(("Wrote", _nearby(path)) for path in delivered.written)])
     for text in delivered.notices:

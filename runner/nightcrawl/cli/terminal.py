@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from nightcrawl.api import read
-from nightcrawl.api.run import RunObserver
+from nightcrawl.api.observer import RunObserver
 from nightcrawl.api.store import Store
 from nightcrawl.cli import asking, printing
-from nightcrawl.job import Rules
+from nightcrawl.job.stored import rules_of
 from nightcrawl.money import format_money, to_amount
 from nightcrawl.output import wording
 from nightcrawl.output.progress import Progress
@@ -127,6 +127,6 @@ def _size_and_limits(run: Run, crawls: CrawlTotals) -> str:
         "" if run.cap_calls is None else f"at most {wording.counted(run.cap_calls, 'call')}",
     ]
     if run.deadline_at is not None:
-        instant = datetime.fromtimestamp(run.deadline_at, UTC).astimezone(Rules.model_validate_json(run.rules).zone)
+        instant = datetime.fromtimestamp(run.deadline_at, UTC).astimezone(rules_of(run).zone)
         parts.append(f"until {instant:%Y-%m-%d %H:%M:%S %Z}")
     return ", ".join(filter(None, parts))

@@ -3,14 +3,14 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from nightcrawl.errors import NightcrawlError
-from nightcrawl.job import Rules
 from nightcrawl.job.rules import Output
+from nightcrawl.job.stored import rules_of
 from nightcrawl.output.files import drafting
 from nightcrawl.output.placement import Placed, Placement
 from nightcrawl.output.status import Status
@@ -35,18 +35,18 @@ def is_report(path: Path) -> bool:
     return path.suffix.lower() in (".html", ".md")
 
 
-def output_paths(rules: Rules, job: str, number: int, started: datetime, *, sandbox: bool, trial: bool) -> list[Path]:
+def output_paths(run: Run, *, sandbox: bool) -> list[Path]:
     """Where each output goes. A rehearsal or a trial never takes the name of a real night's file."""
-    marks = (".sandbox" if sandbox else "") + (".trial" if trial else "")
-    day = started.astimezone(rules.zone).date()
-    paths = (output.resolve(job, day, number) for output in rules.outputs)
+    rules, marks = rules_of(run), (".sandbox" if sandbox else "") + (".trial" if run.trial else "")
+    day = datetime.fromtimestamp(run.started_at, UTC).astimezone(rules.zone).date()
+    paths = (output.resolve(run.job, day, run.number) for output in rules.outputs)
     return [path.with_name(path.stem + marks + path.suffix) for path in paths]
 
 
 def write_outputs(database: Database, run: Run, status: Status, where: Where) -> Delivered:
     """Write every output from one snapshot, so that the files agree with each other."""
-    rules = Rules.model_validate_json(run.rules)
-    paths = output_paths(rules, run.job, run.number, status.started_at, sandbox=status.sandbox, trial=run.trial)
+    rules = rules_of(run)
+    paths = output_paths(run, sandbox=status.sandbox)
     if not paths:
         return Delivered()
     placed: list[Placed] = []

@@ -3,13 +3,10 @@
 import re
 import shlex
 import sys
-from typing import TYPE_CHECKING
 
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
-
-if TYPE_CHECKING:
-    from nightcrawl_db.runs import Run
+from nightcrawl_db.runs import Run
 
 _MAY_HOLD_A_PASSWORD = re.compile(r"://.*(:.*@|\?)")
 
@@ -24,7 +21,7 @@ def command_line(where: Where, *words: str) -> str:
     return " ".join(map(quoted, ["nightcrawl", *words, *flags]))
 
 
-def resume_line(where: Where, run: "Run", status: Status) -> str:
+def resume_line(where: Where, run: Run, status: Status) -> str:
     """With a place for a higher cap, when one of the run's own stopped it."""
     if not status.is_at_its_own_cap:
         return command_line(where, "resume", run.name)

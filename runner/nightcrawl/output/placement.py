@@ -7,7 +7,7 @@ from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
-from nightcrawl.job import Rules
+from nightcrawl.job.stored import rules_of
 from nightcrawl.output.files import Draft, is_same_file, marked, second_names, sha256_of
 from nightcrawl_db.content import outputs
 from nightcrawl_db.content.outputs import WrittenFile
@@ -26,7 +26,7 @@ class Placed:
 
 def is_input(path: Path, run: Run) -> bool:
     """Whether it is the run's job file or its sheet, under any name."""
-    return is_same_file(path, run.path) or is_same_file(path, Rules.model_validate_json(run.rules).sheet)
+    return is_same_file(path, run.path) or is_same_file(path, rules_of(run).sheet)
 
 
 @dataclass(frozen=True)

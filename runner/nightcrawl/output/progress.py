@@ -2,7 +2,7 @@
 
 from math import inf
 
-from nightcrawl.job import Rules
+from nightcrawl.job.stored import rules_of
 from nightcrawl.money import format_money, to_amount
 from nightcrawl.output.wording import clock_time, counted
 from nightcrawl.settings import Settings
@@ -11,7 +11,6 @@ from nightcrawl_db.engine.database import Database
 from nightcrawl_db.enums import Lane
 from nightcrawl_db.queue import tallies
 from nightcrawl_db.read import standing
-from nightcrawl_db.read.plain import asking
 from nightcrawl_db.read.standing import CrawlTotals
 
 _SECONDS_TO_MEASURE = 3
@@ -24,14 +23,14 @@ class Progress:
 
     def crawls(self) -> CrawlTotals:
         with self._database.reading() as tx:
-            return standing.crawls(asking(tx), self._run_id)
+            return standing.crawled(tx, runs.get(tx, self._run_id))
 
     def line(self) -> str:
         with self._database.reading() as tx:
-            run, lanes, now, ask = runs.get(tx, self._run_id), tallies.read(tx, self._run_id), tx.now, asking(tx)
-            totals, crawls = standing.totals(ask, run.id), standing.crawls(ask, run.id)
+            run, lanes, now = runs.get(tx, self._run_id), tallies.read(tx, self._run_id), tx.now
+            totals, crawls = standing.totals(tx, run), standing.crawled(tx, run)
         searches, pages = lanes[Lane.SEARCH], lanes[Lane.FETCH]
-        fetches_left = pages.open + searches.first_open * Rules.model_validate_json(run.rules).fetch.pages
+        fetches_left = pages.open + searches.first_open * rules_of(run).fetch.pages
         least = max((each.open / self._rates.get(f"{each.lane}:{each.provider}", inf) for each in totals), default=0)
         seconds = min(max(least, fetches_left / self._fetch_pace(now, pages.calls)), (run.deadline_at or inf) - now)
         if run.intake_at is not None:

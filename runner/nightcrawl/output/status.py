@@ -1,23 +1,41 @@
-"""How a run stands. `status` must start fast, so this imports neither SQLAlchemy nor the job's models."""
+"""How a run stands."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
+from nightcrawl.job.stored import rules_of
 from nightcrawl.money import to_amount
-from nightcrawl_db.enums import Lane, RunState, Stop
+from nightcrawl.output.words import ENGLISH
+from nightcrawl_db import runs
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import CellStatus, Lane, RunState, Stop
+from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.read import standing
-from nightcrawl_db.read.cells import CellCounts, count_cells
-from nightcrawl_db.read.plain import Ask, asking
-from nightcrawl_db.read.standing import Summary, Totals
+from nightcrawl_db.read.standing import Totals
+from nightcrawl_db.runs import Run
 
-if TYPE_CHECKING:
-    from nightcrawl_db.engine.transaction import Transaction
-    from nightcrawl_db.queue.workers import Machine
-    from nightcrawl_db.runs import Run
+
+@dataclass(frozen=True, slots=True)
+class CellCounts:
+    cited: int = 0
+    inferred: int = 0
+    unconfirmed: int = 0
+    read: int = 0  # no model was asked
+    gaps: int = 0  # with the cells that the run has not finished
+
+    @property
+    def total(self) -> int:
+        return self.cited + self.inferred + self.unconfirmed + self.read + self.gaps
+
+    def __str__(self) -> str:
+        parts = []
+        if self.cited or self.inferred or self.unconfirmed or not self.read:
+            parts = [f"{self.cited:,} cited", f"{self.inferred:,} inferred", f"{self.unconfirmed:,} unconfirmed"]
+        if self.read:
+            parts.append(f"{self.read:,} with pages read")
+        return ", ".join([*parts, f"{self.gaps:,} gap" + "s" * (self.gaps != 1)])
 
 
 @dataclass(frozen=True)
@@ -101,29 +119,23 @@ class Status:
         return self.reason is Stop.BUDGET and not self.detail
 
 
-def read_status(tx: "Transaction", run: "Run", machine: "Machine") -> Status:
-    ask = asking(tx)
-    return status_of(ask, standing.summary(ask, run.id), lambda run_id: bool(machine.alive(tx, run_id)))
-
-
-def status_of(ask: Ask, run: Summary, has_workers: Callable[[int], bool]) -> Status:
-    totals = standing.totals(ask, run.id)
+def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
+    totals = standing.totals(tx, run)
     pages = [each for each in totals if each.lane == Lane.FETCH]
     received, unavailable = sum(each.received for each in pages), sum(each.unavailable for each in pages)
-    state, reason = RunState(run.state), Stop(run.reason) if run.reason else None
-    if state is RunState.RUNNING and not has_workers(run.id):
+    state, reason = run.state, run.reason
+    if state is RunState.RUNNING and not machine.alive(tx, run.id):
         state, reason = RunState.STOPPED, Stop.INTERRUPTED
     covered, total = run.queries_covered + run.direct_urls_covered, run.queries + run.direct_urls
-    rules = json.loads(run.rules)
-    is_poor = total > 0 and covered / total < rules.get("min_coverage", 0)
-    failed_answers, answer_failure = standing.failed_answers(ask, run.id) if rules.get("answer") else (0, None)
+    is_poor = total > 0 and covered / total < rules_of(run).min_coverage
+    failed = standing.failed_answers(tx, run) if rules_of(run).answer else standing.Failed()
     return Status(
-        run=f"{run.job}@{run.number}",
+        run=run.name,
         state=state,
         reason=reason,
         detail=run.detail,
-        sandbox=standing.service(ask) == "sandbox",
-        trial=bool(run.trial),
+        sandbox=bool(runs.is_sandbox(tx)),
+        trial=run.trial,
         started_at=datetime.fromtimestamp(run.started_at, UTC),
         active_at=datetime.fromtimestamp(run.active_at, UTC),
         deadline=None if run.deadline_at is None else datetime.fromtimestamp(run.deadline_at, UTC),
@@ -135,12 +147,20 @@ def status_of(ask: Ask, run: Summary, has_workers: Callable[[int], bool]) -> Sta
         urls=UrlCounts(received, sum(each.tasks for each in pages) - received - unavailable, unavailable),
         calls=count_calls(totals),
         cost=add_costs(totals, run.currency),
-        crawls=Crawls(*standing.crawls(ask, run.id)),
+        crawls=Crawls(*standing.crawled(tx, run)),
         stored=run.intake_at,
-        failed_answers=failed_answers,
-        answer_failure=answer_failure,
-        cells=count_cells(ask, run.id),
+        failed_answers=failed.questions,
+        answer_failure=failed.reason and ENGLISH.why_no_value(failed.reason, failed.detail),
+        cells=count_cells(tx, run),
     )
+
+
+def count_cells(tx: Transaction, run: Run) -> CellCounts | None:
+    counts = standing.statuses(tx, run)
+    asked = {each.value: counts[each] for each in (CellStatus.CITED, CellStatus.INFERRED, CellStatus.UNCONFIRMED)}
+    with_pages = sum(counts[status] for status in CellStatus)
+    read, gaps = with_pages - sum(asked.values()), counts.total() - with_pages
+    return CellCounts(**asked, read=read, gaps=gaps) if counts else None
 
 
 def count_calls(totals: Sequence[Totals]) -> Calls:

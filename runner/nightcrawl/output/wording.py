@@ -21,7 +21,7 @@ _STOPS = {
 
 
 def archived(run: str) -> str:
-    return f"{run} was pruned, and only its totals, its calls and any answers of a model are left."
+    return f"{run} was pruned, and only its totals, its calls and its answers are left."
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from nightcrawl.providers.base import Endpoint, error_message
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response
-from nightcrawl.providers.replies import Failure, Reply, Turn, Usage
+from nightcrawl.providers.replies import Failure, Reply, Turn, Usage, Weights
 from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Billing
 
@@ -80,6 +80,23 @@ class Chat(Endpoint):
             reply = replace(reply, message=f"{reply.message} [{clean.message(fields)}]")
         # The model may have run, and been billed, before its content filter spoke.
         return replace(reply, billing=Billing.UNKNOWN) if "Content Exists Risk" in (reply.message or "") else reply
+
+
+class Models(Endpoint):
+    """The list of a server's models, which is free. The payload is the name of one."""
+
+    def request(self, payload: str) -> Request:
+        return Request("/models")
+
+    def read(self, payload: str, response: Response, clean: Cleaner) -> Reply | None:
+        listed = response.body.get("data")
+        models = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+        # A server with one model takes any name for it.
+        for model in models if len(models) == 1 else [each for each in models if each.get("id") == payload]:
+            # llama.cpp gives `meta` and vLLM `root`. Their `created` is only the time of the request.
+            if facts := model.get("meta") or model.get("root") or model.get("created"):
+                return Reply(Weights(json.dumps([model.get("id"), facts], sort_keys=True)), Billing.FREE)
+        return None
 
 
 def _unwrapped(response: Response) -> Body:

@@ -11,7 +11,7 @@ from yarl import URL
 from nightcrawl.catalog import DEEPSEEK, DIRECT
 from nightcrawl.job import Unsupported
 from nightcrawl.providers.base import Endpoint
-from nightcrawl.providers.chat import Chat
+from nightcrawl.providers.chat import Chat, Models
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.deepseek import DeepSeekBalance, DeepSeekFetch
 from nightcrawl.providers.direct.fetch import DirectClient
@@ -79,6 +79,13 @@ class Client:
     async def balance(self) -> Reply:
         endpoint = DeepSeekBalance()
         return (await self._call(endpoint, self._route(endpoint, "search", DEEPSEEK), ""))[1]
+
+    async def weights(self, model: str) -> Reply:
+        endpoint = Models()
+        route = replace(
+            self._route(endpoint, "chat", ""), limit=TimeLimit(self._settings.timeout, "NIGHTCRAWL_TIMEOUT")
+        )
+        return (await self._call(endpoint, route, model))[1]
 
     def _route(self, endpoint: Endpoint, lane: str, provider: str) -> Route:
         settings, service = self._settings, self._settings.service(lane, provider)

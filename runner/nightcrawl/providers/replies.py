@@ -97,6 +97,13 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Weights:
+    """What a server says of the file behind a model's name."""
+
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
 class Balance:
     is_available: bool
     amounts: tuple[tuple[str, str], ...]  # currency and total
@@ -104,7 +111,7 @@ class Balance:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    content: Hits | FetchedPage | Redirect | NotModified | Sitemap | Robots | Turn | Balance | Failure
+    content: Hits | FetchedPage | Redirect | NotModified | Sitemap | Robots | Turn | Weights | Balance | Failure
     billing: Billing
     message: str | None = None
     usage: Usage | None = None

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from nightcrawl.output.changes.diff import read_news
-from nightcrawl.output.changes.terminal import format_diff
 from nightcrawl.output.delivery import Delivered
+from nightcrawl.output.diff import format_diff
 from nightcrawl.sandbox import failure, found, page, prose
+from nightcrawl.watch.diff import read_news
 from nightcrawl_db.enums import RunState, Stop
 from stage import WALL
 

@@ -11,9 +11,9 @@ from sqlalchemy import select, update
 import website
 from nightcrawl.api.maintenance import prune_old
 from nightcrawl.errors import UsageError
-from nightcrawl.output.report.words import Words
-from nightcrawl.output.tables.findings import Lead
+from nightcrawl.output.findings import Lead
 from nightcrawl.output.tables.sheet import Support
+from nightcrawl.output.words import Words
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.seeded_random import SeededRandom

@@ -8,6 +8,7 @@ from hashlib import sha256
 
 import pyarrow.parquet
 import pytest
+from nightcrawl_db.content.conversations import Claim, Conversation
 from python_calamine import CalamineWorkbook
 
 from nightcrawl.errors import UsageError
@@ -16,7 +17,6 @@ from nightcrawl.output.tables.export import arrow_table, export
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl_db import runs
 from nightcrawl_db.content import conversations
-from nightcrawl_db.content.conversations import Claim, Conversation
 from nightcrawl_db.read import reads
 from stage import WALL
 

@@ -6,22 +6,22 @@ from datetime import date
 from math import inf
 
 import pytest
+from nightcrawl.output.tables.words import meaning_of
+from nightcrawl_db.read.cells import CellCounts, count_cells
+from nightcrawl_db.read.plain import asking
 from python_calamine import CalamineWorkbook
 from sqlalchemy import insert, select
 
 import nightcrawl
 from nightcrawl.errors import UsageError
 from nightcrawl.job import limits
+from nightcrawl.output.findings import Lead
 from nightcrawl.output.tables.export import arrow_table, export, write_table
-from nightcrawl.output.tables.findings import Lead
 from nightcrawl.output.tables.sheet import Support
-from nightcrawl.output.tables.words import meaning_of
 from nightcrawl.sandbox import failure, found, page, prose
 from nightcrawl_db import schema
 from nightcrawl_db.content.pruning import Cut, prune
 from nightcrawl_db.enums import Gap
-from nightcrawl_db.read.cells import CellCounts, count_cells
-from nightcrawl_db.read.plain import asking
 from stage import WALL
 
 FACT = "Backup retention lasts for thirty days, and backups are then deleted."

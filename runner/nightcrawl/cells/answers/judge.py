@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.checks.quotes import QuoteFault, quote_fault
 from nightcrawl.cells.checks.value import canonical, support
 from nightcrawl.cells.model import prompt
-from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import ValueKind
 from nightcrawl_db.content import texts

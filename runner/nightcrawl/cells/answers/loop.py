@@ -91,7 +91,7 @@ def _ended(sources: Sources, step: Step, rules: AnswerRules) -> Cell:
     read = sources.read()
     cell = sources.cell if sources.cell.passages else sources.with_passages(read)[0]
     cell = replace(cell, stage=None, reason=step.reason, detail=step.detail, reused_from=step.reused_from)
-    basis = step.basis and step.basis.to_json()
+    basis = step.basis.to_json() if step.basis else None
     cell = replace(cell, basis=basis, subject=subject_of(sources, rules) if basis else None)
     if answer := step.answer:
         status = CellStatus.INFERRED if answer.is_inferred else CellStatus.CITED

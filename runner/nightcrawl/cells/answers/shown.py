@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from nightcrawl.cells.library import Narrowed, search_pages
-from nightcrawl_db.content.page_search import Scope, StoredPage
-from nightcrawl.cells.model import prompt
 from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.library import Narrowed, search_pages
+from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import Action, FetchPage, NotRun, SearchLibrary, WebSearch
 from nightcrawl.text.passages.select import condense
-from nightcrawl_db.content import texts
 from nightcrawl_db.content.findings import StoredHit
+from nightcrawl_db.content.page_search import Scope, StoredPage
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.enums import Gap, Reason, TaskState
 from nightcrawl_db.queue.tasks import Task

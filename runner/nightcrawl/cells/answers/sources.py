@@ -10,6 +10,7 @@ from nightcrawl.cells.cell_pages import CellPages
 from nightcrawl.cells.checks.addresses import gives
 from nightcrawl.cells.model.prompt import OTHER_ROW
 from nightcrawl.cells.model.tools import Action, FetchPage, WebSearch
+from nightcrawl.cells.values import value_type_of
 from nightcrawl.job import Filter, ValueType
 from nightcrawl.providers.search import check_search
 from nightcrawl.scheduler.work.acceptance import Rejected, judge_copy
@@ -41,7 +42,7 @@ class Sources(CellPages):
 
     @cached_property
     def wanted(self) -> ValueType:
-        return ValueType.from_json(self.query.value_type) if self.query.value_type else ValueType()
+        return value_type_of(self.query.value_type)
 
     @property
     def _filter(self) -> Filter:

@@ -6,19 +6,19 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from nightcrawl.cells.answers.judge import Answer, Judgement, judge
+from nightcrawl.cells.answers.shown import Evidence
+from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.answers.unchanged import Basis, Earlier
 from nightcrawl.cells.model import prompt
+from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.moves import Message, Move, read_move
 from nightcrawl.cells.model.request import Asking, pages_shown, read_request
 from nightcrawl.cells.model.server import Sent, Traits, from_overflow, from_refusal
-from nightcrawl.cells.answers.shown import Evidence
-from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.model.tools import FetchPage, SubmitAnswer
-from nightcrawl.cells.answers.unchanged import Basis, Earlier
 from nightcrawl.job import AnswerRules
 from nightcrawl_db.content import texts
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.content.claims import Claim
-from nightcrawl.cells.model.identity import Model
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.enums import Gap, Reason
 from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec
@@ -102,7 +102,9 @@ class Stepper:
             judged, basis = kept
             self._record(judged)
             paid_by = earlier.cell.reused_from or earlier.cell.run_id
-            return replace(self._end(judged), basis=basis, reused_from=None if paid_by == self._cell.run_id else paid_by)
+            return replace(
+                self._end(judged), basis=basis, reused_from=None if paid_by == self._cell.run_id else paid_by
+            )
         return self._open(in_json=False)
 
     def _after_failure(self, turn: Task, messages: list[Message], sent: Sent) -> Step:
@@ -115,7 +117,9 @@ class Stepper:
             memory.refusals += 1
             if self._ask_again(messages, sent).request != turn.request:
                 return step
-        return self._fail(Reason.CALL_FAILED if turn.reason is Gap.RETRIES_EXHAUSTED else Reason.CALL_REFUSED, turn.detail)
+        return self._fail(
+            Reason.CALL_FAILED if turn.reason is Gap.RETRIES_EXHAUSTED else Reason.CALL_REFUSED, turn.detail
+        )
 
     def _after_reply(self, move: Move, messages: list[Message], sent: Sent) -> Step:
         step, in_json = self._step, sent.json_format is not None

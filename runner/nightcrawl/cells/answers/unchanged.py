@@ -10,13 +10,13 @@ from typing import Self
 from nightcrawl.cells.answers.judge import Judgement, judge
 from nightcrawl.cells.answers.shown import first_pages
 from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules
 from nightcrawl.text.changes import is_substantive
 from nightcrawl_db.content import cells, claims, texts
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.enums import Reason
-from nightcrawl.cells.model.identity import Model
 from nightcrawl_db.queue.tasks import TaskSpec
 
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from nightcrawl.cells.model import tools
-from nightcrawl.cells.model import prompt
+from nightcrawl.cells.model import prompt, tools
 from nightcrawl.cells.model.moves import Message
 from nightcrawl.cells.model.server import JsonFormat, Sent, Traits
 from nightcrawl.job import AnswerRules, ValueType

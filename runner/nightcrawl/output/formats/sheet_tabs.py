@@ -10,9 +10,9 @@ from xlsxwriter.format import Format
 
 from nightcrawl.output.formats.cells import MOST_UNITS, Cutter
 from nightcrawl.output.formats.tabs import NUMBER_FORMATS, Tabs, write_text, xml_safe
-from nightcrawl.output.tables.sheet import Support
 from nightcrawl.output.tables.table import Column, Kind, Role, Row, Table
-from nightcrawl.output.tables.words import meaning_of
+from nightcrawl.output.words import meaning_of
+from nightcrawl_db.enums import CellStatus
 
 # Excel's limits. It calls a file that passes one of them damaged.
 LINKS_A_TAB = 65_530
@@ -35,11 +35,11 @@ _HEADER = {"bold": True, "valign": "vcenter", "text_wrap": True, "font_color": "
 _FIRST_OF_A_QUESTION = {"left": 1, "left_color": "#829AB1"}
 _LINK = {"font_color": "#0B57D0", "underline": 1}
 _FILLS: dict[str, str | None] = {
-    **dict.fromkeys(Support),
-    Support.CITED: "#DCF5E3",
-    Support.INFERRED: "#FFF3C4",
-    Support.UNCONFIRMED: "#E9ECEF",
-    Support.NO_PASSAGE: "#E9ECEF",
+    **dict.fromkeys(CellStatus),
+    CellStatus.CITED: "#DCF5E3",
+    CellStatus.INFERRED: "#FFF3C4",
+    CellStatus.UNCONFIRMED: "#E9ECEF",
+    CellStatus.NO_PASSAGE: "#E9ECEF",
 }
 _GAP_FILL = "#FDE3E1"
 

@@ -1,15 +1,15 @@
 """What each message says."""
 
 from nightcrawl.output import wording
-from nightcrawl.output.changes import phrases
-from nightcrawl.output.changes.news import Diff
 from nightcrawl.output.delivery import Delivered
 from nightcrawl.output.hints import command_line
-from nightcrawl.output.language import is_chinese
+from nightcrawl.output.news import beside_the_news, summary
 from nightcrawl.output.notify.fitting import Kind, Message
 from nightcrawl.output.notify.items import news_items, without_mentions
 from nightcrawl.output.status import Status
+from nightcrawl.output.words import Words
 from nightcrawl.settings import Where
+from nightcrawl.watch.news import Diff
 from nightcrawl_db.enums import Stop
 from nightcrawl_db.runs import Run
 
@@ -34,7 +34,7 @@ def breakdown(run: str, cause: str, resume: str) -> Message:
 
 
 def ending(run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> Message:
-    kind, in_chinese = _kind(status, delivered), is_chinese(run)
+    kind, words = _kind(status, delivered), Words.of(run)
     opening = [f"Output failed: {failure}" for failure in delivered.failures]
     if status.reason:
         to_go_on = f"{_TO_GO_ON.get(status.reason, _ONCE_FIXED)}: {resume}"
@@ -46,17 +46,14 @@ def ending(run: Run, status: Status, news: Diff | None, delivered: Delivered, re
         title += f"; {wording.counted(len(delivered.failures), 'output')} failed"
     if news is None:
         return Message(title, kind, opening, closing=closing)
-    summary = phrases.summary(news.counts, in_chinese=in_chinese)
     if kind is Kind.SUCCESS:
-        title = f"{run.job}：{summary}" if in_chinese else f"{run.job}: {summary}"
+        title = run.job + words("top.colon") + summary(news.counts, words)
     elif news.counts.has_news:
-        title += f"; {summary}"
-    compared = f"{news.run} 与 {news.older} 相比" if in_chinese else f"{news.run}, compared with {news.older}"
-    if rest := phrases.beside_the_news(news.counts, in_chinese=in_chinese):
-        compared += f"，另有 {rest}" if in_chinese else f". Also: {rest}"
-    command = command_line(Where(), "diff", run.name)
-    more = f"另有 {{count}} 项，详见：{command}" if in_chinese else f"And {{count}} more. To see them: {command}"
-    items = news_items(news, in_chinese=in_chinese)
+        title += f"; {summary(news.counts, words)}"
+    compared = words("message.compared", run=news.run, older=news.older)
+    if rest := beside_the_news(news.counts, words):
+        compared += words("message.also", rest=rest)
+    items, more = news_items(news, words), words("message.more", command=command_line(Where(), "diff", run.name))
     return Message(title, kind, opening, items, news.counts.news, more, [compared, *closing])
 
 

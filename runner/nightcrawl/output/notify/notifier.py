@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from nightcrawl.job import Rules
-from nightcrawl.output.changes.news import Diff
+from nightcrawl.job.stored import rules_of
 from nightcrawl.output.delivery import Delivered
 from nightcrawl.output.notify import compose
 from nightcrawl.output.notify.fitting import Kind, Message
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Settings
 from nightcrawl.settings.network import PROXY_VARIABLES
+from nightcrawl.watch.news import Diff
 from nightcrawl_db.runs import Run
 
 
@@ -45,7 +45,7 @@ class Notifier:
         """`news` is None for a job's first run, in which all is new. `resume` is the command to go on."""
         message = compose.ending(run, status, news, delivered, resume)
         is_quiet = message.kind is Kind.SUCCESS and news is not None and not news.counts.has_news
-        if is_quiet and Rules.model_validate_json(run.rules).watch.notify == "changes":
+        if is_quiet and rules_of(run).watch.notify == "changes":
             return []
         return self._reach(message)
 

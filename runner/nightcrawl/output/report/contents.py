@@ -3,20 +3,18 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from nightcrawl.job import Layout, Rules
+from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import format_money
-from nightcrawl.output.changes.diff import read_news
-from nightcrawl.output.changes.rows import Rows
+from nightcrawl.output.findings import Finding, read_findings
 from nightcrawl.output.hints import command_line
-from nightcrawl.output.language import is_chinese
-from nightcrawl.output.report.entries import Entries, Kind, status_of
+from nightcrawl.output.report.entries import GAP, KINDS, Entries, kind_of
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.news import MOST_OF_A_KIND, News, NewsWriter
-from nightcrawl.output.report.tables import Cell, Table, Tables
-from nightcrawl.output.report.words import Words
+from nightcrawl.output.report.tables import Table, TableCell, Tables
 from nightcrawl.output.status import Status
-from nightcrawl.output.tables.findings import Finding, read_findings
+from nightcrawl.output.words import Words
 from nightcrawl.settings import Where
+from nightcrawl.watch.diff import read_news
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
@@ -29,7 +27,7 @@ _MOST_EXAMPLES = 3
 class GapTotal:
     cause: Cause
     count: int
-    examples: list[Cell]
+    examples: list[TableCell]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +47,11 @@ class Contents:
     cost: str
     cautions: list[str]
     unfinished: Cause | None
-    figures: list[tuple[Kind, int]]  # each cell counts once, be it shown or not
+    figures: list[tuple[str, int]]  # each cell counts once, be it shown or not
     news: News | None
     tables: list[Table]
     names: dict[int, str]  # of the input's rows
-    cells: list[Cell]
+    cells: list[TableCell]
     gaps: list[GapTotal]
     sites: list[SiteTotal]
     facts: list[tuple[str, str]]
@@ -61,18 +59,17 @@ class Contents:
 
 
 def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
-    words, zone = Words(is_chinese(run)), Rules.model_validate_json(run.rules).zone
+    words, zone = Words.of(run), rules_of(run).zone
     causes = Causes(run, status, where, words)
-    builder = Tables(Layout.from_json(run.layout), Rows(tx, run), Entries(words, causes, zone, run.queries), words)
+    builder = Tables(layout_of(run), Entries(words, causes, zone, run.queries), words)
     totals = _Totals(causes)
     # A prune that was cut short leaves a part of an archived run.
     for finding in () if run.archived else read_findings(tx, run):
-        kind, cell = status_of(finding)
-        builder.add(finding, kind, cell)
-        totals.add(finding, causes.of_cell(finding, cell.status)[0] if kind is Kind.GAP else None)
+        builder.add(finding)
+        totals.add(finding, causes.of_cell(finding)[0] if kind_of(finding) == GAP else None)
     tables, names = builder.finish()
     cells = [cell for table in tables for cell in table.cells()]
-    kinds = sum((table.kinds for table in tables), Counter[Kind]())
+    kinds = sum((table.kinds for table in tables), Counter[str]())
     diff = read_news(tx, run, most=MOST_OF_A_KIND)
     cost, calls, urls = _cost(status, words), status.calls, status.urls
     return Contents(
@@ -84,7 +81,7 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
         cost=cost,
         cautions=_cautions(run, status, words),
         unfinished=None if status.state is RunState.FINISHED else causes.unfinished,
-        figures=[(kind, kinds[kind]) for kind in Kind if kinds[kind] or (kind is Kind.GAP and tables)],
+        figures=[(kind, kinds[kind]) for kind in KINDS if kinds[kind] or (kind == GAP and tables)],
         news=NewsWriter(diff, builder, names, words).news() if diff else None,
         tables=tables,
         names=names,
@@ -141,10 +138,10 @@ class _Totals:
                 self._seen.add(page.outcome.id)
                 self._sites[page.outcome.domain][cause.label] += 1
 
-    def gaps(self, cells: list[Cell]) -> list[GapTotal]:
+    def gaps(self, cells: list[TableCell]) -> list[GapTotal]:
         shown = defaultdict(list)
         for cell in cells:
-            if cell.entry.kind is Kind.GAP:
+            if cell.entry.kind == GAP:
                 shown[cell.entry.causes[0].key].append(cell)
         return [
             GapTotal(replace(self._first[key], setting=None, detail=None), count, shown[key][:_MOST_EXAMPLES])

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
-from enum import StrEnum
 
+from nightcrawl.output.findings import Finding, Page, State
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
-from nightcrawl.output.report.words import Words
-from nightcrawl.output.tables.findings import Finding, Lead, Page, State
-from nightcrawl.output.tables.sheet import Cell, Support, cell_of
+from nightcrawl.output.words import Words
 from nightcrawl.text.changes import Edit
+from nightcrawl_db.enums import CellStatus, Gap
 
 MOST_WHOLE = 2_000
 
@@ -21,18 +20,9 @@ _LONGEST_ANSWER = 3000
 _OPENING = 2000  # characters of a page, in which its first words are sought
 
 
-class Kind(StrEnum):
-    """What a cell holds. The figures at the top count these, in this order."""
-
-    CITED = "cited"
-    PASSAGE = "passage"
-    READ = "read"  # a page of `urls` or `crawl`
-    INFERRED = "inferred"
-    UNCONFIRMED = "unconfirmed"
-    NO_PASSAGE = "no_passage"
-    NOT_NEEDED = "not_needed"
-    PRUNED = "pruned"
-    GAP = "gap"
+READ, GAP = "read", "gap"
+KINDS = tuple(dict.fromkeys((CellStatus.CITED, CellStatus.PASSAGE, READ, *CellStatus, Gap.NOT_NEEDED, GAP)))
+"""The statuses that the figures at the top count, in this order. READ is for a page of `urls` or `crawl`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +37,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ShownClaim:
     claim: str | None
     quote: str
     url: str
@@ -61,15 +51,15 @@ class Entry:
     number: int
     subject: str | None  # the row's name
     question: str
-    kind: Kind
+    kind: str
     value: str | None = None
     gist: str | None = None  # of the passage or the quote
     url: str | None = None  # where that is from
     answer: str | None = None
     query: str | None = None
     causes: tuple[Cause, ...] = ()
-    accepted: tuple[Claim, ...] = ()
-    rejected: tuple[Claim, ...] = ()
+    accepted: tuple[ShownClaim, ...] = ()
+    rejected: tuple[ShownClaim, ...] = ()
     read: tuple[Source, ...] = ()
     unread: tuple[Source, ...] = ()
     others: tuple[Source, ...] = ()
@@ -83,7 +73,7 @@ class Entry:
             self,
             query=None,
             read=() if self.accepted else self.read[:1],
-            unread=self.unread[:2] if self.kind is Kind.GAP else (),
+            unread=self.unread[:2] if self.kind == GAP else (),
             others=(),
             is_cut=True,
         )
@@ -107,28 +97,27 @@ class Entry:
         yield Entry(self.number, self.subject, clipped(self.question, _LONGEST_TITLE), self.kind, is_cut=True)
 
 
-def status_of(finding: Finding) -> tuple[Kind, Cell]:
-    if finding.query.text is None and not finding.shortfall:
-        return Kind.READ, Cell(Support.NO_PASSAGE)
-    cell = cell_of(finding)
-    return Kind.GAP if cell.is_gap and cell.status is not Lead.NOT_NEEDED else Kind(cell.status), cell
+def kind_of(finding: Finding) -> str:
+    if finding.cell.is_gap and finding.cell.status is not Gap.NOT_NEEDED:
+        return GAP
+    return READ if finding.query.text is None else finding.cell.status.value
 
 
 class Entries:
     def __init__(self, words: Words, causes: Causes, zone: tzinfo | None, queries: int) -> None:
         self._words, self._causes, self._zone = words, causes, zone
-        # Whole entries would not fit the file, so the passages of the other pages are not even sought.
+        # Whole entries would not fit the file, so the other pages are not even read.
         self._is_large = queries > MOST_WHOLE
 
-    def of(self, finding: Finding, number: int, kind: Kind, cell: Cell) -> Entry:
-        query, conclusion = finding.query, finding.conclusion
+    def of(self, finding: Finding, number: int) -> Entry:
+        query, cell, kind = finding.query, finding.cell, kind_of(finding)
         read = sorted((page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != cell.url)
-        sources = tuple(self._read(finding, page, cell) for page in (read[:1] if self._is_large else read))
-        claims = self._claims(finding, cell)
-        quote = sources[0].text if kind in (Kind.READ, Kind.PASSAGE) else cell.quote and plain(cell.quote)
-        value = None if cell.value is None else clipped(plain(self._words.value(cell.value)), _LONGEST_ANSWER)
-        answer = conclusion and conclusion.answer and clipped(plain(conclusion.answer), _LONGEST_ANSWER)
-        has_cause = kind not in (Kind.CITED, Kind.PASSAGE, Kind.READ)
+        sources = tuple(self._read(finding, page) for page in (read[:1] if self._is_large else read))
+        claims = self._claims(finding)
+        quote = sources[0].text if kind == READ else cell.quote and plain(cell.quote)
+        value = None if cell.value is None else clipped(plain(self._words.value(finding.value)), _LONGEST_ANSWER)
+        answer = cell.answer and clipped(plain(cell.answer), _LONGEST_ANSWER)
+        has_cause = kind not in (CellStatus.CITED, CellStatus.PASSAGE, READ)
         question = _title(finding.pages[0]) if query.text is None else query.question or query.text
         entry = Entry(
             number=number,
@@ -136,12 +125,11 @@ class Entries:
             question=clipped(question, _LONGEST_QUESTION) or self._words("cell.empty"),
             kind=kind,
             value=value,
-            gist=quote
-            and (clipped(quote, _LONGEST_GIST) if kind is Kind.READ else gist(quote, finding, _LONGEST_GIST)),
+            gist=quote and (clipped(quote, _LONGEST_GIST) if kind == READ else gist(quote, finding, _LONGEST_GIST)),
             url=cell.url,
             answer=answer if value and (answer or "").rstrip(".。") != value.rstrip(".。") else None,
             query=query.text and query.question and clipped(query.text, _LONGEST_QUESTION),
-            causes=tuple(self._causes.of_cell(finding, cell.status)) if has_cause else (),
+            causes=tuple(self._causes.of_cell(finding)) if has_cause else (),
             accepted=tuple(claim for claim in claims if not claim.rejection),
             rejected=tuple(claim for claim in claims if claim.rejection),
             read=sources,
@@ -154,24 +142,22 @@ class Entries:
         )
         return entry.main() if self._is_large and query.text is not None else entry
 
-    def _read(self, finding: Finding, page: Page, cell: Cell) -> Source:
-        outcome, words, text = page.outcome, self._words, finding.text_of(page)
+    def _read(self, finding: Finding, page: Page) -> Source:
+        outcome, words, cell = page.outcome, self._words, finding.cell
         notes = {
             "note.stand_in": page.result.alternative,
             "note.by_model": page.result.by_model,
             "note.reused": outcome.reused,
-            "note.pruned": text is None,
         }
         if finding.query.text is None:
+            text = finding.text_of(page)
             opening = plain(text[:_OPENING]).removeprefix(f"{page.title}\n") if text else None
             passage = opening and clipped(joined(opening), _LONGEST_QUESTION)
-        elif cell.value is not None:
-            passage = None  # the quotes are its evidence
+            notes["note.pruned"] = text is None
         else:
-            was_searched = cell.status is Support.NO_PASSAGE
-            found = cell.quote if outcome.target == cell.url else None if was_searched else finding.excerpt_of(text)
+            found = dict(cell.passages).get(outcome.target) if cell.value is None else None  # a value has its quotes
             passage = found and plain(found)
-            notes["note.no_passage"] = text is not None and not passage
+            notes["note.no_passage"] = cell.status is CellStatus.NO_PASSAGE
         dates = self._dates(outcome.fetched_at, page.hit.published if page.hit else None)
         return Source(outcome.target, _title(page), (*dates, *(words(key) for key in notes if notes[key])), passage)
 
@@ -180,22 +166,22 @@ class Entries:
         notes = (self._words(f"note.{page.reason}"), *self._dates(None, page.hit.published if page.hit else None))
         return Source(page.outcome.target, _title(page), notes, clipped(summary or "", _LONGEST_GIST))
 
-    def _claims(self, finding: Finding, cell: Cell) -> list[Claim]:
+    def _claims(self, finding: Finding) -> list[ShownClaim]:
         """A quote that the model gave on several steps counts once. The cell's own comes first."""
-        known = {page.outcome.target for page in finding.pages}
+        cell, known = finding.cell, {page.outcome.target for page in finding.pages}
         last_step = max((made.step for made in finding.claims), default=0)
         latest = {(made.url, made.quote): made for made in finding.claims}
         claims = []
         for made in sorted(latest.values(), key=lambda made: (made.url, made.quote) != (cell.url, cell.quote)):
             is_withdrawn = cell.value is not None and made.step < last_step and not made.rejection
             claims.append(
-                Claim(
+                ShownClaim(
                     claim=clipped(made.claim, _LONGEST_QUESTION) if made.claim != made.quote else None,
                     quote=clipped(plain(made.quote[:_LONGEST_ANSWER]), _LONGEST_ANSWER),
                     url=made.url,
                     is_known=made.url in known or made.fetched_at is not None,
                     notes=(*self._dates(made.fetched_at, None), *[self._words("note.withdrawn")] * is_withdrawn),
-                    rejection=made.rejection and self._words.stored(made.rejection),
+                    rejection=made.rejection and self._words(f"reason.{made.rejection}"),
                 )
             )
         return claims

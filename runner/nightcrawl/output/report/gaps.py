@@ -1,23 +1,23 @@
 """Why a cell is empty, and what to do about it."""
 
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
 
-from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.catalog import READERS, is_local
 from nightcrawl.job import Filter, Search
+from nightcrawl.output.findings import Finding, Page
 from nightcrawl.output.hints import command_line, resume_line
 from nightcrawl.output.report.text import clipped, site_of
-from nightcrawl.output.report.words import Words
 from nightcrawl.output.status import Status
-from nightcrawl.output.tables.findings import Finding, Lead, Page
-from nightcrawl.output.tables.sheet import Support
+from nightcrawl.output.words import Words, sentence
 from nightcrawl.settings import Where
-from nightcrawl_db.enums import Gap, RunState
+from nightcrawl.text.urls import is_pdf
+from nightcrawl_db.enums import FAILURES, CellStatus, Gap, RunState
 from nightcrawl_db.read.reads import Outcome
 from nightcrawl_db.runs import Run
 
 _MOST_CAUSES = 3
 _LONGEST_SETTING = 200
+_LONGEST_DETAIL = 400
 _FILTER_KEYS = ("sites", "exclude_sites", "min_score", "min_authority")
 _SEARCH_KEYS = {key: key for key in (*_FILTER_KEYS, "phrases", "exclude", "after", "before")} | {"languages": "lang"}
 # A 404's own words may say that the page does not exist, which one failed read does not show.
@@ -41,49 +41,59 @@ class Causes:
         self._words = words
         self._retry = command_line(where, "resume", run.name, "--retry-failed")
         if status.state is RunState.RUNNING:
-            self.unfinished = replace(self._cause(Lead.PENDING), step=words("step.running"))
+            self.unfinished = replace(self._cause(Gap.PENDING), step=words("step.running"))
         else:
             step = "budget" if status.is_at_its_own_cap else "fix" if status.detail else "pending"
             resume = resume_line(where, run, status)
-            self.unfinished = replace(self._cause(Lead.PENDING), step=words(f"step.{step}"), command=resume)
+            self.unfinished = replace(self._cause(Gap.PENDING), step=words(f"step.{step}"), command=resume)
 
-    def of_cell(self, finding: Finding, status: Support | Gap | Lead) -> list[Cause]:
+    def of_cell(self, finding: Finding) -> list[Cause]:
         """The main cause first. Pages that failed in other ways may each have a fix of their own."""
-        if status in (Lead.PENDING, Gap.NOT_SEARCHED):
+        status = finding.cell.status
+        if status in (Gap.PENDING, Gap.NOT_SEARCHED):
             return [self.unfinished]
-        if status is Lead.FILTERED:
+        if status is Gap.FILTERED:
             return [replace(self._cause(status), setting=_filters_at_fault(finding))]
-        if status is Support.UNCONFIRMED:
-            return [self._unconfirmed(finding.conclusion and finding.conclusion.detail)]
-        if not isinstance(status, Gap):
-            return [self._cause(status)]
-        failed = {cause.key: cause for page in finding.pages if (cause := self.of_page(page))}
+        if status is CellStatus.UNCONFIRMED:
+            return [self._unconfirmed(finding)]
         # Each page gives its own detail, beside its link.
-        causes = [replace(cause, detail=None) for cause in failed.values()]
-        return causes[:_MOST_CAUSES] or [self._of_search(finding, status)]
+        failed = {cause.key: replace(cause, detail=None) for page in finding.pages if (cause := self.of_page(page))}
+        if status is Gap.NO_RESULTS or (isinstance(status, Gap) and status is not Gap.NOT_NEEDED and not failed):
+            cause = self._of_search(finding, status)
+        elif isinstance(status, Gap) and failed:
+            return list(failed.values())[:_MOST_CAUSES]
+        else:
+            cause = self._cause(status)
+        # Other words would not help, if the page that has the answer was not read.
+        may_be_unread = failed and status in (Gap.NO_RESULTS, CellStatus.NO_PASSAGE)
+        return [replace(cause, step=self._words("step.unread")) if may_be_unread else cause]
 
     def of_page(self, page: Page) -> Cause | None:
-        if not isinstance(page.reason, Gap):
+        if not (page.has_failed and page.reason):
             return None
         outcome = page.outcome
-        is_pdf = site_of(outcome.target) and urlsplit(outcome.target).path.lower().endswith(".pdf")
-        if is_pdf and outcome.provider == DEEPSEEK and page.reason is not Gap.REFUSED:
+        is_beyond_its_reader = (
+            site_of(outcome.target) and is_pdf(outcome.target) and not READERS[outcome.provider].reads_pdfs
+        )
+        if is_beyond_its_reader and page.reason is not Gap.REFUSED:
             return self._cause("pdf")
         return self._failure(page.reason, outcome)
 
     def _of_search(self, finding: Finding, reason: Gap) -> Cause:
         query, search = finding.query, finding.search
         if search is None:
-            return replace(self._cause(reason), detail=query.invalid and self._words.stored(query.invalid))
+            return replace(self._cause(reason), detail=query.invalid and _detail(query.invalid))
         if reason is not Gap.NO_RESULTS:
             return self._failure(reason, search)
         asked = Search.from_stored(query.text or "", query.question, query.search).without_typed_operators()
         narrowed = _settings({key: getattr(asked, name) for name, key in _SEARCH_KEYS.items()})
-        return replace(self._cause("no_match" if search.provider == "library" else reason), setting=narrowed)
+        return replace(self._cause("no_match" if is_local(search.provider) else reason), setting=narrowed)
 
-    def _unconfirmed(self, detail: str | None) -> Cause:
-        cause = replace(self._cause(Support.UNCONFIRMED), detail=detail and self._words.stored(detail))
-        if Gap.RETRIES_EXHAUSTED in (detail or ""):
+    def _unconfirmed(self, finding: Finding) -> Cause:
+        cell = finding.cell
+        detail = cell.reason and _detail(self._words.why_no_value(cell.reason, cell.detail))
+        cause = replace(self._cause(CellStatus.UNCONFIRMED), detail=detail)
+        if cell.reason in FAILURES:
             return replace(cause, step=self._words(f"step.{Gap.RETRIES_EXHAUSTED}"), command=self._retry)
         return cause
 
@@ -92,11 +102,15 @@ class Causes:
             self._cause(reason),
             command=self._retry if reason is Gap.RETRIES_EXHAUSTED else None,
             http_status=outcome.http_status if (outcome.http_status or 0) >= 400 else None,
-            detail=self._words.stored(outcome.detail) if outcome.detail and reason not in _NOT_QUOTED else None,
+            detail=_detail(outcome.detail) if outcome.detail and reason not in _NOT_QUOTED else None,
         )
 
     def _cause(self, key: str) -> Cause:
         return Cause(str(key), self._words(f"status.{key}"), self._words.meaning(key), self._words(f"step.{key}"))
+
+
+def _detail(text: str) -> str:
+    return sentence(clipped(text, _LONGEST_DETAIL))
 
 
 def _filters_at_fault(finding: Finding) -> str | None:

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from nightcrawl.job import Layout, limits
+from nightcrawl.job import Layout
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key
-from nightcrawl.output.report.text import clipped, sentence
-from nightcrawl.output.report.words import Words
-from nightcrawl.output.tables.findings import Finding
+from nightcrawl.output.report.text import clipped
+from nightcrawl.output.words import Words, sentence
 
 _LONGEST_NAME = 120
 _LONGEST_HEADING = 240
@@ -18,30 +17,17 @@ _NEEDS_A_NOUN = re.compile(r"(?i)\b(?:about|against|at|by|for|from|in|of|on|to|v
 _HAS_AN_ARTICLE = re.compile(r"(?i)\b(?:an?|the|this|its|their|our|your)\s+$")
 
 
-def column_headings(layout: Layout, samples: Mapping[str, Finding], words: Words) -> list[str]:
-    """Each is its question, or else its query. `samples` has one finding for each id that the run reached."""
+def column_headings(layout: Layout, words: Words) -> list[str]:
+    """Each is its question, or else its query."""
     headings = []
     for query in layout.queries:
-        question = query.question or _question_of(samples.get(query.id), layout)
-        template = Template.parse(question or query.query, 0)
-        text = _worded(template, words, is_sentence=question is not None) or query.id
+        template = Template.parse(query.question or query.query, 0)
+        text = _worded(template, words, is_sentence=query.question is not None) or query.id
         headings.append(sentence(clipped(text, _LONGEST_HEADING)))
     return [
         f"{text} ({query.id})" if headings.count(text) > 1 else text
         for text, query in zip(headings, layout.queries, strict=True)
     ]
-
-
-def _question_of(finding: Finding | None, layout: Layout) -> str | None:
-    """A run of 1.0.0 kept each row's question, and not the template."""
-    if not (finding and finding.query.question and finding.cells):
-        return None
-    question = finding.query.question.replace("{", "{{").replace("}", "}}")
-    pairs = zip(finding.cells, layout.columns, strict=True)
-    columns = {cell: column for cell, column in pairs if len(cell) > 1 and column and not {"{", "}"} & {*cell, *column}}
-    cells = "|".join(map(re.escape, sorted(columns, key=len, reverse=True))) or "(?!)"
-    whole = rf"(?<![a-zA-Z0-9])(?:{cells})(?![a-zA-Z0-9])"
-    return re.sub(whole, lambda found: f"{{{columns[found[0]]}}}", question, count=limits.PLACEHOLDERS)
 
 
 def _worded(template: Template, words: Words, *, is_sentence: bool) -> str:
@@ -58,10 +44,9 @@ def _worded(template: Template, words: Words, *, is_sentence: bool) -> str:
     return text.strip().replace('""', "")
 
 
-def row_names(
-    layout: Layout, name_column: int, rows: Mapping[int, Sequence[str]], words: Words
-) -> dict[int, tuple[str, str]]:
+def row_names(layout: Layout, rows: Mapping[int, Sequence[str]], words: Words) -> dict[int, tuple[str, str]]:
     """A name and a note for each row. The note has the other cells that the queries use, and tells namesakes apart."""
+    name_column = layout.name or 0
     texts = [text for query in layout.queries for text in (query.query, query.question or "")]
     keys = {key for text in texts for key in Template.parse(text, 0).keys}
     used = [at for at, column in enumerate(layout.columns) if at != name_column and column_key(column) in keys]

@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from nightcrawl.output.printable import one_line
 from nightcrawl.output.report.text import site_of
-from nightcrawl.output.tables.passwords import hidden
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # An underscore within a word is harmless; a last ! would make the next link an image, and a first - a list.
@@ -28,7 +27,6 @@ def escaped(value: object) -> Markdown:
 
 
 def link(text: str, url: str) -> Markdown:
-    text, url = hidden(text), hidden(url)
     if not site_of(url):
         return escaped(text)
     # `&copy;` in an address would be read as a character.
@@ -38,7 +36,7 @@ def link(text: str, url: str) -> Markdown:
 
 def code(text: str) -> Markdown:
     """Not for a table's cell, which a | ends even here."""
-    line = hidden(one_line(text))
+    line = one_line(text)
     fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return Markdown(f"{fence} {line} {fence}" if "`" in line else f"`{line}`")
 

@@ -1,15 +1,15 @@
 """What has changed since the run before, the most important first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nightcrawl.output.changes import phrases
-from nightcrawl.output.changes.news import ChangedPage, ChangedValue, Diff, ListedPage, LostPage, Place
-from nightcrawl.output.report.tables import Cell, Tables
-from nightcrawl.output.report.text import clipped, legible, sentence
-from nightcrawl.output.report.words import Words
-from nightcrawl.output.tables.passwords import hidden
-from nightcrawl.text.changes import Edit
+from nightcrawl.output.news import summary
+from nightcrawl.output.report.tables import TableCell, Tables
+from nightcrawl.output.report.text import clipped, legible
+from nightcrawl.output.words import Words, sentence
+from nightcrawl.text.changes import Edit, substantive_edits
+from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.watch.news import ChangedPage, ChangedValue, Diff, ListedPage, LostPage, NewsKind, Place
 
 MOST_OF_A_KIND = 1_000
 
@@ -17,6 +17,7 @@ _ROOM = 1_500_000  # bytes, for all items together
 _MARKUP = 60  # bytes, about, for each edit, place and item
 _OPEN_ITEMS = 5
 _NEVER_FOLDED = ("value", "price", "emptied", "gap", "lost")  # the first of each
+_FOLDED = (NewsKind.NEW, NewsKind.DROPPED, NewsKind.NOT_COMPARED, NewsKind.COSMETIC)
 _OPEN_EDITS = 2
 _MOST_PLACES = 3
 _LONGEST_MARK = 40
@@ -67,48 +68,48 @@ class NewsWriter:
 
     def news(self) -> News:
         diff, words, counts = self._diff, self._words, self._diff.counts
-        main = self._fitted(self._by_importance())
-        first, more = _split(main)
-        lists = {
-            "more": more,
-            "new": self._fitted(self._page("new", page) for page in diff.new),
-            "dropped": self._fitted(self._page("dropped", page) for page in diff.dropped),
-            "not_compared": self._fitted(self._page("not_compared", page) for page in diff.not_compared),
-            "cosmetic": self._fitted(self._changed("cosmetic", page) for page in diff.cosmetic),
-        }
+        lists: dict[str, list[Item]] = {name: [] for name in ("more", *_FOLDED)}
+        for kind, change in diff.items():
+            lists[kind if kind in _FOLDED else "more"] += self._fitted(self._item(kind, change))
+        first, lists["more"] = _split(lists["more"])
+        for passage in diff.passages:
+            if cell := self._tables.cell_at(passage.row, passage.query_id):
+                old, new = (str(side or "") for side in (passage.before, passage.after))
+                cell.mark(
+                    words("cell.passage"),
+                    [_cut(edit, _LONGEST_OPEN) for edit in substantive_edits(old, new)[:_OPEN_EDITS]],
+                )
         total = counts.values + counts.gaps + counts.substantive + counts.unavailable + counts.returned
         total += counts.new + counts.dropped + counts.not_compared + counts.cosmetic
         gaps = counts.gaps - counts.lost_values
-        summary = [phrases.summary(counts, in_chinese=words.in_chinese)] if counts.has_news or not gaps else []
-        summary += [words("news.gaps", gaps)] if gaps else []
+        parts = [summary(counts, words)] if counts.has_news or not gaps else []
+        parts += [words("count.gaps", gaps)] if gaps else []
         return News(
             older=diff.older or "",
-            summary=sentence(words("news.and").join(summary)),
+            summary=sentence(words("news.and").join(parts)),
             first=first,
             folded=[(words(f"news.{name}", len(items)), items) for name, items in lists.items() if items],
             left_out=total - len(first) - sum(map(len, lists.values())),
         )
 
-    def _by_importance(self) -> Iterator[Item]:
-        diff = self._diff
-        yield from (self._value("value", value) for value in diff.values)
-        yield from (self._changed("price", page) for page in diff.by_importance if page.prices)
-        yield from (self._value("gap" if gap.before is None else "emptied", gap) for gap in diff.gaps)
-        yield from (replace(self._page("lost", page), said=self._loss(page)) for page in diff.unavailable)
-        yield from (self._changed("changed", page) for page in diff.by_importance if not page.prices)
-        yield from (self._page("returned", page) for page in diff.returned)
+    def _item(self, kind: NewsKind, change: ChangedValue | ChangedPage | LostPage | ListedPage) -> Item:
+        match change:
+            case ChangedValue():
+                return self._value(kind, change)
+            case ChangedPage():
+                return self._changed(kind, change)
+            case LostPage():
+                return replace(self._page(kind, change), said=sentence(self._words(f"lost.{change.reason}")))
+        return self._page(kind, change)
 
-    def _fitted(self, items: Iterator[Item]) -> list[Item]:
-        kept = []
-        for item in items:
-            # Half of the room is saved for the names and first words of the items to come.
-            fitted = item if item.size < self._room - _ROOM // 2 else replace(item, all_edits=())
-            if fitted.all_edits != item.all_edits:
-                fitted = replace(fitted, said=self._words("news.cut"))
-            if fitted.size <= self._room:
-                self._room -= fitted.size
-                kept.append(fitted)
-        return kept
+    def _fitted(self, item: Item) -> list[Item]:
+        """Half of the room is saved for the names and first words of the items to come."""
+        if item.all_edits and item.size >= self._room - _ROOM // 2:
+            item = replace(item, all_edits=(), said=self._words("news.cut"))
+        if item.size > self._room:
+            return []
+        self._room -= item.size
+        return [item]
 
     def _value(self, kind: str, value: ChangedValue) -> Item:
         words, cell = self._words, self._tables.cell_at(value.row, value.query_id)
@@ -133,26 +134,29 @@ class NewsWriter:
         return replace(self._page(kind, page, short), said=said, all_edits=whole if whole != short else ())
 
     def _page(self, kind: str, page: ListedPage | ChangedPage | LostPage, edits: Sequence[Edit] = ()) -> Item:
-        url = hidden(page.url)
-        cells = [self._tables.cell_at(place.row, place.query_id, url) for place in page.places]
-        for cell in filter(None, cells if kind in ("price", "changed", "lost") else ()):
-            cell.mark(self._words(f"cell.{kind}"), edits)
-        mentions = (self._mention(place, cell) for place, cell in zip(page.places, cells, strict=True))
+        """The change marks the page's own entry. It names each row, and a question only if its quote is on the page."""
+        mentions: dict[int | None, list[Mention]] = {}
+        for place in page.places:
+            if place.question is None:
+                cell = self._tables.cell_at(place.row, place.query_id, page.url)
+                if cell and kind in (NewsKind.PRICE, NewsKind.CHANGED, NewsKind.LOST):
+                    cell.mark(self._words(f"cell.{kind}"), edits)
+            elif not ((cell := self._tables.cell_at(place.row, place.query_id)) and cell.entry.url == page.url):
+                place, cell = replace(place, question=None if place.row else place.question), None
+            mentions.setdefault(place.row, []).append(self._mention(place, cell))
+        by_row = ([each for each in own if each.question] or own[-1:] for own in mentions.values())
         return Item(
             kind=kind,
-            mentions=[each for each in mentions if each.subject or each.question][:_MOST_PLACES],
-            url=url,
-            title=clipped(page.title or legible(url), _LONGEST_OPEN),
+            mentions=[each for own in by_row for each in own if each.subject or each.question][:_MOST_PLACES],
+            url=page.url,
+            title=clipped(page.title or legible(page.url), _LONGEST_OPEN),
             since=None if isinstance(page, ListedPage) else self._since(page.since),
             edits=edits,
         )
 
-    def _mention(self, place: Place, cell: Cell | None) -> Mention:
+    def _mention(self, place: Place, cell: TableCell | None) -> Mention:
         question = place.question and clipped(place.question, _LONGEST_OPEN)
         return Mention(self._names.get(place.row or 0, place.row_name), question, cell.entry.number if cell else None)
-
-    def _loss(self, page: LostPage) -> str:
-        return sentence(phrases.cause(page.reason, in_chinese=self._words.in_chinese))
 
     def _since(self, run: str) -> str | None:
         return None if run == self._diff.older else run
@@ -169,6 +173,6 @@ def _cut(edit: Edit, most: int) -> Edit:
     removed, added = (clipped(words, most) for words in (edit.removed, edit.added))
     whole_line = (edit.before + words + edit.after for words in (edit.removed, edit.added))
     # A password that runs across the edge of an edit is not known for one in any of its parts.
-    if any(hidden(line) != line for line in whole_line):
+    if any(hide_passwords(line) != line for line in whole_line):
         return Edit(*(clipped(edit.before + words + edit.after, most) for words in (edit.removed, edit.added)))
     return Edit(removed, added, edit.before, edit.after)

@@ -13,7 +13,7 @@ from nightcrawl.output.printable import printable
 from nightcrawl.output.report import markdown
 from nightcrawl.output.report.contents import Contents
 from nightcrawl.output.report.text import clipped, legible, site_of
-from nightcrawl.output.tables.passwords import hidden
+from nightcrawl.text.passwords import hide_passwords
 
 MOST_BYTES = 14_000_000
 
@@ -79,7 +79,7 @@ def _html_link(text: str, url: str) -> Markup:
 
 
 def _safe(value: object) -> object:
-    return hidden(printable(value)) if type(value) is str else value
+    return hide_passwords(printable(value)) if type(value) is str else value
 
 
 def _labels_for_phones(report: Contents) -> str:

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from nightcrawl.job import Layout
-from nightcrawl.output.changes.rows import Rows
+from nightcrawl.output.findings import Finding
 from nightcrawl.output.report import headings
-from nightcrawl.output.report.entries import Entries, Entry, Kind
-from nightcrawl.output.report.text import clipped, legible, sentence, site_of
-from nightcrawl.output.report.words import Words
-from nightcrawl.output.tables import sheet
-from nightcrawl.output.tables.findings import Finding
+from nightcrawl.output.report.entries import GAP, Entries, Entry, kind_of
+from nightcrawl.output.report.text import clipped, legible, site_of
+from nightcrawl.output.words import Words, sentence
 from nightcrawl.text.changes import Edit
 
 MOST_CELLS = 12_000
@@ -25,7 +23,7 @@ _SHORT_VALUE = 30
 
 
 @dataclass(slots=True)
-class Cell:
+class TableCell:
     entry: Entry
     order: float | None  # of a number, which does not sort as text
 
@@ -45,7 +43,7 @@ class Cell:
 
     @property
     def note(self) -> str | None:
-        if self.entry.kind is not Kind.GAP:
+        if self.entry.kind != GAP:
             return site_of(self.entry.url)
         cause = self.entry.causes[0]
         return f"HTTP {cause.http_status}" if cause.http_status else cause.setting
@@ -54,7 +52,7 @@ class Cell:
 @dataclass(slots=True)
 class Row:
     number: int | None  # in the input
-    cells: list[Cell | None]  # None where a trial stopped short
+    cells: list[TableCell | None]  # None where a trial stopped short
     name: str = ""
     note: str = ""
 
@@ -66,9 +64,9 @@ class Table:
     columns: list[str]
     rows: list[Row] = field(default_factory=list)
     total: int = 0  # rows, with those that are left out
-    kinds: Counter[Kind] = field(default_factory=Counter)  # of all its cells, shown or not
+    kinds: Counter[str] = field(default_factory=Counter)  # of all its cells, shown or not
 
-    def cells(self) -> Iterator[Cell]:
+    def cells(self) -> Iterator[TableCell]:
         return (cell for row in self.rows for cell in row.cells if cell)
 
     @property
@@ -81,46 +79,44 @@ class Table:
 class Tables:
     """Takes a run's findings in job order."""
 
-    def __init__(self, layout: Layout, rows: Rows, entries: Entries, words: Words) -> None:
-        self._layout, self._rows, self._entries, self._words = layout, rows, entries, words
+    def __init__(self, layout: Layout, entries: Entries, words: Words) -> None:
+        self._layout, self._entries, self._words = layout, entries, words
         self._columns = {query.id: place for place, query in enumerate(layout.queries)}
         self._most_rows = min(MOST_ROWS, MOST_CELLS // max(1, len(layout.queries)))
         self._sheet = Table("sheet", "", [])
         self._questions = Table("questions", words("table.question"), [words("table.found")])
         self._pages = Table("pages", words("table.page"), [words("table.found")])
         self._inputs: dict[int, tuple[str, ...]] = {}
-        self._samples: dict[str, Finding] = {}
-        self._last_row: int | None = None
-        self._by_place: dict[tuple[int | None, str, str | None], Cell] = {}
+        self._by_place: dict[tuple[int | None, str, str | None], TableCell] = {}
         self._count = 0
 
-    def add(self, finding: Finding, kind: Kind, found: sheet.Cell) -> None:
-        query = finding.query
+    def add(self, finding: Finding) -> None:
+        query, kind = finding.query, kind_of(finding)
         if query.text is not None and query.row is not None and query.label in self._columns:
-            self._add_to_sheet(finding, query.row, kind, found)
+            self._add_to_sheet(finding, query.row)
             return
         table = self._pages if query.text is None else self._questions
         table.total += 1
         table.kinds[kind] += 1
-        if len(table.rows) < MOST_LISTED + MOST_LATE_GAPS * (kind is Kind.GAP):
-            cell = self._cell(finding, kind, found)
+        if len(table.rows) < MOST_LISTED + MOST_LATE_GAPS * (kind == GAP):
+            cell = self._cell(finding)
             url = clipped(legible(finding.pages[0].outcome.target), _LONGEST_NOTE) if query.text is None else None
             name = clipped(cell.entry.question, _LONGEST_VALUE)
             table.rows.append(Row(query.row, [cell], name, url if url and url != name else ""))
 
-    def cell_at(self, row: int | None, label: str, url: str | None = None) -> Cell | None:
-        """A page of `urls` or `crawl` needs its `url`."""
-        return self._by_place.get((row, label, None)) or self._by_place.get((row, label, url))
+    def cell_at(self, row: int | None, label: str, url: str | None = None) -> TableCell | None:
+        """Give a `url` for a page of `urls` or `crawl`, and none for the cell of a query."""
+        return self._by_place.get((row, label, url))
 
     def finish(self) -> tuple[list[Table], dict[int, str]]:
         """The tables that have rows, and the whole name of each input row in them."""
         layout, names = self._layout, {}
         if self._inputs:
-            names = headings.row_names(layout, self._rows.name_column, self._inputs, self._words)
+            names = headings.row_names(layout, self._inputs, self._words)
         whole = {number: f"{name} ({note})" if note else name for number, (name, note) in names.items()}
         if self._sheet.rows:
-            self._sheet.corner = sentence(clipped(layout.columns[self._rows.name_column], _LONGEST_NOTE))
-            self._sheet.columns = headings.column_headings(layout, self._samples, self._words)
+            self._sheet.corner = sentence(clipped(layout.columns[layout.name or 0], _LONGEST_NOTE))
+            self._sheet.columns = headings.column_headings(layout, self._words)
         tables = [table for table in (self._sheet, self._questions, self._pages) if table.rows]
         for table in tables:
             for row in (row for row in table.rows if row.number):
@@ -133,25 +129,21 @@ class Tables:
                     cell.entry = replace(cell.entry, subject=subject)
         return tables, whole
 
-    def _add_to_sheet(self, finding: Finding, number: int, kind: Kind, found: sheet.Cell) -> None:
+    def _add_to_sheet(self, finding: Finding, number: int) -> None:
         table = self._sheet
-        table.kinds[kind] += 1
-        self._samples.setdefault(finding.query.label, finding)
-        if number != self._last_row:
-            self._last_row = number
-            table.total += 1
-            if table.total <= self._most_rows:
-                table.rows.append(Row(number, [None] * len(self._columns)))
-        if table.total <= self._most_rows:
-            table.rows[-1].cells[self._columns[finding.query.label]] = self._cell(finding, kind, found)
+        table.kinds[kind_of(finding)] += 1
+        table.total = max(table.total, number)
+        if number <= self._most_rows:
+            table.rows += [Row(each, [None] * len(self._columns)) for each in range(len(table.rows) + 1, number + 1)]
+            table.rows[number - 1].cells[self._columns[finding.query.label]] = self._cell(finding)
 
-    def _cell(self, finding: Finding, kind: Kind, found: sheet.Cell) -> Cell:
-        query, value = finding.query, found.value
+    def _cell(self, finding: Finding) -> TableCell:
+        query, value = finding.query, finding.value
         self._count += 1
-        if query.row is not None and finding.cells:
-            self._inputs[query.row] = finding.cells
+        if query.row is not None and finding.row:
+            self._inputs[query.row] = finding.row
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        cell = Cell(self._entries.of(finding, self._count, kind, found), float(found.text or 0) if is_number else None)
+        cell = TableCell(self._entries.of(finding, self._count), float(finding.cell.value or 0) if is_number else None)
         url = finding.pages[0].outcome.target if query.text is None else None
         self._by_place[query.row, query.label, url] = cell
         return cell

@@ -6,11 +6,11 @@ Lengths are in bytes of UTF-8. That bounds the file, and a Chinese character say
 import re
 from urllib.parse import unquote
 
+from nightcrawl.output.findings import Finding
 from nightcrawl.output.printable import one_line
-from nightcrawl.output.tables.findings import Finding
-from nightcrawl.output.tables.passwords import hidden
 from nightcrawl.text.changes.markup import read_pages
 from nightcrawl.text.passages.select import OMISSION, condense
+from nightcrawl.text.passwords import hide_passwords
 
 _ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _WEB = re.compile(r"https?://([^\s/?#@\\]+)(?:[/?#]|$)", re.IGNORECASE)
@@ -21,7 +21,7 @@ _LONGEST_PASSWORD = 600
 
 def clipped(text: str, most: int) -> str:
     """On one line. A password is hidden first, since a cut could take away the @ that shows it to be one."""
-    line = hidden(one_line(text[: 2 * most + _LONGEST_PASSWORD]))
+    line = hide_passwords(one_line(text[: 2 * most + _LONGEST_PASSWORD]))
     if len(encoded := line.encode()) <= most:
         return line
     kept = encoded[:most].decode(errors="ignore")
@@ -31,8 +31,8 @@ def clipped(text: str, most: int) -> str:
 
 def plain(text: str) -> str:
     """Without Markdown's marks. What looks like an HTML tag is the page's own text, and stays."""
-    (lines,) = read_pages(_LINE_BREAK.sub(" ", hidden(text)).replace("<", "&lt;"))
-    return "\n".join(line.text.replace("&lt;", "<") for line in lines) or hidden(text)
+    (lines,) = read_pages(_LINE_BREAK.sub(" ", hide_passwords(text)).replace("<", "&lt;"))
+    return "\n".join(line.text.replace("&lt;", "<") for line in lines) or hide_passwords(text)
 
 
 def gist(passage: str, finding: Finding, most: int) -> str:
@@ -41,9 +41,7 @@ def gist(passage: str, finding: Finding, most: int) -> str:
     if size <= most:
         return joined(passage)
     letters = most * len(passage) // size
-    best = condense(
-        passage, query.text or "", letters, question=query.question, name=next(iter(finding.cells or ()), None)
-    )
+    best = condense(passage, query.text or "", letters, question=query.question, name=finding.name)
     return "…" * (not passage.startswith(best[:20])) + joined(best) + "…" * (not passage.endswith(best[-20:]))
 
 
@@ -66,7 +64,3 @@ def site_of(url: str | None) -> str | None:
     """None unless it is an http or https address with no user name. Only those become links."""
     found = _WEB.match(url or "")
     return found[1].removeprefix("www.") if found else None
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]

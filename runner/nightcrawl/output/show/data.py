@@ -5,16 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from nightcrawl.cells.values import CellValue
 from nightcrawl.money import to_amount
+from nightcrawl.output.findings import Page
 from nightcrawl.output.show import phrases, subjects
-from nightcrawl.output.tables.findings import Finding, Page, finding_of
-from nightcrawl.output.tables.passwords import hidden, hidden_or_none
-from nightcrawl.output.tables.sheet import CellValue, cell_of
-from nightcrawl.output.tables.words import meaning_of
+from nightcrawl.output.words import ENGLISH, meaning_of
 from nightcrawl.settings import Where
-from nightcrawl_db.content import texts
+from nightcrawl_db.content.findings import StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.read import show
 from nightcrawl_db.read.reads import Call
 from nightcrawl_db.runs import Run
 
@@ -101,71 +99,65 @@ class Shown:
 def describe(tx: Transaction, run: Run, subject: str, where: Where) -> Shown:
     """Raises `UsageError` when the run has no such thing."""
     found = subjects.resolve(tx, run, subject, where)
-    shown = [_page(tx, run, found.page)] if found.page else []
-    shown += [_query(tx, run, finding_of(tx, run, query)) for query in found.queries]
+    shown = [*([_page(run, found.page)] if found.page else []), *(_query(run, query) for query in found.queries)]
     if not shown:
         calls = _calls(found.model_searches)
         return Shown(run.name, "search", "asked_by_model", query=calls[0].target, calls=calls)
     return replace(shown[0], others=tuple(shown[1:]))
 
 
-def _page(tx: Transaction, run: Run, found: subjects.FoundPage) -> Shown:
+def _page(run: Run, found: subjects.PageSubject) -> Shown:
     page, outcome = found.page, found.page.outcome
-    state, reason, meaning = phrases.page_state(page)
-    text = texts.body(tx, outcome.text_id) if page.is_read or page.is_rejected else None
     return Shown(
-        *(run.name, "page", state, reason, meaning, outcome.detail, outcome.target, page.final_url, page.title),
+        *(run.name, "page", *phrases.page_state(page), outcome.detail, outcome.target, page.final_url, page.title),
         http_status=outcome.http_status,
         content_type=outcome.content_type,
         content_source=outcome.source if page.is_read else None,
         content_check=found.check,
         fetched_at=None if outcome.fetched_at is None else datetime.fromtimestamp(outcome.fetched_at, UTC),
-        results=tuple(
-            ShownResult(
-                *(query.label, query.row, query.text, listed.result.rank, outcome.target),
-                *(*phrases.page_state(listed)[:2], query.found_on),
-            )
-            for query, listed in found.listings
-        ),
-        calls=_calls(show.calls_for(tx, run.id, outcome.id)),
-        text=text if page.is_read else None,
-        rejected_text=None if page.is_read else text,
+        results=tuple(_result(*listing) for listing in found.listings),
+        calls=_calls(found.calls),
+        text=found.text if page.is_read else None,
+        rejected_text=None if page.is_read else found.text,
     )
 
 
-def _query(tx: Transaction, run: Run, finding: Finding) -> Shown:
-    query, shortfall, conclusion, cell = finding.query, finding.shortfall, finding.conclusion, cell_of(finding)
-    calls = show.calls_for(tx, run.id, query.search_id) if query.search_id else []
-    calls += show.model_calls(tx, run.id, query.id) if conclusion else []
-    said = (conclusion.answer, conclusion.detail) if conclusion else (None, None)
-    claims = tuple(ShownClaim(made.step, made.claim, made.url, made.quote, made.rejection) for made in finding.claims)
+def _query(run: Run, found: subjects.QuerySubject) -> Shown:
+    finding, query, cell, gap = found.finding, found.finding.query, found.finding.cell, found.finding.gap
+    claims = tuple(
+        ShownClaim(made.step, made.claim, made.url, made.quote, made.rejection and ENGLISH(f"reason.{made.rejection}"))
+        for made in finding.claims
+    )
+    outcomes = [*(page.outcome for page in finding.pages), *filter(None, [finding.search])]
     return Shown(
-        *(run.name, "query", "not_covered" if shortfall else "covered"),
-        reason=shortfall.reason.value if shortfall else None,
-        meaning=meaning_of(shortfall.reason) if shortfall else None,
-        detail=shortfall.detail if shortfall else None,
+        *(run.name, "query", "not_covered" if gap else "covered"),
+        reason=gap and gap.value,
+        meaning=gap and meaning_of(gap),
+        detail=next((outcome.detail for outcome in outcomes if gap and outcome.reason == gap), query.invalid),
         query_id=query.label,
         row=query.row,
         query=query.text,
         question=query.question,
-        cell=ShownCell(cell.value, cell.status.value, cell.quote, cell.url, *said, claims),
-        results=tuple(_result(finding, page) for page in finding.pages),
-        calls=_calls(calls),
+        cell=ShownCell(
+            finding.value, cell.status.value, cell.quote, cell.url, cell.answer, finding.why_no_value, claims
+        ),
+        results=tuple(_result(query, page) for page in finding.pages),
+        calls=_calls([*found.search_calls, *found.model_calls]),
         text=finding.best[1],
     )
 
 
-def _result(finding: Finding, page: Page) -> ShownResult:
-    query, (state, reason, _) = finding.query, phrases.page_state(page)
-    return ShownResult(query.label, query.row, query.text, page.result.rank, page.outcome.target, state, reason, None)
+def _result(query: StoredQuery, page: Page) -> ShownResult:
+    place = (query.label, query.row, query.text, page.result.rank, page.outcome.target)
+    return ShownResult(*place, *phrases.page_state(page)[:2], query.found_on)
 
 
 def _calls(calls: Sequence[Call]) -> tuple[ShownCall, ...]:
     return tuple(
         ShownCall(
-            *(call.lane, call.provider, hidden(call.target), call.attempt),
+            *(call.lane, call.provider, call.target, call.attempt),
             *(datetime.fromtimestamp(call.started_at, UTC), call.duration_ms, call.http_status, call.billing),
-            *(to_amount(call.cost), call.request_id, hidden_or_none(call.error)),
+            *(to_amount(call.cost), call.request_id, call.error),
         )
         for call in calls
     )

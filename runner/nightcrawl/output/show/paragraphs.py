@@ -1,23 +1,21 @@
 """What `show` prints, as paragraphs of lines."""
 
 from collections.abc import Iterator, Sequence
-from urllib.parse import urljoin
 
+from nightcrawl.catalog import is_local, visits_sites
+from nightcrawl.output.findings import Finding, Page
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.show import phrases, subjects
-from nightcrawl.output.show.subjects import Check, FoundPage
+from nightcrawl.output.show.subjects import Check, PageSubject, QuerySubject
 from nightcrawl.output.show.terminal import LABEL_WIDTH, fact, quoted, wrapped
-from nightcrawl.output.tables.findings import Finding, Page, finding_of
-from nightcrawl.output.tables.sheet import cell_of
-from nightcrawl.output.tables.words import meaning_of
 from nightcrawl.output.wording import counted
+from nightcrawl.output.words import ENGLISH, meaning_of
 from nightcrawl.settings import Where
-from nightcrawl_db.content import texts
+from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.content.findings import StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Gap, Verdict
-from nightcrawl_db.read import show
-from nightcrawl_db.read.reads import Conclusion, MadeClaim, Outcome
+from nightcrawl_db.enums import Gap
+from nightcrawl_db.read.reads import Outcome
 from nightcrawl_db.runs import Run
 
 _Paragraphs = Iterator[list[str]]
@@ -41,17 +39,17 @@ def _paragraphs(tx: Transaction, run: Run, subject: str, where: Where) -> _Parag
     if len(found.queries) > 1:
         yield [f"{len(found.queries):,} queries of {run.name} go by these words."]
     for query in found.queries:
-        yield from _query(tx, run, finding_of(tx, run, query), where)
+        yield from _query(run, query, where)
     if found.is_respelt:
         yield [f"{run.name} has that page under another address."]
     if found.page:
-        yield from _page(tx, run, found.page, where)
+        yield from _page(run, found.page, where)
     if calls := found.model_searches:
         yield fact("Search", calls[0].target) + fact("Run", f"{run.name}, where the model asked for it")
         yield phrases.call_lines("Search calls", calls, run.currency)
 
 
-def _page(tx: Transaction, run: Run, found: FoundPage, where: Where) -> _Paragraphs:
+def _page(run: Run, found: PageSubject, where: Where) -> _Paragraphs:
     page, outcome, hit = found.page, found.page.outcome, found.page.hit
     yield [
         *fact("Page", outcome.target),
@@ -60,7 +58,7 @@ def _page(tx: Transaction, run: Run, found: FoundPage, where: Where) -> _Paragra
         *fact("State", f"{phrases.page_label(page)}: {phrases.page_state(page)[2]}"),
         *fact("Check" if page.is_rejected else "Cause", outcome.detail),
         *fact("Check", _CHECKS.get(found.check) if found.check else None),
-        *fact("Robots", _robots(tx, run, outcome)),
+        *fact("Robots", _robots(found)),
         *fact("Title", outcome.title or (hit.title if hit else None)),
         *fact("Type", outcome.content_type),
         *fact("Published", str(hit.published) if hit and hit.published else None),
@@ -69,22 +67,20 @@ def _page(tx: Transaction, run: Run, found: FoundPage, where: Where) -> _Paragra
         *_retry(run, outcome, where),
     ]
     yield ["Found by", *(line for listing in found.listings for line in _finder(*listing))] if found.listings else []
-    heading = "Requests to the site" if outcome.provider == "direct" else "Fetch calls"
-    yield phrases.call_lines(heading, show.calls_for(tx, run.id, outcome.id), run.currency, outcome.target)
+    heading = "Requests to the site" if visits_sites(outcome.provider) else "Fetch calls"
+    yield phrases.call_lines(heading, found.calls, run.currency, outcome.target)
     if page.is_read or page.is_rejected:
-        body = texts.body(tx, outcome.text_id)
-        lines = ["  It was pruned, to free space."] if body is None else quoted(body)
+        lines = ["  It was pruned, to free space."] if found.text is None else quoted(found.text)
         yield ["Text" if page.is_read else _REJECTED, *lines]
     elif hit:
         yield _summary(hit)
 
 
-def _robots(tx: Transaction, run: Run, page: Outcome) -> str | None:
-    is_disallowed = page.reason == Gap.DISALLOWED
-    if page.provider != "direct" or not (page.attempts or is_disallowed):
+def _robots(found: PageSubject) -> str | None:
+    page, calls = found.page.outcome, found.robots_calls
+    address, is_disallowed = subjects.robots_of(page), page.reason == Gap.DISALLOWED
+    if not (visits_sites(page.provider) and (page.attempts or is_disallowed)):
         return None
-    address = urljoin(page.final_url or page.target, "/robots.txt")
-    calls = show.fetches_of(tx, run.id, address)
     read = f"{phrases.moment(calls[-1].started_at)}, {phrases.reply(calls[-1])}" if calls else "another run's copy"
     verdict = " does not allow this page" if is_disallowed else " allows this page" if page.text_id else ""
     return f"{address}{verdict} ({read})"
@@ -129,70 +125,69 @@ def _summary(hit: StoredHit) -> list[str]:
     return ["The search's summary: a lead, and not the page's own text", *quoted(summary)] if summary else []
 
 
-def _query(tx: Transaction, run: Run, finding: Finding, where: Where) -> _Paragraphs:
-    query, search = finding.query, finding.search
+def _query(run: Run, found: QuerySubject, where: Where) -> _Paragraphs:
+    finding, query, search, cell = found.finding, found.finding.query, found.finding.search, found.finding.cell
     yield [
         *fact("Query", query.text or "(empty)"),
         *fact("Sent as", search.target if search and search.target != query.text else None),
         *fact("Question", query.question),
         *fact("Run", f"{run.name} ({_place(query)})"),
         *fact("State", _coverage(finding)),
-        *fact("Search", phrases.search_state(search)),
+        *fact("Search", phrases.search_state(finding)),
         *fact("Cause", search.detail if search else query.invalid),
         *_retry(run, search, where),
     ]
-    if search and search.provider != "library":
-        yield phrases.call_lines("Search calls", show.calls_for(tx, run.id, search.id), run.currency)
+    if search and not is_local(search.provider):
+        yield phrases.call_lines("Search calls", found.search_calls, run.currency)
     if finding.pages:
         yield ["Results", *(line for page in finding.pages for line in _result(page))]
-    if finding.conclusion:
-        yield phrases.call_lines("Model calls", show.model_calls(tx, run.id, query.id), run.currency)
-        yield _answer(tx, finding, finding.conclusion)
+    if finding.is_asked:
+        yield phrases.call_lines("Model calls", found.model_calls, run.currency)
+        yield _answer(finding, found.paid_by)
         yield _claims(finding.claims)
-    elif (cell := cell_of(finding)).quote:
+    elif cell.quote:
         yield [*fact("Passage", f"from {cell.url}"), *quoted(cell.quote)]
     elif not cell.is_gap:
         yield fact("Passage", f"none: {meaning_of(cell.status)}")
 
 
 def _coverage(finding: Finding) -> str:
-    if shortfall := finding.shortfall:
-        was_tried = any(page.reason is shortfall.reason and isinstance(page.reason, Gap) for page in finding.pages)
+    if gap := finding.gap:
+        was_tried = any(page.reason is gap and page.has_failed for page in finding.pages)
         lead = "no page was read. The best-ranked try: " if was_tried else ""
-        return f"not covered ({shortfall.reason}): {lead}{meaning_of(shortfall.reason)}"
+        return f"not covered ({gap}): {lead}{meaning_of(gap)}"
     read = sum(page.is_read for page in finding.pages)
     return f"covered: {counted(read, 'page')} read" if read else "covered: it has results, and wants no page"
 
 
 def _result(page: Page) -> list[str]:
     said, status = ", ".join([phrases.page_label(page), *phrases.role(page.result)]), page.outcome.http_status
-    if isinstance(page.reason, Gap):
+    if page.has_failed and page.reason:
         said += f": {meaning_of(page.reason)}" + (f" (HTTP {status})" if status not in (None, 200) else "")
     place = f"{page.result.rank:>3}. "
     return wrapped(page.outcome.target, place) + wrapped(said, " " * len(place))
 
 
-def _answer(tx: Transaction, finding: Finding, conclusion: Conclusion) -> list[str]:
-    if conclusion.verdict != Verdict.CITED:
-        why = conclusion.detail if conclusion.verdict else "the model has not answered yet"
-        return fact("Verdict", ": ".join(filter(None, [Verdict.UNCONFIRMED, why])))
-    cell = cell_of(finding)
-    payer = conclusion.reused_from and show.run_name(tx, conclusion.reused_from)
+def _answer(finding: Finding, payer: str | None) -> list[str]:
+    cell = finding.cell
+    if cell.value is None:
+        why = "the model has not answered yet" if cell.status is Gap.PENDING else finding.why_no_value
+        return fact("Verdict", f"unconfirmed: {why or meaning_of(cell.status)}")
     return [
         *fact("Verdict", f"{cell.status}: {meaning_of(cell.status)}"),
-        *fact("Value", conclusion.value and f"{conclusion.value} ({phrases.kind_of(finding.query)})"),
-        *fact("Answer", conclusion.answer if conclusion.answer != conclusion.value else None),
+        *fact("Value", f"{cell.value} ({phrases.kind_of(finding.query)})"),
+        *fact("Answer", cell.answer if cell.answer != cell.value else None),
         *fact("Quote", cell.quote and f'"{cell.quote}"'),
         *fact("Source", cell.url),
         *fact("Kept", f"from {payer}, at no cost, since its pages have not changed in substance" if payer else None),
     ]
 
 
-def _claims(claims: Sequence[MadeClaim]) -> list[str]:
+def _claims(claims: Sequence[Claim]) -> list[str]:
     lines = ["Claims"] if claims else []
     for claim in claims:
         lines += wrapped(f"{'rejected' if claim.rejection else 'accepted'} at step {claim.step}: {claim.claim}", "  - ")
         lines += wrapped(claim.url, "    page:  ") + wrapped(f'"{claim.quote}"', "    quote: ")
         if claim.rejection:
-            lines += wrapped(claim.rejection, "    why:   ")
+            lines += wrapped(ENGLISH(f"reason.{claim.rejection}"), "    why:   ")
     return lines

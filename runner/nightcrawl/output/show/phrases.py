@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from nightcrawl.job import ValueType
+from nightcrawl.catalog import is_local
+from nightcrawl.cells.values import value_type_of
 from nightcrawl.money import format_money, to_amount
+from nightcrawl.output.findings import Finding, Page
 from nightcrawl.output.show.terminal import wrapped
-from nightcrawl.output.tables.findings import Lead, Page
-from nightcrawl.output.tables.passwords import hidden
-from nightcrawl.output.tables.words import meaning_of
+from nightcrawl.output.words import meaning_of
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.enums import Billing, Gap, TaskState
-from nightcrawl_db.read.reads import Call, Outcome
+from nightcrawl_db.read.reads import Call
 
-_LEADS = {
-    Lead.FILTERED: "the filter of each query that found it leaves it out, so it was not fetched",
-    Lead.NOT_NEEDED: "its queries wanted no more pages, so it was not fetched",
+_NOT_FETCHED = {
+    Gap.FILTERED: "the filter of each query that found it leaves it out, so it was not fetched",
+    Gap.NOT_NEEDED: "its queries wanted no more pages, so it was not fetched",
 }
 _PENDING = {
     TaskState.READY: "the run has not got to it",
@@ -34,10 +34,10 @@ def page_state(page: Page) -> tuple[str, str | None, str]:
         return TaskState.SITEMAP.value, None, "a list of pages for a crawl, and no page itself"
     if page.reason is None:
         meaning = "we hold the page's own text"
-    elif page.reason is Lead.PENDING:
+    elif page.reason is Gap.PENDING:
         meaning = _PENDING[TaskState(page.outcome.state)]
     else:
-        meaning = _LEADS[page.reason] if isinstance(page.reason, Lead) else meaning_of(page.reason)
+        meaning = _NOT_FETCHED.get(page.reason) or meaning_of(page.reason)
     return page.state.value, page.reason and page.reason.value, meaning
 
 
@@ -47,21 +47,19 @@ def page_label(page: Page) -> str:
 
 
 def kind_of(query: StoredQuery) -> str:
-    kind = ValueType.from_json(query.value_type) if query.value_type else ValueType()
+    kind = value_type_of(query.value_type)
     return f"one of {', '.join(kind.choices)}" if kind.choices else kind.kind
 
 
-def search_state(search: Outcome | None) -> str:
-    if search is None:
+def search_state(finding: Finding) -> str:
+    if finding.query.invalid:
         return "invalid: it cannot be used as it is written, so it was not sent"
+    if (search := finding.search) is None:
+        return f"{Gap.NOT_SEARCHED}: it waits until the run has read its pages"
     if search.state == TaskState.RECEIVED:
         when = f" {moment(search.fetched_at)}" if search.fetched_at else ""
-        among = (
-            " among this run's own pages, at no cost" if search.provider == "library" else f" with {search.provider}"
-        )
+        among = " among this run's own pages, at no cost" if is_local(search.provider) else f" with {search.provider}"
         return f"made{when}{among}" + (", by an earlier run, and reused at no cost" if search.reused else "")
-    if search.provider == "library" and not search.reason:
-        return f"{Gap.NOT_SEARCHED}: it waits until the run has read its pages"
     if search.reason:
         return f"{search.reason}: {meaning_of(search.reason)}"
     return f"{Gap.NOT_SEARCHED}: {_PENDING.get(TaskState(search.state), meaning_of(Gap.NOT_SEARCHED))}"
@@ -90,10 +88,10 @@ def call_lines(heading: str, calls: Sequence[Call], currency: str, url: str | No
         place = f"{number:>3}. "
         margin = " " * len(place)
         lines += wrapped(f"{moment(call.started_at)}, {reply(call)}{took}, {billing}", place)
-        if url and hidden(call.target) != url:
-            lines += wrapped(hidden(call.target), f"{margin}for ")
+        if url and call.target != url:
+            lines += wrapped(call.target, f"{margin}for ")
         if call.error:
-            lines += wrapped(hidden(call.error), margin)
+            lines += wrapped(call.error, margin)
         if call.request_id:
             lines += wrapped(call.request_id, f"{margin}request id: ")
     return lines

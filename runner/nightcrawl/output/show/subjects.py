@@ -5,23 +5,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from urllib.parse import urljoin
 
+from nightcrawl.catalog import visits_sites
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Rules
+from nightcrawl.job.stored import rules_of
+from nightcrawl.output.findings import Finding, Page, finding_of, hide_in_call, hide_in_outcome, page_of
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.printable import one_line
-from nightcrawl.output.tables.findings import Page, page_of
-from nightcrawl.output.tables.passwords import hidden, hide_in_outcome, hide_in_query
 from nightcrawl.output.wording import archived
+from nightcrawl.scheduler.work.acceptance import Accepted, judge_copy
 from nightcrawl.settings import Where
 from nightcrawl.text.folding import fold
-from nightcrawl.text.passwords import hide_logins
+from nightcrawl.text.passwords import hide_logins, hide_passwords
 from nightcrawl.text.storable import storable
 from nightcrawl.text.urls import UnusableUrl, parse_url, twins
-from nightcrawl_db.content import findings
+from nightcrawl_db import runs
+from nightcrawl_db.content import findings, texts
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane
+from nightcrawl_db.queue.task_store import TaskStore
 from nightcrawl_db.queue.tasks import key_of
 from nightcrawl_db.read import show
 from nightcrawl_db.read.reads import Call, Outcome
@@ -40,22 +44,38 @@ class Check(StrEnum):
     IGNORED = "failed_and_kept"
 
 
+_CHECKS = {Accepted.PASSED: Check.PASSED, Accepted.TRUSTED: Check.TRUSTED, Accepted.CHECK_IS_OFF: Check.IGNORED}
+
+
 @dataclass(frozen=True, slots=True)
-class FoundPage:
+class PageSubject:
     page: Page  # as a query that does not filter it sees it, if there is one
     listings: Sequence[tuple[StoredQuery, Page]]
     check: Check | None
+    text: str | None
+    calls: Sequence[Call]
+    robots_calls: Sequence[Call]
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
-    page: FoundPage | None = None
-    queries: Sequence[StoredQuery] = ()
+class QuerySubject:
+    finding: Finding
+    search_calls: Sequence[Call]
+    model_calls: Sequence[Call]
+    paid_by: str | None  # the run that paid for its answer, if this one did not
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """All that `show` says, as text or as JSON."""
+
+    page: PageSubject | None = None
+    queries: Sequence[QuerySubject] = ()
     model_searches: Sequence[Call] = ()
     is_respelt: bool = False
 
 
-def resolve(tx: Transaction, run: Run, subject: str, where: Where) -> Found:
+def resolve(tx: Transaction, run: Run, subject: str, where: Where) -> Subject:
     """Raises `UsageError` when the run has no such thing."""
     if run.archived:
         raise UsageError(f"{archived(run.name)} `nightcrawl export` gives those.")
@@ -63,27 +83,44 @@ def resolve(tx: Transaction, run: Run, subject: str, where: Where) -> Found:
     page = _page_at(tx, run, subject)
     named = sorted(findings.queries_by_id(tx, _queries_named(tx, run, subject)), key=lambda query: query.id)
     if page or named:
-        return Found(_gather(tx, run, page) if page else None, named)
+        return Subject(_gather(tx, run, page) if page else None, [_query(tx, run, query) for query in named])
     if calls := show.searches_for(tx, run.id, subject):
-        return Found(model_searches=calls)
+        return Subject(model_searches=calls)
     if page := _page_like(tx, run, subject):
-        return Found(_gather(tx, run, page), is_respelt=True)
+        return Subject(_gather(tx, run, page), is_respelt=True)
     raise _unknown(tx, run, subject, where)
 
 
-def _gather(tx: Transaction, run: Run, stored: Outcome) -> FoundPage:
+def _query(tx: Transaction, run: Run, query: StoredQuery) -> QuerySubject:
+    finding = finding_of(tx, run, query)
+    searches = show.calls_for(tx, run.id, query.search_id) if query.search_id else []
+    paid_by = runs.get(tx, finding.cell.reused_from).name if finding.cell.reused_from else None
+    return QuerySubject(finding, searches, show.model_calls(tx, run.id, query.id, finding.cell.steps), paid_by)
+
+
+def _gather(tx: Transaction, run: Run, stored: Outcome) -> PageSubject:
     outcome, results = hide_in_outcome(stored), show.listings(tx, stored.id)
     queries = {query.id: query for query in findings.queries_by_id(tx, [result.query_id for result in results])}
+    for query in queries.values():
+        query.found_on = query.found_on and hide_passwords(query.found_on)
     hit = next((show.hit(tx, result.hit_id) for result in results if result.hit_id), None)
-    listings = [(hide_in_query(queries[result.query_id]), page_of(result, outcome, hit)) for result in results]
     page = page_of(min(results, key=lambda result: result.filtered, default=Result(0, 0, stored.id)), outcome, hit)
-    if not page.is_read:
-        check = Check.FAILED if page.is_rejected else None
-    elif Rules.model_validate_json(run.rules).fetch.trusts(stored.target):
-        check = Check.TRUSTED
-    else:
-        check = Check.IGNORED if show.is_doubtful(tx, stored.id) else Check.PASSED
-    return FoundPage(page, listings, check)
+    check = Check.FAILED if page.is_rejected else None
+    if page.is_read and (copy := TaskStore(tx, run.id).get([stored.id])[stored.id].copy):
+        verdict = judge_copy(tx, rules_of(run).fetch, stored.target, copy)
+        check = _CHECKS[verdict] if isinstance(verdict, Accepted) else Check.PASSED
+    return PageSubject(
+        page=page,
+        listings=[(queries[result.query_id], page_of(result, outcome, hit)) for result in results],
+        check=check,
+        text=texts.body(tx, outcome.text_id) if page.is_read or page.is_rejected else None,
+        calls=list(map(hide_in_call, show.calls_for(tx, run.id, stored.id))),
+        robots_calls=show.fetches_of(tx, run.id, robots_of(outcome)) if visits_sites(outcome.provider) else (),
+    )
+
+
+def robots_of(page: Outcome) -> str:
+    return urljoin(page.final_url or page.target, "/robots.txt") if page.domain else ""
 
 
 def _page_at(tx: Transaction, run: Run, subject: str) -> Outcome | None:
@@ -128,7 +165,7 @@ def _unknown(tx: Transaction, run: Run, subject: str, where: Where) -> UsageErro
 
 
 def _as_stored(text: str) -> str:
-    return hidden(hide_logins(text.strip(), is_address=True))
+    return hide_passwords(hide_logins(text.strip(), is_address=True))
 
 
 def _first_page(tx: Transaction, run: Run, urls: Iterable[str]) -> Outcome | None:

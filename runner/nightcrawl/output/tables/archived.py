@@ -1,4 +1,4 @@
-"""The tables that hold a model's answers. They were paid for, so `prune` keeps them as they would be exported."""
+"""The tables that hold a run's answers, which `prune` keeps as they would be exported."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime

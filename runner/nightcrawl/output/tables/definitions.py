@@ -6,18 +6,21 @@ from functools import partial
 from itertools import islice
 
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Layout, Rules, SheetQuery, ValueKind, limits
+from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import to_amount
+from nightcrawl.output.findings import Finding, Page, State, hide_in_call, read_findings, read_queries
 from nightcrawl.output.tables.archived import from_archive
-from nightcrawl.output.tables.findings import Finding, Page, State, read_findings, read_queries
-from nightcrawl.output.tables.passwords import hidden, hidden_or_none
-from nightcrawl.output.tables.sheet import SheetRow, cell_of, has_rows_and_queries, layout_of, read_sheet
-from nightcrawl.output.tables.table import Column, Kind, Role, Row, Table
+from nightcrawl.output.tables.sheet import read_sheet
+from nightcrawl.output.tables.table import Column, Kind, Row, Table
+from nightcrawl.output.words import ENGLISH
+from nightcrawl.text.passages.select import excerpt
 from nightcrawl_db import runs
+from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap
+from nightcrawl_db.queue.tasks import OPEN
 from nightcrawl_db.read import reads
-from nightcrawl_db.read.reads import Call, MadeClaim, Outcome
+from nightcrawl_db.read.reads import Call, Outcome
 from nightcrawl_db.runs import Run
 
 # A row is made only when it is wanted, since its excerpt costs far more than passing it over.
@@ -38,7 +41,7 @@ def open_table(tx: Transaction, run: Run, name: str, *, skip: int = 0) -> Table:
 
 
 def _results(tx: Transaction, run: Run) -> _Source:
-    rules, headers = Rules.model_validate_json(run.rules), _headers(run)
+    rules, headers = rules_of(run), _headers(run)
     names = f"""{_PLACE} question rank url domain title state reason http_status alternative attempts attempts_left
         billed_calls score authority published site_name snippet summary excerpt content content_source content_sha256
         rejected_text fetched_at reused change"""
@@ -48,7 +51,7 @@ def _results(tx: Transaction, run: Run) -> _Source:
         return (
             *(*_place(run, finding), query.question),
             *(_page(finding, page, allowed) if page else _no_page(finding, allowed)),
-            *(finding.cells or [None] * len(headers)),
+            *(finding.row or [None] * len(headers)),
             *((page.final_url, page.outcome.content_type) if page and page.final_url else (None, None)),
             *(query.found_on, page.change_kind.value if page and page.change_kind else None),
         )
@@ -71,17 +74,29 @@ def _page(finding: Finding, page: Page, allowed: int) -> Row:
         *(None if page.result.filtered else outcome.http_status, page.result.alternative),
         *_effort(outcome, allowed),
         *((hit.score, hit.authority, hit.published, hit.site_name, hit.snippet, hit.summary) if hit else [None] * 6),
-        *(finding.excerpt_of(content), content, outcome.source if page.is_read else None),
+        *(_excerpt(finding, page, content), content, outcome.source if page.is_read else None),
         *(page.sha256.hex() if page.sha256 else None, None if page.is_read else text),
         *(None if is_lead else _time(outcome.fetched_at), reused, page.change and page.change.value),
     )
 
 
+def _excerpt(finding: Finding, page: Page, content: str | None) -> str | None:
+    """A cell keeps those of its best pages."""
+    query, kept = finding.query, dict(finding.cell.passages)
+    if page.outcome.target in kept or not (content and query.text):
+        return kept.get(page.outcome.target)
+    return excerpt(content, query.text, question=query.question, name=finding.name)
+
+
 def _no_page(finding: Finding, allowed: int) -> Row:
     search = finding.search
+    if search and search.state not in OPEN:
+        reason = search.reason or Gap.NO_RESULTS.value
+    else:
+        reason = (Gap.INVALID if finding.query.invalid else Gap.NOT_SEARCHED).value
     return (
         *[None] * 4,
-        *(State.UNAVAILABLE.value, finding.search_gap.value, search.http_status if search else None, False),
+        *(State.UNAVAILABLE.value, reason, search.http_status if search else None, False),
         *(_effort(search, allowed) if search else (0, allowed, 0)),
         *[None] * 12,
         *(bool(search and search.reused), None),
@@ -98,13 +113,13 @@ def _queries(tx: Transaction, run: Run) -> _Source:
     names = f"{_PLACE} question results pages_read covered gap best_url excerpt answer verdict"
 
     def row(finding: Finding) -> Row:
-        shortfall, verdict, (best, passage), cell = finding.shortfall, finding.verdict, finding.best, cell_of(finding)
+        cell, gap = finding.cell, finding.gap
+        verdict = "unconfirmed" if cell.value is None else "cited"
         return (
             *(*_place(run, finding), finding.query.question),
             *(len(finding.pages), sum(page.is_read for page in finding.pages), finding.query.covered),
-            *(shortfall.reason.value if shortfall else None, best.outcome.target if best else None, passage),
-            *(finding.conclusion.answer if finding.conclusion else None, verdict and verdict.value),
-            *(*(finding.cells or [None] * len(headers)), cell.text, cell.status.value),
+            *(gap and gap.value, *finding.best, cell.answer, verdict if finding.is_asked else None),
+            *(*(finding.row or [None] * len(headers)), cell.value, cell.status.value),
         )
 
     return _columns(names, headers, "value status"), (partial(row, finding) for finding in read_queries(tx, run))
@@ -113,9 +128,13 @@ def _queries(tx: Transaction, run: Run) -> _Source:
 def _claims(tx: Transaction, run: Run) -> _Source:
     headers = _headers(run)
 
-    def row(finding: Finding, made: MadeClaim) -> Row:
-        judgement = (made.rejection is None, hidden_or_none(made.rejection), _time(made.fetched_at))
-        cells = finding.cells or [None] * len(headers)
+    def row(finding: Finding, made: Claim) -> Row:
+        judgement = (
+            made.rejection is None,
+            made.rejection and ENGLISH(f"reason.{made.rejection}"),
+            _time(made.fetched_at),
+        )
+        cells = finding.row or [None] * len(headers)
         return (*_place(run, finding), made.claim, made.url, made.quote, *judgement, *cells)
 
     makers = (partial(row, finding, made) for finding in read_queries(tx, run) for made in finding.claims)
@@ -127,40 +146,17 @@ def _calls(tx: Transaction, run: Run) -> _Source:
 
     def row(call: Call) -> Row:
         return (
-            *(run.name, call.lane, hidden(call.target), call.attempt, _time(call.started_at), call.duration_ms),
-            *(call.http_status, call.billing, to_amount(call.cost), call.request_id, hidden_or_none(call.error)),
+            *(run.name, call.lane, call.target, call.attempt, _time(call.started_at), call.duration_ms),
+            *(call.http_status, call.billing, to_amount(call.cost), call.request_id, call.error),
             call.provider,
         )
 
-    return _columns(names), (partial(row, call) for call in reads.ledger(tx, run))
+    return _columns(names), (partial(row, hide_in_call(call)) for call in reads.ledger(tx, run))
 
 
 def _sheet(tx: Transaction, run: Run) -> _Source:
-    layout = layout_of(tx, run)
-    if run.queries > limits.SHEET_QUERIES and not has_rows_and_queries(run):
-        cause = f"{run.name} has {run.queries:,} queries, and a sheet has columns for {limits.SHEET_QUERIES:,}"
-        raise UsageError(f"{cause}. Export the table `queries`, or put the queries in `rows`.")
-    if not layout.queries:
-        raise UsageError(f"{run.name} has no queries, so it has no sheet. Export the table `results`.")
-    for label, other in layout.clashes():
-        cause = f'In {run.name}, the id "{label}" gives the sheet a column with the same name as {other}'
-        raise UsageError(f"{cause}. Give the query another id. The table `queries` has this run's values.")
-    inputs = [Column(header, Kind.TEXT, Role.INPUT) for header in layout.columns] if layout.templates else []
-
-    def row(filled: SheetRow) -> Row:
-        cells = ((cell.value, cell.status.value, cell.quote, cell.url) for cell in filled.cells())
-        return (*filled.inputs, *(value for cell in cells for value in cell))
-
-    columns = [*inputs, *(column for query in layout.queries for column in _columns_of(query))]
-    return columns, (partial(row, filled) for filled in read_sheet(tx, run, layout))
-
-
-def _columns_of(query: SheetQuery) -> Iterator[Column]:
-    value, *others = query.headers
-    question = hidden(query.question or query.query)
-    yield Column(value, _VALUE_KINDS.get(query.value_type.kind, Kind.TEXT), Role.VALUE, question)
-    for name, role in zip(others, (Role.STATUS, Role.QUOTE, Role.SOURCE), strict=True):
-        yield Column(name, Kind.TEXT, role)
+    columns, rows = read_sheet(tx, run)
+    return columns, (partial(tuple, row) for row in rows)
 
 
 def _columns(released: str, headers: Iterable[str] = (), added: str = "") -> list[Column]:
@@ -170,7 +166,7 @@ def _columns(released: str, headers: Iterable[str] = (), added: str = "") -> lis
 
 
 def _headers(run: Run) -> tuple[str, ...]:
-    return Layout.from_json(run.layout).columns
+    return layout_of(run).columns
 
 
 def _place(run: Run, finding: Finding) -> Row:
@@ -196,4 +192,3 @@ _KINDS = {
     "cost": Kind.MONEY,
     "published": Kind.DATE,
 }
-_VALUE_KINDS = {ValueKind.NUMBER: Kind.REAL, ValueKind.BOOLEAN: Kind.BOOLEAN, ValueKind.DATE: Kind.DATE}

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Rules
+from nightcrawl.job.stored import rules_of
 from nightcrawl.output.files import replacing
 from nightcrawl.output.formats.cells import MOST_UNITS, Cutter
 from nightcrawl.output.formats.text import write_jsonl, write_raw_csv, write_safe_csv
 from nightcrawl.output.placement import is_input
+from nightcrawl.output.status import count_cells
 from nightcrawl.output.tables.definitions import open_table
 from nightcrawl.output.tables.sheet import has_rows_and_queries
 from nightcrawl.output.tables.table import Table
@@ -18,8 +19,6 @@ from nightcrawl.output.wording import REHEARSAL, archived, counted
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
-from nightcrawl_db.read.cells import count_cells
-from nightcrawl_db.read.plain import asking
 from nightcrawl_db.runs import Run
 
 if TYPE_CHECKING:
@@ -124,7 +123,7 @@ def _write(
     notices = [f"{file_name}: {notice}" if file_name else notice for notice in of_file]
     if run.archived and table.name != "calls":
         notices.append(archived(run.name))
-    elif run.pruned and table.name in ("results", "queries", "sheet"):
+    elif run.pruned and table.name == "results":
         notices.append(f"{run.name} was pruned, so page text and excerpts may be missing.")
     if run.intake_at is not None and table.name != "calls":
         notices.append(f"{run.name} has not stored all of its job yet, so the last rows are missing.")
@@ -132,7 +131,7 @@ def _write(
 
 
 def _facts(tx: Transaction, run: Run) -> list[tuple[str, str]]:
-    rules = Rules.model_validate_json(run.rules)
+    rules = rules_of(run)
     started = datetime.fromtimestamp(run.started_at, UTC).astimezone(rules.zone)
     facts = {
         "Rehearsal": runs.is_sandbox(tx) and REHEARSAL,
@@ -140,6 +139,6 @@ def _facts(tx: Transaction, run: Run) -> list[tuple[str, str]]:
         "Unfinished": run.state is not RunState.FINISHED and "The run had work left when this file was written.",
         "Started": f"{started:%Y-%m-%d %H:%M %Z}",
         "Model": rules.answer and rules.answer.model,
-        "Cells": count_cells(asking(tx), run.id),
+        "Cells": count_cells(tx, run),
     }
     return [(label, str(fact)) for label, fact in facts.items() if fact]

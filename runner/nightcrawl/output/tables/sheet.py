@@ -1,134 +1,67 @@
 """The sheet: a row for each input row, with a value, a status, a quote and a source for each query."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from datetime import date
-from enum import StrEnum
+from itertools import islice
 
-from nightcrawl.job import Layout, SheetQuery, ValueKind, ValueType, limits
-from nightcrawl.output.tables.findings import Finding, Lead, read_queries
-from nightcrawl.output.tables.passwords import Passwords
+from nightcrawl.cells.values import typed
+from nightcrawl.errors import UsageError
+from nightcrawl.job import Layout, SheetQuery, ValueKind, limits
+from nightcrawl.job.stored import layout_of
+from nightcrawl.output.findings import hide_in_cell
+from nightcrawl.output.tables.table import Column, Kind, Role, Row
+from nightcrawl_db.content import cells, rows
+from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Gap, Verdict
-from nightcrawl_db.read import reads
-from nightcrawl_db.read.reads import Conclusion
+from nightcrawl_db.enums import Gap
 from nightcrawl_db.runs import Run
 
-CellValue = str | int | float | bool | date | None
-
-_LARGEST_EXACT = 2**53
-
-
-class Support(StrEnum):
-    """The statuses of a cell that is no gap."""
-
-    CITED = "cited"
-    INFERRED = "inferred"
-    UNCONFIRMED = "unconfirmed"
-    PASSAGE = "passage"
-    NO_PASSAGE = "no_passage"
-    PRUNED = "pruned"
-
-
-@dataclass(frozen=True, slots=True)
-class Cell:
-    status: Support | Gap | Lead
-    text: str | None = None  # the value, as it is stored
-    value: CellValue = None
-    quote: str | None = None
-    url: str | None = None
-
-    @property
-    def is_gap(self) -> bool:
-        return not isinstance(self.status, Support)
-
-
-@dataclass(frozen=True, slots=True)
-class SheetRow:
-    number: int | None  # None in a job without rows
-    inputs: tuple[str, ...]
-    findings: tuple[Finding | None, ...]  # one for each query of the layout; None where a trial stopped short
-
-    def cells(self) -> list[Cell]:
-        """Without a model this reads the pages' text, so ask once."""
-        return [cell_of(finding) if finding else Cell(Gap.NOT_SEARCHED) for finding in self.findings]
-
-
-def layout_of(tx: Transaction, run: Run) -> Layout:
-    """With the queries that name no column, which a run of 1.0.0 left out of its layout."""
-    layout = Layout.from_json(run.layout)
-    if layout.queries or run.queries > limits.SHEET_QUERIES:
-        return layout
-    stored = (finding.query for finding in read_queries(tx, run))
-    return replace(layout, queries=tuple(SheetQuery(each.label, each.text or "", each.question) for each in stored))
+_CELLS_AT_ONCE = 500
+_VALUE_KINDS = {ValueKind.NUMBER: Kind.REAL, ValueKind.BOOLEAN: Kind.BOOLEAN, ValueKind.DATE: Kind.DATE}
 
 
 def has_rows_and_queries(run: Run) -> bool:
-    layout = Layout.from_json(run.layout)
+    layout = layout_of(run)
     return not dict(layout.templates).keys().isdisjoint(query.id for query in layout.queries)
 
 
-def read_sheet(tx: Transaction, run: Run, layout: Layout, *, with_changes: bool = False) -> Iterator[SheetRow]:
-    """In the input's order. If no query names a column, every row has the same cells."""
-    ids = [query.id for query in layout.queries]
-    wanted, passwords = set(ids), Passwords(layout)
-    # Those that are made once are stored first, and then the others row by row.
-    findings = read_queries(tx, run, with_changes=with_changes)
-    finding = next(findings, None)
+def read_sheet(tx: Transaction, run: Run) -> tuple[list[Column], Iterator[Row]]:
+    layout = layout_of(run)
+    if run.queries > limits.SHEET_QUERIES and not has_rows_and_queries(run):
+        cause = f"{run.name} has {run.queries:,} queries, and a sheet has columns for {limits.SHEET_QUERIES:,}"
+        raise UsageError(f"{cause}. Export the table `queries`, or put the queries in `rows`.")
+    if not layout.queries:
+        raise UsageError(f"{run.name} has no queries, so it has no sheet. Export the table `results`.")
+    for query_id, other in layout.clashes():
+        cause = f"In {run.name}, the id {query_id} gives the sheet a column with the same name as {other}"
+        raise UsageError(f"{cause}. The table `queries` has this run's values.")
+    inputs = [Column(header, Kind.TEXT, Role.INPUT) for header in layout.columns] if layout.templates else []
+    return [*inputs, *(column for query in layout.queries for column in _columns_of(query))], _rows(tx, run, layout)
 
-    def take(number: int | None) -> dict[str, Finding]:
-        nonlocal finding
-        taken = {}
-        while finding and finding.query.row == number:
-            if finding.query.label in wanted:
-                taken[finding.query.label] = finding
-            finding = next(findings, None)
-        return taken
 
-    once = take(None)
+def _columns_of(query: SheetQuery) -> Iterator[Column]:
+    value, *others = query.headers
+    yield Column(value, _VALUE_KINDS.get(query.value_type.kind, Kind.TEXT), Role.VALUE, query.question or query.query)
+    for name, role in zip(others, (Role.STATUS, Role.QUOTE, Role.SOURCE), strict=True):
+        yield Column(name, Kind.TEXT, role)
+
+
+def _rows(tx: Transaction, run: Run, layout: Layout) -> Iterator[Row]:
+    """In the input's order. A cell of no row stands in every row."""
+    of_rows = dict(layout.templates)
+    has_others = any(query.id not in of_rows for query in layout.queries)
+    once = {cell.label: cell for cell in cells.of_no_row(tx, run.id)} if has_others else {}
     if not layout.templates:
-        yield SheetRow(None, (), tuple(map(once.get, ids)))
-    for number, cells in reads.input_rows(tx, run.id):
-        yield SheetRow(number, passwords.hide_in_cells(cells), tuple(map((once | take(number)).get, ids)))
+        yield tuple(part for query in layout.queries for part in _parts(query, once.get(query.id)))
+    inputs = rows.of_run(tx, run.id)
+    while some := dict(islice(inputs, 1 + _CELLS_AT_ONCE // len(layout.queries))):
+        found = {(cell.row, cell.label): cell for cell in cells.of_rows(tx, run.id, some)}
+        for number, values in some.items():
+            own = ((query, found.get((number, query.id)) or once.get(query.id)) for query in layout.queries)
+            yield (*values, *(part for query, cell in own for part in _parts(query, cell)))
 
 
-def cell_of(finding: Finding) -> Cell:
-    conclusion = finding.conclusion
-    if conclusion and conclusion.verdict == Verdict.CITED:
-        return _answered(finding, conclusion)
-    if shortfall := finding.shortfall:
-        return Cell(shortfall.reason)
-    if conclusion:
-        return Cell(Support.UNCONFIRMED if conclusion.verdict else Lead.PENDING)
-    page, passage = finding.best
-    if page and passage:
-        return Cell(Support.PASSAGE, quote=passage, url=page.outcome.target)
-    if any(page.reason is Lead.PENDING for page in finding.pages):
-        return Cell(Lead.PENDING)
-    read = [page for page in finding.pages if page.is_read]
-    if not read:
-        return Cell(Lead.NOT_NEEDED)
-    return Cell(Support.PRUNED if any(finding.text_of(page) is None for page in read) else Support.NO_PASSAGE)
-
-
-def _answered(finding: Finding, conclusion: Conclusion) -> Cell:
-    quote, url = conclusion.quote, conclusion.url
-    if quote is None and finding.claims:  # a run of 1.0.0 has only its claims
-        claim = next(claim for claim in finding.claims if claim.step == finding.claims[-1].step)
-        quote, url = claim.quote, claim.url
-    kind = ValueType.from_json(stored).kind if (stored := finding.query.value_type) else ValueKind.TEXT
-    text = conclusion.value or (conclusion.answer if kind is ValueKind.TEXT else None)
-    return Cell(Support(conclusion.status or Support.CITED), text, text and _typed(text, kind), quote, url)
-
-
-def _typed(text: str, kind: ValueKind) -> CellValue:
-    match kind:
-        case ValueKind.NUMBER:
-            number = float(text)
-            return int(number) if number.is_integer() and abs(number) < _LARGEST_EXACT else number
-        case ValueKind.BOOLEAN:
-            return text == "true"
-        case ValueKind.DATE:
-            return date.fromisoformat(text)
-        case _:
-            return text
+def _parts(query: SheetQuery, stored: Cell | None) -> Row:
+    if stored is None:  # a trial stopped short of it
+        return None, Gap.NOT_SEARCHED.value, None, None
+    cell = hide_in_cell(stored)
+    return typed(cell.value, query.value_type), cell.status.value, cell.quote, cell.url

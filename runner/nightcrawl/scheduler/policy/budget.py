@@ -70,11 +70,7 @@ class RunBudget:
             return left
         page_price = price(Lane.FETCH, self._config.rules.fetch.provider)
         pages, searches = (
-            [
-                (price(*channel), t)
-                for channel, t in self._tallies.items()
-                if channel.lane is kind
-            ]
+            [(price(*channel), t) for channel, t in self._tallies.items() if channel.lane is kind]
             for kind in (Lane.FETCH, Lane.SEARCH)
         )
         unowed = left - sum((tally.first_open - tally.first_sent) * each for each, tally in pages)

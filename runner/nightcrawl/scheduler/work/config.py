@@ -1,11 +1,9 @@
 """A run's stored rules and prices, and the tasks that they make."""
 
-import json
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Self
 
-from nightcrawl.catalog import is_local
 from nightcrawl.job import Rules, Search
 from nightcrawl.money import Prices
 from nightcrawl.providers.search import search_request

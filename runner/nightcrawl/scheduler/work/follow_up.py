@@ -15,7 +15,7 @@ from nightcrawl.scheduler.work.results import Results
 from nightcrawl.scheduler.work.wants import Wants
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
-from nightcrawl_db.content import cells, findings, reuse
+from nightcrawl_db.content import cells, findings
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Lane, TaskState
 from nightcrawl_db.queue.task_store import TaskStore

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from nightcrawl.catalog import is_local
-from nightcrawl.job.stored import layout_of
 from nightcrawl.job import Filter, Job, Query
+from nightcrawl.job.stored import layout_of
 from nightcrawl.scheduler.policy.priority import QueryOrder
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.crawl import crawl_tasks

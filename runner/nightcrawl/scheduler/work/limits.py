@@ -7,9 +7,9 @@ from math import inf
 
 from nightcrawl.errors import UsageError
 from nightcrawl.job import Job, Rules, deadline_instant
+from nightcrawl.job.stored import rules_of
 from nightcrawl.money import to_units
 from nightcrawl.scheduler.policy.budget import SharedCap
-from nightcrawl.job.stored import rules_of
 from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Stop
 from nightcrawl_db.runs import Run

@@ -8,16 +8,16 @@ from math import inf
 from nightcrawl.errors import UsageError
 from nightcrawl.job import FetchRules, Job
 from nightcrawl.job.stored import rules_of
-from nightcrawl.scheduler.work.same_work import same_work
-from nightcrawl_db.content import rows
 from nightcrawl.money import Prices
 from nightcrawl.scheduler.policy.budget import RunBudget
 from nightcrawl.scheduler.work import limits, revisit
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.intake import Intake
 from nightcrawl.scheduler.work.limits import Flags
+from nightcrawl.scheduler.work.same_work import same_work
 from nightcrawl.text.storable import storable
 from nightcrawl_db import runs
+from nightcrawl_db.content import rows
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Channel, Lane, RunState
 from nightcrawl_db.queue import tallies
@@ -155,7 +155,9 @@ def begin(
     limits.require_cap(run)
     runs.add(tx, run)
     chat = RunConfig.of(run).prices.chat_provider
-    tallies.start(tx, run.id, (Channel(Lane(lane), chat if lane == Lane.CHAT else name) for lane, name in job.providers))
+    tallies.start(
+        tx, run.id, (Channel(Lane(lane), chat if lane == Lane.CHAT else name) for lane, name in job.providers)
+    )
     intake.store_first(tx, run)
     return Begun(runs.get(tx, run.id), StartMode.START)
 
@@ -199,7 +201,17 @@ def must_deliver_again(run: Run) -> bool:
 def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     """Store the limits of a run that is joined or continued."""
     limits.require_cap(run)
-    kept = ("path", "fingerprint", "layout", "rules", "deadline_rule", "deadline_at", "cap_cost", "cap_calls", "cap_retries")
+    kept = (
+        "path",
+        "fingerprint",
+        "layout",
+        "rules",
+        "deadline_rule",
+        "deadline_at",
+        "cap_cost",
+        "cap_calls",
+        "cap_retries",
+    )
     runs.change(tx, run.id, **{name: getattr(run, name) for name in kept})
     if mode is StartMode.CONTINUE:
         runs.reopen(tx, run.id)

@@ -1,9 +1,11 @@
 """What a run found that the run before it did not. `diff`, the message and the report all show this one structure."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
-from nightcrawl.output.changes.change import ChangeKind
 from nightcrawl.text.changes import Edit
+from nightcrawl.watch.pages import ChangeKind
 
 Value = str | float | bool  # a date is text, such as 2026-03-03
 
@@ -76,6 +78,28 @@ class ChangedValue:
     url: str | None  # the page that the value is quoted from
 
 
+Item = ChangedValue | ChangedPage | LostPage | ListedPage
+
+
+class NewsKind(StrEnum):
+    VALUE = "value"
+    PRICE = "price"
+    EMPTIED = "emptied"  # a cell that had a value
+    LOST = "lost"
+    GAP = "gap"
+    CHANGED = "changed"
+    RETURNED = "returned"
+    NEW = "new"
+    DROPPED = "dropped"
+    NOT_COMPARED = "not_compared"
+    COSMETIC = "cosmetic"
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it is worth a message."""
+        return self not in (NewsKind.GAP, NewsKind.DROPPED, NewsKind.NOT_COMPARED, NewsKind.COSMETIC)
+
+
 @dataclass(frozen=True, slots=True)
 class Counts:
     """These are whole even when the lists are cut short."""
@@ -118,16 +142,22 @@ class Diff:
     dropped: list[ListedPage]
     not_compared: list[ListedPage]  # read in another way than before, so the two texts say little about a change
     unchanged: int
+    passages: list[ChangedValue]  # cells without a model whose quote has changed in substance. Their pages are the news
 
-    @property
-    def substantive(self) -> list[ChangedPage]:
-        return [page for page in self.changed if page.change_kind is ChangeKind.SUBSTANTIVE]
-
-    @property
-    def cosmetic(self) -> list[ChangedPage]:
-        return [page for page in self.changed if page.change_kind is ChangeKind.COSMETIC]
-
-    @property
-    def by_importance(self) -> list[ChangedPage]:
-        """The substantive changes, those to a price first."""
-        return sorted(self.substantive, key=lambda page: not page.prices)
+    def items(self) -> Iterator[tuple[NewsKind, Item]]:
+        """The most important first."""
+        substantive = [page for page in self.changed if page.change_kind is ChangeKind.SUBSTANTIVE]
+        lists: dict[NewsKind, Sequence[Item]] = {
+            NewsKind.VALUE: self.values,
+            NewsKind.PRICE: [page for page in substantive if page.prices],
+            NewsKind.EMPTIED: [gap for gap in self.gaps if gap.before is not None],
+            NewsKind.LOST: self.unavailable,
+            NewsKind.GAP: [gap for gap in self.gaps if gap.before is None],
+            NewsKind.CHANGED: [page for page in substantive if not page.prices],
+            NewsKind.RETURNED: self.returned,
+            NewsKind.NEW: self.new,
+            NewsKind.DROPPED: self.dropped,
+            NewsKind.NOT_COMPARED: self.not_compared,
+            NewsKind.COSMETIC: [page for page in self.changed if page.change_kind is ChangeKind.COSMETIC],
+        }
+        return ((kind, item) for kind, items in lists.items() for item in items)

@@ -1,8 +1,8 @@
 import pytest
 
-from nightcrawl.output.changes.diff import compare
-from nightcrawl.output.changes.terminal import format_diff
+from nightcrawl.output.diff import format_diff
 from nightcrawl.sandbox import failure, found, page, prose, tool_calls
+from nightcrawl.watch.diff import compare
 
 ASKED = {"id": "days", "query": "{vendor} backups", "question": "How long does {vendor} keep backups?"}
 

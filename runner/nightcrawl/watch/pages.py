@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from nightcrawl.job import Rules
+from nightcrawl.job.stored import rules_of
 from nightcrawl.text.changes import Edit, Ignores, is_substantive, substantive_edits
 from nightcrawl_db import runs
 from nightcrawl_db.content import texts
@@ -60,7 +60,7 @@ class Baseline:
 
     @classmethod
     def of(cls, tx: Transaction, run: Run, older: Run | None = None) -> Self:
-        watch = Rules.model_validate_json(run.rules).watch
+        watch = rules_of(run).watch
         previous = older or runs.latest_non_trial(tx, run.job, before=run.number)
         return cls(tx, previous, older is None, watch.ignores if watch.ignore else None)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from nightcrawl.output.changes.change import Baseline
+from nightcrawl.watch.pages import Baseline
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.read import history

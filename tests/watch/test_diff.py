@@ -3,10 +3,10 @@ from dataclasses import asdict
 
 import pytest
 
-from nightcrawl.output.changes.diff import compare, read_news
-from nightcrawl.output.changes.terminal import format_diff
+from nightcrawl.output.diff import format_diff
 from nightcrawl.output.tables.export import arrow_table
 from nightcrawl.sandbox import failure, found, page, prose, result
+from nightcrawl.watch.diff import compare, read_news
 from nightcrawl_db import runs
 from nightcrawl_db.schema import tasks, texts
 from stage import WALL

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import TypeVar
 
 from nightcrawl.errors import UsageError
-from nightcrawl.output.changes.change import Baseline, Change, ChangeKind, Pair
-from nightcrawl.output.changes.dropped import dropped_pages
-from nightcrawl.output.changes.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
-from nightcrawl.output.changes.rows import Rows
-from nightcrawl.output.changes.values import changed_cells
-from nightcrawl.output.wording import archived
 from nightcrawl.text.changes import changed_lines, cosmetic_edits
+from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.watch.cells import changed_cells, row_name
+from nightcrawl.watch.dropped import dropped_pages
+from nightcrawl.watch.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
+from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Pair
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read import history
@@ -43,14 +42,14 @@ def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | 
     """
     baseline = Baseline.of(tx, run, older)
     if gone := next((each for each in (run, baseline.older) if each and each.archived), None):
-        raise UsageError(f"{archived(gone.name)} Compare later runs.")
+        raise UsageError(f"{gone.name} was pruned, and too little of it is left to compare. Compare later runs.")
     return _Comparison(baseline, run, most).diff()
 
 
 class _Comparison:
     def __init__(self, baseline: Baseline, run: Run, most: int | None) -> None:
         self._tx, self._baseline, self._run, self._most = baseline.tx, baseline, run, most
-        self._rows = Rows(baseline.tx, run)
+        self._row_name = cache(partial(row_name, baseline.tx, run))
         self._run_name = cache(lambda run_id: runs.get(baseline.tx, run_id).name)
         self._counts: Counter[str] = Counter()
         self._listed: dict[str, dict[int, ListedPage]] = {"new": {}, "returned": {}, "not_compared": {}}
@@ -62,7 +61,8 @@ class _Comparison:
         for pair, came_back in self._pairs():
             self._add(pair, came_back)
             unchanged += pair.change is Change.UNCHANGED
-        values, gaps = changed_cells(self._baseline, self._run, self._rows)
+        cells = changed_cells(self._baseline, self._run)
+        values, gaps = cells.values, cells.gaps
         lost, dropped = self._lost(), sorted(dropped_pages(self._baseline, self._run), key=lambda page: page.url)
         gaps.sort(key=lambda gap: gap.before is None)
         self._counts.update(values=len(values), gaps=len(gaps), unavailable=len(lost), dropped=len(dropped))
@@ -78,9 +78,10 @@ class _Comparison:
             unavailable=self._placed(lost),
             returned=self._placed(self._listed["returned"]),
             new=self._placed(self._listed["new"]),
-            dropped=[ListedPage(reading.url, reading.title) for reading in dropped[: self._most]],
+            dropped=[ListedPage(hide_passwords(reading.url), reading.title) for reading in dropped[: self._most]],
             not_compared=self._placed(self._listed["not_compared"]),
             unchanged=unchanged,
+            passages=cells.passages[: self._most],
         )
 
     def _pairs(self) -> Iterator[tuple[Pair, bool]]:
@@ -156,9 +157,12 @@ class _Comparison:
         """By URL, each with its places in the job."""
         kept = sorted(pages, key=lambda page_id: pages[page_id].url)[: self._most]
         finders = history.finders(self._tx, kept)
-        return [replace(pages[page_id], places=self._places(finders[page_id])) for page_id in kept]
+        return [
+            replace(pages[page_id], url=hide_passwords(pages[page_id].url), places=self._places(finders[page_id]))
+            for page_id in kept
+        ]
 
     def _places(self, finders: list[history.Finder]) -> tuple[Place, ...]:
         """Those of queries come first, since they say what the page is read for."""
         first = sorted(finders, key=lambda finder: finder.text is None)[:_MOST_PLACES]
-        return tuple(Place(at.row, self._rows.name(at.row), at.label, at.question or at.text) for at in first)
+        return tuple(Place(at.row, self._row_name(at.row), at.label, at.question or at.text) for at in first)

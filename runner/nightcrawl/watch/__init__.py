@@ -1,0 +1,1 @@
+"""What has changed since an earlier run: its cells by their keys, and its pages."""

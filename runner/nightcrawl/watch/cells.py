@@ -1,0 +1,137 @@
+"""The cells whose value or passage has changed, and those that became gaps."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from nightcrawl.cells.values import typed, value_type_of
+from nightcrawl.job.stored import layout_of
+from nightcrawl.text.changes import is_substantive
+from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.watch.news import ChangedValue, Value
+from nightcrawl.watch.pages import Baseline
+from nightcrawl_db.content import rows
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import CellStatus, Gap
+from nightcrawl_db.read import cell_history
+from nightcrawl_db.read.cell_history import Answered
+from nightcrawl_db.runs import Run
+
+_NO_GAPS = {*CellStatus, Gap.NOT_NEEDED} - {CellStatus.UNCONFIRMED}
+# An id that the job did not give moves when a query is inserted, so the query's words stand in for it.
+_KEYS: tuple[Callable[[Answered], Hashable], ...] = (
+    lambda cell: (cell.label, cell.wording),
+    lambda cell: cell.wording if cell.label.isdigit() else ("id", cell.label),
+    lambda cell: cell.wording,
+)
+
+
+@dataclass
+class ChangedCells:
+    values: list[ChangedValue] = field(default_factory=list)
+    gaps: list[ChangedValue] = field(default_factory=list)
+    passages: list[ChangedValue] = field(default_factory=list)
+
+
+@dataclass
+class _Past:
+    """What earlier runs say of one cell."""
+
+    cell: Answered
+    last: tuple[Answered, Run] | None = None  # from the last run that settled it
+    last_valued: tuple[Answered, Run] | None = None
+
+
+def changed_cells(baseline: Baseline, run: Run) -> ChangedCells:
+    """A value is compared with the cell's last value, so a night's gap hides no change."""
+    changed = ChangedCells()
+    pasts = [_Past(cell) for cell in cell_history.answered(baseline.tx, run.id) if cell.status != Gap.PENDING]
+    _look_back(baseline, run, pasts)
+    for past in pasts:
+        if past.last is None:
+            continue
+        cell, (was, older) = past.cell, past.last_valued or past.last
+        if cell.status not in _NO_GAPS:
+            found = changed.gaps if was.status in _NO_GAPS else None
+        elif cell.value is not None:
+            is_other = was.status not in _NO_GAPS or (was.value is not None and _plain(was.value) != _plain(cell.value))
+            found = changed.values if is_other else None
+        else:
+            found = changed.passages if _has_another_passage(cell, was, baseline) else None
+        if found is not None:
+            sides = (each.quote if found is changed.passages else _typed(each) for each in (was, cell))
+            found.append(_changed(baseline.tx, run, cell, older, *sides))
+    return changed
+
+
+def _look_back(baseline: Baseline, run: Run, pasts: Sequence[_Past]) -> None:
+    for older in baseline.runs:
+        if not pasts:
+            return
+        unsettled, earlier = [], _keyed_like(baseline.tx, older, run)
+        for past, was in zip(pasts, _matches([past.cell for past in pasts], earlier), strict=True):
+            if was and was.status != Gap.PENDING:
+                past.last = past.last or (was, older)
+                past.last_valued = (was, older) if was.value is not None else None
+                if past.cell.value is not None and was.status not in _NO_GAPS:
+                    unsettled.append(past)
+            elif was or older.intake_at is not None:
+                unsettled.append(past)
+        pasts = unsettled
+
+
+def _keyed_like(tx: Transaction, older: Run, run: Run) -> list[Answered]:
+    """The older run's cells. A key that is not given moves to other columns when its cells cease to differ."""
+    cells, old, new = cell_history.answered(tx, older.id), layout_of(older), layout_of(run)
+    columns = [new.columns[place] for place in new.key]
+    if columns == [old.columns[place] for place in old.key] or not set(columns) <= set(old.columns):
+        return cells
+    old = replace(old, key=tuple(map(old.columns.index, columns)))
+    keys = {number: old.key_of(values) for number, values in rows.of_run(tx, older.id)}
+    return [cell._replace(row_key=keys.get(cell.row or 0)) for cell in cells]
+
+
+def _matches(cells: list[Answered], earlier: list[Answered]) -> list[Answered | None]:
+    found: list[Answered | None] = [None] * len(cells)
+    for key in _KEYS:
+        if all(found):
+            break
+        ours, theirs = ([(each.row_key, _kind(each), key(each)) for each in some] for some in (cells, earlier))
+        by_key, counts = dict(zip(theirs, earlier, strict=True)), Counter(theirs) | Counter(ours)
+        # Rows with one key are the same row, but two queries with the same words may differ in their sites.
+        known = (by_key.get(each) if key is _KEYS[0] or counts[each] == 1 else None for each in ours)
+        found = [first or second for first, second in zip(found, known, strict=True)]
+    return found
+
+
+def _has_another_passage(cell: Answered, was: Answered, baseline: Baseline) -> bool:
+    if cell.stage or was.stage or cell.quote == was.quote or was.value is not None or was.status == CellStatus.PRUNED:
+        return False
+    return not (cell.quote and was.quote) or is_substantive(was.quote, cell.quote, baseline.ignores)
+
+
+def _kind(cell: Answered) -> str:
+    return value_type_of(cell.value_type).kind
+
+
+def _plain(value: str) -> str:
+    """A model writes the same short answer with another capital or full stop."""
+    return re.sub(r"[\s.。]+$", "", " ".join(value.casefold().split()))
+
+
+def _typed(cell: Answered) -> Value | None:
+    value = typed(cell.value, value_type_of(cell.value_type))
+    return cell.value if isinstance(value, date) else value
+
+
+def _changed(
+    tx: Transaction, run: Run, cell: Answered, older: Run, before: Value | None, after: Value | None
+) -> ChangedValue:
+    name, url = row_name(tx, run, cell.row), cell.url and hide_passwords(cell.url)
+    return ChangedValue(cell.row, name, cell.label, cell.wording, before, after, older.name, url)
+
+
+def row_name(tx: Transaction, run: Run, row: int | None) -> str | None:
+    return next(map(layout_of(run).name_of, rows.numbered(tx, run.id, [row]).values()), None) or None
