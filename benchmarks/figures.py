@@ -1,7 +1,6 @@
-"""What a measure finds: its figures, their targets, and how they are printed and kept."""
+"""What a measure finds: its figures, what is expected of them, and how they are printed and kept."""
 
 import json
-import operator
 import os
 import platform
 import re
@@ -17,8 +16,6 @@ KEPT = ROOT / "out" / "benchmarks.json"
 # Apart, so that a smoke test never replaces real figures.
 KEPT_QUICK = KEPT.with_stem("benchmarks-quick")
 
-_RULES = {"≥": operator.ge, "≤": operator.le, "<": operator.lt, "=": operator.eq}
-
 
 class NotDoneError(Exception):
     """The work was not done as staged, so its figures would mean nothing."""
@@ -30,17 +27,49 @@ def require(condition, complaint):
 
 
 @dataclass(frozen=True)
+class Exactly:
+    """A figure of correctness. It holds at any size and on any machine."""
+
+    value: float
+
+    def admits(self, value):
+        return value == self.value
+
+    def shown(self, unit):
+        return f"= {shown(self.value, unit)}"
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The figure that the docs record, and how much worse it may come out by chance alone.
+
+    For a ratio that shows that something does not grow, and that the docs do not record, it is 1.
+    """
+
+    value: float
+    noise: float
+    more_is_better: bool = False
+
+    def admits(self, value):
+        return (self.value - value if self.more_is_better else value - self.value) <= self.noise
+
+    def shown(self, unit):
+        return f"{shown(self.value, unit)} {'-' if self.more_is_better else '+'} {shown(self.noise)}"
+
+
+@dataclass(frozen=True)
 class Figure:
     subject: str
     name: str
     value: float
     unit: str = ""
-    target: tuple[str, float] | None = None
+    expected: Exactly | Baseline | None = None
     samples: tuple[float, ...] = ()
 
-    @property
-    def is_missed(self):
-        return self.target is not None and not _RULES[self.target[0]](self.value, self.target[1])
+    def is_worse(self, quick):
+        """A baseline holds only at the size at which it was recorded."""
+        is_judged = self.expected and (isinstance(self.expected, Exactly) or not quick)
+        return bool(is_judged) and not self.expected.admits(self.value)
 
 
 def medians(figures):
@@ -53,17 +82,17 @@ def medians(figures):
         yield replace(same[0], value=statistics.median(samples), samples=samples)
 
 
-def table(figures):
-    lines = ["| Subject | Figure | Median | Range | Target | Met |", "|---|---|--:|--:|--:|---|"]
+def table(figures, quick):
+    lines = ["| Subject | Figure | Median | Range | Expected | |", "|---|---|--:|--:|--:|---|"]
     for figure in figures:
-        samples, unit, target = figure.samples, figure.unit, figure.target
+        samples, unit, expected = figure.samples, figure.unit, figure.expected
         cells = (
             figure.subject,
             figure.name,
             shown(figure.value, unit),
             f"{shown(min(samples))} to {shown(max(samples))}, of {len(samples)}" if len(samples) > 1 else "",
-            f"{target[0]} {shown(target[1], unit)}" if target else "",
-            "**no**" if figure.is_missed else "yes" if target else "",
+            expected.shown(unit) if expected else "",
+            "**worse**" if figure.is_worse(quick) else "",
         )
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)

@@ -1,7 +1,8 @@
 """Run the benchmarks against the sandbox, print a table for each, and keep the figures in out/benchmarks.json.
 
 Each measure's method is the docstring of its module in measures/. They need Linux, for /proc, and a quiet machine.
-The exit code is 1 when a measure could not do its work or missed a target. --quick forgives those of speed and size.
+The exit code is 1 when a measure could not do its work, a figure of correctness is wrong, or another figure is worse
+than its baseline by more than its noise. --quick judges no baselines.
 """
 
 import argparse
@@ -60,13 +61,16 @@ def report(name, options):
         traceback.print_exc()
         fault = f"{name} could not finish, so its figures were not kept"
     seconds, found = time.monotonic() - began, list(figures.medians(found))
-    print(f"{figures.table(found)}\n\nTook {seconds:.0f} s on {figures.machine()}.\n", flush=True)
+    print(f"{figures.table(found, options.quick)}\n\nTook {seconds:.0f} s on {figures.machine()}.\n", flush=True)
     if fault:
         return fault
     figures.keep(figures.KEPT_QUICK if options.quick else figures.KEPT, name, found, seconds)
-    # A target of equality is about correctness, and holds at any size on any machine.
-    missed = any(figure.is_missed and (figure.target[0] == "=" or not options.quick) for figure in found)
-    return f"{name} missed a target" if missed else None
+    worse = [
+        f"{name}: {figure.subject}, {figure.name}: worse than expected"
+        for figure in found
+        if figure.is_worse(options.quick)
+    ]
+    return "\n".join(worse) or None
 
 
 def main():

@@ -4,7 +4,7 @@ The job is that of `history`, with 1,000 pages a night. Each URL has its task, i
 and the nights share 1,000 texts of 8 KB. CPU and memory are those of the `copy` process, without the server's.
 """
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from past import run_nightly
 from scene import RESULTS, Scene, queries
 from trial import POSTGRES, SQLITE, Trial
@@ -24,4 +24,4 @@ def measure(quick, _repeats):
                 yield Figure(way, f"{urls:,} URLs: peak memory", copied.peak_mb, "MB")
                 yield Figure(way, f"{urls:,} URLs: CPU", copied.cpu, "s")
     for way, (small, large) in peaks.items():
-        yield Figure(way, "peak memory, ratio", large / small, "×", ("≤", 1.3))
+        yield Figure(way, "peak memory, ratio", large / small, "×", Baseline(1.02, 0.25))

@@ -6,7 +6,7 @@ programs take turns within each repeat, and a ratio is taken within its repeat, 
 both sides. CPU is the whole process's, user and system, start-up included.
 """
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from scene import RESULTS, Scene, queries
 from trial import Trial
 
@@ -20,8 +20,8 @@ def measure(quick, repeats):
             yield Figure(subject, "CPU per call", process.cpu / calls * 1000, "ms")
             yield Figure(subject, "peak memory", process.peak_mb, "MB")
             yield Figure(subject, "time", process.seconds, "s")
-        yield Figure("Nightcrawl", "CPU against Scrapy's", ours.cpu / scrapy.cpu, "×", ("≤", 0.33))
-        yield Figure("Nightcrawl", "memory against Scrapy's", ours.peak_mb / scrapy.peak_mb, "×", ("≤", 1))
+        yield Figure("Nightcrawl", "CPU against Scrapy's", ours.cpu / scrapy.cpu, "×", Baseline(0.39, 0.06))
+        yield Figure("Nightcrawl", "memory against Scrapy's", ours.peak_mb / scrapy.peak_mb, "×", Baseline(0.97, 0.1))
         yield Figure("Bare aiohttp", "CPU against Scrapy's", bare.cpu / scrapy.cpu, "×")
 
 

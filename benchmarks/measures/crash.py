@@ -12,15 +12,15 @@ from collections import Counter
 from functools import partial
 from signal import SIGINT, SIGKILL
 
-from figures import Figure
+from figures import Exactly, Figure
 from scene import RESULTS, Scene, queries, text_of, urls_found
 from trial import EVERY_RESULT, Trial
 
 
 def measure(quick, _repeats):
     searches = queries(100 if quick else 1000)
-    for subject, program, signal, target in (
-        ("Nightcrawl, kill -9", _nightcrawl, SIGKILL, ("=", 0)),
+    for subject, program, signal, expected in (
+        ("Nightcrawl, kill -9", _nightcrawl, SIGKILL, Exactly(0)),
         ("Scrapy, kill -9", _scrapy, SIGKILL, None),
         ("Scrapy, clean stop", _scrapy, SIGINT, None),
     ):
@@ -35,9 +35,9 @@ def measure(quick, _repeats):
             wanted = {url for query in searches for url in urls_found(query)}
             billed = Counter(arrival.target for arrival in trial.service.arrivals() if arrival.billed)
             yield Figure(subject, "pages wanted", len(wanted))
-            yield Figure(subject, "pages lost", len(wanted - kept()), target=target)
+            yield Figure(subject, "pages lost", len(wanted - kept()), expected=expected)
             yield Figure(subject, "calls billed twice", billed.total() - len(billed))
-            yield Figure(subject, "exit code of the second start", second.exit_code, target=target)
+            yield Figure(subject, "exit code of the second start", second.exit_code, expected=expected)
 
 
 def _nightcrawl(trial, searches):

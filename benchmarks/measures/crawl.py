@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from manual import serving
 from scene import LIFTED, Scene
 from trial import Trial
@@ -28,11 +28,11 @@ class Crawled(NamedTuple):
     seconds: float
     peak_mb: float
 
-    def figures(self, subject, memory_target=None):
+    def figures(self, subject, expected_mb=None):
         yield Figure(subject, "pages", self.pages)
         yield Figure(subject, "pages a second", self.pages / self.seconds)
         yield Figure(subject, "CPU a page", self.cpu / self.pages * 1000, "ms")
-        yield Figure(subject, "peak memory", self.peak_mb, "MB", memory_target)
+        yield Figure(subject, "peak memory", self.peak_mb, "MB", expected_mb)
 
 
 def measure(quick, repeats):
@@ -46,12 +46,12 @@ def measure(quick, repeats):
                 same, plain = _scrapy(trial, url, "same"), _scrapy(trial, url, "plain")
             require(abs(first.pages - same.pages) <= 1, f"We read {first.pages} pages, and Scrapy {same.pages}.")
             firsts.append(first)
-            yield from first.figures("Nightcrawl", ("<", 250))
-            yield Figure("Nightcrawl", "CPU against Scrapy's", first.cpu / same.cpu, "×", ("≤", 0.6))
-            yield Figure("Nightcrawl", "time against Scrapy's", first.seconds / same.seconds, "×", ("≤", 0.5))
+            yield from first.figures("Nightcrawl", Baseline(170, 25))
+            yield Figure("Nightcrawl", "CPU against Scrapy's", first.cpu / same.cpu, "×", Baseline(0.53, 0.08))
+            yield Figure("Nightcrawl", "time against Scrapy's", first.seconds / same.seconds, "×", Baseline(0.35, 0.1))
             yield Figure("Nightcrawl", "CPU against plain Scrapy's", first.cpu / plain.cpu, "×")
             yield Figure("Nightcrawl", "time against plain Scrapy's", first.seconds / plain.seconds, "×")
-            yield Figure("Second night", "CPU against the first", second.cpu / first.cpu, "×", ("≤", 0.4))
+            yield Figure("Second night", "CPU against the first", second.cpu / first.cpu, "×", Baseline(0.33, 0.07))
             yield from same.figures("Scrapy")
             yield from plain.figures("Plain Scrapy")
     if not quick:
@@ -61,8 +61,8 @@ def measure(quick, repeats):
         require(large.pages >= 10 * LEAST_PAGES, f"Only {large.pages} pages of the large site were read.")
         yield from large.figures(subject)
         growth = large.cpu / large.pages / (small.cpu / small.pages)
-        yield Figure(subject, "CPU a page against the manual's", growth, "×", ("≤", 1.25))
-        yield Figure(subject, "memory against the manual's", large.peak_mb / small.peak_mb, "×", ("≤", 1.3))
+        yield Figure(subject, "CPU a page against the manual's", growth, "×", Baseline(0.77, 0.25))
+        yield Figure(subject, "memory against the manual's", large.peak_mb / small.peak_mb, "×", Baseline(1.26, 0.15))
 
 
 def _nightcrawl(trial, url):

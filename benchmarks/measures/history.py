@@ -8,7 +8,7 @@ meets them. "About as long" is taken to mean within 1.5 times.
 
 import json
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from past import run_nightly
 from scene import RESULTS, Scene, is_changing, queries, urls_found
 from trial import ENGINES, Trial
@@ -26,7 +26,7 @@ def measure(quick, repeats):
                 for name in times[0]:
                     for earlier, seconds in zip(nights, times, strict=True):
                         yield Figure(engine, f"{name}, after {earlier} runs", seconds[name], "s")
-                    yield Figure(engine, f"{name}, ratio", times[1][name] / times[0][name], "×", ("≤", 1.5))
+                    yield Figure(engine, f"{name}, ratio", times[1][name] / times[0][name], "×", Baseline(1, 0.5))
 
 
 def one_more_night(trial, searches, earlier):

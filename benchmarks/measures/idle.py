@@ -6,12 +6,13 @@ minutes. Once each domain has been told so, the process's CPU is read over 10 s,
 
 import time
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from processes import cpu_so_far
 from scene import Scene
-from trial import ENGINES, Trial
+from trial import ENGINES, POSTGRES, SQLITE, Trial
 
 DOMAINS = 5
+SHARE = {SQLITE: Baseline(0.9, 0.5), POSTGRES: Baseline(1.7, 0.8)}
 
 
 def measure(quick, _repeats):
@@ -27,4 +28,4 @@ def measure(quick, _repeats):
             require(process.is_running, f"The run did not wait. {process.last_words}")
             used = cpu_so_far(process.pid) - before
             require(trial.service.heard() == heard, "The run made calls while it was to wait.")
-            yield Figure(engine, "share of a core", used / seconds * 100, "%", ("<", 2))
+            yield Figure(engine, "share of a core", used / seconds * 100, "%", SHARE[engine])

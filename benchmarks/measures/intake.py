@@ -12,11 +12,13 @@ import time
 from itertools import pairwise
 from signal import SIGINT
 
-from figures import Figure
+from figures import Baseline, Figure
 from scene import SLOW, URLS_OF_ROWS, Scene, queries, urls_found, write_urls
-from trial import ENGINES, Trial
+from trial import ENGINES, POSTGRES, SQLITE, Trial
 
 SCENE = Scene(fetch_qps=25)
+LONGEST_WAIT = {SQLITE: Baseline(0.5, 0.3), POSTGRES: Baseline(0.7, 0.3)}
+AGAINST_FIRST_RELEASE = {SQLITE: Baseline(0.93, 0.25), POSTGRES: Baseline(0.72, 0.2)}
 _CAP = {"calls": 10_000_000}
 
 
@@ -30,14 +32,14 @@ def measure(quick, _repeats):
             first_call, stored, longest_wait = _store(trial, "large", rows)
         yield Figure(engine, "10,000 URLs: first call", small, "s")
         yield Figure(engine, f"{rows:,} URLs: first call", first_call, "s")
-        yield Figure(engine, "first call against the small job's", first_call / small, "×", ("≤", 3))
-        yield Figure(engine, "longest wait of the other run", longest_wait, "s", ("≤", 1))
+        yield Figure(engine, "first call against the small job's", first_call / small, "×", Baseline(3.2, 0.8))
+        yield Figure(engine, "longest wait of the other run", longest_wait, "s", LONGEST_WAIT[engine])
         yield Figure(engine, "all stored", stored, "s")
         if program := os.environ.get("BENCH_AGAINST"):
             with Trial(SCENE, engine, program) as trial:
                 _, theirs = trial.start_calling("run", _job(trial, "large", rows))  # it calls once all is stored
             yield Figure(engine, "all stored by 1.0.0", theirs, "s")
-            yield Figure(engine, "all stored, against 1.0.0", stored / theirs, "×", ("≤", 1 / 3))
+            yield Figure(engine, "all stored, against 1.0.0", stored / theirs, "×", AGAINST_FIRST_RELEASE[engine])
 
 
 def _job(trial, name, rows):

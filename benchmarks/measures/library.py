@@ -15,14 +15,14 @@ from statistics import mean
 
 from sqlalchemy import event, func, select, update
 
-from figures import Figure, require
+from figures import Baseline, Exactly, Figure, require
 from nightcrawl.cells.library import Scope, search_pages, search_run
 from nightcrawl.job import Search
 from nightcrawl_db import schema
 from nightcrawl_db.content import texts
 from plans import examine
 from scene import Scene
-from trial import ENGINES, Trial
+from trial import ENGINES, POSTGRES, SQLITE, Trial
 
 WORDS = ["".join("bcdfghjklmnprtvz"[int(digit, 16)] + "o" for digit in f"{n:04x}") for n in range(50_000)]
 SHARES = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
@@ -36,6 +36,7 @@ WAYS = {
     "provider, no row": lambda database, query: search_run(database, 1, Search(query), None, lambda url: True),
     "provider, one row": lambda database, query: search_run(database, 1, Search(query), 7, lambda url: True),
 }
+GROWTH = {SQLITE: (1.68, 1.59, 1, 0.84), POSTGRES: (1.24, 1.52, 1.19, 0.84)}  # of each way's time, as recorded
 _MOST_TOUCHED = 20_000
 _LARGE_TABLES = ("tasks", "texts", "queries", "results", "hits")
 
@@ -57,9 +58,15 @@ def measure(quick, _repeats):
                     yield from (Figure(case, name, spent, "ms") for name, spent in times[-1].items())
                     seen = _examined(database)
                     yield Figure(case, "most that a statement touches", max(each.touched for each in seen), "rows")
-                yield Figure(case, "plans that read a whole table", sum(map(_reads_a_table, seen)), "", ("=", 0))
-                for name in WAYS:
-                    yield Figure(f"{engine}, larger to smaller", name, times[1][name] / times[0][name], "×", ("≤", 3))
+                yield Figure(case, "plans that read a whole table", sum(map(_reads_a_table, seen)), "", Exactly(0))
+                for name, growth in zip(WAYS, GROWTH[engine], strict=True):
+                    yield Figure(
+                        f"{engine}, larger to smaller",
+                        name,
+                        times[1][name] / times[0][name],
+                        "×",
+                        Baseline(growth, 0.75),
+                    )
 
 
 def _grow(database, size):

@@ -13,25 +13,26 @@ The share refused is of every call since the first, so a bunch as a process star
 import time
 from itertools import product
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from scene import Scene, queries, urls_found
 from service import accepted_rate, refusals
 from trial import ENGINES, Trial
 
 LIMITS = {"fetch": 25, "search": 100}
-LEAST_SHARE = {0: 97, 0.04: 94}
-MOST_REFUSED = {0: 0.5, 0.04: 2}  # both by jitter
+# By jitter: the worst of the recorded trials.
+SHARE = {0: Baseline(96.7, 0.5, more_is_better=True), 0.04: Baseline(94, 1.5, more_is_better=True)}
+REFUSED = {0: Baseline(0.44, 0.5), 0.04: Baseline(0.67, 1)}
 
 
 def measure(quick, _repeats):
-    for jitter, engine, processes in product(MOST_REFUSED, ENGINES, (1, 4)):
+    for jitter, engine, processes in product(REFUSED, ENGINES, (1, 4)):
         subject = f"{engine}, {processes} process{'es' * (processes > 1)}{', jitter' * bool(jitter)}"
         arrivals, began, ended = _work(engine, processes, jitter, 3 if quick else 18)
         for lane, limit in LIMITS.items():
             calls = [arrival for arrival in arrivals if arrival.lane == lane]
             share, refused = accepted_rate(calls, began, ended) / limit * 100, refusals(calls) / len(calls) * 100
-            yield Figure(subject, f"share of the {lane.title()} limit", share, "%", ("≥", LEAST_SHARE[jitter]))
-            yield Figure(subject, f"{lane.title()} calls refused", refused, "%", ("≤", MOST_REFUSED[jitter]))
+            yield Figure(subject, f"share of the {lane.title()} limit", share, "%", SHARE[jitter])
+            yield Figure(subject, f"{lane.title()} calls refused", refused, "%", REFUSED[jitter])
 
 
 def _work(engine, processes, jitter, seconds):

@@ -21,7 +21,7 @@ from signal import SIGINT
 from sqlalchemy import func, select
 
 import plans
-from figures import Figure, require
+from figures import Baseline, Exactly, Figure, require
 from nightcrawl.api.run import RunObserver, resume_run
 from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Where
@@ -43,6 +43,7 @@ _SIGNS = {
     "a reused page": tasks.c.reused,
     "a model turn": calls.c.lane == "chat",
 }
+_REVIEW_OF_PACES = "FROM domain_throttles WHERE domain_throttles.next_at"  # once a minute, of the last ten minutes
 _SCANS = (
     # It uses an index, and only what it touches gives it away.
     "SELECT count(*) FROM queries WHERE run_id = (SELECT id FROM runs WHERE job = 'million') AND label = 'none'",
@@ -59,14 +60,14 @@ def measure(quick, _repeats):
             intakes = {engine: pool.submit(_take_in, trial, rows, nights) for engine, trial in trials.items()}
         for engine, trial in trials.items():
             yield Figure(
-                engine, f"storing {rows:,} URLs: peak memory", intakes[engine].result().peak_mb, "MB", ("<", 250)
+                engine, f"storing {rows:,} URLs: peak memory", intakes[engine].result().peak_mb, "MB", Baseline(109, 25)
             )
             yield from _resume(trial, engine, rows, seconds)
             process, waited = trial.start_calling("run", "million.yaml")
             _interrupt(process)
             require(trial.status("million")["run"] == "million@1", "A second run was started.")
             yield Figure(engine, "`run` again: first call", waited, "s")
-            yield Figure(engine, "`run` again: peak memory", process.peak_mb, "MB", ("<", 250))
+            yield Figure(engine, "`run` again: peak memory", process.peak_mb, "MB", Baseline(109, 25))
             yield from _plans(trial, engine)
 
 
@@ -112,10 +113,10 @@ def _resume(trial, engine, rows, seconds):
     require(0 < slow <= 0.5 * (fetches[-1].at - fetches[0].at) + 2, f"The slow domain was called {slow} times.")
     urls = trial.status("million")["urls"]
     require(sum(urls.values()) >= rows and urls["content_received"] >= len(fetches) * 0.9, f"URLs are missing: {urls}")
-    yield Figure(engine, "`resume`: first call", waited, "s", ("≤", 2))
-    yield Figure(engine, "share of the Fetch limit", share, "%", ("≥", 96))
-    yield Figure(engine, "peak memory", process.peak_mb, "MB", ("<", 250))
-    yield Figure(engine, "`status`", asking.seconds, "s", ("≤", 2))
+    yield Figure(engine, "`resume`: first call", waited, "s", Baseline(1, 0.5))
+    yield Figure(engine, "share of the Fetch limit", share, "%", Baseline(96.7, 0.7, more_is_better=True))
+    yield Figure(engine, "peak memory", process.peak_mb, "MB", Baseline(88, 20))
+    yield Figure(engine, "`status`", asking.seconds, "s", Baseline(0.33, 1))
     yield Figure(engine, "from SIGINT to the exit", stopping, "s")
 
 
@@ -148,7 +149,9 @@ def _plans(trial, engine):
         print(f"- On {engine}, `{statement}` touches {examined.touched:,}: {examined.plan}\n", flush=True)
     yield Figure(engine, "statements of the loop examined", len(statements))
     yield Figure(engine, "most that one touched", max(examined.touched for examined in statements.values()))
-    yield Figure(engine, "statements that scan", len(scans), target=("=", 0))
+    reviews = sum(_REVIEW_OF_PACES in statement for statement in scans)
+    yield Figure(engine, "statements that read the recent domains", reviews, expected=Baseline(2, 0))
+    yield Figure(engine, "other statements that scan", len(scans) - reviews, expected=Exactly(0))
 
 
 def _count_signs(trial):

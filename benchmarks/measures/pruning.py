@@ -9,7 +9,7 @@ import json
 
 from sqlalchemy import func, select, text
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from measures.history import one_more_night
 from nightcrawl_db.schema import archives
 from past import run_nightly
@@ -36,6 +36,6 @@ def measure(quick, _repeats):
                 found.append((size, one_more_night(trial, searches, earlier)["first call"]))
             yield Figure(engine, f"size, after {earlier} nights", size / 1e6, "MB")
             yield Figure(engine, f"first call, after {earlier} nights", found[-1][1], "s")
-        yield Figure(engine, "size, ratio", found[1][0] / found[0][0], "×", ("≤", 1.5))
-        yield Figure(engine, "first call, ratio", found[1][1] / found[0][1], "×", ("≤", 1.5))
+        yield Figure(engine, "size, ratio", found[1][0] / found[0][0], "×", Baseline(1.22, 0.25))
+        yield Figure(engine, "first call, ratio", found[1][1] / found[0][1], "×", Baseline(1, 0.5))
         yield Figure(engine, "an archived call", int(packed) / archived / calls, "bytes")

@@ -16,7 +16,7 @@ from statistics import median
 from sqlalchemy import Text, cast, update
 
 import browsers
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from measures.sheet import QUESTIONS, SEED_ROWS, answer_all, multiply
 from nightcrawl.sandbox import prose
 from nightcrawl_db import schema
@@ -39,7 +39,7 @@ def measure(quick, _repeats):
                 subject = f"{size:,} rows, {kind}"
                 yield Figure(subject, "CPU to write", process.cpu, "s")
                 yield Figure(subject, "peak memory", process.peak_mb, "MB")
-                yield Figure(subject, "size", path.stat().st_size / 1e6, "MB", ("<", 15))
+                yield Figure(subject, "size", path.stat().st_size / 1e6, "MB", Baseline(14, 1))
                 yield from _in_the_browser(tab, path, subject, min(size, 1200))
 
 
@@ -97,9 +97,9 @@ def _in_the_browser(tab, path, subject, rows):
     usual_cpu, usual_clock = (max(median(each[at] for each in times) for times in filters.values()) for at in (0, 1))
     sorting = chosen("#sort", "-1")
     require(not tab.surprises, f"The page complained: {tab.surprises}")
-    yield Figure(subject, "usable, CPU", opening[0], "s", ("≤", 2))
+    yield Figure(subject, "usable, CPU", opening[0], "s", Baseline(1.05, 0.5))
     yield Figure(subject, "usable, clock", opening[1], "s")
-    yield Figure(subject, "slowest filter, CPU", 1000 * usual_cpu, "ms", ("≤", 100))
+    yield Figure(subject, "slowest filter, CPU", 1000 * usual_cpu, "ms", Baseline(72, 28))
     yield Figure(subject, "slowest filter, clock", 1000 * usual_clock, "ms")
     yield Figure(subject, "worst single filter, CPU", 1000 * max(max(times)[0] for times in filters.values()), "ms")
     yield Figure(subject, "sorting, CPU", 1000 * sorting[0], "ms")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pyarrow import parquet
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from scene import RESULTS, Scene, queries
 from trial import Trial
 
@@ -39,11 +39,11 @@ def measure(quick, repeats):
     for repeat in range(repeats):
         small = _work(searches, () if repeat else FORMATS)
         yield from _figures(small)
-        yield Figure(TENFOLD, "CPU per call", large.cpu / 10 / small.cpu, "×", ("≤", 1.25))
+        yield Figure(TENFOLD, "CPU per call", large.cpu / 10 / small.cpu, "×", Baseline(1, 0.25))
         yield Figure(TENFOLD, "CPU per call, less start-up", (large.cpu - start_up) / 10 / (small.cpu - start_up), "×")
         for name, peak in small.peaks_mb.items():
-            most = 1.3 if name == "run" else 1.5
-            yield Figure(TENFOLD, f"{name}: peak memory", large.peaks_mb[name] / peak, "×", ("≤", most))
+            noise = 0.3 if name == "run" else 0.5
+            yield Figure(TENFOLD, f"{name}: peak memory", large.peaks_mb[name] / peak, "×", Baseline(1, noise))
 
 
 def _figures(cost):

@@ -8,7 +8,7 @@ Scrapy is also run with two a second given to each process, which is the mend fo
 Its two trials, which mostly wait, run side by side with a sandbox each.
 """
 
-from figures import Figure
+from figures import Baseline, Exactly, Figure
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from scene import RESULTS, Scene, queries
 from service import refusals
@@ -26,7 +26,9 @@ def measure(quick, _repeats):
         for process in [trial.nightcrawl("run", path) for path in paths]:
             process.wait()
         kept = sum(trial.status(name)["urls"]["content_received"] for name in jobs)
-        yield from _figures("Nightcrawl", trial, wanted - kept, most_refused=("≤", 0.5), most_lost=("=", 0))
+        yield from _figures(
+            "Nightcrawl", trial, wanted - kept, expect_refused=Baseline(0.45, 1), expect_lost=Exactly(0)
+        )
 
     with Trial(SCENE) as whole, Trial(SCENE) as split:
         processes = [
@@ -40,10 +42,10 @@ def measure(quick, _repeats):
             yield from _figures(subject, trial, wanted - sum(len(trial.fed(name)) for name in jobs))
 
 
-def _figures(subject, trial, lost, most_refused=None, most_lost=None):
+def _figures(subject, trial, lost, expect_refused=None, expect_lost=None):
     arrivals = trial.service.arrivals()
     yield Figure(subject, "calls sent", len(arrivals))
     yield Figure(subject, "calls refused", refusals(arrivals))
-    yield Figure(subject, "share refused", refusals(arrivals) / len(arrivals) * 100, "%", most_refused)
-    yield Figure(subject, "pages lost", lost, target=most_lost)
+    yield Figure(subject, "share refused", refusals(arrivals) / len(arrivals) * 100, "%", expect_refused)
+    yield Figure(subject, "pages lost", lost, expected=expect_lost)
     yield Figure(subject, "from the first call to the last", arrivals[-1].at - arrivals[0].at, "s")

@@ -9,7 +9,7 @@ since each is worked out from its page's text.
 
 from sqlalchemy import Text, cast, func, insert, literal, select, update
 
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from nightcrawl_db import schema
 from scene import LIFTED, Scene
 from trial import Trial, rows_of
@@ -35,8 +35,8 @@ def measure(quick, _repeats):
             (each[name].cpu - start_up[name].cpu) / (rows - SEED_ROWS)
             for each, rows in zip((small, large), sizes[1:], strict=True)
         ]
-        yield Figure(TENFOLD, f"{name}: CPU a row", a_row[1] / a_row[0], "×", ("≤", 1.25))
-        yield Figure(TENFOLD, f"{name}: peak memory", large[name].peak_mb / small[name].peak_mb, "×", ("≤", 2))
+        yield Figure(TENFOLD, f"{name}: CPU a row", a_row[1] / a_row[0], "×", Baseline(1, 0.25))
+        yield Figure(TENFOLD, f"{name}: peak memory", large[name].peak_mb / small[name].peak_mb, "×", Baseline(1, 1))
 
 
 def _exports(rows, with_passages):

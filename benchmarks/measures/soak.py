@@ -22,7 +22,7 @@ from itertools import count
 from math import ceil
 from signal import SIGKILL
 
-from figures import Figure, require
+from figures import Baseline, Exactly, Figure, require
 from scene import RESULTS, Scene, is_missing, is_wall, queries, text_of, urls_found
 from service import Arrival
 from trial import ENGINES, EVERY_RESULT, Trial, rows_of
@@ -56,8 +56,8 @@ def measure(quick, _repeats):
                 found.update(_soak(trial, site, f"soak{number}", searches, "cost" if number % 2 else "calls"))
                 if found[_AT_WORK] >= kills and number:
                     break
-        targets = {_AT_WORK: ("≥", kills)} | dict.fromkeys(_FAULTS, ("=", 0))
-        yield from (Figure(engine, name, value, target=targets.get(name)) for name, value in found.items())
+        expected = {_AT_WORK: Baseline(kills, 0, more_is_better=True)} | dict.fromkeys(_FAULTS, Exactly(0))
+        yield from (Figure(engine, name, value, expected=expected.get(name)) for name, value in found.items())
 
 
 def _endless(visit):
@@ -104,7 +104,9 @@ def _soak(trial, site, run, searches, capped):
     found[_LOST] = sum(kept.get(url) != _given(url) for query in wanted for url in urls_found(query))
     crawled = {url: text for url, text in kept.items() if url.startswith(site.url)}
     right = sum(f"Berth {url.removeprefix(site.url)} is free." in text for url, text in crawled.items())
-    found[_MISCRAWLED] = abs(CRAWLED - right) + len(set(site.targets) - {url.removeprefix(site.url) for url in crawled})
+    found[_MISCRAWLED] = abs(CRAWLED - right) + len(
+        set(site.expected) - {url.removeprefix(site.url) for url in crawled}
+    )
     cited = sum(row["status"] == "cited" for row in rows_of(trial.folder / f"{run}-queries.jsonl"))
     found[_UNANSWERED] = len(asked) - cited
     found.update(
