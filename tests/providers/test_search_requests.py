@@ -201,8 +201,8 @@ async def test_a_key_goes_to_its_own_provider_and_to_no_redirect(server, serve, 
 
 
 def test_a_search_is_the_same_only_for_the_same_provider_and_request(monkeypatch):
-    identities = {prepared(Search("q", provider)).identity for provider in ("deepseek", "library", *SEARCH_SERVICES)}
-    assert len(identities) == len(SEARCH_SERVICES) + 2
+    identities = {prepared(Search("q", provider)).identity for provider in ("deepseek", *SEARCH_SERVICES)}
+    assert len(identities) == len(SEARCH_SERVICES) + 1
     monkeypatch.setenv("NIGHTCRAWL_TAVILY_PRICE", "1")
     assert prepared(Search("q", "tavily", question="Why?", min_score=0.5)).identity in identities
     assert prepared(Search("q", "tavily", count=3)).identity not in identities

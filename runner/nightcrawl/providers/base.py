@@ -112,7 +112,7 @@ def hit(
     return Hit(address, number(score), None if rank is None else int(rank), published, *texts)
 
 
-def found(hits: Iterable[Hit | None]) -> Hits:
+def distinct(hits: Iterable[Hit | None]) -> Hits:
     """A page that fills several places keeps its first, and any text that came with another."""
     by_url: dict[str, Hit] = {}
     for each in filter(None, hits):

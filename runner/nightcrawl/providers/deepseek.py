@@ -8,7 +8,7 @@ from datetime import timedelta, timezone
 from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.job import Search
 from nightcrawl.money import Prices
-from nightcrawl.providers.base import Endpoint, day, found, hit
+from nightcrawl.providers.base import Endpoint, day, distinct, hit
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response
 from nightcrawl.providers.replies import Balance, Failure, FetchedPage, Hit, Reply
@@ -49,7 +49,7 @@ class DeepSeekSearch(SearchProvider):
             return None
         if not json.loads(payload).get("need_content"):
             results = [result | {"content": None} if isinstance(result, dict) else result for result in results]
-        hits = found(_hit(result, clean) for result in results[:_MOST_HITS] if isinstance(result, dict))
+        hits = distinct(_hit(result, clean) for result in results[:_MOST_HITS] if isinstance(result, dict))
         return Reply(hits, Billing.BILLED if results else Billing.FREE)
 
 

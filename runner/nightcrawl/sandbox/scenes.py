@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict, Unpack
 
+from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.sandbox.seeded_random import digest
 
 Lane = Literal["search", "fetch", "chat"]
@@ -37,7 +38,7 @@ class Call:
     """By `time.monotonic`."""
     status: int | None = None
     billed: bool = False
-    provider: str = "deepseek"
+    provider: str = DEEPSEEK
     """Another provider's search has its `target` and `body` in DeepSeek's terms, so that one hook serves all."""
 
 

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 from nightcrawl.catalog import SEARCH_SERVICES
 from nightcrawl.errors import SettingsError
 from nightcrawl.settings.model import Account, Settings, account_variables, config_file
-from nightcrawl.settings.network import PROXY_VARIABLES
+from nightcrawl.settings.network import proxies_in
 from nightcrawl.settings.values import fault
 
 VARIABLES = (
@@ -67,8 +67,7 @@ def load_settings(where: Where) -> Settings:
         parts = account_variables(provider).items()
         names = {part: name for part, names in parts for name in reversed(names) if name in variables}
         accounts[provider] = _valid(Account, {part: variables[name] for part, name in names.items()}, names, faults)
-    proxies = {scheme: variables[name] for scheme, name in PROXY_VARIABLES.items() if name in variables}
-    fields = {**variables, "accounts": accounts, "proxies": proxies, "sandbox": where.sandbox}
+    fields = {**variables, "accounts": accounts, "proxies": proxies_in(variables), "sandbox": where.sandbox}
     settings = _valid(Settings, fields, {}, faults)
     if faults:
         raise SettingsError("\n".join(faults))

@@ -115,7 +115,7 @@ class Settings(BaseModel):
     @property
     def secrets(self) -> list[str]:
         """All that no stored or printed text may hold."""
-        proxies = [network.web_address(each if "://" in each else f"http://{each}") for each in self.proxies.values()]
+        proxies = map(network.proxy_address, self.proxies.values())
         keys = (self.api_key, self.chat_key, *(account.key for account in self.accounts.values()))
         return [secret for secret in (*keys, *(proxy.password for proxy in proxies if proxy)) if secret]
 

@@ -1,7 +1,7 @@
 """Which hosts are the user's own, and which proxy a request goes through. No name is looked up here."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -10,10 +10,12 @@ from yarl import URL
 
 from nightcrawl.errors import SettingsError
 
+IpAddress = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
+PrivateHosts = tuple[str | Network, ...]
 
 PROXY_VARIABLES = {"http": "HTTP_PROXY", "https": "HTTPS_PROXY", "no": "NO_PROXY"}
-_PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".svc")
+_LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa", ".svc")
 
 
 def web_address(text: str) -> URL | None:
@@ -32,13 +34,35 @@ def is_this_machine(host: str) -> bool:
     return f".{host}".endswith(".localhost") or host == "host.docker.internal"
 
 
-def is_private(host: str, listed: Iterable[str | Network]) -> bool:
+def is_local_name(host: str) -> bool:
+    """Whether no public DNS could know it."""
+    return "." not in host or host.endswith(_LOCAL_SUFFIXES)
+
+
+def is_listed(host: str, private_hosts: PrivateHosts) -> bool:
+    """Whether the user has listed this name, whatever its address. `.corp.example` is every name under it."""
+    names = (each for each in private_hosts if isinstance(each, str))
+    return any(host == name or (name.startswith(".") and host.endswith(name)) for name in names)
+
+
+def is_in_listed_range(address: IpAddress, private_hosts: PrivateHosts) -> bool:
+    return any(address in each for each in private_hosts if not isinstance(each, str))
+
+
+def is_private(host: str, private_hosts: PrivateHosts) -> bool:
     """Whether the host is on the user's own network, by its form or because they have listed it."""
     if address := _address(host):
-        return not address.is_global or any(address in each for each in listed if not isinstance(each, str))
-    names = [each for each in listed if isinstance(each, str)]
-    suffixes = (*_PRIVATE_SUFFIXES, *(name for name in names if name.startswith(".")))
-    return "." not in host or host in names or host.endswith(suffixes)
+        return not address.is_global or is_in_listed_range(address, private_hosts)
+    return is_local_name(host) or is_listed(host, private_hosts)
+
+
+def proxies_in(variables: Mapping[str, str]) -> dict[str, str]:
+    """By "http", "https" and "no"."""
+    return {scheme: variables[name] for scheme, name in PROXY_VARIABLES.items() if name in variables}
+
+
+def proxy_address(proxy: str) -> URL | None:
+    return web_address(proxy if "://" in proxy else f"http://{proxy}")
 
 
 def proxy_for(url: URL, proxies: Mapping[str, str]) -> URL | None:
@@ -46,7 +70,7 @@ def proxy_for(url: URL, proxies: Mapping[str, str]) -> URL | None:
     if not proxy or _is_exempt(url, proxies.get("no", "")):
         return None
     variable = PROXY_VARIABLES[url.scheme]
-    address = web_address(proxy if "://" in proxy else f"http://{proxy}")
+    address = proxy_address(proxy)
     if address is None:
         raise SettingsError(f"{variable} must be an http or https URL, such as http://proxy:3128.")
     user, password = address.user or "", address.password or ""
@@ -76,7 +100,7 @@ def _exemptions(no_proxy: str) -> tuple[tuple[str, ...], tuple[Network, ...]]:
     return tuple(names), tuple(networks)
 
 
-def _address(host: str) -> IPv4Address | IPv6Address | None:
+def _address(host: str) -> IpAddress | None:
     with suppress(ValueError):
         address = ip_address(host)
         return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address

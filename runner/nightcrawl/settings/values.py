@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from nightcrawl.settings.network import Network, web_address
+from nightcrawl.settings.network import Network, PrivateHosts, web_address
 
 # By the last word of a variable's name.
 _NUMBERS = {
@@ -70,6 +70,6 @@ Key = Annotated[str, AfterValidator(_key)]
 Url = Annotated[str, AfterValidator(_url)]
 Currency = Annotated[str, AfterValidator(_currency)]
 Contact = Annotated[str, AfterValidator(_contact)]
-Hosts = Annotated[tuple[str | Network, ...], BeforeValidator(_hosts)]
+Hosts = Annotated[PrivateHosts, BeforeValidator(_hosts)]
 Positive = Annotated[float, Field(ge=0.001, le=1e9, allow_inf_nan=False)]
 Amount = Annotated[Decimal, Field(ge=0, le=1_000_000)]

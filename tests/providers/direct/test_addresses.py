@@ -1,13 +1,14 @@
 """The rule itself is a pure function. The connections are made to this file's own servers, and no name is looked up."""
 
 import socket
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 
 import pytest
 
-from nightcrawl.providers.direct.addresses import AddressRule, is_public, literal
+from nightcrawl.providers.direct.addresses import is_allowed, is_allowed_through_proxy, is_public, literal
 from nightcrawl.providers.replies import Failure
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
+from nightcrawl.settings.network import is_listed
 from website import Site, plain
 
 PRIVATE = """
@@ -25,10 +26,11 @@ def test_only_public_addresses_are_public_in_any_spelling():
 
 
 def test_the_user_allows_ranges_names_and_the_names_under_a_domain():
-    rule = AddressRule(["10.2.0.0/16", "wiki.example", ".corp.example"])
-    assert [rule.allows(ip_address(each)) for each in ("10.2.0.9", "::ffff:10.2.0.9", "10.3.0.9")] == [1, 1, 0]
+    listed = (ip_network("10.2.0.0/16"), "wiki.example", ".corp.example")
+    addresses = map(ip_address, ("10.2.0.9", "::ffff:10.2.0.9", "10.3.0.9"))
+    assert [is_allowed(address, listed) for address in addresses] == [1, 1, 0]
     hosts = ("wiki.example", "a.corp.example", "a.wiki.example", "acorp.example")
-    assert [rule.names(host) for host in hosts] == [True, True, False, False]
+    assert [is_listed(host, listed) for host in hosts] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,7 @@ def test_the_user_allows_ranges_names_and_the_names_under_a_domain():
     ],
 )
 def test_behind_a_proxy_a_name_is_judged_by_what_is_known_of_it_here(host, addresses, allowed):
-    assert AddressRule([]).allows_through_proxy(host, map(ip_address, addresses)) is allowed
+    assert is_allowed_through_proxy(host, map(ip_address, addresses), ()) is allowed
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import socket
 from collections.abc import Iterable
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Network, ip_address, ip_network
 
-IpAddress = IPv4Address | IPv6Address
+from nightcrawl.settings.network import IpAddress, PrivateHosts, is_in_listed_range, is_local_name
 
 # Their last 32 bits are the IPv4 address that is reached: mapped, translated and NAT64.
 _CARRY_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "::ffff:0:0:0/96", "64:ff9b::/96")))
@@ -12,35 +12,18 @@ _GLOBAL_IPV6 = IPv6Network("2000::/3")
 # Python takes these for global, or did until 3.11.10. Azure serves a machine's own settings at the last.
 _NOT_PUBLIC = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20", "168.63.129.16/32")))
 _FAKE_ADDRESSES = IPv4Network("198.18.0.0/15")
-_LOCAL_NAMES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 
 
-class AddressRule:
-    def __init__(self, private_hosts: Iterable[object]) -> None:
-        """Each of `private_hosts` spells a host name, an address or a range."""
-        self._names: set[str] = set()
-        self._ranges: list[IPv4Network | IPv6Network] = []
-        for entry in map(str, private_hosts):
-            try:
-                self._ranges.append(ip_network(entry, strict=False))
-            except ValueError:
-                self._names.add(entry)
+def is_allowed(address: IpAddress, private_hosts: PrivateHosts) -> bool:
+    return is_public(address) or any(is_in_listed_range(each, private_hosts) for each in (address, _reached(address)))
 
-    def names(self, host: str) -> bool:
-        """Whether the user has allowed this name, whatever its address. `.corp.example` is every name under it."""
-        return any(host == name or (name.startswith(".") and host.endswith(name)) for name in self._names)
 
-    def allows(self, address: IpAddress) -> bool:
-        reached = _reached(address)
-        return is_public(address) or any(address in allowed or reached in allowed for allowed in self._ranges)
-
-    def allows_through_proxy(self, host: str, addresses: Iterable[IpAddress]) -> bool:
-        """A proxy looks the name up itself, so this judges by the `addresses` that the name has here."""
-        known = [address for address in addresses if not is_fake(address)]
-        if known:
-            return all(map(self.allows, known))
-        # Behind many proxies no public name resolves.
-        return "." in host and not host.endswith(_LOCAL_NAMES)
+def is_allowed_through_proxy(host: str, addresses: Iterable[IpAddress], private_hosts: PrivateHosts) -> bool:
+    """A proxy looks the name up itself, so this judges by the `addresses` that the name has here."""
+    known = [address for address in addresses if not is_fake(address)]
+    if known:
+        return all(is_allowed(address, private_hosts) for address in known)
+    return not is_local_name(host)  # behind many proxies no public name resolves
 
 
 def is_public(address: IpAddress) -> bool:

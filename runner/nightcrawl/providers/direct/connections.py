@@ -17,9 +17,10 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from nightcrawl.providers.direct import bodies
-from nightcrawl.providers.direct.addresses import AddressRule, IpAddress, is_fake, literal
+from nightcrawl.providers.direct.addresses import is_allowed, is_allowed_through_proxy, is_fake, literal
 from nightcrawl.providers.session import TimeLimit, new_session
 from nightcrawl.settings import Settings
+from nightcrawl.settings.network import IpAddress, is_listed
 from nightcrawl.text.urls import as_sent
 
 
@@ -67,8 +68,7 @@ class _Resolver(AbstractResolver):
 
 class Connections:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._rule = AddressRule(settings.private_hosts)
+        self._settings, self._listed = settings, settings.private_hosts
         self._resolver = _Resolver()
         contact = f" (+{quote(settings.contact, safe=':/?#@&=+%,;~ ')})" if settings.contact else ""
         self._headers = {
@@ -91,10 +91,12 @@ class Connections:
         host = url.raw_host or ""
         if self._settings.sandbox:
             url, sockets = URL(f"{self._settings.sandbox_url}/web").with_query(url=address), _Sockets(False)
+        elif is_listed(host, self._listed):
+            proxy, sockets = self._settings.proxy_for(url), _Sockets(are_checked=False)
         else:
             proxy = self._settings.proxy_for(url)
             await self._check_host(host, is_proxied=proxy is not None)
-            sockets = _Sockets(are_checked=proxy is None and not self._rule.names(host))
+            sockets = _Sockets(are_checked=proxy is None)
         token = _sockets.set(sockets)
         try:
             response = await self._session.get(
@@ -116,24 +118,22 @@ class Connections:
 
     async def _check_host(self, host: str, *, is_proxied: bool) -> None:
         """What the socket cannot show: the site behind a proxy, and a spelling that aiohttp calls invalid."""
-        if self._rule.names(host):
-            return
         if address := literal(host):
-            if not self._rule.allows(address):
+            if not is_allowed(address, self._listed):
                 raise PrivateAddress(host, address)
         elif is_proxied:
             try:
                 found = [ip_address(each["host"]) for each in await self._resolver.resolve(host)]
             except OSError:
                 found = []
-            if not self._rule.allows_through_proxy(host, found):
+            if not is_allowed_through_proxy(host, found, self._listed):
                 raise PrivateAddress(host, None)
 
     def _open_socket(self, target: aiohttp.AddrInfoType) -> socket.socket:
         """Every connection starts here, with the address that it will really use, whatever DNS said before."""
         family, kind, protocol, _, (host, *_) = target
         sockets, address = _sockets.get(), ip_address(host)
-        if sockets.are_checked and not self._rule.allows(address):
+        if sockets.are_checked and not is_allowed(address, self._listed):
             sockets.refused = address
             raise PermissionError(f"{address} is not a public address")
         sockets.opened = True

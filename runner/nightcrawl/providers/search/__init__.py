@@ -6,7 +6,7 @@ from importlib import import_module
 from nightcrawl.catalog import DEEPSEEK, is_local
 from nightcrawl.job import Search
 from nightcrawl.money import Prices
-from nightcrawl.providers.search.base import SearchProvider, SearchRequest, refuse, stored
+from nightcrawl.providers.search.base import SearchProvider, SearchRequest, refuse
 
 __all__ = ["SearchRequest", "check_search", "search_provider", "search_request"]
 
@@ -27,6 +27,4 @@ def check_search(search: Search) -> None:
 
 
 def search_request(search: Search, prices: Prices) -> SearchRequest:
-    if is_local(search.provider):
-        return stored(search, 0)
     return search_provider(search.provider).prepare(search, prices)

@@ -14,7 +14,7 @@ from math import ceil
 from nightcrawl.catalog import SEARCH_SERVICES
 from nightcrawl.job import Search, Unsupported
 from nightcrawl.money import Prices
-from nightcrawl.providers.base import Endpoint, error_message, found
+from nightcrawl.providers.base import Endpoint, distinct, error_message
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.http import Body, Request, Response
 from nightcrawl.providers.replies import Failure, Hit, Reply
@@ -73,9 +73,9 @@ class WebSearch(SearchProvider):
     def render(self, search: Search) -> Request:
         """The request for a search. It may raise `Unsupported`."""
 
-    @abstractmethod
     def results(self, body: Body) -> object:
         """The part of a reply that should be the list of results."""
+        return body.get("results")
 
     @abstractmethod
     def hit(self, result: Body, clean: Cleaner) -> Hit | None: ...
@@ -108,8 +108,11 @@ class WebSearch(SearchProvider):
 
     def prepare(self, search: Search, prices: Prices) -> SearchRequest:
         search, price = search.without_typed_operators(), prices.per_call("search", search.provider)
-        request = stored(replace(search, question=None, min_score=0.0), price)
-        return replace(request, price=ceil(round(price * self.calls(search), 3)))
+        # The search itself is the body, to be rendered when it is sent. Stored tasks are keyed by `identity`.
+        fields = {"words": search.words, "question": None, "options": replace(search, min_score=0.0).options_json()}
+        body = json.dumps({**fields, "price": price}, ensure_ascii=False)
+        identity = json.dumps([search.provider, *fields.values()], ensure_ascii=False)
+        return SearchRequest(search.words, body, identity, ceil(round(price * self.calls(search), 3)))
 
     def request(self, payload: str) -> Request:
         return self.render(_unpacked(payload)[0])
@@ -119,14 +122,14 @@ class WebSearch(SearchProvider):
         if not isinstance(results, list):
             return None
         search, price = _unpacked(payload)
-        hits = found(self.hit(result, clean) for result in results[:200] if isinstance(result, dict)).hits
+        hits = distinct(self.hit(result, clean) for result in results[:200] if isinstance(result, dict)).hits
         if results and not hits:
             return None
         kept = self.enforce(search, hits if search.need_content else [replace(each, content=None) for each in hits])
         note = f"None of the {len(hits)} results passed the search's filters" if hits and not kept else None
         # No provider says that an empty result is free.
         billing = Billing.BILLED if price or SEARCH_SERVICES[search.provider].prices else Billing.FREE
-        return Reply(found(kept[: search.count]), billing, note, cost=self.cost(response.body, price))
+        return Reply(distinct(kept[: search.count]), billing, note, cost=self.cost(response.body, price))
 
     def enforce(self, search: Search, hits: Sequence[Hit]) -> Sequence[Hit]:
         """Those that pass the filters which could not be sent."""
@@ -138,15 +141,6 @@ class WebSearch(SearchProvider):
         # Asking again would pay again for the same.
         message = error_message(response.body) or "The reply is not in the form that is expected. Try doctor --live"
         return Reply(Failure.INVALID, Billing.UNKNOWN, clean.message(message))
-
-
-def stored(search: Search, price: int) -> SearchRequest:
-    """The search itself as the body, to be rendered when it is sent."""
-    options = search.options_json()
-    fields = {"words": search.words, "question": search.question, "options": options}
-    body = json.dumps({**fields, "price": price}, ensure_ascii=False)
-    identity = json.dumps([search.provider, *fields.values()], ensure_ascii=False)
-    return SearchRequest(search.words, body, identity, price)
 
 
 def _unpacked(payload: str) -> tuple[Search, int]:

@@ -40,9 +40,6 @@ class Exa(WebSearch):
     def calls(self, search: Search) -> float:
         return 1 + max(0, search.count - 10) / 7
 
-    def results(self, body: Body) -> object:
-        return body.get("results")
-
     def hit(self, result: Body, clean: Cleaner) -> Hit | None:
         passages = result.get("highlights")
         return hit(

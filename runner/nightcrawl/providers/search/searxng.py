@@ -37,9 +37,6 @@ class SearXNG(WebSearch):
         language = {"language": search.languages[0]} if search.languages else {}
         return Request("/search", query={"q": query, "format": "json", **language})
 
-    def results(self, body: Body) -> object:
-        return body.get("results")
-
     def read(self, payload: str, response: Response, clean: Cleaner) -> Reply | None:
         failed = response.body.get("unresponsive_engines")
         if response.body.get("results") == [] and failed and isinstance(failed, list):

@@ -45,9 +45,6 @@ class Tavily(WebSearch):
         }
         return post("/search", fields)
 
-    def results(self, body: Body) -> object:
-        return body.get("results")
-
     def hit(self, result: Body, clean: Cleaner) -> Hit | None:
         return hit(
             clean,
