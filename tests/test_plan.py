@@ -37,7 +37,7 @@ def test_a_trial_is_priced_by_whole_rows_and_a_library_query_counts_for_each_row
     job = load_job(
         {"name": "job", "rows": rows, "urls": "{site}", "queries": ["a", "b"], "search": {"provider": "library"}}
     )
-    whole, trial = (plan.make_plan(job, load_settings(Where()), Flags(first=first)) for first in (None, 3))
+    whole, trial = (plan.make_plan(each, load_settings(Where()), Flags()) for each in (job, job.trial(3)))
     assert [(made.library_searches, made.fetches) for made in (whole, trial)] == [(10, 5), (4, 2)]
     assert (trial.cost.usual, trial.examples[-1]) == (Decimal("0.0015"), "https://a.example/0?pwd=***")
 

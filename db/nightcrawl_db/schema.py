@@ -303,6 +303,12 @@ queries = Table(
     Index("queries_by_run", "run_id", "id"),
 )
 _partial("queries_by_page", queries.c.page_key, queries.c.crawl_id, where=queries.c.page_key.is_not(None), unique=True)
+_partial(
+    "queries_by_start",
+    queries.c.page_key,
+    queries.c.run_id,
+    where=queries.c.page_key.is_not(None) & queries.c.found_on.is_(None),
+)
 IS_LISTED = queries.c.text.is_(None)
 _partial("queries_by_row", queries.c.run_id, queries.c.row, where=IS_LISTED)
 _partial("queries_by_search", queries.c.search_id, where=queries.c.search_id.is_not(None))

@@ -4,10 +4,11 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import event, func, select, update
 
-from nightcrawl.cells.library import Scope, search_pages, search_run
-from nightcrawl.job import Search
+from nightcrawl.cells.library import Narrowed, search_pages
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl_db import runs
+from nightcrawl_db.content import texts
+from nightcrawl_db.content.page_search import Scope
 from nightcrawl_db.content.reuse import Window
 from nightcrawl_db.engine import fulltext
 from nightcrawl_db.schema import indexed_texts, tasks
@@ -39,6 +40,14 @@ def read(night, sandbox, database):
 
 def names(database, text, most=10, **options):
     return [match.url[8:-9] for match in search_pages(database, text, most=most, **options)]
+
+
+def within(database, scope):
+    def text_of(page):
+        with database.reading() as tx:
+            return texts.body(tx, page.text_id)
+
+    return Narrowed(scope, text_of, None)
 
 
 def indexed(database):
@@ -157,14 +166,13 @@ def test_a_row_searches_its_own_pages_and_those_of_no_row(night, sandbox, databa
     assert seen == {"a glacier": ["a", "shared"], "b glacier": ["b", "shared"], "glacier": ["a", "b", "shared"]}
 
 
-def test_the_provider_keeps_to_phrases_and_exclusions_and_uses_the_question(read, database):
-    run_id = read(
-        near="The glacier tongue melts. 冰川正在消退。", far="A tongue of the glacier, by a moraine.", other="Serac."
-    )
+def test_the_provider_keeps_to_phrases_and_exclusions_and_uses_the_question(read, night):
+    read(near="The glacier tongue melts. 冰川正在消退。", far="A tongue of the glacier, by a moraine.", other="Serac.")
 
     def hosts(words, **keys):
-        hits = search_run(database, run_id, Search(words, **keys), None, lambda url: True)
-        return sorted(hit.address.url[8:-9] for hit in hits)
+        urls = [f"https://{name}.example/" for name in ("near", "far", "other")]
+        night.run(urls=urls, queries=[{"query": words, "provider": "library", **keys}])
+        return sorted(row["url"][8:-9] for row in night.rows() if row["query"] and row["url"])
 
     assert hosts("glacier") == ["far", "near"]
     assert hosts('"glacier tongue"') == hosts("serac", phrases=("glacier tongue",)) == ["near"]
@@ -227,15 +235,15 @@ def test_within_a_scope_the_runs_own_outcome_stands(read, database):
     read(changed="Glacier.", refused="Glacier.")
     run_id = read(changed="Moraine.", refused=failure(403), again="Glacier of ours.")
     read(again="Glacier of a later run.")
-    matches = search_pages(database, "glacier", most=9, scope=Scope(run_id, Window(0, 1, False)))
+    matches = search_pages(database, "glacier", most=9, narrowed=within(database, Scope(run_id, Window(0, 1, False))))
     assert [(match.url, match.run) for match in matches] == [("https://again.example/", "job@2")]
 
 
 def test_an_unchecked_page_is_offered_only_to_a_run_that_takes_such_pages(read, database):
     read({"fetch": {"check_content": False}}, wall=page(WALL, "Sign in"))
     run_id = read(own="Glacier.")
-    assert names(database, "password", scope=Scope(run_id, Window(0, 1, False))) == []
-    assert names(database, "password", scope=Scope(run_id, Window(0, 1, True))) == ["wall"]
+    assert names(database, "password", narrowed=within(database, Scope(run_id, Window(0, 1, False)))) == []
+    assert names(database, "password", narrowed=within(database, Scope(run_id, Window(0, 1, True)))) == ["wall"]
 
 
 def test_without_a_scope_an_unchecked_page_is_found_since_its_run_calls_it_readable(read, database):

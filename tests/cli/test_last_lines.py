@@ -53,7 +53,7 @@ def test_the_last_lines_say_why_pages_were_not_read(night, shell):
 def test_work_that_a_stopped_run_has_left_is_told_apart_from_gaps_and_from_pages_that_nobody_needs(night, shell):
     job = night.job(rows=[{"vendor": "Aster"}, {"vendor": "Eider"}], queries=["{vendor} reliable backups"])
     stopped = shell("run", job, "--max-calls", "2", code=3).out
-    assert "1 gap or still pending" in stopped and "not fetched" in stopped
+    assert "2 gaps or still pending" in stopped and "not fetched" in stopped
     finished = shell("resume", "job", "--max-calls", "100").out
     assert "0 gaps\n" in finished and "not needed" in finished
 

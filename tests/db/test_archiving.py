@@ -67,7 +67,7 @@ def test_the_rows_of_a_nightly_job_stop_growing(night, sandbox, site, store):
         prune_old(store, EVER)
         sizes.append({name: count for name, count in counts(store).items() if "throttles" not in name})
     assert sizes[3] == sizes[4] == sizes[5]
-    assert sizes[5]["crawls"] == sizes[5]["conversations"] == 2
+    assert sizes[5]["crawls"] == sizes[5]["cells"] == 2
     assert archived(store) == ["job@1", "job@2", "job@3", "job@4"]
 
 

@@ -15,6 +15,7 @@ from nightcrawl.sandbox import failure, found, page, prose
 from nightcrawl.settings import Where
 from nightcrawl_db import runs
 from nightcrawl_db.queue.workers import Machine
+from nightcrawl_db.runs import Run
 from nightcrawl_db.schema import tasks
 
 pytestmark = pytest.mark.on("sqlite")
@@ -53,10 +54,14 @@ def lines(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+def run_with(rules, job, number, trial=False):
+    return Run(1, job, number, "", "", trial, False, rules.model_dump_json(), "", "USD", "", EVENING.timestamp(), 0)
+
+
 @pytest.mark.parametrize(("zone", "day"), [("Asia/Shanghai", "02"), ("America/New_York", "01")])
 def test_the_date_in_a_name_is_the_start_in_the_jobs_zone(zone, day):
     rules = Rules(timezone=zone, outputs=(Output(path="/out/{job}-{date}-{run}.csv"),))
-    paths = output_paths(rules, "watch", 7, EVENING, sandbox=False, trial=False)
+    paths = output_paths(run_with(rules, "watch", 7), sandbox=False)
     assert paths == [Path(f"/out/watch-2026-03-{day}-7.csv")]
 
 
@@ -66,7 +71,7 @@ def test_the_date_in_a_name_is_the_start_in_the_jobs_zone(zone, day):
 )
 def test_a_rehearsal_or_a_trial_is_marked_before_the_extension(sandbox_run, trial, name):
     rules = Rules(outputs=(Output(path="/out.d/{job}.csv"),))
-    assert output_paths(rules, "v1.2", 1, EVENING, sandbox=sandbox_run, trial=trial) == [Path("/out.d", name)]
+    assert output_paths(run_with(rules, "v1.2", 1, trial), sandbox=sandbox_run) == [Path("/out.d", name)]
 
 
 def test_tables_and_reports_are_written_by_their_extension(night, deliver, out):

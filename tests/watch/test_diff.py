@@ -220,7 +220,10 @@ def test_the_largest_change_is_first_noise_is_counted_and_a_short_list_keeps_the
     assert "[-7-]{+6+} left" in format_diff(diff, everything=True)
     with night.reading() as (tx, run, _):
         short = read_news(tx, run, most=1)
-    assert ([name_of(page.url) for page in short.substantive], short.counts) == (["b"], diff.counts)
+    assert ([name_of(page.url) for page in short.changed if page.change_kind == "substantive"], short.counts) == (
+        ["b"],
+        diff.counts,
+    )
 
 
 @pytest.fixture

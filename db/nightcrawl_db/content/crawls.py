@@ -54,9 +54,11 @@ _STARTS_BY_TASK = _STARTS.where(results.c.page_id.in_(AMONG))
 _ROWS_NAMING = (
     _STARTS.with_only_columns(tasks.c.key, queries.c.row)
     .join(tasks, tasks.c.id == results.c.page_id)
-    .where(tasks.c.key.in_(AMONG), tasks.c.run_id == bindparam("run_id"))
+    .where(tasks.c.key.in_(AMONG), tasks.c.run_id == bindparam("run_id"), tasks.c.final_url != tasks.c.target)
 )
-_ROWS_LANDING = select(queries.c.page_key, queries.c.row).where(queries.c.page_key.in_(AMONG), _IN_RUN, *_IS_START)
+_ROWS_LANDING = select(queries.c.page_key, queries.c.row).where(
+    queries.c.page_key.in_(AMONG), queries.c.run_id == bindparam("run_id"), queries.c.found_on.is_(None)
+)
 _ROWS_STARTING = union_all(_ROWS_NAMING, _ROWS_LANDING)
 _BY_ID = select(crawls).where(crawls.c.id.in_(AMONG))
 _MOVING = ("id", "start", "pages", "sitemaps", "sitemaps_taken", "is_cut_short")

@@ -33,7 +33,7 @@ _QUERIES = text(
     "WHERE run_id = :run AND text IS NOT NULL AND id > :after ORDER BY id LIMIT :most"
 )
 _UNASKED = text(
-    "SELECT id, label, text, question, value_type FROM queries JOIN cells ON query_id = id "
+    "SELECT id, cells.label, text, question, value_type FROM queries JOIN cells ON query_id = id "
     'WHERE cells.run_id = :run AND cells."row" IS NULL AND search_id IS NULL AND invalid IS NULL AND steps = 0 '
     'AND EXISTS (SELECT 1 FROM queries page WHERE page.run_id = :run AND page."row" > 0 AND page.text IS NULL)'
 )
@@ -51,11 +51,9 @@ _FOR_EACH_ROW = (
 
 
 def complete_rows(connection: Connection) -> None:
-    for table, key, column, condition in (
-        *(("queries", "id", column, "true") for column in ("text", "question", "invalid")),
-        ("tasks", "id", "target", "reason = 'invalid' AND attempts = 0"),
-    ):
-        _hide_in_column(connection, table, key, column, condition)
+    for column in ("text", "question", "invalid"):
+        _hide_in_column(connection, "queries", column, "true")
+    _hide_in_column(connection, "tasks", "target", "reason = 'invalid' AND attempts = 0")
     after = -1
     while run := connection.execute(_RUNS, {"after": after}).first():
         layout, after = json.loads(run.layout), run.id
@@ -170,14 +168,14 @@ def _hide_in_rows(connection: Connection, run: _Run, layout: _Layout) -> None:
                 connection.execute(changing, {"cells": hidden, "run": run.id, "number": number})
 
 
-def _hide_in_column(connection: Connection, table: str, key: str, column: str, condition: str) -> None:
+def _hide_in_column(connection: Connection, table: str, column: str, condition: str) -> None:
     may_have_one = f"{condition} AND ({column} LIKE '%@%' OR {column} LIKE '%=%')"
-    reading = text(f"SELECT {key}, {column} FROM {table} WHERE {key} > :after AND {may_have_one} ORDER BY 1 LIMIT 5000")
+    reading = text(f"SELECT id, {column} FROM {table} WHERE id > :after AND {may_have_one} ORDER BY 1 LIMIT 5000")
     after = -1
     while some := connection.execute(reading, {"after": after}).all():
         for after, stored in some:
             if (hidden := _hidden(stored, is_address=table == "tasks")) != stored:
-                changing = text(f"UPDATE {table} SET {column} = :hidden WHERE {key} = :id")
+                changing = text(f"UPDATE {table} SET {column} = :hidden WHERE id = :id")
                 connection.execute(changing, {"hidden": hidden, "id": after})
 
 

@@ -11,15 +11,13 @@ from sqlalchemy import select, update
 import website
 from nightcrawl.api.maintenance import prune_old
 from nightcrawl.errors import UsageError
-from nightcrawl.output.findings import Lead
-from nightcrawl.output.tables.sheet import Support
 from nightcrawl.output.words import Words
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.seeded_random import SeededRandom
 from nightcrawl.settings import Where
 from nightcrawl_db import schema
-from nightcrawl_db.enums import Gap, Stop
+from nightcrawl_db.enums import CellStatus, Gap, Stop
 from stage import WALL
 
 sqlite = pytest.mark.on("sqlite")
@@ -335,9 +333,9 @@ def test_every_label_of_a_chinese_report_is_chinese(market, sandbox):
 @pytest.mark.parametrize("in_chinese", [False, True])
 def test_every_status_and_stop_has_its_words(in_chinese):
     words = Words(in_chinese)
-    for status in {*Gap, *Lead, *Support} - {Gap.NOT_SEARCHED}:
+    for status in {*Gap, *CellStatus} - {Gap.NOT_SEARCHED}:
         assert words(f"status.{status}") and words.meaning(status)
-        assert status in (Support.CITED, Support.PASSAGE) or words(f"step.{status}")
+        assert status in (CellStatus.CITED, CellStatus.PASSAGE) or words(f"step.{status}")
     assert all(words(f"state.{stop}") for stop in Stop)
 
 

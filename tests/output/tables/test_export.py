@@ -1,23 +1,18 @@
 import csv
 import json
 import zipfile
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from hashlib import sha256
 
 import pyarrow.parquet
 import pytest
-from nightcrawl_db.content.conversations import Claim, Conversation
 from python_calamine import CalamineWorkbook
 
 from nightcrawl.errors import UsageError
 from nightcrawl.output.tables.definitions import TABLES
 from nightcrawl.output.tables.export import arrow_table, export
-from nightcrawl.sandbox import failure, found, page, prose, result
-from nightcrawl_db import runs
-from nightcrawl_db.content import conversations
-from nightcrawl_db.read import reads
+from nightcrawl.sandbox import failure, found, page, prose, result, tool_calls
 from stage import WALL
 
 FACT = "Borealis exports customer records as Parquet, up to ten gigabytes a file."
@@ -164,16 +159,18 @@ def test_the_ledger_has_every_call_at_its_exact_cost(night, sandbox):
 
 def test_answers_and_every_claim_are_exported(night, sandbox):
     stage(sandbox, {"a": ["a"], "b": ["b"]})
-    night.run(queries=[{"query": name, "question": "Does it?"} for name in "ab"])
-    with night.store() as store, store.database.writing() as tx:
-        run = runs.named(tx, "job")
-        first, second = (Conversation(query.id, run.id) for query in next(reads.batches(tx, run.id)).queries)
-        conversations.add(tx, [replace(first, verdict="cited", answer="Yes"), second])
-        made = [Claim("No", url("a"), "made up", "not on the page", None), Claim("Yes", url("a"), FACT, None, 0.0)]
-        conversations.add_claims(tx, first, made)
+    quotes = iter(["This quote is made up.", FACT])
+
+    def chat(call):
+        is_first = url("a") in call.body["messages"][1]["content"]
+        claims = [{"claim": "It does", "url": url("a"), "quote": next(quotes)}] if is_first else []
+        return tool_calls(("submit_answer", {"answer": "Yes", "claims": claims}))
+
+    sandbox.chat = chat
+    night.run(queries=[{"query": name, "question": "Does it?"} for name in "ab"], answer={})
     assert rows(night, "queries", "answer verdict") == [("Yes", "cited"), (None, "unconfirmed")]
     assert rows(night, "claims", "query quote accepted rejection") == [
-        ("a", "made up", False, "not on the page"),
+        ("a", "This quote is made up.", False, "The quote is not on that page."),
         ("a", FACT, True, None),
     ]
 

@@ -1,27 +1,21 @@
 import csv
 import io
 import json
-from dataclasses import replace
 from datetime import date
 from math import inf
 
 import pytest
-from nightcrawl.output.tables.words import meaning_of
-from nightcrawl_db.read.cells import CellCounts, count_cells
-from nightcrawl_db.read.plain import asking
 from python_calamine import CalamineWorkbook
-from sqlalchemy import insert, select
 
 import nightcrawl
 from nightcrawl.errors import UsageError
 from nightcrawl.job import limits
-from nightcrawl.output.findings import Lead
-from nightcrawl.output.tables.export import arrow_table, export, write_table
-from nightcrawl.output.tables.sheet import Support
-from nightcrawl.sandbox import failure, found, page, prose
-from nightcrawl_db import schema
+from nightcrawl.output.status import CellCounts
+from nightcrawl.output.tables.export import export, write_table
+from nightcrawl.output.words import meaning_of
+from nightcrawl.sandbox import failure, found, page, prose, tool_calls
 from nightcrawl_db.content.pruning import Cut, prune
-from nightcrawl_db.enums import Gap
+from nightcrawl_db.enums import CellStatus, Gap
 from stage import WALL
 
 FACT = "Backup retention lasts for thirty days, and backups are then deleted."
@@ -40,24 +34,23 @@ def vendors(sandbox):
 
 
 def counts(night, run="job"):
-    with night.reading(run) as (tx, stored, _):
-        return count_cells(asking(tx), stored.id)
+    return night.status(run).cells
 
 
 def statuses(night, column="days_status", run="job"):
     return [row[column] for row in night.rows("sheet", run)]
 
 
-def conclude(night, *conclusions):
-    """Store what the model ended with for each query, in order."""
-    with night.store() as store, store.database.writing() as tx:
-        queries = tx.rows(select(schema.queries.c.id, schema.queries.c.run_id).order_by(schema.queries.c.id))
-        for (query_id, run_id), columns in zip(queries, conclusions, strict=True):
-            tx.run(insert(schema.conversations), query_id=query_id, run_id=run_id, version=1, steps=1, **columns)
+def answer_with(sandbox, **values):
+    """The model gives the value for the first of these words that its question has, and else finds nothing."""
 
+    def chat(call):
+        question = next(line for line in call.body["messages"][1]["content"].splitlines() if "Question:" in line)
+        value = next((value for word, value in values.items() if word in question), None)
+        claims = [] if value is None else [{"claim": "It says so", "url": ASTER, "quote": FACT}]
+        return tool_calls(("submit_answer", {"answer": "In words", "value": value, "claims": claims}))
 
-def cited(value, status="cited"):
-    return {"verdict": "cited", "answer": "In words", "value": value, "status": status, "quote": FACT, "url": ASTER}
+    sandbox.chat = chat
 
 
 def test_without_a_model_each_cell_has_a_passage_or_says_why_not(night):
@@ -72,27 +65,26 @@ def test_without_a_model_each_cell_has_a_passage_or_says_why_not(night):
     assert [row["status"] for row in night.rows("queries")][1:] == statuses(night)
 
 
-def test_a_status_follows_the_verdict_and_the_counts_agree(night):
-    night.run(rows=[*ROWS, *ROWS[:2]], queries=[DAYS | {"question": "How long?", "type": "number"}])
-    unconfirmed = {"verdict": "unconfirmed"}
-    conclude(night, cited("30"), unconfirmed, unconfirmed, {}, cited("-0.5", "inferred"), {})
+def test_a_status_follows_the_answer_and_the_counts_agree(night, sandbox):
+    answer_with(sandbox, days=30, months=-0.5)
+    rows = [*(row | {"Unit": "days" if row is ROWS[0] else "weeks"} for row in ROWS[:3]), ROWS[0] | {"Unit": "months"}]
+    night.run(rows=rows, queries=[DAYS | {"question": "How many {Unit}?", "type": "number"}], answer={})
     assert [(row["days"], row["days_status"], row["days_quote"]) for row in night.rows("sheet")] == [
         (30, "cited", FACT),
         (None, "unconfirmed", None),
         (None, "login_wall", None),
-        (None, "pending", None),
         (-0.5, "inferred", FACT),
-        (None, "pending", None),
     ]
-    assert str(counts(night)) == "1 cited, 1 inferred, 1 unconfirmed, 3 gaps"
-    assert [row["value"] for row in night.rows("queries")] == ["30", None, None, None, "-0.5", None]
+    assert str(counts(night)) == "1 cited, 1 inferred, 1 unconfirmed, 1 gap"
+    assert [row["value"] for row in night.rows("queries")] == ["30", None, None, "-0.5"]
 
 
 @on_sqlite
-def test_every_format_has_the_values_in_their_types(night, tmp_path):
+def test_every_format_has_the_values_in_their_types(night, sandbox, tmp_path):
     kinds = {"n": {"type": "number"}, "b": {"type": "boolean"}, "d": {"type": "date"}, "c": {"choices": ["=a", "b"]}}
-    night.run(rows=ROWS[:1], queries=[DAYS | {"id": key, "question": "What?", **kind} for key, kind in kinds.items()])
-    conclude(night, *map(cited, ("30", "false", "2026-03-04", "=a")))
+    answer_with(sandbox, Qn=30, Qb=False, Qd="2026-03-04", Qc="=a")
+    queries = [DAYS | {"id": key, "question": f"Q{key}?", **kind} for key, kind in kinds.items()]
+    night.run(rows=ROWS[:1], queries=queries, answer={})
     with night.reading() as (tx, run, _):
         for extension in ("csv", "jsonl", "xlsx"):
             assert export(tx, run, tmp_path / f"out.{extension}", "sheet").rows == 1
@@ -107,37 +99,34 @@ def test_every_format_has_the_values_in_their_types(night, tmp_path):
 
 
 @on_sqlite
-def test_a_job_without_rows_has_one_row_also_when_version_one_ran_it(night):
-    night.run(queries=[{"id": "days", "query": "Aster backup retention", "question": "How long?"}, "Dune news"])
-    conclude(night, {"verdict": "cited", "answer": "Thirty days"}, {"verdict": "unconfirmed"})
-    with night.store() as store, store.database.writing() as tx:
-        for step, quote, rejection in ((1, "an earlier quote", None), (1, "made up", "not there"), (2, FACT, None)):
-            claim = {"step": step, "claim": "c", "url": ASTER, "quote": quote, "rejection": rejection}
-            tx.run(insert(schema.claims), id=tx.new_id(schema.claims), query_id=1, **claim)
-    with night.reading() as (tx, run, _):
-        for layout in (run.layout, '{"columns": [], "templates": []}'):
-            assert arrow_table(tx, replace(run, layout=layout), "sheet").to_pylist() == [
-                {"days": "Thirty days", "days_status": "cited", "days_quote": FACT, "days_url": ASTER}
-                | {"2": None, "2_status": "not_retrieved", "2_quote": None, "2_url": None}
-            ]
+def test_a_job_without_rows_has_one_row(night, sandbox):
+    answer_with(sandbox, long="thirty days")
+    night.run(
+        queries=[{"id": "days", "query": "Aster backup retention", "question": "How long?"}, "Dune news"], answer={}
+    )
+    assert night.rows("sheet") == [
+        {"days": "thirty days", "days_status": "cited", "days_quote": FACT, "days_url": ASTER}
+        | {"2": None, "2_status": "not_retrieved", "2_quote": None, "2_url": None}
+    ]
 
 
-@on_sqlite
-def test_a_pruned_run_does_not_claim_that_its_pages_had_no_passage(night, sandbox):
+def test_a_passage_outlasts_the_text_of_its_page(night, sandbox):
     night.run(rows=ROWS[:1], queries=[DAYS])
+    before = night.rows("sheet")
     sandbox.fetch = lambda call: page(prose("other"))
     night.run()
     with night.store() as store:
         prune(store.database, Cut(inf, []))
-    assert (statuses(night, run="job@1"), statuses(night)) == (["pruned"], ["no_passage"])
+    assert night.rows("results", "job@1")[0]["content"] is None
+    assert (night.rows("sheet", "job@1"), statuses(night)) == (before, ["no_passage"])
 
 
 @on_sqlite
-def test_a_stopped_run_has_every_row_and_a_trial_the_rows_that_it_began(night):
+def test_a_stopped_run_has_every_row_and_a_trial_whole_rows(night):
     night.run(rows=ROWS, queries=[DAYS, "{Vendor} news"], options={"max_calls": 0})
     assert statuses(night) == ["pending"] * 4
     night.run(options={"first": 3})
-    assert statuses(night, "2_status") == ["no_passage", "not_searched"]
+    assert statuses(night, "2_status") == ["no_passage", "no_passage"]
 
 
 def test_results_that_were_never_read_are_no_passage_and_no_evidence(night):
@@ -169,14 +158,11 @@ def test_a_workbook_opens_on_the_sheet_unless_a_table_is_named(night):
 
 
 @on_sqlite
-def test_a_run_that_can_have_no_sheet_says_why_and_keeps_its_other_tables(night, monkeypatch, caplog):
-    night.run("clash", rows=ROWS[:1], queries=[DAYS | {"id": "code"}], outputs=["out.xlsx"])
-    assert CalamineWorkbook.from_path(night.folder / "out.xlsx").sheet_names == ["results"]
-    assert "no tab for the sheet" in caplog.text
+def test_a_run_that_can_have_no_sheet_says_why(night, monkeypatch):
     night.run("urls", urls=[ASTER])
     night.run("many", queries=["Aster a", "Aster b"])
     monkeypatch.setattr(limits, "SHEET_QUERIES", 1)
-    for job, words in (("clash", "Code"), ("urls", "no queries"), ("many", "2 queries")):
+    for job, words in (("urls", "no queries"), ("many", "2 queries")):
         with pytest.raises(UsageError, match=words):
             night.rows("sheet", job)
 
@@ -193,4 +179,4 @@ def test_a_stream_takes_csv_without_a_byte_order_mark_or_jsonl(night):
 
 
 def test_every_status_has_a_meaning():
-    assert all(meaning_of(word) for words in (Support, Gap, Lead) for word in words)
+    assert all(meaning_of(word) for words in (CellStatus, Gap) for word in words)

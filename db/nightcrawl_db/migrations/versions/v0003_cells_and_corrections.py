@@ -32,6 +32,10 @@ def upgrade() -> None:
     op.add_column("crawls", sa.Column("address", sa.Text(), nullable=False, server_default=""))
     for statement in _ADDRESSES:
         op.execute(statement)
+    is_start = sa.text("page_key IS NOT NULL AND found_on IS NULL")
+    op.create_index(
+        "queries_by_start", "queries", ["page_key", "run_id"], sqlite_where=is_start, postgresql_where=is_start
+    )
     # An older release that opened the database just before now fails as it announces its worker, before any call.
     op.execute("ALTER TABLE workers RENAME COLUMN rate_limits TO rates")
     op.execute("UPDATE runs SET told = delivered")

@@ -11,7 +11,7 @@ from nightcrawl.output.notify import compose
 from nightcrawl.output.notify.fitting import Kind, Message
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Settings
-from nightcrawl.settings.network import PROXY_VARIABLES
+from nightcrawl.settings.network import proxies_in
 from nightcrawl.watch.news import Diff
 from nightcrawl_db.runs import Run
 
@@ -31,8 +31,7 @@ class Notifier:
     @classmethod
     def of_variables(cls, variables: Mapping[str, str]) -> Self:
         """For when the settings themselves may be what is wrong."""
-        proxies = {scheme: variables[name] for scheme, name in PROXY_VARIABLES.items() if name in variables}
-        return cls(variables.get("NIGHTCRAWL_NOTIFY", "").strip(), proxies)
+        return cls(variables.get("NIGHTCRAWL_NOTIFY", "").strip(), proxies_in(variables))
 
     def check(self) -> list[str]:
         """Read the URLs, and send nothing."""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from urllib.parse import urljoin
 
 from nightcrawl.catalog import visits_sites
 from nightcrawl.errors import UsageError
@@ -19,7 +18,7 @@ from nightcrawl.settings import Where
 from nightcrawl.text.folding import fold
 from nightcrawl.text.passwords import hide_logins, hide_passwords
 from nightcrawl.text.storable import storable
-from nightcrawl.text.urls import UnusableUrl, parse_url, twins
+from nightcrawl.text.urls import UnusableUrl, origin_of, parse_url, spellings
 from nightcrawl_db import runs
 from nightcrawl_db.content import findings, texts
 from nightcrawl_db.content.findings import Result, StoredQuery
@@ -120,7 +119,7 @@ def _gather(tx: Transaction, run: Run, stored: Outcome) -> PageSubject:
 
 
 def robots_of(page: Outcome) -> str:
-    return urljoin(page.final_url or page.target, "/robots.txt") if page.domain else ""
+    return f"{origin_of(page.final_url or page.target)}/robots.txt" if page.domain else ""
 
 
 def _page_at(tx: Transaction, run: Run, subject: str) -> Outcome | None:
@@ -139,9 +138,7 @@ def _page_like(tx: Transaction, run: Run, subject: str) -> Outcome | None:
         url = parse_url(subject if "://" in subject else f"https://{subject.strip()}").url
     except UnusableUrl:
         return None
-    path, mark, query = url.partition("?")
-    slashed = (path[:-1] if path.endswith("/") else f"{path}/") + mark + query
-    return _first_page(tx, run, [url, slashed, *twins(url), *twins(slashed)]) or show.redirected_to(tx, run.id, url)
+    return _first_page(tx, run, spellings(url)) or show.redirected_to(tx, run.id, url)
 
 
 def _queries_named(tx: Transaction, run: Run, subject: str) -> list[int]:

@@ -92,7 +92,8 @@ def _take_new_pages(work: RunWork, items: Sequence[_Item], late_turn: float) -> 
     urls, specs, rest = [], [], {}
     for query_id, item in zip(findings.new_query_ids(tx, len(items)), items, strict=True):
         query, spec, turn = item
-        if not spec or query.text is not None or query.crawl or query.invalid or turn >= late_turn or spec.key in known:
+        is_plain = query.text is None and not (query.crawl or query.invalid or _is_a_rows_start(work, query))
+        if not (spec and is_plain) or turn >= late_turn or spec.key in known:
             rest[query_id] = item
         else:
             known.add(spec.key)
@@ -126,6 +127,8 @@ def _take(work: RunWork, by_id: Mapping[int, _Item]) -> None:
             store.give_up(task, Gap.INVALID, query.invalid)
             continue
         wants.append(Want(task, 0 if kept.pages else 1, turn))
+        if _is_a_rows_start(work, query):
+            kept.page_key = task.key
         if query.crawl:
             kept.crawl_id, kept.page_key, kept.depth = crawls.new_id(tx), task.key, 0
             place, bounds = (kept.crawl_id, kept.run_id, kept.label, kept.row), query.crawl.to_json()
@@ -139,6 +142,11 @@ def _take(work: RunWork, by_id: Mapping[int, _Item]) -> None:
     work.results.add(direct)
     work.results.list_for(searched_already)
     cells.add(tx, [_cell(work, query, by_id[query.id].query) for query in stored if query.text is not None])
+
+
+def _is_a_rows_start(work: RunWork, query: Query) -> bool:
+    """Other rows' crawls must be able to look it up, to keep out of it."""
+    return work.rules.crawls and query.row is not None and query.text is None
 
 
 def spec_of(config: RunConfig, query: Query) -> TaskSpec | None:
