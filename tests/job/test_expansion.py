@@ -291,7 +291,7 @@ def test_crawls_come_between_queries_and_urls_with_their_bounds(load):
     assert [(query.label, query.row, query.url, query.crawl) for query in job.expand(STARTED)] == [
         ("1", None, None, None),
         ("crawl2", None, "https://b.example/", Crawl()),
-        ("crawl1", 1, "https://a.example/docs/", Crawl(("/a/*",), ("/old/*",), 7, 0)),
+        ("crawl1", 1, "https://a.example/docs/", Crawl(include=["/a/*"], exclude=["/old/*"], max_pages=7, depth=0)),
         ("url1", None, "https://c.example", None),
     ]
 

@@ -2,16 +2,23 @@
 
 import json
 import re
+import subprocess
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from nightcrawl.job import starter_job
-from nightcrawl.job.format.keys import KEYS
+from nightcrawl.job import Rules, starter_job
+from nightcrawl.job.faults import Faults
+from nightcrawl.job.format.keys import KEYS, QueryKeys
 from nightcrawl.job.format.schema import SCHEMA_FILE, job_schema
+from nightcrawl.job.format.section import whole
+from nightcrawl.job.read.sections import read_item
+from nightcrawl.job.yaml.mapping import read_mapping
 
 ROOT = Path(__file__).parents[2]
 STARTED = datetime(2030, 3, 10, tzinfo=UTC)
@@ -60,6 +67,33 @@ def test_the_schemas_defaults_are_the_readers(load):
     spelt_out = load(queries="a", crawl={"url": "a.example", **defaults("crawl")}, **sections)
     bare = load(queries="a", crawl="a.example", answer={})
     assert all(sections.values()) and (spelt_out.rules, spelt_out.fingerprint) == (bare.rules, bare.fingerprint)
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("rules-*.json")), ids=lambda path: path.stem)
+def test_the_rules_that_a_release_stored_keep_every_value(stored):
+    def holds(now, then):
+        return all(holds(now[key], value) for key, value in then.items()) if isinstance(then, dict) else now == then
+
+    text = stored.read_text(encoding="utf-8")
+    assert holds(Rules.model_validate_json(text).model_dump(mode="json"), json.loads(text))
+
+
+def test_stored_rules_are_read_without_the_yaml_and_sheet_readers():
+    program = "import sys; from nightcrawl.job import Rules; Rules.model_validate_json('{}'); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert "nightcrawl.job.rules" in loaded and not loaded & {"yaml", "nightcrawl.job.sheets", "nightcrawl.job.load"}
+
+
+def test_one_new_field_is_a_key_that_is_read_and_checked():
+    class Wider(QueryKeys):
+        from_: Annotated[int, whole("Where to start.", 1, 9)] = 1
+
+    def read(value):
+        faults = Faults("job")
+        _, keys = read_item(Wider(pages=3), read_mapping({"query": "a", "from": value}, faults), faults)
+        return keys.from_, str(faults.error()).partition(". ")[0]
+
+    assert [read(2), read(10)] == [(2, ""), (1, 'job.from: from: "10" is out of range')]
 
 
 def test_the_manual_names_every_key():

@@ -116,6 +116,7 @@ def test_keys_can_be_shared_through_an_alias(load):
         ('rows: "C:\\Users\\me.csv"\nqueries: a\n', 1, "backslash"),
         ("queries: a\n---\nqueries: b\n", 2, "second job"),
         ("queries: [a, ' ']\n", 1, "blank"),
+        ("queries:\n  - id: a\n    query: null\n", 3, "query is blank"),
         ("queries:\n  - question: Why?\n", 2, "query:"),
         ("queries:\n  - {query: a, id: x}\n  - {query: b, id: x}\n", 3, "already used on line 2"),
         ("queries:\n  - a\n  - {query: b, id: 1}\n", 3, "another query's label"),

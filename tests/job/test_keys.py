@@ -19,6 +19,7 @@ SHEET = "rows: [{Vendor: a, days_url: b}]\noutputs: {path: a.csv, table: sheet}\
         (ASK + "    type: money", 4, 'type: "money" is not known. Use one of: text, number'),
         (ASK + "    choices: []", 4, "choices has 0 items"),
         (ASK + "    choices:", 4, "choices has 0 items"),
+        (ASK + "    choices: {a: b}", 4, "choices needs text"),
         (ASK + "    choices: [a, '']", 4, "choices has an empty item"),
         (ASK + "    choices:\n      - Irish\n      - IRISH", 6, 'choices has "IRISH" twice'),
         (ASK + "    choices: Irish, Swiss", 4, "Write a list"),

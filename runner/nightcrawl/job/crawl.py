@@ -1,11 +1,13 @@
 """The bounds of a crawl."""
 
-import json
 import re
-from dataclasses import asdict, dataclass
 from fnmatch import fnmatchcase
-from typing import Self
+from typing import Annotated, Any, Self
 from urllib.parse import unquote, urlsplit
+
+from nightcrawl.job import limits
+from nightcrawl.job.format.section import Section, TemplateKey, main_key, whole
+from nightcrawl.job.values.addresses import parse_glob
 
 _NOT_A_PAGE = re.compile(
     r"""\.(?:
@@ -18,13 +20,22 @@ _NOT_A_PAGE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Crawl:
-    include: tuple[str, ...] = ()
-    """Globs on the path. They take the place of the start's folder."""
-    exclude: tuple[str, ...] = ()
-    max_pages: int = 100
-    depth: int = 5
+def _globs(about: str) -> TemplateKey:
+    return TemplateKey(about, lambda text: [parse_glob(text)], is_list=True)
+
+
+class Crawl(Section, title="a crawl"):
+    """A glob that names a column is a template until a row fills it in."""
+
+    main = main_key("url", "A start page or a sitemap.", is_prose=False)
+    if_missing = "this crawl has no page to start from. Add `url:` to it, with a dash before its first key only."
+
+    include: Annotated[
+        tuple[Any, ...], _globs("Globs on the path, such as /guide/*. The default is the start's folder.")
+    ] = ()
+    exclude: Annotated[tuple[Any, ...], _globs("Globs on the path, such as */old/*.")] = ()
+    max_pages: Annotated[int, whole("Most pages to read.", 1, limits.QUERIES)] = 100
+    depth: Annotated[int, whole("Most links away from the start.", 0, 1_000_000)] = 5
 
     def admits(self, start_url: str, url: str, *, listed: bool = False) -> bool:
         """Whether the crawl reads this URL. Both are normalised. A sitemap's `listed` pages may be in any folder."""
@@ -46,12 +57,11 @@ class Crawl:
         return None if is_inside else "it is outside the start's folder"
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))
+        return self.model_dump_json()
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        parts = json.loads(text)
-        return cls(tuple(parts["include"]), tuple(parts["exclude"]), parts["max_pages"], parts["depth"])
+        return cls.model_validate_json(text)
 
 
 def _matches(globs: tuple[str, ...], spellings: tuple[str, ...]) -> bool:

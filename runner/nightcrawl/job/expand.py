@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -13,13 +13,14 @@ from typing import Self, TypeAlias
 from nightcrawl.catalog import LIBRARY
 from nightcrawl.job.crawl import Crawl
 from nightcrawl.job.faults import masked, shown
-from nightcrawl.job.query import Query, ValueType
-from nightcrawl.job.read.search import SearchCheck, SearchKeys, check_search
+from nightcrawl.job.format.keys import QueryKeys
+from nightcrawl.job.query import Query
+from nightcrawl.job.read.search import SearchCheck, check_possible, partial_search
 from nightcrawl.job.sheets.sheet import Sheet
-from nightcrawl.job.values.addresses import fill_url, parse_glob, usable_url
+from nightcrawl.job.values.addresses import fill_url, usable_url
 from nightcrawl.job.values.packed import PackedList
+from nightcrawl.job.values.search import parse_site
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.text.passwords import hide_logins
 
@@ -61,14 +62,12 @@ _Filler: TypeAlias = Callable[[_Row], Query]
 class QueryTemplate:
     label: str
     text: Template
-    question: Template | None
-    keys: SearchKeys
-    value_type: ValueType | None
+    keys: QueryKeys
 
     @property
     def templates(self) -> list[Template]:
         """Those of its parts that name a column."""
-        return [part for part in (self.text, self.question, *self.keys.templates) if part and part.keys]
+        return [part for part in (self.text, self.keys.question, *self.keys.templates()) if part and part.keys]
 
     @property
     def site_columns(self) -> list[str]:
@@ -78,21 +77,21 @@ class QueryTemplate:
 
     def filler(self, started: datetime, check: SearchCheck | None) -> _Filler:
         columns, sites = [key for template in self.templates for key in template.keys], self.site_columns
-        fixed = None if self.keys.templates else self.keys.resolve(started)
+        fixed, value_type = None if self.keys.templates() else partial_search(self.keys, started), self.keys.value_type
 
         def fill(row: _Row) -> Query:
-            query = Query(self.label, row.number, row.cells, pages=self.keys.pages, value_type=self.value_type)
+            query = Query(self.label, row.number, row.cells, pages=self.keys.pages, value_type=value_type)
             query.text = masked(self.text.fill(row.values))
-            query.question = masked(self.question.fill(row.values)) if self.question else None
+            query.question = self.keys.question_for(row.values)
             try:
                 row.check(columns)
                 if sites:
                     cells = {**row.values, **(row.links or {})}
                     text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
                     query.text = masked(text)
-                search_for = fixed or self.keys.resolve(started, row.values, row.links)
+                search_for = fixed or partial_search(self.keys, started, row.values, row.links)
                 search = search_for(query.text, question=query.question)
-                check_search(search, check)
+                check_possible(search, check)
                 query.search, query.filter = search, search.filter
             except ValueError as error:
                 query.invalid = row.blame(error)
@@ -102,28 +101,16 @@ class QueryTemplate:
 
 
 @dataclass(frozen=True, slots=True)
-class CrawlKeys:
-    include: tuple[Template, ...]
-    exclude: tuple[Template, ...]
-    max_pages: int
-    depth: int
-
-    def fill(self, cells: Mapping[str, str]) -> Crawl:
-        include, exclude = ([parse_glob(glob.fill(cells)) for glob in globs] for globs in (self.include, self.exclude))
-        return Crawl(tuple(include), tuple(exclude), self.max_pages, self.depth)
-
-
-@dataclass(frozen=True, slots=True)
 class UrlTemplate:
     """A URL, or the start of a crawl."""
 
     label: str
     text: Template
-    crawl: CrawlKeys | None = None
+    crawl: Crawl | None = None
 
     @property
     def templates(self) -> list[Template]:
-        globs = self.crawl.include + self.crawl.exclude if self.crawl else ()
+        globs = self.crawl.templates() if self.crawl else []
         return [part for part in (self.text, *globs) if part.keys]
 
     @property
@@ -142,7 +129,7 @@ class UrlTemplate:
                 values = {**values, key: row.links[key]}
             query = Query(self.label, row.number, row.cells, usable_url(fill_url(self.text, values)))
             if self.crawl:
-                query.crawl = self.crawl.fill(row.values)
+                query.crawl = Crawl(**self.crawl.filled(row.values))
         except ValueError as error:
             url = masked(self.text.fill(row.values), is_address=True)
             crawl = Crawl() if self.crawl else None
@@ -155,8 +142,8 @@ class Work:
     """What a job asks for. Queries and URLs that name no column can number a million, so they are kept packed."""
 
     check: SearchCheck | None
-    queries: PackedList[tuple[str, str, str | None, SearchKeys, ValueType | None]] = field(default_factory=PackedList)
-    """Label, text, question, search keys and type."""
+    queries: PackedList[tuple[str, str, QueryKeys]] = field(default_factory=PackedList)
+    """Label, text and keys."""
     urls: PackedList[tuple[str, str]] = field(default_factory=PackedList)
     """Label and URL."""
     crawls: list[UrlTemplate] = field(default_factory=list)
@@ -188,7 +175,7 @@ class Work:
         """The columns whose cells are used as addresses or sites."""
         columns = {url.address_column for url in self.crawl_templates + self.url_templates}
         for query in self.query_templates:
-            columns.update(query.site_columns, query.keys.site_columns)
+            columns.update(query.site_columns, *(site.keys for site in query.keys.templates(of_sites=True)))
         return columns
 
     @property
@@ -203,22 +190,17 @@ class Work:
                 columns.add(url.text.keys[0])
         return columns
 
-    def stored_cells(self, sheet: Sheet) -> list[Iterator[str]]:
-        """Each column's cells as `expand` gives them."""
-        logins, columns = self.login_columns, zip(sheet.columns, sheet.cells, strict=True)
-        return [map(masked, cells, repeat(column_key(name) in logins)) for name, cells in columns]
-
     def as_texts(self) -> Iterator[str]:
         """All that it asks for."""
-        shape = repr((len(self.queries), len(self.urls), self.crawls, self.templates))
-        return chain([shape], self._typed_queries_as_texts(), chain.from_iterable(self.urls))
-
-    def _typed_queries_as_texts(self) -> Iterator[str]:
-        last = None
-        for label, text, question, keys, value_type in self.queries:
+        yield f"{len(self.queries)} {len(self.query_templates)} {len(self.urls)}"
+        queries = ((query.label, query.text.source, query.keys) for query in self.query_templates)
+        addresses = self.crawls + self.crawl_templates + self.url_templates
+        last, described = None, ""
+        for label, text, keys in chain(self.queries, queries, ((a.label, a.text.source, a.crawl) for a in addresses)):
             if keys is not last:
-                last, described = keys, repr(keys)
-            yield f"{label}\0{text}\0{question!r}\0{described}\0{value_type}"
+                last, described = keys, repr(keys and vars(keys))
+            yield f"{label}\0{text}\0{described}"
+        yield from ("\0".join(chain.from_iterable(urls)) for urls in self.urls.batches())
 
     def trial(self, count: int, rows: int) -> tuple[Self, int]:
         """The work for `count` queries, or for as many addresses if there are none, and how many rows it takes.
@@ -231,7 +213,7 @@ class Work:
         left = max(before_rows, count - rows * per_row)
         queries = self.queries.first(left)
         left -= len(queries)
-        tried = chain((entry[3] for entry in queries), (template.keys for template in self.query_templates if rows))
+        tried = chain((keys for _, _, keys in queries), (template.keys for template in self.query_templates if rows))
         if any(keys.provider == LIBRARY for keys in tried):
             return replace(self, queries=queries), rows
         crawls = self.crawls[:left]
@@ -262,9 +244,10 @@ class Work:
 
     def _typed_queries(self, started: datetime, start: int) -> Iterator[Query]:
         last = None
-        for label, text, question, keys, value_type in self.queries.from_place(start):
+        for label, text, keys in self.queries.from_place(start):
             if keys is not last:
-                last, search_for = keys, keys.resolve(started)
+                last, search_for = keys, partial_search(keys, started)
+                question, value_type = keys.question_for({}), keys.value_type
             search = search_for(text, question=question)
             yield Query(label, None, (), None, text, question, search, search.filter, keys.pages, value_type)
 

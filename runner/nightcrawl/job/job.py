@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -51,9 +51,9 @@ class Job:
     @cached_property
     def fingerprint(self) -> str:
         """Jobs that have the same one ask for the same work. It leaves out the rules, and may change with a release."""
-        digest, texts = hashlib.sha256(), chain(self._work.as_texts(), self._sheet.as_texts())
-        while batch := list(islice(texts, 1000)):
-            digest.update("\0".join([*batch, ""]).encode())
+        digest = hashlib.sha256()
+        for text in chain(self._work.as_texts(), self._sheet.as_texts()):
+            digest.update(f"{text}\0".encode())
         return digest.hexdigest()[:32]
 
     def trial(self, count: int) -> Self:

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
 from itertools import chain, islice
 from pathlib import Path
 
 from nightcrawl.catalog import DIRECT, LIBRARY
+from nightcrawl.errors import JobError
 from nightcrawl.job import limits
 from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, shown
-from nightcrawl.job.format.keys import JOB
+from nightcrawl.job.format.keys import JobKeys
 from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
 from nightcrawl.job.query import ValueType
@@ -19,13 +19,13 @@ from nightcrawl.job.read.outputs import read_outputs
 from nightcrawl.job.read.queries import QueryReader
 from nightcrawl.job.read.row_key import choose_key_and_name
 from nightcrawl.job.read.rows import SheetFile, find_rows, read_rows
-from nightcrawl.job.read.rules import read_rules
 from nightcrawl.job.read.search import SearchCheck
+from nightcrawl.job.read.sections import read_section
 from nightcrawl.job.rules import Rules
 from nightcrawl.job.sheets.sheet import Sheet
 from nightcrawl.job.yaml.document import read_document
 from nightcrawl.job.yaml.mapping import read_mapping
-from nightcrawl.job.yaml.sections import Section, as_list
+from nightcrawl.job.yaml.nodes import Node, Scalar, line_of
 from nightcrawl.text.storable import storable
 
 _UNSAFE_IN_A_NAME = re.compile(r'[@/\\:*?"<>|\x00-\x1f]|^[-. ]|[. ]$')
@@ -43,48 +43,56 @@ def load_job(
 
     Without `allow_files`, a job that names a sheet or an output is at fault, and no such file is looked at.
     """
-    job, path = _open(source)
-    faults, name = job.faults, _read_name(job, path)
-    rows = find_rows(job, source.parent if isinstance(source, Path) else Path())
-    sheet_path = rows.path if isinstance(rows, SheetFile) else None
-    if not allow_files:
-        _refuse_files(job, sheet_path is not None)
-    outputs = read_outputs(job, name, path, sheet_path)
-    work = Work(check_search)
-    read_crawls(job, work)
-    read_urls(job, work)
-    rules = read_rules(job, outputs, sheet_path, currency, crawls=bool(work.crawls or work.crawl_templates))
-    queries = QueryReader(job, work, rules.fetch.pages, datetime.now(UTC).astimezone(rules.zone))
-    queries.read()
-    queries.check_labels()
+    root, faults = _open(source)
+    path = source.parent.resolve() / source.name if isinstance(source, Path) else None
+    job, work = read_section(JobKeys, root, faults), Work(check_search)
+    name = _read_name(job.name, path, faults)
+    rows = find_rows(job.rows, source.parent if isinstance(source, Path) else Path())
+    file = rows if isinstance(rows, SheetFile) else None
+    if not allow_files and (file or job.outputs):
+        raise _refusal_of_files(job, file, faults)
+    outputs = read_outputs(job.outputs, name, path, file.path if file else None)
+    read_crawls(job.crawl, work)
+    read_urls(job.urls, work)
+    own = {
+        "outputs": outputs,
+        "crawls": bool(work.crawls or work.crawl_templates),
+        "sheet": storable(str(file.path)) if file else None,
+    }
+    rules = Rules.model_validate(vars(job) | own)
+    if (typed := rules.budget.currency) and typed != currency.upper():
+        cause = f"cost: {rules.budget.cost} is in {typed}, but prices are set in {currency}"
+        fix = f"Write the cap in {currency}, or set NIGHTCRAWL_CURRENCY={typed}."
+        faults.add(line_of(root, "budget", "cost"), f"{cause}. {fix}")
 
+    queries = QueryReader(job, root, work, faults)
+    queries.read()
     if work.size(0) > limits.QUERIES:
         faults.add(1, f"the job passes the limit of {limits.QUERIES:,} queries and URLs. Split it.")
     sheet = read_rows(rows, work, (limits.QUERIES - work.size(0)) // max(1, len(work.templates)), faults)
-    layout = _layout(
-        work, sheet, *choose_key_and_name(rows.key if isinstance(rows, SheetFile) else (), sheet, work, faults)
-    )
-    _check_has_work(job, work, sheet, queries)
-    if (len(work.query_templates) or len(work.queries)) > limits.SHEET_QUERIES and any(
-        output.table == "sheet" for output in outputs
-    ):
-        cause = f"the table `sheet` has columns for at most {limits.SHEET_QUERIES:,} queries"
-        faults.add(job.line("outputs"), f"{cause}. Use the table `queries`, or put the queries in `rows`.")
+    layout = _layout(work, sheet, *choose_key_and_name(file.keys.key if file else (), sheet, work, faults))
+
+    _check_has_work(job, work, sheet, queries, faults)
+    # Any run can be exported as a sheet later, whatever the job's outputs are.
     if work.query_templates or len(work.queries) <= limits.SHEET_QUERIES:
-        _check_ids(job, work, layout, queries)
+        queries.check_columns(layout)
+    is_too_wide = (len(work.query_templates) or len(work.queries)) > limits.SHEET_QUERIES
+    if is_too_wide and any(output.table == "sheet" for output in outputs):
+        cause = f"the table `sheet` has columns for at most {limits.SHEET_QUERIES:,} queries"
+        faults.add(job.outputs.line, f"{cause}. Use the table `queries`, or put the queries in `rows`.")
     if faults:
         raise faults.error()
     if rules.answer and not queries.has_questions:
-        faults.warn(job.line("answer"), "no query has a `question`, so nothing is answered. Add one to a query.")
+        faults.warn(line_of(root, "answer"), "no query has a `question`, so nothing is answered. Add one to a query.")
     return Job(
         name=name,
-        is_named=job.text("name") is not None,
+        is_named=job.name is not None,
         path=path,
         rules=rules,
         layout=layout.to_json(),
         providers=frozenset(_providers(work, sheet, rules, queries)),
         warnings=faults.warnings,
-        deadline_place=faults.place(job.line("deadline") if rules.deadline else 1),
+        deadline_place=faults.place(line_of(root, "deadline") or 1),
         _work=work,
         _sheet=sheet,
     )
@@ -94,75 +102,60 @@ def is_safe_name(name: str) -> bool:
     return 0 < len(name) <= _LONGEST_NAME and not _UNSAFE_IN_A_NAME.search(name)
 
 
-def _open(source: Path | JobText | Mapping[str, object]) -> tuple[Section, Path | None]:
+def _open(source: Path | JobText | Mapping[str, object]) -> tuple[Node, Faults]:
     if isinstance(source, Path):
         faults = Faults(storable(str(source)))
-        return Section(read_document(source, faults), JOB, faults), source.parent.resolve() / source.name
+        return read_document(source, faults), faults
     if isinstance(source, JobText):
         faults = Faults(source.origin)
         data = source.text if isinstance(source.text, bytes) else source.text.encode(errors="replace")
-        return Section(read_document(data, faults), JOB, faults), None
+        return read_document(data, faults), faults
     faults = Faults("job")
-    return Section(read_mapping(source, faults), JOB, faults), None
+    return read_mapping(source, faults), faults
 
 
-def _read_name(job: Section, path: Path | None) -> str:
-    typed = job.text("name")
+def _read_name(typed: Scalar | None, path: Path | None, faults: Faults) -> str:
     if not typed and not path:
-        job.faults.add(1, "a job with no file needs a `name` for its runs. Add one, as in name: news.")
+        faults.add(1, "a job with no file needs a `name` for its runs. Add one, as in name: news.")
         return "job"
     name = typed.value if typed else storable(path.stem if path else "")
     if not is_safe_name(name):
         rule = f'up to {_LONGEST_NAME} characters, none of @ / \\ : * ? " < > |, and no dot or dash first'
         fix = "Change it" if typed else "Add a `name:` line"
-        job.faults.add(typed.line if typed else 1, f"{shown(name)} cannot name runs and files. {fix}: {rule}.")
+        faults.add(typed.line if typed else 1, f"{shown(name)} cannot name runs and files. {fix}: {rule}.")
     return name
 
 
-def _refuse_files(job: Section, names_a_sheet: bool) -> None:
-    has_outputs = any(True for _ in as_list(job.node("outputs")))
-    if names_a_sheet:
-        job.faults.add(job.line("rows"), "this job may name no file. Give rows as a list, as in [{vendor: Acme}].")
-    if has_outputs:
-        job.faults.add(job.line("outputs"), "this job may name no file. Remove outputs, and ask for the run's results.")
-    if names_a_sheet or has_outputs:
-        raise job.faults.error()
+def _refusal_of_files(job: JobKeys, file: SheetFile | None, faults: Faults) -> JobError:
+    if file:
+        faults.add(job.rows.line, "this job may name no file. Give rows as a list, as in [{vendor: Acme}].")
+    if job.outputs:
+        faults.add(job.outputs.line, "this job may name no file. Remove outputs, and ask for the run's results.")
+    return faults.error()
 
 
-def _check_has_work(job: Section, work: Work, sheet: Sheet, queries: QueryReader) -> None:
-    faults = job.faults
+def _check_has_work(job: JobKeys, work: Work, sheet: Sheet, queries: QueryReader, faults: Faults) -> None:
     if not work.size(len(sheet)) and not faults:
         if work.templates:
-            faults.add(job.line("rows"), "the sheet has a header but no rows, so there is nothing to do. Add rows.")
+            faults.add(job.rows.line, "the sheet has a header but no rows, so there is nothing to do. Add rows.")
         else:
             faults.add(1, "the job has no queries, no urls and no crawl. Add one, as in queries: [your query].")
-    if LIBRARY in queries.provider_lines and not any(True for key in ("urls", "crawl") for _ in as_list(job.node(key))):
+    if LIBRARY in queries.provider_lines and not (job.urls or job.crawl):
         cause = "provider: library searches the pages of this job's `urls` and `crawl`, and the job has neither"
         faults.add(queries.provider_lines[LIBRARY], f"{cause}. Add one of them, or choose another provider.")
 
 
-def _check_ids(job: Section, work: Work, layout: Layout, queries: QueryReader) -> None:
-    """Any run can be exported as a sheet, whatever the job's outputs are."""
-    lines = {query.label: query.text.line for query in work.query_templates}
-    for label, other in layout.clashes():
-        clash = f"gives the sheet a column with the same name as {other}"
-        if line := queries.id_lines.get(label):
-            job.faults.add(line, f"the id {shown(label)} {clash}. Give the query another id, or rename the other one.")
-        else:
-            cause = f"query {label} has no id, so its position {clash}"
-            job.faults.add(lines.get(label) or job.line("queries"), f"{cause}. Give it an id, as in id: price.")
-
-
 def _layout(work: Work, sheet: Sheet, key: tuple[int, ...], name: int | None) -> Layout:
-    per_row = [
-        SheetQuery(
-            q.label, q.text.masked_source, q.question.masked_source if q.question else None, q.value_type or ValueType()
+    queries = []
+    for query in work.query_templates:
+        question = query.keys.question.masked_source if query.keys.question else None
+        queries.append(
+            SheetQuery(query.label, query.text.masked_source, question, query.keys.value_type or ValueType())
         )
-        for q in work.query_templates
-    ]
-    once = (SheetQuery(label, text, question, kind or ValueType()) for label, text, question, _, kind in work.queries)
+    for label, text, keys in () if queries else islice(work.queries, limits.SHEET_QUERIES):
+        queries.append(SheetQuery(label, text, keys.question_for({}), keys.value_type or ValueType()))
     templates = tuple((template.label, template.text.masked_source) for template in work.templates)
-    return Layout(sheet.columns, templates, tuple(per_row or islice(once, limits.SHEET_QUERIES)), key, name)
+    return Layout(sheet.columns, templates, tuple(queries), key, name)
 
 
 def _providers(work: Work, sheet: Sheet, rules: Rules, queries: QueryReader) -> Iterator[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, fields, replace
 from datetime import date
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from nightcrawl.catalog import DEEPSEEK
@@ -44,13 +44,7 @@ class Filter:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        parts = json.loads(text)
-        return cls(
-            tuple(parts.get("sites", ())),
-            tuple(parts.get("exclude_sites", ())),
-            parts.get("min_score", 0.0),
-            parts.get("min_authority", 0),
-        )
+        return cls(**_with_tuples(text))
 
 
 def covers(site: str, url: str) -> bool:
@@ -117,13 +111,16 @@ class Search:
 
     @classmethod
     def from_stored(cls, words: str, question: str | None, options_json: str | None) -> Self:
-        options = json.loads(options_json or "{}")
-        options |= {name: tuple(value) for name, value in options.items() if isinstance(value, list)}
+        options = _with_tuples(options_json or "{}")
         options |= {name: date.fromisoformat(options[name]) for name in ("after", "before") if name in options}
         return cls(words, question=question, **options)
 
 
 _OPTIONS = {part.name: part.default for part in fields(Search) if part.name not in ("words", "question")}
+
+
+def _with_tuples(text: str) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(text).items()}
 
 
 def common_sites(these: tuple[str, ...], those: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,167 +1,173 @@
-"""Every key of a job. The reader and the JSON Schema are both made from this table."""
+"""The keys that say what a job asks for. Those of a crawl are in `crawl`, and those of how it runs are in `rules`."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+import re
+from collections.abc import Mapping
+from typing import Annotated
 
-from nightcrawl.catalog import DEEPSEEK, DIRECT, SEARCH_PROVIDERS
+from pydantic import Field
+
+from nightcrawl.catalog import DEEPSEEK, SEARCH_PROVIDERS
 from nightcrawl.job import limits
-from nightcrawl.job.values import quantities
-from nightcrawl.job.values.deadlines import parse_deadline, parse_timezone
-from nightcrawl.job.values.patterns import parse_pattern
-from nightcrawl.job.values.terms import parse_trusted
-from nightcrawl.job.values.text import parse_encoding
+from nightcrawl.job.crawl import Crawl
+from nightcrawl.job.faults import Faults, masked, shown
+from nightcrawl.job.format.section import Key, Section, TemplateKey, holds, main_key, number, one_of, switch, whole
+from nightcrawl.job.query import ValueKind, ValueType
+from nightcrawl.job.rules import PAGES, Output, RunKeys
+from nightcrawl.job.values import search
+from nightcrawl.job.values.template import Template
+from nightcrawl.job.values.text import column_key, one_line, parse_encoding
+from nightcrawl.job.yaml.nodes import KeyValue, Scalar, as_list, as_text
 
 JOB = "the job"
 
-
-@dataclass(frozen=True, slots=True)
-class Key:
-    about: str
-    parse: Callable[[str], Any] | None = None
-    """For a key whose value needs nothing else from the job. The others have readers of their own."""
-    schema: Mapping[str, Any] = field(default_factory=lambda: {"type": ["string", "number", "boolean"]})
-    """Of one value. An editor's YAML reads 2024 and `no` as a number and a boolean, where a job reads text."""
-    is_list: bool = False
-    section: str | None = None
-    """The keys that it holds, or that an item of it may hold."""
-    is_prose: bool = False
-    """Its text may well hold a #."""
+_LONGEST_ID = 100
+_NOT_TYPED = KeyValue("", 1, None, Faults(""))
+_TYPES = [kind.value for kind in ValueKind if kind != ValueKind.CHOICE]
+_DAY = "A date such as 2026-01-31, or 7d for seven days before the run."
+_Values = tuple[str | Template, ...]
 
 
-def _whole(about: str, low: int, high: int) -> Key:
-    return Key(about, quantities.whole(low, high), {"type": ["integer"], "minimum": low, "maximum": high})
+def _sites(about: str, sample: str) -> Key:
+    return TemplateKey(about, search.parse_sites, sample=sample, is_list=True, is_site=True)
 
 
-def _number(about: str, low: float, high: float) -> Key:
-    return Key(about, quantities.number(low, high), {"type": ["number"], "minimum": low, "maximum": high})
+def _phrases(about: str, parse: search.Parser) -> Key:
+    return TemplateKey(about, parse, sample="x", is_list=True, is_prose=True)
 
 
-def _switch(about: str) -> Key:
-    return Key(about, quantities.parse_switch, {"type": ["boolean"]})
+def _unread(about: str, section: type[Section] | None, *, is_list: bool = True, is_prose: bool = False) -> Key:
+    """It may hold a million items, or needs the rest of the job, so it has its own module in `read`."""
+    return Key(about, is_list=is_list, is_prose=is_prose, section=section, reader=lambda entry: entry)
 
 
-def _one_of(about: str, *words: str) -> Key:
-    return Key(about, quantities.one_of(*words), {"enum": list(words)})
+def _parse_id(text: str) -> str:
+    if len(text) > _LONGEST_ID or "{" in text:
+        raise ValueError(f"{shown(text)} cannot label a query. Use up to {_LONGEST_ID} characters, with no column.")
+    return one_line(text)
 
 
-def _section(about: str, name: str) -> Key:
-    return Key(about, schema={}, section=name)
+def _read_question(entry: KeyValue) -> Template | None:
+    text = entry.text()
+    return entry.parsed(text, lambda typed: Template.parse(one_line(typed), text.line)) if text else None
 
 
-def _patterns(about: str) -> Key:
-    return Key(about, parse_pattern, is_list=True, is_prose=True)
+def _read_choices(entry: KeyValue) -> tuple[str, ...]:
+    faults, items = entry.faults, list(as_list(entry.node))
+    if len(items) > limits.LIST_ITEMS:
+        faults.add(entry.line, f"choices has {len(items):,} items. Give up to {limits.LIST_ITEMS:,}.")
+    elif isinstance(only := entry.node, Scalar) and re.search("[,，、]", only.value):
+        faults.add(entry.line, f"choices: {shown(only.value)} is one choice. Write a list, as in [Irish, Swiss].")
+    choices: dict[str, str] = {}
+    for text in filter(None, (as_text(item, "choices", faults) for item in items)):
+        if not text.value:
+            faults.add(text.line, "choices has an empty item. Fill it in, or remove it.")
+        elif column_key(text.value) in choices:
+            faults.add(text.line, f"choices has {shown(text.value)} twice, since case does not count. Remove one.")
+        choices.setdefault(column_key(text.value), one_line(text.value))
+    return tuple(choices.values())
 
 
-_DURATION = quantities.parse_duration
-_PAGES = _whole("Readable pages wanted for each query. 0 searches only.", 0, 50)
-RATE = _number("Calls a second to one domain.", 0.0001, 1_000_000)
-_SEARCH = {
-    "provider": _one_of("Who searches. library searches this run's own urls and crawl pages.", *SEARCH_PROVIDERS),
-    "count": _whole("Most results for each query.", 1, 50),
-    "sites": Key("Keep only results from these sites, as in example.com, example.com/docs or .gov.", is_list=True),
-    "exclude_sites": Key("Drop results from these sites.", is_list=True),
-    "phrases": Key("Exact phrases that a result must hold.", is_list=True, is_prose=True),
-    "exclude": Key("Words or phrases that a result must not hold.", is_list=True, is_prose=True),
-    "lang": Key("Two-letter language codes, such as en or zh.", is_list=True),
-    "after": Key("A date such as 2026-01-31, or 7d for seven days before the run."),
-    "before": Key("A date such as 2026-01-31, or 7d for seven days before the run."),
-    "localization": Key("An IP address to search from."),
-    "need_content": _switch("Use the page text that comes with the results, and fetch only what is missing."),
-    "min_score": _number("Least relevance, on the provider's own scale.", 0, 3),
-    "min_authority": _whole("Least authority. A result of unknown authority passes.", 0, 4),
-}
+class SearchKeys(Section, title="search"):
+    provider: Annotated[
+        str, one_of("Who searches. library searches this run's own urls and crawl pages.", *SEARCH_PROVIDERS)
+    ] = DEEPSEEK
+    count: Annotated[int, whole("Most results for each query.", 1, 50)] = 10
+    sites: Annotated[
+        _Values, _sites("Keep only results from these sites, as in example.com, example.com/docs or .gov.", "a.b")
+    ] = ()
+    exclude_sites: Annotated[_Values, _sites("Drop results from these sites.", "c.d")] = ()
+    phrases: Annotated[_Values, _phrases("Exact phrases that a result must hold.", search.parse_phrase)] = ()
+    exclude: Annotated[_Values, _phrases("Words or phrases that a result must not hold.", search.parse_exclusion)] = ()
+    lang: Annotated[
+        _Values,
+        TemplateKey("Two-letter language codes, such as en or zh.", search.parse_languages, sample="en", is_list=True),
+    ] = ()
+    after: Annotated[_Values, TemplateKey(_DAY, search.parse_day, sample="2000-01-01")] = ()
+    before: Annotated[_Values, TemplateKey(_DAY, search.parse_day, sample="2999-01-01")] = ()
+    localization: Annotated[
+        _Values, TemplateKey("An IP address to search from.", search.parse_ip, sample="192.0.2.1")
+    ] = ()
+    need_content: Annotated[
+        bool, switch("Use the page text that comes with the results, and fetch only what is missing.")
+    ] = False
+    min_score: Annotated[float, number("Least relevance, on the provider's own scale.", 0, 3)] = 0.0
+    min_authority: Annotated[int, whole("Least authority. A result of unknown authority passes.", 0, 4)] = 0
 
-KEYS: dict[str, dict[str, Key]] = {
-    JOB: {
-        "name": Key("Names the runs, as in vendors@3. The default is the file's name.", is_prose=True),
-        "rows": Key("A CSV or XLSX file, or a list of rows. {vendor} names a column.", section="rows", is_prose=True),
-        "queries": Key("What to search for.", is_list=True, section="a query", is_prose=True),
-        "urls": Key("Pages to read without a search.", is_list=True),
-        "crawl": Key("Start pages or sitemaps. A crawl is always read directly.", is_list=True, section="a crawl"),
-        "search": _section("How to search. A query may set any of these keys for itself.", "search"),
-        "fetch": _section("How to read pages.", "fetch"),
-        "retry": _section("How to try again after a failure.", "retry"),
-        "budget": _section("Caps that a run never passes.", "budget"),
-        "answer": replace(
-            _section("With this key, a model answers each query that has a question.", "answer"),
-            schema={"type": ["boolean"]},
+
+class QueryKeys(SearchKeys, title="a query"):
+    """The job's `search` and `fetch.pages`, with a query's own keys laid over them."""
+
+    main = main_key("query", "What to search for. If it names a {column}, it runs once for each row.")
+    if_missing = (
+        "this query has nothing to search for. "
+        "Add `query:` to it, with a dash before its first key only. If it is text, put it in quotes."
+    )
+
+    id: Annotated[
+        str | None, Key("Names the query in the exports, and its columns in the sheet.", _parse_id, is_prose=True)
+    ] = None
+    question: Annotated[Template | None, Key("What you want to know.", is_prose=True, reader=_read_question)] = None
+    type: Annotated[str | None, one_of("The type of the answer's value.", *_TYPES)] = None
+    choices: Annotated[
+        tuple[str, ...],
+        Key(
+            "The values that the answer may have, in place of a type.",
+            is_list=True,
+            is_prose=True,
+            reader=_read_choices,
         ),
-        "watch": _section("What counts as a change, and when to send a message.", "watch"),
-        "min_coverage": Key("Exit 5 if a smaller share of queries got a page: 0.8 or 80%.", quantities.parse_share),
-        "deadline": Key("When to stop: a duration (90m), a clock time (06:30) or a timestamp.", parse_deadline),
-        "timezone": Key("Such as Asia/Shanghai. The default is the machine's.", parse_timezone),
-        "reuse": Key("Take stored searches and pages this fresh, and do not pay again: 12h.", _DURATION),
-        "outputs": Key("Files to write when the run ends.", is_list=True, section="an output", is_prose=True),
-    },
-    "search": _SEARCH,
-    "fetch": {
-        "pages": _PAGES,
-        "provider": _one_of("Who reads pages. direct reads them from this machine, free.", DEEPSEEK, DIRECT),
-        "pdfs": _one_of("Read each address that ends in .pdf directly.", DIRECT),
-        "stand_ins": _whole("Most further results to try for each query, in place of unreadable ones.", 0, 50),
-        "check_content": _switch("Tell login pages, error pages and empty pages from real content."),
-        "trust": Key("Sites or address prefixes whose pages skip the content check.", parse_trusted, is_list=True),
-        "reject": _patterns("Text or /regex/. A page that holds it is an error_page."),
-        "domain_qps": RATE,
-        "domains": Key(
-            "Calls a second for single domains, as in {example.com: 0.5}.",
-            schema={"type": ["object"], "additionalProperties": RATE.schema},
+    ] = ()
+    pages: Annotated[int, PAGES]
+
+    @property
+    def value_type(self) -> ValueType | None:
+        """None for plain text."""
+        kind = ValueKind.CHOICE if self.choices else ValueKind(self.type or ValueKind.TEXT)
+        return None if kind == ValueKind.TEXT else ValueType(kind, self.choices)
+
+    def question_for(self, cells: Mapping[str, str]) -> str | None:
+        return masked(self.question.fill(cells)) if self.question else None
+
+
+class RowsKeys(Section, title="rows"):
+    main = main_key("file", "A CSV, TSV or XLSX file. The path starts from the job file's folder.")
+    if_missing = "rows names no file. Add one, as in rows: {file: vendors.csv}."
+
+    key: Annotated[
+        tuple[Scalar, ...],
+        Key("The columns that name a row from run to run.", is_list=True, is_prose=True, reader=KeyValue.texts),
+    ] = ()
+    encoding: Annotated[
+        str, Key("Of a CSV file that is not UTF-8, such as gb18030 or windows-1252.", parse_encoding)
+    ] = "utf-8"
+    sheet: Annotated[str | None, Key("The workbook's tab, by name or number.", is_prose=True)] = None
+    hidden_rows: Annotated[str | None, one_of("What to do with hidden and filtered rows.", "skip", "keep")] = None
+    total_rows: Annotated[str | None, one_of("What to do with rows that start with Total.", "skip", "keep")] = None
+
+
+class _WorkKeys(Section):
+    name: Annotated[
+        Scalar | None,
+        Key("Names the runs, as in vendors@3. The default is the file's name.", is_prose=True, reader=KeyValue.text),
+    ] = None
+    rows: Annotated[
+        KeyValue,
+        _unread(
+            "A CSV or XLSX file, or a list of rows. {vendor} names a column.", RowsKeys, is_list=False, is_prose=True
         ),
-    },
-    "retry": {
-        "attempts": _whole("Calls for each query or URL, the first included.", 1, 10_000),
-        "backoff": Key("The first wait. Each later one is about twice as long.", _DURATION),
-        "max_wait": Key("Total wait for each query or URL.", _DURATION),
-        "outage_wait": Key("How long every call to a service may fail before the run stops.", _DURATION),
-    },
-    "budget": {
-        "cost": Key("In the account's currency: 5.00, or 50 CNY."),
-        "calls": _whole("All calls, the free ones too.", 0, 2_000_000_000),
-        "retries": _whole("Once these are spent, a failure is final.", 0, 2_000_000_000),
-    },
-    "answer": {
-        "model": Key("The model's name at its server.", str),
-        "instructions": Key("A sentence or two for the model, on every question.", str, is_prose=True),
-        "only_changed": _switch("Keep the last answer, free, while its pages have not changed in substance."),
-        "max_steps": _whole("Model calls for each question.", 1, 100),
-        "max_tokens": _whole("For each model call, reasoning included.", 1, 1_000_000),
-        "concurrency": _whole("Model calls at one time.", 1, 2_500),
-        "page_chars": _whole("Most characters from one page in one message.", 1, 1_000_000),
-    },
-    "watch": {
-        "notify": _one_of("With changes, a run that ends well and has no news sends nothing.", "always", "changes"),
-        "ignore": _patterns("Text or /regex/. A change in a line that holds it is cosmetic."),
-    },
-    "rows": {
-        "file": Key("A CSV, TSV or XLSX file. The path starts from the job file's folder.", is_prose=True),
-        "key": Key("The column or columns that name a row from run to run.", is_list=True, is_prose=True),
-        "encoding": Key("Of a CSV file that is not UTF-8, such as gb18030 or windows-1252.", parse_encoding),
-        "sheet": Key("The workbook's tab, by name or number.", str, is_prose=True),
-        "hidden_rows": _one_of("What to do with hidden and filtered rows.", "skip", "keep"),
-        "total_rows": _one_of("What to do with rows that start with Total.", "skip", "keep"),
-    },
-    "a query": {
-        "query": Key("What to search for. If it names a {column}, it runs once for each row.", is_prose=True),
-        "id": Key("Names the query in the exports, and its columns in the sheet.", is_prose=True),
-        "question": Key("What you want to know.", is_prose=True),
-        "type": _one_of("The type of the answer's value.", "text", "number", "boolean", "date"),
-        "choices": Key("The values that the answer may have, in place of a type.", is_list=True, is_prose=True),
-        "pages": _PAGES,
-        **_SEARCH,
-    },
-    "a crawl": {
-        "url": Key("A start page or a sitemap."),
-        "include": Key("Globs on the path, such as /guide/*. The default is the start's folder.", is_list=True),
-        "exclude": Key("Globs on the path, such as */old/*.", is_list=True),
-        "max_pages": _whole("Most pages to read.", 1, limits.QUERIES),
-        "depth": _whole("Most links away from the start.", 0, 1_000_000),
-    },
-    "an output": {
-        "path": Key(
-            "Ends in .csv, .xlsx, .parquet, .jsonl, .html or .md. May hold {job}, {date} and {run}.", is_prose=True
-        ),
-        "table": _one_of("The table to write.", "results", "queries", "calls", "claims", "sheet"),
-        "raw": _switch("Write text exactly as it is, without making it safe for a spreadsheet."),
-    },
-}
+    ] = _NOT_TYPED
+    queries: Annotated[KeyValue, _unread("What to search for.", QueryKeys, is_prose=True)] = _NOT_TYPED
+    urls: Annotated[KeyValue, _unread("Pages to read without a search.", None)] = _NOT_TYPED
+    crawl: Annotated[KeyValue, _unread("Start pages or sitemaps. A crawl is always read directly.", Crawl)] = _NOT_TYPED
+    outputs: Annotated[KeyValue, _unread("Files to write when the run ends.", Output, is_prose=True)] = _NOT_TYPED
+    search: Annotated[SearchKeys, holds("How to search. A query may set any of these keys for itself.", SearchKeys)] = (
+        Field(default_factory=SearchKeys)
+    )
+
+
+class JobKeys(RunKeys, _WorkKeys, title=JOB):
+    """The whole file. The keys of its last base come first in messages and in the schema."""
+
+
+SECTIONS: list[type[Section]] = [JobKeys, *(key.section for key in JobKeys.job_keys().values() if key.section)]
+KEYS = {section.title(): section.job_keys() for section in SECTIONS}

@@ -2,35 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from nightcrawl.job.crawl import Crawl
-from nightcrawl.job.expand import CrawlKeys, UrlTemplate, Work
-from nightcrawl.job.faults import Faults, closest, shown
-from nightcrawl.job.format.keys import KEYS
-from nightcrawl.job.values.addresses import fill_url, is_ordinary_url, parse_glob, usable_url
+from nightcrawl.job.expand import UrlTemplate, Work
+from nightcrawl.job.faults import Faults, shown
+from nightcrawl.job.read.sections import read_item
+from nightcrawl.job.values.addresses import fill_url, is_ordinary_url, usable_url
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import one_line
-from nightcrawl.job.yaml.document import Items, Map, Node, Text
-from nightcrawl.job.yaml.sections import Section, as_list, as_text, parsed
+from nightcrawl.job.yaml.nodes import Items, KeyValue, Map, Node, Scalar, as_list, as_text
 
 _USER = re.compile(r"(?i)(?:https?://)?[^/?#]*@")
 
 
-def read_urls(job: Section, work: Work) -> None:
-    work.urls.extend(_typed_urls(job, work))
+def read_urls(urls: KeyValue, work: Work) -> None:
+    work.urls.extend(_typed_urls(urls, work))
 
 
-def _typed_urls(job: Section, work: Work) -> Iterator[tuple[str, str]]:
-    listed, position = job.node("urls"), 0
+def _typed_urls(urls: KeyValue, work: Work) -> Iterator[tuple[str, str]]:
+    position = 0
     # The items are taken as they are packed, since making a node of each of a million would take a second.
-    for item in listed.packed if isinstance(listed, Items) else as_list(listed):
+    for item in urls.node.packed if isinstance(urls.node, Items) else as_list(urls.node):
         if isinstance(item, tuple) and is_ordinary_url(item[1]):
             position += 1
             yield f"url{position}", item[1]
-        elif job.is_item("urls", node := item if isinstance(item, Text | Items | Map) else Text(*item)):
+        elif urls.is_item(node := item if isinstance(item, Scalar | Items | Map) else Scalar(*item)):
             position += 1
-            address = _read_url(node, job.faults)
+            address = _read_url(node, urls.faults)
             if isinstance(address, Template):
                 work.url_templates.append(UrlTemplate(f"url{position}", address))
             elif address:
@@ -48,28 +46,17 @@ def _read_url(node: Node, faults: Faults) -> Template | str | None:
     return _read_address(text, faults) if text else None
 
 
-def read_crawls(job: Section, work: Work) -> None:
-    faults = job.faults
-    for position, node in enumerate(job.items("crawl"), 1):
-        is_spelt_out = isinstance(node, Map) and (
-            len(node.entries) > 1 or any(closest(key, KEYS["a crawl"]) for key in node.entries)
-        )
-        section = Section(node if is_spelt_out else None, "a crawl", faults)
-        defaults = Crawl(**section.values())
-        include, exclude = (tuple(_read_globs(section, key)) for key in ("include", "exclude"))
-        text = section.text("url") if is_spelt_out else as_text(node, "a crawl", faults)
-        if is_spelt_out and not text and not isinstance(section.node("url"), Map):
-            fix = "Add `url:` to it, with a dash before its first key only."
-            faults.add(node.line, f"this crawl has no page to start from. {fix}")
-        if not text or not (start := _read_address(text, faults)):
-            continue
-        if isinstance(start, str):
-            start = Template((start,), (), (), start, text.line)
-        crawl = UrlTemplate(f"crawl{position}", start, CrawlKeys(include, exclude, defaults.max_pages, defaults.depth))
-        (work.crawl_templates if crawl.templates else work.crawls).append(crawl)
+def read_crawls(crawls: KeyValue, work: Work) -> None:
+    defaults = Crawl()
+    for position, node in enumerate(crawls.items(), 1):
+        text, keys = read_item(defaults, node, crawls.faults)
+        if text and (start := _read_address(text, crawls.faults)):
+            template = Template((start,), (), (), start, text.line) if isinstance(start, str) else start
+            crawl = UrlTemplate(f"crawl{position}", template, keys)
+            (work.crawl_templates if crawl.templates else work.crawls).append(crawl)
 
 
-def _read_address(text: Text, faults: Faults) -> Template | str | None:
+def _read_address(text: Scalar, faults: Faults) -> Template | str | None:
     try:
         if "{" not in text.value and "}" not in text.value:
             return usable_url(text.value)
@@ -84,10 +71,3 @@ def _read_address(text: Text, faults: Faults) -> Template | str | None:
     elif template.literals[0] and _USER.match("x".join(template.literals)):
         faults.add(text.line, "this URL holds a user or password, and Nightcrawl never logs in. Remove them.")
     return template
-
-
-def _read_globs(section: Section, key: str) -> Iterator[Template]:
-    for text in section.texts(key):
-        glob = parsed(text, key, partial(Template.parse, line=text.line), section.faults)
-        if glob and (glob.keys or parsed(text, key, parse_glob, section.faults)):
-            yield glob

@@ -6,7 +6,7 @@ from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import shown
 from nightcrawl.job.sheets.sheet import Header, Linked, Record
 from nightcrawl.job.values.addresses import usable_url
-from nightcrawl.job.values.terms import parse_site
+from nightcrawl.job.values.search import parse_site
 from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.text.urls import normalised_url
 

@@ -5,12 +5,11 @@ import re
 from datetime import date
 from pathlib import Path
 
-from nightcrawl.job.faults import Faults, closest, shown
-from nightcrawl.job.format.keys import KEYS
+from nightcrawl.job.faults import Faults, shown
+from nightcrawl.job.read.sections import read_item
 from nightcrawl.job.rules import Output
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.yaml.document import Map, Node, Text
-from nightcrawl.job.yaml.sections import Section, as_text
+from nightcrawl.job.yaml.nodes import KeyValue, Node, Scalar
 from nightcrawl.text.passages.folding import normalize
 
 _EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
@@ -33,46 +32,41 @@ def checked_path(typed: str) -> str:
     return typed
 
 
-def read_outputs(job: Section, name: str, job_path: Path | None, sheet_path: Path | None) -> tuple[Output, ...]:
-    outputs = []
+def read_outputs(entry: KeyValue, name: str, job_path: Path | None, sheet_path: Path | None) -> tuple[Output, ...]:
+    outputs, faults = [], entry.faults
     lines: dict[str, int] = {}
-    for node in job.items("outputs"):
-        if not (output := _read_output(node, job_path.parent if job_path else Path.cwd(), job.faults)):
+    for node in entry.items():
+        if not (output := _read_output(node, job_path.parent if job_path else Path.cwd(), faults)):
             continue
         target = output.resolve(name, _SOME_DATE, _SOME_RUN)
         spelling = _spelling(target)
         for noun, source in [("sheet", sheet_path), ("file", job_path)]:
             if source and (_may_be(spelling, source) or _is_same_file(target, source)):
-                job.faults.add(node.line, f"this output would overwrite the job's own {noun}. Give it another name.")
+                faults.add(node.line, f"this output would overwrite the job's own {noun}. Give it another name.")
         if spelling in lines:
-            job.faults.add(node.line, f"this output is also named {job.faults.where(lines[spelling])}. Remove one.")
+            faults.add(node.line, f"this output is also named {faults.where(lines[spelling])}. Remove one.")
         if os.path.isdir(target):  # noqa: PTH112 - Path's own raises on a name that is too long
-            job.faults.add(node.line, "this output is a folder. Name a file in it.")
+            faults.add(node.line, "this output is a folder. Name a file in it.")
         lines.setdefault(spelling, node.line)
         outputs.append(output)
     return tuple(outputs)
 
 
 def _read_output(node: Node, folder: Path, faults: Faults) -> Output | None:
-    spelt_out = isinstance(node, Map) and any(closest(key, KEYS["an output"]) for key in node.entries)
-    section = Section(node if spelt_out else None, "an output", faults)
-    options = section.values()
-    text = section.text("path") if spelt_out else as_text(node, "an output", faults)
+    text, output = read_item(Output(path=""), node, faults)
     if not text:
-        if spelt_out and not isinstance(section.node("path"), Map):
-            faults.add(node.line, "this output names no file. Add one, as in path: out/results.csv.")
         return None
     suffix = Path(text.value).suffix.lower()
     if suffix not in _EXPORTS + _REPORTS:
         kinds = ", ".join(_EXPORTS + _REPORTS)
         faults.add(text.line, f"the output {shown(text.value)} is of no known format. End its name in one of {kinds}.")
-    elif suffix in _REPORTS and (options.get("raw") or options.get("table", "results") != "results"):
+    elif suffix in _REPORTS and (output.raw or output.table not in (None, "results")):
         faults.add(text.line, f"a {suffix} output is a report, which has no table or raw form. Remove those keys.")
     path = _read_path(text, folder, faults)
-    return Output(path=path, **options) if path else None
+    return output.model_copy(update={"path": path}) if path else None
 
 
-def _read_path(text: Text, folder: Path, faults: Faults) -> str | None:
+def _read_path(text: Scalar, folder: Path, faults: Faults) -> str | None:
     try:
         template = Template.parse(checked_path(text.value), text.line)
     except ValueError as error:

@@ -1,75 +1,66 @@
-"""Reads `queries` and `search`. Whatever names no column is checked in full here."""
+"""Reads `queries`. Whatever names no column is checked in full here."""
 
 import re
 from collections import Counter
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import chain
 
 from nightcrawl.catalog import DEEPSEEK, LIBRARY
 from nightcrawl.job import limits
 from nightcrawl.job.expand import QueryTemplate, Work
-from nightcrawl.job.faults import closest, masked, shown
-from nightcrawl.job.format.keys import KEYS
-from nightcrawl.job.query import ValueKind, ValueType
-from nightcrawl.job.read.search import SearchKeys, check_search
+from nightcrawl.job.faults import Faults, masked, shown
+from nightcrawl.job.format.keys import JobKeys, QueryKeys
+from nightcrawl.job.layout import Layout
+from nightcrawl.job.read.search import check_possible, partial_search
+from nightcrawl.job.read.sections import read_item
 from nightcrawl.job.search import Search, Unsupported
 from nightcrawl.job.values.operators import doubt_about
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.values.text import column_key, one_line
-from nightcrawl.job.yaml.document import Map, Text
-from nightcrawl.job.yaml.sections import Section, as_list, as_text
+from nightcrawl.job.values.text import one_line
+from nightcrawl.job.yaml.nodes import Map, Node, Scalar, as_list, line_of
 from nightcrawl.text.passwords import hide_logins
-
-_LONGEST_ID = 100
 
 
 class QueryReader:
     """Adds the job's queries to its work, and notes what the rest of the job must know of them."""
 
-    def __init__(self, job: Section, work: Work, pages: int, now: datetime) -> None:
-        self._job, self._work, self._faults, self._now = job, work, job.faults, now
-        self._shared = job.section("search")
-        self._keys = SearchKeys(pages).overridden_by(self._shared, self._shared.values())
-        self._search_for = self._keys.resolve(now)
-        self._keys_name_a_column = bool(self._keys.templates)
-        self.id_lines: dict[str, int] = {}
+    def __init__(self, job: JobKeys, root: Node, work: Work, faults: Faults) -> None:
+        self._queries, self._root, self._work, self._faults = job.queries, root, work, faults
+        self._now = datetime.now(UTC).astimezone(job.zone)
+        self._shared = QueryKeys(**vars(job.search), pages=job.fetch.pages)
+        self._search_for = partial_search(self._shared, self._now)
+        self._shared_name_a_column = bool(self._shared.templates())
+        self._id_lines: dict[str, int] = {}
         self.provider_lines: dict[str, int] = {}
         self.has_questions = self.fetches_results = self.asks_the_web = False
 
     def read(self) -> None:
-        no_keys = Section(None, "a query", self._faults)
-        for position, node in enumerate(self._job.items("queries"), 1):
-            if isinstance(node, Map) and _is_spelt_out(node):
-                self._read_spelt_out(str(position), node)
-            elif text := as_text(node, "a query", self._faults):
-                if text.plain and text.value.startswith("query:"):
-                    self._faults.add(text.line, 'a key needs a space after its colon. Write "query: " before the text.')
-                self._add(str(position), text, no_keys, self._keys, None, None)
+        for position, node in enumerate(self._queries.items(), 1):
+            text, keys = read_item(self._shared, node, self._faults)
+            if isinstance(node, Map):
+                self._check_keys(keys, node)
+            elif text and text.plain and text.value.startswith("query:"):
+                self._faults.add(text.line, 'a key needs a space after its colon. Write "query: " before the text.')
+            if text:
+                self._add(keys.id or str(position), text, keys, node)
+        self._check_labels()
 
-    def _read_spelt_out(self, position: str, node: Map) -> None:
-        section = Section(node, "a query", self._faults)
-        label = section.value("id", _parse_id) or position
-        if label != position:
-            if label in self.id_lines:
-                cause = f"the id {shown(label)} is already used {self._faults.where(self.id_lines[label])}"
-                self._faults.add(section.line("id"), f"{cause}. Give each query its own.")
-            self.id_lines.setdefault(label, section.line("id"))
-        settings, question = section.values(), section.text("question")
-        value_type = _read_type(section, settings.pop("type", None))
-        keys = self._keys.overridden_by(section, settings)
-        if value_type and not question:
-            self._faults.warn(node.line, "this query has no `question`, so it gets no typed value. Add a question.")
-        if (query := section.node("query")) is None:
-            if not any(closest(key, ["query"], likeness=0.6) for key in node.entries):
-                fix = "Add `query:` to it, with a dash before its first key only. If it is text, put it in quotes."
-                self._faults.add(node.line, f"this query has nothing to search for. {fix}")
-        elif text := as_text(query, "query", self._faults):
-            self._add(label, text, section, keys, self._template(question) if question else None, value_type)
+    def _check_keys(self, keys: QueryKeys, node: Map) -> None:
+        faults, id_line = self._faults, line_of(node, "id")
+        if keys.id in self._id_lines:
+            cause = f"the id {shown(keys.id)} is already used {faults.where(self._id_lines[keys.id])}"
+            faults.add(id_line, f"{cause}. Give each query its own.")
+        elif keys.id and id_line:
+            self._id_lines[keys.id] = id_line
+        if keys.type and keys.choices:
+            faults.add(line_of(node, "choices"), "this query has both `type` and `choices`. Keep one of the two.")
+        elif "choices" in node.entries and not (keys.type or list(as_list(node.entries["choices"][1]))):
+            faults.add(line_of(node, "choices"), "choices has 0 items. Give some, as in [Irish, Swiss].")
+        if not keys.question and keys.value_type:
+            faults.warn(node.line, "this query has no `question`, so it gets no typed value. Add a question.")
 
-    def _add(
-        self, label: str, typed: Text, own: Section, keys: SearchKeys, question: Template | None, kind: ValueType | None
-    ) -> None:
-        text = one_line(typed.value)
+    def _add(self, label: str, typed: Scalar, keys: QueryKeys, node: Node) -> None:
+        text, is_own = one_line(typed.value), keys is not self._shared
         if not text:
             self._faults.add(typed.line, "this query is blank. Type what to search for, or remove it.")
             return
@@ -78,50 +69,47 @@ class QueryReader:
         if keys.provider == DEEPSEEK and (doubt := doubt_about(text[: limits.QUERY_CHARS])):
             self._faults.warn(typed.line, doubt)
         if keys.provider not in self.provider_lines:
-            self.provider_lines[keys.provider] = self._line_of("provider", own) or typed.line
-        self.has_questions |= bool(question)
+            self.provider_lines[keys.provider] = self._line_of("provider", node) or typed.line
+        self.has_questions |= bool(keys.question)
         if keys.provider != LIBRARY:
             self.fetches_results |= bool(keys.pages)
-            self.asks_the_web |= bool(question)
-        search_for = self._search_for if keys is self._keys else keys.resolve(self._now)
+            self.asks_the_web |= bool(keys.question)
+        search_for = partial_search(keys, self._now) if is_own else self._search_for
         # Each row has a library of its own pages.
         is_per_row = keys.provider == LIBRARY and self._work.has_pages_of_rows
-        if is_per_row or keys is not self._keys or self._keys_name_a_column or "{" in text or "}" in text:
-            if not (template := self._template(typed)):
+        if is_per_row or is_own or self._shared_name_a_column or "{" in text or "}" in text:
+            try:
+                query = QueryTemplate(label, Template.parse(text, typed.line), keys)
+            except ValueError as error:
+                self._faults.add(typed.line, str(error))
                 return
-            query = QueryTemplate(label, template, question, keys, kind)
             if is_per_row or query.templates:
                 self._work.query_templates.append(query)
-                self._check(search_for(_without_cells(template)), typed.line, own, has_samples=bool(keys.templates))
+                self._check(
+                    search_for(_without_cells(query.text)), typed.line, node, has_samples=bool(keys.templates())
+                )
                 return
-            text = template.fill({})
-        text, asked = masked(text), masked(question.fill({})) if question else None
-        self._check(search_for(text, question=asked), typed.line, own)
-        self._work.queries.append((label, text, asked, keys, kind))
+            text = query.text.fill({})
+        text = masked(text)
+        self._check(search_for(text, question=keys.question_for({})), typed.line, node)
+        self._work.queries.append((label, text, keys))
 
-    def _check(self, search: Search, line: int, own: Section, *, has_samples: bool = False) -> None:
+    def _check(self, search: Search, line: int, node: Node, *, has_samples: bool = False) -> None:
         try:
-            check_search(search, self._work.check, has_samples=has_samples)
+            check_possible(search, self._work.check, has_samples=has_samples)
         except Unsupported as error:
             key = {"languages": "lang", "words": "query"}.get(error.key, error.key)
             message = str(error) if key in str(error) else f"{key}: {error}"
-            self._faults.add(self._line_of(key, own) or line, message)
+            self._faults.add(self._line_of(key, node) or line, message)
         except ValueError as error:
             self._faults.add(line, str(error))
 
-    def _line_of(self, key: str, own: Section) -> int | None:
-        return next((section.line(key) for section in (own, self._shared) if key in section), None)
+    def _line_of(self, key: str, query: Node) -> int | None:
+        return line_of(query, key) or line_of(self._root, "search", key)
 
-    def _template(self, text: Text) -> Template | None:
-        try:
-            return Template.parse(one_line(text.value), text.line)
-        except ValueError as error:
-            self._faults.add(text.line, str(error))
-            return None
-
-    def check_labels(self) -> None:
+    def _check_labels(self) -> None:
         """An id such as 2 or url1 must not be the label that another item has by its position."""
-        suspects = {label for label in self.id_lines if re.fullmatch("(?:url|crawl)?[0-9]+", label)}
+        suspects = {label for label in self._id_lines if re.fullmatch("(?:url|crawl)?[0-9]+", label)}
         if not suspects:
             return
         work = self._work
@@ -133,44 +121,19 @@ class QueryReader:
         for label, count in Counter(filter(suspects.__contains__, labels)).items():
             if count > 1:
                 cause = f"the id {shown(label)} is also another query's label"
-                self._faults.add(self.id_lines[label], f"{cause}. Use a word as the id.")
+                self._faults.add(self._id_lines[label], f"{cause}. Use a word as the id.")
 
-
-def _read_type(section: Section, kind: str | None) -> ValueType | None:
-    faults, items = section.faults, list(as_list(section.node("choices")))
-    if "choices" not in section or (section.text("type") and not items):
-        return ValueType(ValueKind(kind)) if kind and kind != ValueKind.TEXT else None
-    line = section.line("choices")
-    if section.text("type"):
-        faults.add(line, "this query has both `type` and `choices`. Keep one of the two.")
-    elif not 0 < len(items) <= limits.LIST_ITEMS:
-        faults.add(line, f"choices has {len(items):,} items. Give up to {limits.LIST_ITEMS:,}, as in [Irish, Swiss].")
-    elif isinstance(whole := section.node("choices"), Text) and re.search("[,，、]", whole.value):
-        faults.add(line, f"choices: {shown(whole.value)} is one choice. Write a list, as in [Irish, Swiss].")
-    choices: dict[str, str] = {}
-    for text in filter(None, (as_text(item, "choices", faults) for item in items)):
-        if not text.value:
-            faults.add(text.line, "choices has an empty item. Fill it in, or remove it.")
-        elif column_key(text.value) in choices:
-            faults.add(text.line, f"choices has {shown(text.value)} twice, since case does not count. Remove one.")
-        choices.setdefault(column_key(text.value), one_line(text.value))
-    return ValueType(ValueKind.CHOICE, tuple(choices.values()))
-
-
-def _is_spelt_out(node: Map) -> bool:
-    """Whether the map holds a query's keys, and is not text such as `Acme: pricing` or `{question}` unquoted."""
-    if len(node.entries) != 1:
-        return bool(node.entries)
-    ((key, (_, value)),) = node.entries.items()
-    if node.flow and isinstance(value, Text) and value.plain and not value.value:
-        return False
-    return key in KEYS["a query"] or closest(key, ["query"], likeness=0.8) is not None
-
-
-def _parse_id(text: str) -> str:
-    if len(text) > _LONGEST_ID or "{" in text:
-        raise ValueError(f"{shown(text)} cannot label a query. Use up to {_LONGEST_ID} characters, with no column.")
-    return one_line(text)
+    def check_columns(self, layout: Layout) -> None:
+        """The table `sheet` must not have two columns of one name."""
+        lines = {query.label: query.text.line for query in self._work.query_templates}
+        for label, other in layout.clashes():
+            clash = f"gives the sheet a column with the same name as {other}"
+            if line := self._id_lines.get(label):
+                fix = "Give the query another id, or rename the other one."
+                self._faults.add(line, f"the id {shown(label)} {clash}. {fix}")
+            else:
+                cause = f"query {label} has no id, so its position {clash}"
+                self._faults.add(lines.get(label, self._queries.line), f"{cause}. Give it an id, as in id: price.")
 
 
 def _without_cells(template: Template) -> str:

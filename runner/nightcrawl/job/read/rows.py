@@ -11,15 +11,15 @@ from typing import BinaryIO
 from nightcrawl.job import limits
 from nightcrawl.job.expand import Work
 from nightcrawl.job.faults import Faults, SheetError, closest
-from nightcrawl.job.format.keys import KEYS
+from nightcrawl.job.format.keys import RowsKeys
 from nightcrawl.job.read.links import with_links_noted
 from nightcrawl.job.read.outputs import checked_path, locate
+from nightcrawl.job.read.sections import read_spelt_out
 from nightcrawl.job.sheets.delimited import read_delimited
-from nightcrawl.job.sheets.sheet import Header, Record, Sheet, gather
+from nightcrawl.job.sheets.sheet import Header, Record, Sheet, make_sheet
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key
-from nightcrawl.job.yaml.document import Items, Map, Node, Text
-from nightcrawl.job.yaml.sections import Section, as_list, as_text, is_absent, parsed
+from nightcrawl.job.yaml.nodes import Items, KeyValue, Map, Node, Scalar, as_list, as_text, is_absent
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -30,39 +30,29 @@ class SheetFile:
     name: str
     """The path as it reads from where the command was typed."""
     line: int
-    encoding: str
-    tab: str | None
-    hidden: str | None
-    totals: str | None
-    key: tuple[Text, ...]
+    keys: RowsKeys
 
 
-def find_rows(job: Section, folder: Path) -> SheetFile | Items | Map | None:
+def find_rows(rows: KeyValue, folder: Path) -> SheetFile | Items | Map | None:
     """The file that `rows` names, or the rows typed in the job."""
-    node = job.node("rows")
+    node = rows.node
     if node is None or is_absent(node):
         return None
-    if isinstance(node, Items) and len(node.packed) == 1 and isinstance(only := next(iter(node)), Text):
+    if isinstance(node, Items) and len(node.packed) == 1 and isinstance(only := next(iter(node)), Scalar):
         node = only
     if isinstance(node, Items) or (isinstance(node, Map) and not _names_a_file(node)):
         return node
-    section = Section(node if isinstance(node, Map) else None, "rows", job.faults)
-    file = node if isinstance(node, Text) else section.text("file")
-    options = section.values()
-    if not file:
-        raise job.faults.fatal(node.line, "rows names no file. Add one, as in rows: {file: vendors.csv}.")
-    if not parsed(file, "rows", checked_path, job.faults):
-        raise job.faults.error()
-    name = str(locate(file.value, folder))
-    tab, hidden, totals = (options.get(key) for key in ("sheet", "hidden_rows", "total_rows"))
-    path, encoding = locate(file.value, folder.resolve()), options.get("encoding", "utf-8")
-    return SheetFile(path, name, file.line, encoding, tab, hidden, totals, tuple(section.texts("key")))
+    file, keys = read_spelt_out(RowsKeys(), node, rows.faults) if isinstance(node, Map) else (node, RowsKeys())
+    if not file or not rows.parsed(file, checked_path):
+        raise rows.faults.error()
+    return SheetFile(locate(file.value, folder.resolve()), str(locate(file.value, folder)), file.line, keys)
 
 
 def _names_a_file(node: Map) -> bool:
     """A single typed row may well have a column named key."""
     return any(
-        (key in KEYS["rows"] and key != "key") or (isinstance(value, Text) and value.value.endswith((".csv", ".xlsx")))
+        (key in RowsKeys.job_keys() and key != "key")
+        or (isinstance(value, Scalar) and value.value.endswith((".csv", ".xlsx")))
         for key, (_, value) in node.entries.items()
     )
 
@@ -97,7 +87,7 @@ def read_rows(rows: SheetFile | Items | Map | None, work: Work, most_rows: int, 
 
 
 def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faults: Faults) -> Sheet:
-    wanted = work.columns
+    wanted, keys = work.columns, rows.keys
     links: dict[int, dict[str, str]] = {}
     signature = file.read(4)
     size = file.seek(0, 2)
@@ -111,16 +101,18 @@ def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faul
     if signature == _ZIP or rows.path.suffix.lower() == ".xlsx":
         from nightcrawl.job.sheets.workbook import read_workbook
 
-        header, records = read_workbook(file.read(), rows.tab, rows.hidden, wanted, partial(faults.warn, rows.line))
+        header, records = read_workbook(
+            file.read(), keys.sheet, keys.hidden_rows, wanted, partial(faults.warn, rows.line)
+        )
         if header:
             records = with_links_noted(records, header, work, links, partial(faults.warn, sheet=rows.name))
     else:
-        if rows.tab:
+        if keys.sheet:
             faults.warn(rows.line, "only a workbook has sheets, so `sheet` has no effect. Remove it.")
-        header, records = read_delimited(file, rows.encoding, wanted)
+        header, records = read_delimited(file, keys.encoding, wanted)
     if header is None:
         raise SheetError("the sheet is empty. Give it a header that names its columns, and rows under it.")
-    sheet = replace(gather(rows.name, header, records, most_rows, faults, rows.totals), links=links)
+    sheet = replace(make_sheet(rows.name, header, records, most_rows, faults, keys.total_rows), links=links)
     for line, cells, surplus in islice(sheet.from_row(0), 1):
         if wanted <= {column_key(part) for cell in cells + surplus for part in re.split("[,;\t]", cell)}:
             cause = f"this row looks like the header, but so does line {header.line}"
@@ -142,7 +134,8 @@ def _read_inline(rows: Items | Map, most_rows: int, faults: Faults) -> Sheet:
     if not names:
         raise SheetError("rows has no cells. Add a row, as in rows: [{vendor: Acme}], or name a sheet.", rows.line)
     header = Header(rows.line, list(names.values()), complete=True, fit=0)
-    sheet = gather(faults.file, header, _inline_records(as_list(rows), list(names), faults), most_rows, faults, "keep")
+    records = _inline_records(as_list(rows), list(names), faults)
+    sheet = make_sheet(faults.file, header, records, most_rows, faults, "keep")
     # A mapping has no lines for a row's message to name.
     return replace(sheet, name="") if faults.key_path else sheet
 

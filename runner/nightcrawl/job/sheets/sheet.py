@@ -6,8 +6,8 @@ They are copied into memory, packed, so that a sheet saved again while the job s
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import chain, filterfalse, islice, pairwise, repeat
-from operator import itemgetter
+from itertools import chain, count, filterfalse, islice, pairwise, repeat
+from operator import add, itemgetter, sub
 from typing import Self, TypeAlias
 
 from nightcrawl.job import limits
@@ -18,10 +18,10 @@ from nightcrawl.job.values.text import BLANKS, column_key, one_line
 
 Record: TypeAlias = tuple[int, Sequence[str]]
 """A line's number and its cells."""
-_Row: TypeAlias = tuple[int, tuple[str, ...]]
+_Batch: TypeAlias = list[tuple[int, tuple[str, ...]]]
 _ALWAYS_BLANKS = repeat(BLANKS)
 _OUTER_BLANK = re.compile(f"\0(?:[{BLANKS}]|(?<=[{BLANKS}]\0))")
-_BATCH = 500
+_ROWS_IN_A_BATCH = 500
 
 
 class Linked(str):
@@ -66,37 +66,44 @@ class Sheet:
     columns: tuple[str, ...] = ()
     cells: tuple[PackedList[str], ...] = ()
     """By column, so that one can be gone through without unpacking the others."""
-    lines: PackedList[int] = field(default_factory=PackedList)
+    offsets: PackedList[int] = field(default_factory=PackedList)
+    """Each row's line less its place, which seldom changes and so packs to almost nothing."""
     surplus: PackedList[tuple[str, ...]] = field(default_factory=PackedList)
     """The cells that each row has past the header's end."""
     links: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """By line and column key: the links that take the place of their cells' text in an address."""
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.offsets)
 
     @property
     def listed(self) -> str:
         """The columns, for a message."""
         return ", ".join(column[:40] for column in self.columns[:20]) + (", ..." if len(self.columns) > 20 else "")
 
+    def lines(self, start: int = 0) -> Iterator[int]:
+        return map(add, self.offsets.from_place(start), count(start))
+
     def from_row(self, start: int) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
         """Each row's line, cells and surplus."""
         rows = zip(*(column.from_place(start) for column in self.cells), strict=True)
-        return zip(self.lines.from_place(start), rows, self.surplus.from_place(start), strict=True)
+        return zip(self.lines(start), rows, self.surplus.from_place(start), strict=True)
 
-    def first(self, count: int) -> Self:
-        cells = tuple(column.first(count) for column in self.cells)
-        return replace(self, cells=cells, lines=self.lines.first(count), surplus=self.surplus.first(count))
+    def first(self, rows: int) -> Self:
+        cells = tuple(column.first(rows) for column in self.cells)
+        return replace(self, cells=cells, offsets=self.offsets.first(rows), surplus=self.surplus.first(rows))
 
     def as_texts(self) -> Iterator[str]:
         """All that bears on the work, however the sheet was saved."""
-        links = (repr((row, self.links[line])) for row, line in enumerate(self.lines) if line in self.links)
-        shape = repr((len(self), *map(column_key, self.columns)))
-        return chain([shape], *self.cells, map("\t".join, self.surplus), links if self.links else ())
+        yield repr((len(self), *map(column_key, self.columns)))
+        for column in self.cells:
+            yield from map("\0".join, column.batches())
+        yield from (repr(cells) if any(cells) else "" for cells in self.surplus.batches())
+        if self.links:
+            yield from (repr(self.links.get(line)) for line in self.lines())
 
 
-def gather(
+def make_sheet(
     name: str, header: Header, records: Iterator[Record], most_rows: int, faults: Faults, totals: str | None
 ) -> Sheet:
     """The sheet under a header, without blank rows and stray spaces. `totals` is the key `total_rows`."""
@@ -107,7 +114,7 @@ def gather(
         raise too_wide
     heading = _trimmed(header.cells) if width > 1 else None
 
-    def tidied(batch: list[Record]) -> Iterator[_Row]:
+    def tidied(batch: list[Record]) -> Iterator[tuple[int, tuple[str, ...]]]:
         for line, untrimmed in batch:
             if (cells := _trimmed(untrimmed)) == heading:
                 faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
@@ -116,9 +123,9 @@ def gather(
                     used.update(place for place, cell in enumerate(cells[: len(names)]) if cell)
                 yield line, cells
 
-    def batches() -> Iterator[tuple[list[_Row], str]]:
+    def batches() -> Iterator[tuple[_Batch, str]]:
         """With their text. Most need no change, which is several times quicker to see for a whole batch."""
-        while batch := list(islice(records, _BATCH)):
+        while batch := list(islice(records, _ROWS_IN_A_BATCH)):
             lines, untrimmed = zip(*batch, strict=True)
             rows = list(map(tuple, untrimmed))
             text = "\0".join(["", *chain.from_iterable(rows), ""])
@@ -136,10 +143,12 @@ def gather(
         if len(used) > limits.COLUMNS:
             raise too_wide
         columns |= {place: PackedList(repeat("", len(sheet))) for place in used.difference(columns)}
+        shortest = min(map(len, rows))
         for place, column in columns.items():
-            column.extend([cells[place] if place < len(cells) else "" for cells in rows])
+            padded = (cells[place] if place < len(cells) else "" for cells in rows)
+            column.extend(map(itemgetter(place), rows) if place < shortest else padded)
         sheet.surplus.extend(map(itemgetter(slice(len(names), None)), rows))
-        sheet.lines.extend(lines)
+        sheet.offsets.extend(map(sub, lines, count(len(sheet))))
     if header.complete:
         _check_names(names, header.line, name, faults)
     places = sorted(columns)
@@ -147,7 +156,7 @@ def gather(
     return replace(sheet, columns=headers, cells=tuple(columns[place] for place in places))
 
 
-def _without_totals(batches: Iterable[tuple[list[_Row], str]], width: int, choice: str | None) -> Iterator[list[_Row]]:
+def _without_totals(batches: Iterable[tuple[_Batch, str]], width: int, choice: str | None) -> Iterator[_Batch]:
     for number, ((rows, text), (later, _)) in enumerate(pairwise(chain(batches, [([], "")]))):
         # A sheet's only row sums up nothing.
         if choice == "keep" or not may_hold_total(text) or not (number or later or rows[1:]):

@@ -44,11 +44,13 @@ class PackedList(Generic[T]):
     def __iter__(self) -> Iterator[T]:
         return self.from_place(0)
 
+    def batches(self, first: int = 0) -> Iterator[list[T]]:
+        return chain((pickle.loads(zlib.decompress(batch)) for batch in self._batches[first:]), [self._tail])
+
     def first(self, count: int) -> "PackedList[T]":
         return PackedList(islice(self, count))
 
     def from_place(self, start: int) -> Iterator[T]:
         """The values from this place on. The batches before it are not unpacked."""
         first = min(start // _BATCH, len(self._batches))
-        batches = (pickle.loads(zlib.decompress(batch)) for batch in self._batches[first:])
-        return islice(chain(chain.from_iterable(batches), self._tail), start - first * _BATCH, None)
+        return islice(chain.from_iterable(self.batches(first)), start - first * _BATCH, None)

@@ -83,15 +83,6 @@ def parse_switch(text: str) -> bool:
         raise ValueError(f"{shown(text)} is neither true nor false. Write one of the two.") from None
 
 
-def one_of(*words: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text.lower() not in words:
-            raise ValueError(f"{shown(text)} is not known. Use {'one of: ' * (len(words) > 1)}{', '.join(words)}.")
-        return text.lower()
-
-    return parse
-
-
 def looks_like_duration(text: str) -> bool:
     typed = half_width(text).lower()
     spans = _SPAN.findall(typed)

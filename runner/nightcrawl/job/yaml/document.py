@@ -1,4 +1,4 @@
-"""A job file as a tree of text with line numbers.
+"""Reads a job file into a tree of text with line numbers.
 
 The tree is built from parser events, since YAML's own typing would turn 22:30 into 1350 and keep only the last of
 two equal keys.
@@ -6,18 +6,17 @@ two equal keys.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import yaml
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, shown
 from nightcrawl.job.format.keys import KEYS
-from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.text import BLANKS
-from nightcrawl.job.yaml.source import NOT_TEXT, TOO_DEEP, Source
+from nightcrawl.job.yaml.nodes import Items, Map, Node, Packed, Scalar
+from nightcrawl.job.yaml.source import NOT_TEXT, TOO_DEEP, JobFile
 from nightcrawl.text.storable import storable
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -30,43 +29,8 @@ _TERSE = {name for keys in KEYS.values() for name in keys} - {
 }
 
 
-class Text(NamedTuple):
-    line: int
-    value: str
-    plain: bool = True
-    """Typed without quotes."""
-    wrapped: bool = False
-    """Typed over several lines, with nothing to say that they are meant as one."""
-
-
-@dataclass(slots=True)
-class Items:
-    line: int
-    packed: "PackedList[_Packed]" = field(default_factory=PackedList)
-
-    def append(self, node: "Node") -> None:
-        # A bare tuple pickles several times faster than a named one.
-        self.packed.append(node[:] if isinstance(node, Text) else node)
-
-    def __iter__(self) -> "Iterator[Node]":
-        return (Text(*item) if isinstance(item, tuple) else item for item in self.packed)
-
-
-@dataclass(slots=True)
-class Map:
-    line: int
-    flow: bool = False
-    """Typed in braces."""
-    entries: "dict[str, tuple[int, Node]]" = field(default_factory=dict)
-    """Each key's line and value."""
-
-
-Node: TypeAlias = Text | Items | Map
-_Packed: TypeAlias = tuple[int, str, bool, bool] | Items | Map
-
-
 def read_document(file: Path | bytes, faults: Faults) -> Node:
-    source = Source(file, faults)
+    source = JobFile(file, faults)
     builder = _Builder(source, faults)
     try:
         return builder.document()
@@ -77,7 +41,7 @@ def read_document(file: Path | bytes, faults: Faults) -> Node:
 
 
 class _Builder:
-    def __init__(self, source: Source, faults: Faults) -> None:
+    def __init__(self, source: JobFile, faults: Faults) -> None:
         self._next: Callable[[], Any] = _Parser(source.data).get_event
         self._cut = source.comments_like_text()
         self._faults = faults
@@ -89,13 +53,13 @@ class _Builder:
         self.long_quote: tuple[int, int] | None = None
 
     def document(self) -> Node:
-        root: Node = Text(1, "")
+        root: Node = Scalar(1, "")
         while not isinstance(event := self._next(), yaml.StreamEndEvent):
             if isinstance(event, yaml.DocumentStartEvent):
                 node = self._node(self._next(), 0)
-                if isinstance(root, Text) and not root.value:
+                if isinstance(root, Scalar) and not root.value:
                     root = node
-                elif not isinstance(node, Text) or node.value:
+                elif not isinstance(node, Scalar) or node.value:
                     line = event.start_mark.line + 1 if event.start_mark else node.line
                     self._faults.add(line, "--- starts a second job. Remove it, or give each job its own file.")
         for anchor, line in self._unused_anchors.items():
@@ -121,11 +85,11 @@ class _Builder:
             self._faults.mute(line)
         if event.anchor:
             self._anchors[event.anchor] = (node, self._values - before)
-            if isinstance(node, Text) and node.plain and self._is_in_prose():
+            if isinstance(node, Scalar) and node.plain and self._is_in_prose():
                 self._unused_anchors[event.anchor] = line
         return node
 
-    def _text(self, event: Any, line: int) -> Text:
+    def _text(self, event: Any, line: int) -> Scalar:
         value, plain, last_line = event.value, not event.style, event.end_mark.line + 1
         if len(value) > limits.VALUE_CHARS:
             cause = f"this value passes the limit of {limits.VALUE_CHARS:,} characters"
@@ -144,18 +108,18 @@ class _Builder:
             cause = f"# starts a comment, so {shown(comment)} would be left out"
             fix = "To keep it, put the whole text in quotes. If it is a comment, type a space after the #."
             self._faults.add(last_line, f"{cause}{f' of {shown(value)}' if value else ''}. {fix}")
-        return Text(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
+        return Scalar(line, value, plain, last_line != line and (plain or (event.style == "|" and "\n" in value)))
 
     def _is_in_prose(self) -> bool:
         keys = self._keys
-        is_cell = len(keys) == 2 and keys[0] == "rows" and keys[1] not in ("encoding", "hidden_rows", "total_rows")
+        is_cell = len(keys) == 2 and keys[0] == "rows" and keys[1] not in KEYS["rows"]
         return is_cell or not _TERSE.intersection(keys[-1:] if "domains" not in keys else keys)
 
     def _alias(self, anchor: str, line: int) -> Node:
         if anchor not in self._anchors:
             self._faults.add(line, f"YAML reads *{anchor} as an alias, but no &{anchor} ends before it. {_QUOTE_IT}")
             self._faults.mute(line)
-            return Text(line, anchor)
+            return Scalar(line, anchor)
         node, weight = self._anchors[anchor]
         self._unused_anchors.pop(anchor, None)
         self._values += weight
@@ -181,7 +145,7 @@ class _Builder:
         items.packed.extend(self._each_item(line, depth))
         return items
 
-    def _each_item(self, line: int, depth: int) -> Iterator[_Packed]:
+    def _each_item(self, line: int, depth: int) -> Iterator[Packed]:
         before = None
         for _ in range(limits.QUERIES + 1):
             event = self._next()
@@ -201,14 +165,14 @@ class _Builder:
                 return
             else:
                 item = self._node(event, depth)
-                if self.open_bracket and isinstance(item, Text) and item.plain:
+                if self.open_bracket and isinstance(item, Scalar) and item.plain:
                     is_joined = before and before.end_mark.index + 1 == event.start_mark.index
                     self._check_commas(item, before.value if before and is_joined else "")
                     before = event if isinstance(event, yaml.ScalarEvent) else None
-                yield item[:] if isinstance(item, Text) else item
+                yield item[:] if isinstance(item, Scalar) else item
         raise self._faults.fatal(line, f"this list passes the limit of {limits.QUERIES:,} items. Split the job.")
 
-    def _check_commas(self, item: Text, joined_to: str) -> None:
+    def _check_commas(self, item: Scalar, joined_to: str) -> None:
         """Between brackets, every plain comma ends an item, unless it is in plain quotes, and no other comma does."""
         if item.value.startswith("“") and "”" not in item.value:
             self._faults.add(item.line, f'curly quotes do not hold {shown(item.value)} together. Type " instead.')
@@ -223,10 +187,10 @@ class _Builder:
         merged: dict[str, tuple[int, Node]] = {}
         while not isinstance(event := self._next(), yaml.MappingEndEvent):
             key = self._node(event, depth)
-            self._keys.append(key.value if isinstance(key, Text) else "")
+            self._keys.append(key.value if isinstance(key, Scalar) else "")
             value = self._node(after := self._next(), depth)
             self._keys.pop()
-            if not isinstance(key, Text):
+            if not isinstance(key, Scalar):
                 self._faults.add(key.line, f"YAML reads text that starts with a brace or bracket as data. {_QUOTE_IT}")
                 self._faults.mute(key.line)
             elif node.entries and after.end_mark.index == event.end_mark.index:

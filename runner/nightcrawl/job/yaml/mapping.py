@@ -8,7 +8,7 @@ from os import PathLike
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults
 from nightcrawl.job.values.text import BLANKS
-from nightcrawl.job.yaml.document import Items, Map, Node, Text
+from nightcrawl.job.yaml.nodes import Items, Map, Node, Scalar
 from nightcrawl.job.yaml.source import TOO_DEEP
 from nightcrawl.text.storable import storable
 
@@ -41,8 +41,8 @@ class _Builder:
             return items
         # A bare `answer:` switches answers on, and `answer: null` does not.
         if value is None and (depth, key) == (1, "answer"):
-            return Text(line, "null")
-        return Text(line, self._text(value, line), plain=value is None)
+            return Scalar(line, "null")
+        return Scalar(line, self._text(value, line), plain=value is None)
 
     def _text(self, value: object, line: int) -> str:
         # Tables in Python mark an empty cell with NaN, which is not equal to itself.

@@ -19,7 +19,7 @@ from nightcrawl.job.values.text import UndecodableError, decode
 # libyaml refuses most of these, and counts the others as line breaks.
 _CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _FENCE = re.compile(rb"^```\w* *$", re.MULTILINE)
-_PASTED_LEAD = re.compile(rb"^(?:[ -]|\xc2\xa0)*+(?:\w+:(?: |\xc2\xa0)++)?", re.MULTILINE)
+_PASTED_INDENT = re.compile(rb"^(?:[ -]|\xc2\xa0)*+(?:\w+:(?: |\xc2\xa0)++)?", re.MULTILINE)
 _WIDE_SPACE = "\u3000".encode()
 _WIDE_INDENT = re.compile(rb"^[ -]*+(?:\xe3\x80\x80[ -]*+)++", re.MULTILINE)
 _WIDE_COLON = re.compile(rb"^( *(?:[a-z_]+|- +(?:query|question|id|path)) *)\xef\xbc\x9a", re.MULTILINE)
@@ -29,12 +29,12 @@ _TAB_BEFORE_NOTHING = re.compile(rb"^ *+\t[ \t]*+(?=#|$)", re.MULTILINE)
 _TAB_INDENT = re.compile(r"[ -]*\t[ \t]*")
 _NO_SPACE = re.compile(r"( *[a-z_]+)(?::(?!//)(?=\S)| *= *)")
 _KEY_AND_VALUE = re.compile(r"([a-z_]+): +[^\s#&|>]")
-_LEAD = re.compile(r" *(?:- +)*(?:[^\W\d]\w*:(?: +|$))?")
+_BEFORE_A_VALUE = re.compile(r" *(?:- +)*(?:[^\W\d]\w*:(?: +|$))?")
 NOT_TEXT = "the job file is not UTF-8 text. Save it as plain text with the encoding UTF-8."
 TOO_DEEP = f"lists and maps are nested deeper than the limit of {limits.NESTING}. Check the brackets and indentation."
 
 
-class Source:
+class JobFile:
     """The file as UTF-8 that libyaml can read."""
 
     def __init__(self, file: Path | bytes, faults: Faults) -> None:
@@ -47,7 +47,7 @@ class Source:
         if b"```" in self.data:
             self.data = _FENCE.sub(b"", self.data)
         if b"\xc2\xa0" in self.data:
-            self.data = _PASTED_LEAD.sub(lambda lead: lead[0].replace(b"\xc2\xa0", b" "), self.data)
+            self.data = _PASTED_INDENT.sub(lambda indent: indent[0].replace(b"\xc2\xa0", b" "), self.data)
         if b"\t" in self.data:
             self.data = _TAB_BEFORE_NOTHING.sub(b"", self.data)
         if b"\\u" in self.data and self.data.lstrip().startswith(b"{"):
@@ -135,7 +135,9 @@ class Source:
                 )
         if earlier and (key := _KEY_AND_VALUE.match(lines[earlier[-1]])) and text.lstrip().startswith("- "):
             return earlier[-1], f"{key[1]} has a value on this line and a list below it. Remove one of the two."
-        if cause := _why_quotes_are_needed(_LEAD.sub("", text.rstrip(), count=1).partition(" # ")[0].rstrip()):
+        if cause := _why_quotes_are_needed(
+            _BEFORE_A_VALUE.sub("", text.rstrip(), count=1).partition(" # ")[0].rstrip()
+        ):
             return line, cause
         if "could not find expected ':'" in problem:
             fix = 'Start a list item with "- ", follow a key with ": ", or start a comment with "#".'

@@ -14,6 +14,8 @@ from nightcrawl.job.faults import masked, shown
 from nightcrawl.job.values.quantities import half_width, looks_like_duration, parse_duration
 from nightcrawl.text.urls import UnusableUrl, parse_url, registrable_domain
 
+Parser = Callable[[str], list[str]]
+
 _ISO_639_1 = """
     aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv dz ee el en eo es
     et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie ig ii ik io is it iu ja jv ka kg ki
@@ -25,7 +27,7 @@ LANGUAGES = frozenset(_ISO_639_1.split())
 _MISTAKEN = {"cn": "zh", "chinese": "zh", "中文": "zh", "english": "en", "英文": "en", "jp": "ja", "japanese": "ja"}
 _SUFFIXES = ("com", "org", "net", "edu", "gov", "mil", "int")
 _SEPARATORS = re.compile(r"[\s,;，；、|]+")
-_SITE_LEAD = re.compile(r"^(?:-?site:)?(?:https?://|//)?\*?", re.IGNORECASE)
+_SITE_PREFIX = re.compile(r"^(?:-?site:)?(?:https?://|//)?\*?", re.IGNORECASE)
 _DATE = re.compile(r"([0-9]{4}) ?[-/.年] ?([0-9]{1,2}) ?[-/.月] ?([0-9]{1,2})日?(?:[T ]00:00(?::00)?Z?)?")
 _QUOTES = re.compile('["“”]')
 
@@ -33,7 +35,7 @@ _QUOTES = re.compile('["“”]')
 @lru_cache(maxsize=4096)
 def parse_site(text: str) -> str:
     """`host` or `host/path-prefix`, from a domain or an address as it was copied from a browser."""
-    bare = _SITE_LEAD.sub("", text).removesuffix("*")
+    bare = _SITE_PREFIX.sub("", text).removesuffix("*")
     fix = "Write a domain such as example.com, example.com/docs or .gov."
     try:
         address = parse_url(f"https://{bare.removeprefix('.')}")
@@ -61,7 +63,7 @@ def parse_trusted(text: str) -> str:
     return parse_site(text) + (f"?{query}" if query else "")
 
 
-def _parse_sites(text: str) -> list[str]:
+def parse_sites(text: str) -> list[str]:
     return [parse_site(part) for part in _split(text) if part != "OR"]
 
 
@@ -75,7 +77,7 @@ def unknown_language(code: str) -> ValueError:
     return ValueError(f"{shown(code)} is not a language code, so the service would find nothing. {fix}")
 
 
-def _parse_languages(text: str) -> list[str]:
+def parse_languages(text: str) -> list[str]:
     codes = []
     for part in _split(text):
         codes.append(re.split("[-_]", part.lower())[0])
@@ -84,18 +86,18 @@ def _parse_languages(text: str) -> list[str]:
     return codes
 
 
-def _parse_phrase(text: str) -> list[str]:
+def parse_phrase(text: str) -> list[str]:
     # The service has no way to escape a quote inside a phrase.
     if phrase := " ".join(_QUOTES.sub(" ", text).split()):
         return [masked(phrase)]
     raise ValueError(f"{shown(text)} has no words in it. Give a word or phrase, or remove it.")
 
 
-def _parse_exclusion(text: str) -> list[str]:
-    return _parse_phrase(text.removeprefix("-"))
+def parse_exclusion(text: str) -> list[str]:
+    return parse_phrase(text.removeprefix("-"))
 
 
-def _parse_day(text: str) -> list[str]:
+def parse_day(text: str) -> list[str]:
     """An ISO date, or seconds before the run's start, as in `604800s`."""
     if looks_like_duration(text):
         if re.fullmatch("[0-9]+ *m", half_width(text).lower()):
@@ -114,22 +116,9 @@ def _parse_day(text: str) -> list[str]:
     raise ValueError(f"{shown(text)} is not a full date. Write year-month-day (2026-01-31), or 7d for seven days ago.")
 
 
-def _parse_address(text: str) -> list[str]:
+def parse_ip(text: str) -> list[str]:
     try:
         return [str(ipaddress.ip_address(text))]
     except ValueError:
         fix = "Give an address in the place to search from, such as 192.0.2.7, or use `lang`."
         raise ValueError(f"{shown(text)} is not an IP address. {fix}") from None
-
-
-TERMS: dict[str, Callable[[str], list[str]]] = {
-    "sites": _parse_sites,
-    "exclude_sites": _parse_sites,
-    "phrases": _parse_phrase,
-    "exclude": _parse_exclusion,
-    "lang": _parse_languages,
-    "after": _parse_day,
-    "before": _parse_day,
-    "localization": _parse_address,
-}
-SINGLE_TERMS = ("after", "before", "localization")
