@@ -192,7 +192,7 @@ class Work:
 
     def as_texts(self) -> Iterator[str]:
         """All that it asks for."""
-        yield f"{len(self.queries)} {len(self.query_templates)} {len(self.urls)}"
+        yield f"{len(self.queries)} {len(self.query_templates)} {self.urls.digest()}"
         queries = ((query.label, query.text.source, query.keys) for query in self.query_templates)
         addresses = self.crawls + self.crawl_templates + self.url_templates
         last, described = None, ""
@@ -200,7 +200,6 @@ class Work:
             if keys is not last:
                 last, described = keys, repr(keys and vars(keys))
             yield f"{label}\0{text}\0{described}"
-        yield from ("\0".join(chain.from_iterable(urls)) for urls in self.urls.batches())
 
     def trial(self, count: int, rows: int) -> tuple[Self, int]:
         """The work for `count` queries, or for as many addresses if there are none, and how many rows it takes.

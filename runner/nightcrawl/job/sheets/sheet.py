@@ -94,11 +94,10 @@ class Sheet:
         return replace(self, cells=cells, offsets=self.offsets.first(rows), surplus=self.surplus.first(rows))
 
     def as_texts(self) -> Iterator[str]:
-        """All that bears on the work, however the sheet was saved."""
-        yield repr((len(self), *map(column_key, self.columns)))
-        for column in self.cells:
-            yield from map("\0".join, column.batches())
-        yield from (repr(cells) if any(cells) else "" for cells in self.surplus.batches())
+        """All that bears on the work, which its lines do not."""
+        yield repr(list(map(column_key, self.columns)))
+        yield from (column.digest() for column in self.cells)
+        yield self.surplus.digest()
         if self.links:
             yield from (repr(self.links.get(line)) for line in self.lines())
 

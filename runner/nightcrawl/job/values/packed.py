@@ -3,6 +3,7 @@
 As a plain list, a sheet of a million short rows would take a quarter of a gigabyte until the run has stored it.
 """
 
+import hashlib
 import pickle
 import zlib
 from collections.abc import Iterable, Iterator
@@ -46,6 +47,13 @@ class PackedList(Generic[T]):
 
     def batches(self, first: int = 0) -> Iterator[list[T]]:
         return chain((pickle.loads(zlib.decompress(batch)) for batch in self._batches[first:]), [self._tail])
+
+    def digest(self) -> str:
+        """Lists that have the same one are equal. It unpacks nothing."""
+        digest = hashlib.sha256(pickle.dumps(self._tail))
+        for batch in self._batches:
+            digest.update(batch)
+        return digest.hexdigest()
 
     def first(self, count: int) -> "PackedList[T]":
         return PackedList(islice(self, count))
