@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from nightcrawl.text.markdown import LINK, TABLE, Line, LineKind, marked_lines, without_targets
 from nightcrawl.text.menus import CONTENTS_TITLE, is_links, menu_among, outside_links
-from nightcrawl.text.prices import PRICE
+from nightcrawl.text.prices import has_price
 from nightcrawl.text.scripts import size_of
 
 __all__ = ["PLAIN_HEADING", "Line", "LineKind", "read_lines", "unwrapped"]
@@ -16,8 +16,11 @@ PLAIN_HEADING = 7
 _LONGEST_HEADING = 100  # bytes
 _USUAL_MENU_ENTRY = 24
 _SHORTEST_WRAPPED = 40  # characters
+_SHORTEST_STATEMENT = 40
 _RUNNING_TEXT = (LineKind.PROSE, LineKind.LIST_ITEM)
 _NEVER_MENUS = (LineKind.HEADING, LineKind.TABLE_HEADER, LineKind.CODE)
+_TITLES = (None, LineKind.HEADING, LineKind.MENU)
+_UNLABELLED = (*TABLE, LineKind.CODE)
 
 _NUMBERING = re.compile(r"(?:[-*+•·#_\s]|\(?\d{1,3}(?:\.\d{1,3})*\\?[.)、]|\d{1,3}(?:\.\d{1,3})+\s|[IVX]{1,4}\.\s)*")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -50,20 +53,19 @@ def read_lines(text: str) -> list[Line]:
 
 def unwrapped(lines: list[Line]) -> list[Line]:
     """Text from a PDF or an e-mail has a line break every few words."""
-    groups: list[list[Line]] = []
-    for line in lines:
-        if not line.starts_paragraph and line.source[0].islower() and _goes_on(groups[-1], line):
-            groups[-1].append(line)
+    joined: list[Line] = []
+    rests: dict[int, list[Line]] = {}
+    for above, line in pairwise([*lines[:1], *lines]):
+        if not line.starts_paragraph and line.source[0].islower() and _goes_on(joined[-1], above, line):
+            rests.setdefault(len(joined) - 1, [joined[-1]]).append(line)
         else:
-            groups.append([line])
-    return [
-        group[0]._replace(end=group[-1].end, source=" ".join(line.source for line in group)) if group[1:] else group[0]
-        for group in groups
-    ]
+            joined.append(line)
+    for at, parts in rests.items():
+        joined[at] = parts[0]._replace(end=parts[-1].end, source=" ".join(part.source for part in parts))
+    return joined
 
 
-def _goes_on(above: list[Line], line: Line) -> bool:
-    first, last = above[0], above[-1]
+def _goes_on(first: Line, last: Line, line: Line) -> bool:
     is_open = first.kind in _RUNNING_TEXT and last.source[-1] not in ".!?|`" and not is_links(last.source)
     # The lines of a list of codes start alike.
     is_entry = line.source[:4] == last.source[:4] and not line.source[:5].replace(" ", "").isalpha()
@@ -72,24 +74,24 @@ def _goes_on(above: list[Line], line: Line) -> bool:
 
 def _label(line: Line) -> str:
     """The words of a line that may be a title or an entry of a menu, without its marks and numbering."""
-    if line.kind in TABLE or line.kind is LineKind.CODE:
+    source = without_targets(line.source)
+    if len(source) > 2 * _LONGEST_HEADING or line.kind in _UNLABELLED:
         return ""
-    source = without_targets(line.source).replace("[", "").replace("]", "") if "](" in line.source else line.source
-    numbering = _NUMBERING.match(source)
-    return source[numbering.end() :].rstrip("*_# ") if numbering and len(source) <= 2 * _LONGEST_HEADING else ""
+    return _NUMBERING.sub("", source.replace("[", "").replace("]", ""), 1).rstrip("*_# ")
 
 
 def _kind_alone(line: Line, label: str) -> LineKind | None:
-    if line.kind not in _NEVER_MENUS and "](" in line.source and _is_navigation(line):
+    if "](" in line.source and line.kind not in _NEVER_MENUS and _is_navigation(line):
         return LineKind.MENU
+    if not label:
+        return (
+            LineKind.PROSE if len(line.source) > 2 * _LONGEST_HEADING and line.kind is LineKind.HEADING else line.kind
+        )
     is_sentence = label.rstrip("\"'”’)）").endswith((".", "!", ";", ",", "。", "！", "；", "，"))
     if line.kind is LineKind.HEADING:
         # Some pages set a whole statement as a heading.
-        is_statement = (is_sentence and len(label) >= 40) if label else len(line.source) > _LONGEST_HEADING
-        return LineKind.PROSE if is_statement and line.source[0] == "#" else line.kind
-    if not label:
-        return line.kind
-    if _LEADERS.search(label[-12:]) and not PRICE.search(label):
+        return LineKind.PROSE if is_sentence and len(label) >= _SHORTEST_STATEMENT else line.kind
+    if label[-1].isdigit() and _LEADERS.search(label[-12:]) and not has_price(label):
         return LineKind.MENU
     if not is_sentence and len(_SEPARATOR.findall(label)) > 1 and not _FIGURE.search(label):
         return LineKind.MENU
@@ -100,7 +102,7 @@ def _is_navigation(line: Line) -> bool:
     if line.kind in TABLE:
         return is_links(line.source) and not _FIGURE.search(outside_links(line.source))
     stray_letters = 14 if line.source.count("](") > 2 else 3
-    return is_links(line.source, stray_letters=stray_letters) and not PRICE.search(outside_links(line.source))
+    return is_links(line.source, stray_letters=stray_letters) and not has_price(outside_links(line.source))
 
 
 def _is_one_link(line: Line) -> bool:
@@ -118,12 +120,14 @@ def _is_title(line: Line, label: str) -> bool:
 
 
 def _is_text(kinds: _Kinds, at: int) -> bool:
-    return at < len(kinds) and kinds[at] not in (None, LineKind.HEADING, LineKind.MENU)
+    return at < len(kinds) and kinds[at] not in _TITLES
 
 
 def _mark_contents(kinds: _Kinds, labels: list[str]) -> None:
     """A contents list is short lines in a row that come again later, each above its own text."""
-    titles = {at: _NOT_LETTERS.sub("", label).lower() for at, label in enumerate(labels) if label}
+    titles = {
+        at: _NOT_LETTERS.sub("", label).lower() for at, label in enumerate(labels) if label and kinds[at] in _TITLES
+    }
     above_text = {
         title: at
         for at, title in titles.items()
@@ -132,7 +136,7 @@ def _mark_contents(kinds: _Kinds, labels: list[str]) -> None:
     come_again = {
         at
         for at, title in titles.items()
-        if above_text.get(title, 0) > at and kinds[at] is not LineKind.HEADING and not PRICE.search(labels[at])
+        if above_text.get(title, 0) > at and kinds[at] is not LineKind.HEADING and not has_price(labels[at])
     }
     entries = [at for at in come_again if at - 1 in come_again or at + 1 in come_again]
     for at in titles:
@@ -153,7 +157,7 @@ def _settle_short_lines(run: list[int], lines: list[Line], kinds: _Kinds, labels
         return
     words = [labels[at] for at in run]
     first = run[0]
-    if first and kinds[first - 1] is LineKind.MENU and _is_one_link(lines[first - 1]) and PRICE.search(words[0]):
+    if first and kinds[first - 1] is LineKind.MENU and _is_one_link(lines[first - 1]) and has_price(words[0]):
         kinds[first - 1] = LineKind.HEADING  # a product's name, which leads to its page
     is_introduced = first > 0 and (kinds[first - 1] is LineKind.HEADING or lines[first - 1].source[-1] in ":：")
     is_list = is_introduced or words[0].endswith((":", "：")) or any(_is_bulleted(lines[at]) for at in run)
@@ -173,12 +177,12 @@ def _settle_short_lines(run: list[int], lines: list[Line], kinds: _Kinds, labels
 
 
 def _states_a_value(label: str) -> bool:
-    return bool(_VALUE.search(label) or PRICE.search(label))
+    return bool(_VALUE.search(label) or has_price(label))
 
 
 def _heads_facts(line: Line, label: str, below: Line, label_below: str) -> bool:
     """A line that stands alone, with no figure of its own, is the title of a list or of figures under it."""
     is_fact = below.kind is LineKind.LIST_ITEM or _FIGURE.search(label_below)
-    is_name = not (label[0].isdigit() or label[0].islower() or ":" in label or "：" in label or PRICE.search(label))
+    is_name = not (label[0].isdigit() or label[0].islower() or ":" in label or "：" in label or has_price(label))
     is_like_it = _FIGURE.search(label) and _NOT_LETTERS.sub("", label)[:3] == _NOT_LETTERS.sub("", label_below)[:3]
     return bool(line.starts_paragraph and is_fact and is_name and not is_like_it and len(label.split()) <= 5)

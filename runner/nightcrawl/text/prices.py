@@ -11,3 +11,9 @@ PRICE = re.compile(
     rf"(?:[{SIGNS}]|\b(?:{_CODE})) ?\d[\d.,]*"
     rf"|(?:\d[\d.,]{{0,20}}+|[〇零一二两三四五六七八九十百千万]{{1,20}}+) ?(?:{_UNIT})"
 )
+_CLUES = (*SIGNS, *CODES, "元", "dollars", "euros", "yuan")
+
+
+def has_price(text: str) -> bool:
+    # The pattern is tried at every character, which is far slower than looking for its words.
+    return any(map(text.__contains__, _CLUES)) and PRICE.search(text) is not None

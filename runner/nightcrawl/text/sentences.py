@@ -1,15 +1,14 @@
 """Where sentences end."""
 
 import re
-from itertools import pairwise
 
 STOPS = ".!?。！？"
 
 # The pattern opens with one set of characters, which lets a search skip to the next of them.
 _END = re.compile(
     rf"""[{STOPS}](?:
-        (?<=[.!?])(?<!\b[A-Z]\.)["'”’)*]{{0,2}}\s+(?![a-z\s])
-      | (?<=[。！？])[”’」』）]{{0,2}}\s*
+        (?<=[.!?])(?<!\b[A-Z]\.)["'”’)*]{{0,2}}(\s+)(?![a-z\s])
+      | (?<=[。！？])[”’」』）]{{0,2}}(\s*)
     )""",
     re.VERBOSE,
 )
@@ -18,16 +17,18 @@ _BREAKS = [re.compile(rf"(?s).+{gap}") for gap in (r"(?:[.!?](?=\s)|[。！？])
 
 
 def sentence_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """The sentences of a stretch of the text, each with the space after it."""
-    bounds = [start]
+    """The sentences of a stretch of the text, without the space between them."""
+    spans = []
     for found in _END.finditer(text, start, end):
-        if found.end() - bounds[-1] >= _SHORTEST and found.end() < end:
-            bounds.append(found.end())
-    return list(pairwise([*bounds, end]))
+        stop, following = found.span(found.lastindex or 0)
+        if following - start >= _SHORTEST and following < end:
+            spans.append((start, stop))
+            start = following
+    spans.append((start, end))
+    return spans
 
 
 def sentences_of(text: str) -> list[str]:
-    """Joined, they are the text."""
     return [text[start:end] for start, end in sentence_spans(text, 0, len(text))]
 
 

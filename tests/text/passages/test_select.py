@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nightcrawl.text.passages.outline import outline_of
 from nightcrawl.text.passages.query import read_query
+from nightcrawl.text.passages.ranking import Ranking, may_fit
 from nightcrawl.text.passages.select import OMISSION, condense, excerpt
 
 FILLER = "Acme was founded beside a river. Its staff meet on Mondays, and the garden is open to all of them."
@@ -175,3 +177,22 @@ def test_whatever_is_returned_is_the_pages_own_and_within_its_limit(text, query,
 
 def test_a_page_of_mostly_blank_lines_gives_its_one_passage():
     assert excerpt("\n " * 100_000 + FACT + "\n " * 100_000, "Parquet export") == FACT
+
+
+WORDS = st.sampled_from(
+    ["Acme", "party", "kept", "backups", "fee", "data", "18 years old", "青云", "导出", "价格", "."]
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(WORDS, max_size=8).map(" ".join), st.lists(WORDS | st.just("age keep price?"), max_size=4).map(" ".join)
+)
+def test_the_quick_test_passes_over_no_page_that_has_a_fitting_passage(text, query):
+    page, wanted = outline_of(text, 1000), read_query(query)
+    assert may_fit(text, wanted) or not any(map(Ranking(page, wanted).fits, page.passages))
+
+
+def test_a_page_with_no_word_of_the_query_is_not_divided(monkeypatch):
+    monkeypatch.setattr("nightcrawl.text.passages.select.outline_of", None)
+    assert excerpt(among(FILLER), "Acme Parquet export", name="Acme") is None

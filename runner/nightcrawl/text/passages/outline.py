@@ -1,8 +1,10 @@
 """A page as sentences, in passages and under headings. It is worked out once for all the questions put to it."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from nightcrawl.text.lines import Line, LineKind, read_lines
 from nightcrawl.text.markdown import TABLE, without_targets
@@ -34,14 +36,10 @@ class Outline:
     def __init__(self, text: str, longest: int, *, link_targets_too: bool = False) -> None:
         self.text = text
         self.lines = read_lines(text)
-        self.spans: list[Span] = []
-        self.line_of: list[int] = []
-        self._firsts: list[int] = []
-        for number, line in enumerate(self.lines):
-            self._firsts.append(len(self.spans))
-            self.spans += self._sentences(line, longest)
-            self.line_of += [number] * (len(self.spans) - self._firsts[-1])
-        self._firsts.append(len(self.spans))
+        by_line = [_sentences(text, line, longest) for line in self.lines]
+        self.spans = [span for spans in by_line for span in spans]
+        self.line_of = [number for number, spans in enumerate(by_line) for _ in spans]
+        self._firsts = [0, *accumulate(map(len, by_line))]
         self.kinds = [self.lines[number].kind for number in self.line_of]
         self.is_text = [kind not in _NOT_TEXT for kind in self.kinds]
         self.passages = self._passages()
@@ -49,11 +47,17 @@ class Outline:
         sentences: Iterable[str] = (text[start:end] for start, end in self.spans)
         self.stems = stemmed_each(sentences if link_targets_too else map(without_targets, sentences))
         self._all_stems = "".join(self.stems)
+        self._stem_ends = list(accumulate(map(len, self.stems)))
 
     def holders(self, wordings: Iterable[str]) -> set[int]:
         """The sentences that hold any of the wordings."""
-        present = [wording for wording in wordings if wording in self._all_stems]
-        return {at for wording in present for at, stems in enumerate(self.stems) if wording in stems}
+        found = set[int]()
+        for wording in wordings:
+            place = self._all_stems.find(wording)
+            while place >= 0:
+                found.add(at := bisect_right(self._stem_ends, place))
+                place = self._all_stems.find(wording, self._stem_ends[at])
+        return found
 
     def quote(self, sentences: range) -> str:
         return self.text[self.spans[sentences[0]][0] : self.spans[sentences[-1]][1]]
@@ -80,8 +84,14 @@ class Outline:
     @cached_property
     def sections(self) -> dict[int, range]:
         """For each heading, the sentences under it."""
-        headings = [number for number, line in enumerate(self.lines) if line.kind is LineKind.HEADING]
-        return {self._firsts[line]: self.extent(line)[1:] for line in headings}
+        sections, above = dict[int, range](), list[tuple[int, int]]()
+        for at in [at for at, is_text in enumerate(self.is_text) if not is_text]:
+            if (line := self.lines[self.line_of[at]]).kind is LineKind.HEADING and self.spans[at][0] == line.start:
+                while above and above[-1][0] >= line.level:
+                    heading = above.pop()[1]
+                    sections[heading] = range(heading + 1, at)
+                above.append((line.level, at))
+        return sections | {heading: range(heading + 1, len(self.spans)) for _, heading in above}
 
     @cached_property
     def _nesting(self) -> tuple[list[Listing], dict[int, int]]:
@@ -103,28 +113,33 @@ class Outline:
                 parents.append((depth, number))
         return listing_of, ends | {number: len(self.lines) for _, number in parents}
 
-    def _sentences(self, line: Line, longest: int) -> Iterator[Span]:
-        text, whole = self.text, (line.start, line.end)
-        for start, end in [whole] if line.kind in _UNDIVIDED else sentence_spans(text, *whole):
-            while start < end:
-                stop = end if end - start <= longest else cut(text, start, longest)
-                piece = text[start:stop]
-                if words := piece.strip():
-                    start += piece.index(words[0])
-                    yield start, start + len(words)
-                start = stop
-
     def _passages(self) -> list[range]:
         """A paragraph is one passage, or several if it is long."""
         firsts: list[int] = []
         last_kind, limit = None, 0
+        paragraphs = {line.start for line in self.lines if line.starts_paragraph}
         for at, (start, _) in enumerate(self.spans):
-            line = self.lines[self.line_of[at]]
-            kind = LineKind.PROSE if self.is_text[at] else line.kind
-            if kind is not last_kind or start > limit or (line.starts_paragraph and start == line.start):
+            kind = self.is_text[at] or self.kinds[at]
+            if kind is not last_kind or start > limit or start in paragraphs:
                 firsts.append(at)
                 last_kind, limit = kind, start + _USUAL_PASSAGE
         return list(map(range, firsts, [*firsts[1:], len(self.spans)]))
+
+
+def _sentences(text: str, line: Line, longest: int) -> list[Span]:
+    whole = [(line.start, line.end)] if line.kind in _UNDIVIDED else sentence_spans(text, line.start, line.end)
+    if line.end - line.start <= longest:
+        return whole
+    spans = []
+    for start, end in whole:
+        while start < end:
+            stop = end if end - start <= longest else cut(text, start, longest)
+            piece = text[start:stop]
+            if words := piece.strip():
+                start += piece.index(words[0])
+                spans.append((start, start + len(words)))
+            start = stop
+    return spans
 
 
 def _depth(line: Line) -> int:

@@ -3,14 +3,16 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import dropwhile, takewhile
-from operator import mul
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import dropwhile, repeat, takewhile
+from operator import itemgetter, mul
 from typing import NamedTuple
 
+from nightcrawl.text.markdown import without_targets
 from nightcrawl.text.passages.outline import Outline
 from nightcrawl.text.passages.query import QueryWord, Wanted
+from nightcrawl.text.terms import stemmed
 
 
 class Features(NamedTuple):
@@ -46,10 +48,47 @@ _LEAST_WEIGHT_OF_KEYWORDS = 1.3
 _LEAST_WEIGHT_OF_A_QUESTION = 0.65
 _MOST_OF_A_QUERY = 0.68
 _CHINESE_TOPIC = 4  # characters
+_ROUNDING = 1e-9
 _OFTEN = 3  # sentences
 
 _Strengths = Mapping[int, float]
 """By sentence: 1 where a word or its synonym stands, and less for a related word."""
+
+
+def may_fit(text: str, wanted: Wanted) -> bool:
+    """Whether the page as a whole has enough of the query. If not, no passage has, and it need not be divided."""
+    lower = text.encode(errors="replace").lower()
+
+    def seems_to_have(wording: str) -> bool:
+        return wording.rstrip().removesuffix("i").encode() in lower  # the stem of "party" is "parti"
+
+    def has_enough(has: Callable[[str], bool], words: Sequence[QueryWord]) -> bool:
+        lacking = _least_on_a_page(words, wanted)
+        for word in words:
+            strength = 1 if any(map(has, word.forms + word.synonyms)) else _RELATED * any(map(has, word.related))
+            if (lacking := lacking - word.weight * strength) < _ROUNDING:
+                return True
+        return False
+
+    # The first test is only a guess, but it saves the cost of stemming twice a page that will be divided anyway.
+    tests = (seems_to_have, lambda wording: wording in _stems_of(text))
+    return any(has_enough(has, words) for has in tests for words in wanted.asked)
+
+
+def _least_on_a_page(words: Sequence[QueryWord], wanted: Wanted) -> float:
+    """The lowest weight that `Ranking.fits` can accept."""
+    topic = list(dropwhile(lambda word: word.opens_query, words))
+    total = sum(word.weight for word in (words if all(word.is_general for word in topic) else topic))
+    return max(_LEAST_SHARE * total, min(_least_weight(wanted), _MOST_OF_A_QUERY * total))
+
+
+def _least_weight(wanted: Wanted) -> float:
+    return _LEAST_WEIGHT_OF_KEYWORDS if wanted.has_keywords else _LEAST_WEIGHT_OF_A_QUESTION
+
+
+@lru_cache(maxsize=8)
+def _stems_of(text: str) -> str:
+    return stemmed(without_targets(text))
 
 
 class Ranking:
@@ -72,7 +111,7 @@ class Ranking:
         weighted = [self._weighted(word) for word in (*self.wanted.words, *self.wanted.identifiers)]
         # A long query's matches are surer than a short one's, so its shares add up to more than 1.
         total = (sum(weight for weight, _ in weighted) or 1.0) ** 0.4 * _USUAL_QUERY**0.6
-        for weight, strengths in weighted:
+        for weight, strengths in filter(itemgetter(0), weighted):
             for sums, shares in (
                 (own, strengths),
                 (near, self._from_neighbours(strengths)),
@@ -114,7 +153,7 @@ class Ranking:
     def held(self, weights: Mapping[QueryWord, float], sentences: Collection[int]) -> float:
         """The weight of the words that stand in any of the sentences."""
         found = ((weight, self.strengths(word)) for word, weight in weights.items())
-        return sum(weight * max([strengths.get(at, 0) for at in sentences]) for weight, strengths in found if strengths)
+        return sum(weight * max(map(each.get, sentences, repeat(0.0))) for weight, each in found if each)
 
     def share_of_phrases(self, sentences: range) -> float:
         """Of the query's neighbours, those that are neighbours in these sentences too."""
@@ -122,10 +161,10 @@ class Ranking:
         return sum(phrase in stems for phrase in phrases) / (len(phrases) or 1)
 
     def strengths(self, word: QueryWord) -> _Strengths:
-        if word not in self._found:
+        if (found := self._found.get(word)) is None:
             related, same = self.page.holders(word.related), self.page.holders(word.forms + word.synonyms)
-            self._found[word] = dict.fromkeys(related, _RELATED) | dict.fromkeys(same, 1.0)
-        return self._found[word]
+            found = self._found[word] = dict.fromkeys(related, _RELATED) | dict.fromkeys(same, 1.0)
+        return found
 
     def _holds_enough(self, words: Sequence[QueryWord], sentences: range, context: Sequence[int]) -> bool:
         if self._holds_only_the_opening(words, sentences, context):
@@ -146,8 +185,7 @@ class Ranking:
                 for word in takewhile(self._is_pages_subject, subject):
                     del weights[word]
         total, held = sum(weights.values()), self.weight_held(weights, sentences, context)
-        least_weight = _LEAST_WEIGHT_OF_KEYWORDS if self.wanted.has_keywords else _LEAST_WEIGHT_OF_A_QUESTION
-        if held < min(least_weight, _MOST_OF_A_QUERY * total):
+        if held < min(_least_weight(self.wanted), _MOST_OF_A_QUERY * total):
             return False
         on_page = sum(word.weight * max(self.strengths(word).values(), default=0) for word in weights)
         lacks_a_name = any(word.is_capitalised and not self.strengths(word) for word in words)

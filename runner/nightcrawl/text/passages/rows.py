@@ -11,14 +11,14 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from nightcrawl.text.folding import fold
-from nightcrawl.text.lines import LineKind
+from nightcrawl.text.lines import Line, LineKind
 from nightcrawl.text.markdown import words_of
 from nightcrawl.text.names import name_pattern
 from nightcrawl.text.passages.outline import Listing
 from nightcrawl.text.passages.query import is_rare
 from nightcrawl.text.passages.ranking import Ranking
 from nightcrawl.text.passages.windows import MAX_EXCERPT_LENGTH, best_window
-from nightcrawl.text.prices import PRICE, SIGNS
+from nightcrawl.text.prices import SIGNS, has_price
 from nightcrawl.text.terms import keywords, stemmed
 
 _FEW = 4  # lines that have the name, besides those of the list
@@ -75,6 +75,8 @@ class _Finder:
     def part(self) -> RowPart:
         page = self._page
         lines = sorted({page.line_of[at] for at in page.holders([stemmed(self._name).strip()])})
+        if not self._same_but_numbers and all(_is_a_paragraph(page.lines[line]) for line in lines):
+            return RowPart()
         mentions = list(filter(None, map(self._mention, lines)))
         entries = self._entries(mentions)
         if not entries and (mentions or not self._same_but_numbers):
@@ -156,7 +158,7 @@ class _Finder:
         return 0 < len(words) <= 4 and words == list(keywords(label)) and is_rare(words[0])
 
     def _has_a_price(self, line: int) -> bool:
-        return PRICE.search(self._page.quote(self._page.extent(line)[:_SAMPLE])) is not None
+        return has_price(self._page.quote(self._page.extent(line)[:_SAMPLE]))
 
     def _has_a_label(self, line: int) -> bool:
         page, label = self._page, self._label(line)
@@ -205,6 +207,10 @@ class _Finder:
             for at in page.holders([form])
             if opens(at, form) and at == page.sentences_in(page.line_of[at]).start
         }
+
+
+def _is_a_paragraph(line: Line) -> bool:
+    return line.kind is LineKind.PROSE and not _LABEL_END.search(fold(line.source[:_LONGEST_LABEL]))
 
 
 def _joined(extents: list[range]) -> tuple[range, ...]:

@@ -8,10 +8,10 @@ from itertools import chain, islice
 
 from nightcrawl.text.passages.outline import Outline, outline_of
 from nightcrawl.text.passages.query import QueryWord, Wanted, read_query
-from nightcrawl.text.passages.ranking import Ranking
+from nightcrawl.text.passages.ranking import Ranking, may_fit
 from nightcrawl.text.passages.rows import RowPart, context_of, part_of
 from nightcrawl.text.passages.windows import MAX_EXCERPT_LENGTH, best_window, grown
-from nightcrawl.text.prices import PRICE
+from nightcrawl.text.prices import has_price
 from nightcrawl.text.sentences import cut
 from nightcrawl.text.terms import stemmed
 
@@ -24,7 +24,11 @@ _NO_WORD = 0.01  # the odds of a row's own sentence that is near no word of the 
 
 def excerpt(text: str, query: str, *, question: str | None = None, name: str | None = None) -> str | None:
     """The passage that best fits the query or the question, or None when none matches."""
-    ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), read_query(query, question, name))
+    wanted = read_query(query, question, name)
+    # A price list need not have the word "price".
+    if not (may_fit(text, wanted) or (wanted.name and wanted.asks_for_a_price and has_price(text))):
+        return None
+    ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
     part = part_of(ranking)
     window = _own_window(ranking, part) or _fitting_window(ranking, part)
     return ranking.page.quote(window) if window else None
@@ -109,7 +113,7 @@ def _own_window(ranking: Ranking, part: RowPart) -> range | None:
     windows = [_window_within(ranking, extent) for extent in part.own]
     held = {window: ranking.weight_held(weights, window, context_of(ranking, window)) for window in windows if window}
     for window in sorted(held, key=lambda window: -held[window]):
-        has_the_price = ranking.wanted.asks_for_a_price and PRICE.search(page.quote(window))
+        has_the_price = ranking.wanted.asks_for_a_price and has_price(page.quote(window))
         if has_the_price or ranking.fits(window, context_of(ranking, window)):
             return window
     return max(held, key=held.__getitem__) if any(held.values()) and not _fitting_window(ranking, part) else None
