@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from nightcrawl.text.folding import fold
 from nightcrawl.text.lines import PLAIN_HEADING, LineKind, read_lines
-from nightcrawl.text.markdown import words_of
 from nightcrawl.text.names import name_pattern
 
 PROSE = "Backups are kept for thirty days, and are then erased."
@@ -42,7 +41,7 @@ def test_the_last_line_of_a_price_list_is_no_heading_and_a_priced_link_is_no_men
 
 def test_the_words_of_a_line_are_what_a_reader_sees():
     lines = read_lines("### **Fees** ###\n\n- See [the terms](/t_(1)) &amp; more\\.\n\n|a|![Yes](y.svg)|")
-    assert list(map(words_of, lines)) == ["Fees", "See the terms & more.", "a | Yes"]
+    assert [line.text for line in lines] == ["Fees", "See the terms & more.", "a | Yes"]
     assert lines[0].level == 3
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 
 from nightcrawl.text.markdown import LINK, TABLE, Line, LineKind, marked_lines, without_targets
-from nightcrawl.text.menus import CONTENTS_TITLE, is_links, menu_among, outside_links
+from nightcrawl.text.menus import is_contents_title, is_links, menu_among, outside_links
 from nightcrawl.text.prices import has_price
 from nightcrawl.text.scripts import size_of
 
@@ -140,7 +140,7 @@ def _mark_contents(kinds: _Kinds, labels: list[str]) -> None:
     }
     entries = [at for at in come_again if at - 1 in come_again or at + 1 in come_again]
     for at in titles:
-        if CONTENTS_TITLE.fullmatch(labels[at]):
+        if is_contents_title(labels[at]):
             kinds[at] = LineKind.MENU
             while (at := at + 1) < len(kinds) and kinds[at] is None and not _is_text(kinds, at + 1):
                 kinds[at] = LineKind.MENU

@@ -1,7 +1,8 @@
 """Reads Markdown by its marks alone. `lines.py` adds the headings and menus that have no mark."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
 from html import unescape
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from nightcrawl.text import data
 from nightcrawl.text.prices import SIGNS
 
 
-class LineKind(Enum):
+class LineKind(IntEnum):
     PROSE = auto()
     HEADING = auto()
     LIST_ITEM = auto()
@@ -22,9 +23,7 @@ class LineKind(Enum):
 TABLE = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
 
 
-class Line(NamedTuple):
-    """`start` and `end` are offsets in the page. They take in a rule under the line, and a fence beside it."""
-
+class _Fields(NamedTuple):
     start: int
     end: int
     kind: LineKind
@@ -33,8 +32,19 @@ class Line(NamedTuple):
     source: str  # the line as written, without the space around it
 
 
+class Line(_Fields):
+    """`start` and `end` are offsets in the page. They take in a rule under the line, and a fence beside it."""
+
+    @cached_property
+    def text(self) -> str:
+        """What a reader sees of the line. The cells of a table are parted by " | "."""
+        return _text_of(self)
+
+
 # "[Team](billed at $20)" is no link. Every repeat is bounded or possessive, which keeps a search linear.
-_IS_ADDRESS = r"(?=[)</#?]|\.\.?/|[a-z]{3,10}:\S|[\w%-]{1,200}+[./][a-zA-Z]|[\w./%#?=&-]{1,500}+(?:\)| \"))(?!\d+\))"
+_IS_ADDRESS = (
+    r"(?=[)</#?]|\.\.?/|[a-z]{3,10}:\S|[\w%-]{1,200}+[./](?:[a-zA-Z]|\d++/)|[a-zA-Z_~%][^\s()]{0,500}+(?:[()]| \"))"
+)
 _TARGET = rf"\({_IS_ADDRESS}((?:[^()\n\\]++|\\.|\([^()\n]{{0,300}}+\)){{0,60}}+)\)"
 LINK = re.compile(rf"\[((?:[^\[\]\\]++|\\.|\[[^\[\]]{{0,200}}+\]){{0,100}}+)\]{_TARGET}")
 """Its groups are the words and the target. It also matches an image, without the "!"."""
@@ -61,7 +71,7 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~]|$)")
 _EMPHASIS = re.compile(r"\*(?:(?<!\d\*)\**|\*+|(?!\d))|`+|_(?:(?<![^\W_]_)(?<!__)_*|(?<!__)_*+(?![^\W_]))")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
-_VERDICT = re.compile(data.alternatives(data.table("icons")["verdict"], {"PRICE": rf"[{SIGNS}]\d"}), re.IGNORECASE)
+_ICONS = data.Patterns("icons", "(?i){}", SIGN=f"[{SIGNS}]")
 _LONGEST_ICON_LABEL = 30
 
 
@@ -102,7 +112,7 @@ def marked_lines(text: str) -> list[Line]:
 
 
 def _kind_of(source: str, indent: int, above: Line | None) -> tuple[LineKind, int]:
-    if source[0] == "|" or (above and "|" in source and above.kind in TABLE):
+    if "|" in source and (source[0] == "|" or (above and above.kind in TABLE)):
         return LineKind.TABLE_ROW, 0
     if source[0].isalpha():
         return LineKind.PROSE, indent
@@ -122,8 +132,7 @@ def _underlined(line: Line, rule: str) -> Line:
     return line
 
 
-def words_of(line: Line) -> str:
-    """What a reader sees of a line. The cells of a table are parted by " | "."""
+def _text_of(line: Line) -> str:
     source = line.source
     if line.kind is LineKind.CODE or source in ("-", "•"):  # a mark alone is a cell of a grid that was flattened
         return " ".join(source.split())
@@ -138,6 +147,11 @@ def words_of(line: Line) -> str:
 def without_targets(text: str) -> str:
     """The text without the addresses of its links and images."""
     return LINK_TARGET.sub("]", text) if "](" in text else text
+
+
+def link_targets(text: str) -> list[str]:
+    """The addresses of the links and images, as written."""
+    return [target.partition(" ")[0].strip("<>") for target in LINK_TARGET.findall(text) if target]
 
 
 def _plain(text: str, *, is_row: bool = False) -> str:
@@ -162,7 +176,7 @@ def _plain(text: str, *, is_row: bool = False) -> str:
 
 def _meaning_of(label: str, address: str, *, is_row: bool) -> str:
     """What an image says, when it stands for a word."""
-    if label and (is_row or (len(label) <= _LONGEST_ICON_LABEL and _VERDICT.search(label))):
+    if label and (is_row or (len(label) <= _LONGEST_ICON_LABEL and _ICONS.verdict.search(label))):
         return f" {label} "
-    named = _VERDICT.findall(address.partition("?")[0].rpartition("/")[2][:_LONGEST_ICON_LABEL])
+    named = _ICONS.verdict.findall(address.partition("?")[0].rpartition("/")[2][:_LONGEST_ICON_LABEL])
     return f" {named[0]} " if named else " ▣ " if is_row else ""

@@ -5,16 +5,24 @@ from collections.abc import Sequence
 
 from nightcrawl.text import data
 from nightcrawl.text.markdown import LINK
+from nightcrawl.text.scripts import HAN
 
-_SURE, _LIKELY, CONTENTS_TITLE, OTHER_PAGES_TITLE = (
-    re.compile(rf"\W{{0,4}}{data.alternatives(block)}\W{{0,4}}", re.IGNORECASE)
-    for block in map(data.table("menus").__getitem__, ("sure", "likely", "contents", "other_pages"))
-)
+_PATTERNS = data.Patterns("menus", r"(?i)\W{0,4}{}\W{0,4}")
+_SEPARATOR = re.compile(rf" ?[|·•»›｜] ?| [/>—] |(?<=[{HAN}]) (?=[{HAN}])")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 def is_menu_entry(words: str, *, surely: bool = False) -> bool:
-    return bool(_SURE.fullmatch(words) or (not surely and _LIKELY.fullmatch(words)))
+    return bool(_PATTERNS.sure.fullmatch(words) or (not surely and _PATTERNS.likely.fullmatch(words)))
+
+
+def is_contents_title(words: str) -> bool:
+    return bool(_PATTERNS.contents.fullmatch(words))
+
+
+def entries_of(words: str) -> list[str]:
+    """The parts of a line such as "Home | Pricing | Blog"."""
+    return list(filter(None, _SEPARATOR.split(words)))
 
 
 def menu_among(entries: Sequence[str], *, are_links: bool = False) -> range:
@@ -23,7 +31,7 @@ def menu_among(entries: Sequence[str], *, are_links: bool = False) -> range:
     A list is no menu in itself, even of links, since a vendor lists its countries and its features in just that way.
     A list of countries may also run straight into the footer, so the menu starts at its first known entry.
     """
-    if len(set(filter(_SURE.fullmatch, entries))) < 2:
+    if len(set(filter(_PATTERNS.sure.fullmatch, entries))) < 2:
         return range(0)
     known = [at for at, entry in enumerate(entries) if is_menu_entry(entry)]
     return range(known[0], known[-1] + 1) if are_links or 2 * len(known) >= len(entries) else range(0)

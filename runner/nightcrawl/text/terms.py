@@ -19,7 +19,7 @@ _STOP_WORDS, _EXCEPTIONS = data.table("stop_words"), data.table("stems")
 STOP_WORDS = frozenset(_STOP_WORDS["english"].split())
 WEAK_CHARACTERS = frozenset(_STOP_WORDS["weak_characters"])
 UNSTEMMED = frozenset(_EXCEPTIONS["unstemmed"].split())
-_CHINESE_STOP_WORD = re.compile(data.alternatives(_STOP_WORDS["chinese"]))
+_CHINESE_STOP_WORD = data.Patterns("stop_words").chinese
 _STEMMED_AS = {
     form: forms[0] for forms in map(str.split, re.split("[;\n]", _EXCEPTIONS["forms"])) for form in forms[1:]
 }

@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote, urljoin, urlsplit
 
+from nightcrawl.text.markdown import link_targets
 from nightcrawl.text.urls import parse_url
 
-_TARGET = re.compile(r"\]\(<?((?:[^()\s<>]|\([^()\s]*+\))++)")
 _BARE = re.compile(r"(?a:https?://|(?<![\w@./-])[\w-]++\.[\w-])[^\s<>\"`|，。；：！？、（）「」“”]*+", re.IGNORECASE)
 _AFTER_AN_ADDRESS = re.compile(r"\]\(|[^!-~]")
 _WORD = re.compile("[a-z0-9]+")
@@ -19,8 +19,8 @@ def gives(text: str, url: str, base: str | None = None) -> bool:
     # Normalising is slow, and every spelling of the URL has this in it.
     clue = max(_WORD.findall(unquote(parts.path.rpartition("/")[2] + "?" + parts.query).lower()), key=len, default="")
     links, bare = (
-        [written for written in pattern.findall(text) if len(written) <= _LONGEST and clue in unquote(written).lower()]
-        for pattern in (_TARGET, _BARE)
+        [written for written in found if len(written) <= _LONGEST and clue in unquote(written).lower()]
+        for found in (link_targets(text), _BARE.findall(text))
     )
     spellings = {*links, *(spelling for written in set(bare) for spelling in _endings(written, parts.scheme))}
     return any(_is(spelling, base, url) for spelling in spellings)

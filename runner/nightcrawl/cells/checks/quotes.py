@@ -6,8 +6,10 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import accumulate
 
-from nightcrawl.cells.checks.boundaries import HAN, PARAGRAPH, is_whole
+from nightcrawl.cells.checks.boundaries import PARAGRAPH, is_whole
 from nightcrawl.text.folding import normalize
+from nightcrawl.text.markdown import INVISIBLE, LINK
+from nightcrawl.text.scripts import UNSPACED
 from nightcrawl.text.terms import is_cjk, query_terms
 
 LONGEST_QUOTE = 4000
@@ -15,10 +17,10 @@ _FEWEST_LETTERS = 10
 _FEWEST_WORDS = 3
 _MOST_PLACES = 200
 
-_LINK = re.compile(r"!?\[([^\[\]\n]{0,500}+)\]\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)")
+_LINK_OR_IMAGE = re.compile(f"!?{LINK.pattern}")
 # What a reader does not see: Markdown's marks, and characters with no width. Between figures a mark keeps them apart.
 _UNSEEN = re.compile(
-    r"""[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff] | \\(?=[!-/:-@\[-`{-~]) | ^(?:>(?:[ ]|$))++
+    rf"""{INVISIBLE.pattern} | \\(?=[!-/:-@\[-`{{-~]) | ^(?:>(?:[ ]|$))++
     | (?<![0-9*`])[*`]++ | (?<![*`])[*`]++(?![0-9]) | (?<!\w)_++ | (?<!_)_++(?!\w)""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -46,10 +48,10 @@ _DASHES = re.compile("[-—]{2,}")
 _ALIKE = str.maketrans('–—"\n', "--' ")
 _GAP = re.compile(r"\s{2,}|[^\S \n]")
 _ENDS_A_SENTENCE = frozenset(".!?:;|")
-_LETTER = rf"[^\W{HAN}]"
+_LETTER = rf"[^\W{UNSPACED}]"
 # A space counts where two words or two numbers would be one without it. In Chinese a line may break anywhere.
 _NEEDLESS_SPACE = re.compile(
-    rf"""[ \n](?!(?<={_LETTER}.){_LETTER} | (?<=[{HAN}][ ])[{HAN}]
+    rf"""[ \n](?!(?<={_LETTER}.){_LETTER} | (?<=[{UNSPACED}][ ])[{UNSPACED}]
         | (?<=[0-9][.,:].)[0-9] | (?<=[0-9].)[.,][0-9] | (?<![0-9]..)(?<![0-9]...)(?<=[-.].)[0-9])""",
     re.VERBOSE | re.DOTALL,
 )
@@ -119,7 +121,7 @@ def _without_links(text: str) -> str:
         before = "\n" if text[max(start - 1, 0) : start].isalnum() else ""
         return before + link[1] + ("\n" if text[end : end + 1].isalnum() or text[end : end + 1] == "[" else "")
 
-    return _LINK.sub(label, text)
+    return _LINK_OR_IMAGE.sub(label, text)
 
 
 def _one_space(gap: re.Match[str]) -> str:

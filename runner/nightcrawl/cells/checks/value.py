@@ -8,11 +8,11 @@ from typing import NamedTuple
 from nightcrawl.cells.checks.quotes import as_read
 from nightcrawl.job import ValueKind, ValueType
 from nightcrawl.text.folding import fold
+from nightcrawl.text.prices import SIGNS
 from nightcrawl.text.terms import index_terms, query_terms
 from nightcrawl.text.values import dates_in, numbers_in, written_values
 
 _TRUTHS = dict.fromkeys(("true", "yes", "是"), "true") | dict.fromkeys(("false", "no", "否"), "false")
-_SIGNS = "$€£¥￥%+ "
 _MOST_DIGITS = 30
 
 
@@ -58,7 +58,7 @@ def _states(quote: str, value: str, kind: ValueKind) -> bool:
 
 
 def _number(text: str) -> str | None:
-    match _all_of(text.strip(_SIGNS)):
+    match _all_of(text.strip(f"{SIGNS}%+ ")):
         case [Decimal() as number] if abs(number.adjusted()) < _MOST_DIGITS and any(map(str.isdigit, text)):
             return f"{number.normalize() + 0:f}"
     return None

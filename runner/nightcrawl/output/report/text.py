@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from nightcrawl.output.printable import one_line
 from nightcrawl.output.tables.findings import Finding
 from nightcrawl.output.tables.passwords import hidden
-from nightcrawl.text.changes.markup import read_pages
+from nightcrawl.text.markdown import marked_lines
 from nightcrawl.text.passages.select import OMISSION, condense
 
 _ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
@@ -31,8 +31,8 @@ def clipped(text: str, most: int) -> str:
 
 def plain(text: str) -> str:
     """Without Markdown's marks. What looks like an HTML tag is the page's own text, and stays."""
-    (lines,) = read_pages(_LINE_BREAK.sub(" ", hidden(text)).replace("<", "&lt;"))
-    return "\n".join(line.text.replace("&lt;", "<") for line in lines) or hidden(text)
+    lines = marked_lines(_LINE_BREAK.sub(" ", hidden(text)).replace("<", "&lt;"))
+    return "\n".join(line.text.replace("&lt;", "<") for line in lines if line.text) or hidden(text)
 
 
 def gist(passage: str, finding: Finding, most: int) -> str:

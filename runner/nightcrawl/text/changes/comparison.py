@@ -1,21 +1,22 @@
 """Compares two copies of a page: first by lines, then by sentences, then by words."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from nightcrawl.text.changes.alignment import differences, paired
 from nightcrawl.text.changes.edits import Edit, edits_between
-from nightcrawl.text.changes.furniture import Furniture
-from nightcrawl.text.changes.markup import Form, Line, read_pages
 from nightcrawl.text.changes.order import is_same_in_any_order
+from nightcrawl.text.changes.reading import changed_stretches, read_copy
 from nightcrawl.text.changes.stamps import is_copyright
+from nightcrawl.text.changes.surroundings import Surroundings
 from nightcrawl.text.changes.words import Words
+from nightcrawl.text.markdown import TABLE, Line, LineKind
+from nightcrawl.text.sentences import sentence_spans
 
 Ignores = Callable[[str], bool]
 
-_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?] )(?=[A-Z])|(?<=[。！？\n])")
 _LONG_PASSAGE = 1_500
 _MOST_MOVED_LINES_COMPARED = 3
 _LEAST_RENUMBERED = 3
@@ -65,21 +66,21 @@ class _Copy:
     def __init__(self, lines: list[Line], ignores: Ignores | None) -> None:
         self.lines = lines
         self._ignores = ignores
-        self._furniture = Furniture(lines)
+        self._surroundings = Surroundings(lines)
         self._heading: str | None = None
         self._searched = 0
 
     @cached_property
     def has_copyright(self) -> bool:
-        return any("©" in line.text or is_copyright(line.text) for line in self.lines)
+        return any("©" in line.text or is_copyright(line.text) for line in reversed(self.lines))
 
     def sort_out(self, stretch: slice) -> tuple[list[Line], set[str]]:
         """The stretch's content, and the text of its other lines."""
         content: list[Line] = []
         noise: set[str] = set()
         for at, line in enumerate(self.lines[stretch], stretch.start):
-            is_ignored = self._ignores and (self._ignores(line.raw) or self._ignores(line.text))
-            if is_ignored or self._furniture.holds(at):
+            is_ignored = self._ignores and (self._ignores(line.source) or self._ignores(line.text))
+            if is_ignored or self._surroundings.holds(at):
                 noise.add(line.text)
             else:
                 content.append(line)
@@ -87,9 +88,10 @@ class _Copy:
 
     def section_at(self, at: int) -> str | None:
         """Places must be asked for in order."""
-        for line in self.lines[self._searched : at]:
-            if line.form is Form.HEADING:
+        for line in reversed(self.lines[self._searched : at]):
+            if line.kind is LineKind.HEADING:
                 self._heading = line.text[:_LONGEST_SECTION]
+                break
         self._searched = at
         return self._heading
 
@@ -97,7 +99,7 @@ class _Copy:
 def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Edit]:
     """One changed number may be a figure. When many items of a list get other numbers, the list was numbered anew."""
     renumbered: list[Edit] = []
-    for edit in _edits_of(*(_Copy(lines, ignores) for lines in read_pages(old_text, new_text))):
+    for edit in _edits_of(_Copy(read_copy(old_text), ignores), _Copy(read_copy(new_text), ignores)):
         if edit.is_list_number:
             renumbered.append(edit)
         else:
@@ -108,11 +110,11 @@ def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Ed
 
 def _edits_of(old: _Copy, new: _Copy) -> Iterator[Edit]:
     changes: list[tuple[list[Line], list[Line], slice, slice]] = []
-    for gone, come in differences([line.text for line in old.lines], [line.text for line in new.lines]):
+    for gone, come in changed_stretches(old.lines, new.lines):
         (was, old_noise), (now, new_noise) = old.sort_out(gone), new.sort_out(come)
         was, now = _without(was, new_noise), _without(now, old_noise)
         # A copyright line that comes or goes is part of a footer. One that names another owner is news.
-        if not (old.has_copyright and new.has_copyright):
+        if any(is_copyright(line.text) for line in was + now) and not (old.has_copyright and new.has_copyright):
             was, now = ([line for line in lines if not is_copyright(line.text)] for lines in (was, now))
         if was or now:
             changes.append((was, now, gone, come))
@@ -156,7 +158,7 @@ def _text(lines: Sequence[Line]) -> str:
 def _word_edits(was: Sequence[Line], now: Sequence[Line], above: str, section: str | None) -> Iterator[Edit]:
     """Marks count only when both sides have them: a table that became plain lines says what it said."""
     is_code, has_cells = (
-        all(any(line.form is form for line in lines) for lines in (was, now)) for form in (Form.CODE, Form.ROW)
+        all(any(line.kind in kinds for line in lines) for lines in (was, now)) for kinds in ([LineKind.CODE], TABLE)
     )
     old_text, new_text = _text(was), _text(now)
     has_cells = has_cells or ("|" in old_text and "|" in new_text and len(was) == len(now))
@@ -170,6 +172,16 @@ def _passages(old: str, new: str) -> Iterator[tuple[str, str]]:
     if max(len(old), len(new)) <= _LONG_PASSAGE:
         yield old, new
         return
-    before, after = _SENTENCE_END.split(old), _SENTENCE_END.split(new)
+    before, after = list(_sentences(old)), list(_sentences(new))
     for gone, come in differences([text.strip() for text in before], [text.strip() for text in after]):
         yield "".join(before[gone]), "".join(after[come])
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Each with the space after it. A stop beside a figure may be inside a date, which must stay with its label."""
+    for line in text.splitlines(keepends=True):
+        spans = sentence_spans(line, 0, len(line))
+        starts = [
+            start for (_, end), (start, _) in pairwise(spans) if not (line[end - 2].isdigit() or line[start].isdigit())
+        ]
+        yield from (line[start:end] for start, end in pairwise([0, *starts, len(line)]))

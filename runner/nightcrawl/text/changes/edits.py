@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nightcrawl.text.changes.alignment import Stretch, differences
+from nightcrawl.text.changes.reading import PATTERNS
 from nightcrawl.text.changes.stamps import starts_with_a_month
 from nightcrawl.text.changes.words import Words, is_respelt
+from nightcrawl.text.prices import PRICE
+from nightcrawl.text.scripts import UNSPACED
 
 _CONTEXT = 60
 _MOST_WORDS_BETWEEN = 3
-_SMALL_WORDS = {"a", "an", "and", "by", "for", "in", "of", "on", "or", "the", "to"}
 _LONGEST_PRICE_EDIT = 40
-_SIGN = r"(?:[$€£¥￥₹₩]|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF)) ?"
-_UNIT = r" ?(?:[€$]|[美欧日港万]?元|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|dollars|euros|yuan)\b)"
-_PRICE = re.compile(rf"{_SIGN}\d[\d.,]*|(?:\d[\d.,]*+|[〇零一二两三四五六七八九十百千万]++){_UNIT}")
 _LIST_MARKER = re.compile(r"\d{1,2}|[a-zA-Z]|[ivx]{1,5}")
-_WIDE = re.compile("[\u3000-\u9fff]")
+_WIDE = re.compile(f"[{UNSPACED}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ class Edit:
         if not 0 < len(words) <= _LONGEST_PRICE_EDIT:
             return False
         start, end = len(self.before), len(self.before) + len(words)
-        prices = _PRICE.finditer(self.before + words + self.after)
+        prices = PRICE.finditer(self.before + words + self.after)
         return any(price.start() < end and start < price.end() for price in prices)
 
 
@@ -93,7 +92,7 @@ def _is_one_edit(first: Stretch, second: Stretch, old: Words, new: Words) -> boo
     edges = [*old.keys[first[0].stop - 1 : second[0].start + 1], *new.keys[first[1].stop - 1 : second[1].start + 1]]
     if any(key[-1].isdigit() for key in edges):
         return False
-    return all(key in _SMALL_WORDS for key in between) or (count == 1 and bool(_WIDE.fullmatch(between[0])))
+    return all(map(PATTERNS.small_word.fullmatch, between)) or (count == 1 and bool(_WIDE.fullmatch(between[0])))
 
 
 def _length(stretch: slice) -> int:

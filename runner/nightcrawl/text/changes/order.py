@@ -1,64 +1,51 @@
 """Whether lines that moved still mean the same: sorted rows, a sorted list, or a section that moved whole."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from nightcrawl.text.changes.markup import Form, Line
-from nightcrawl.text.changes.words import Words
-
-_IS_RANKED = re.compile(
-    r"^to |\b(?:order|priorit|preceden|steps?\b|rank|first|then\b|next\b|finally|sequence|top\b|how to|instructions)"
-    r"|顺序|优先|步骤|依次|排[名行]|首先|然后|最后|如何",
-    re.IGNORECASE,
-)
-# An item that is a value, a sentence or the head of those below it may depend on its neighbours.
-_NEEDS_NEIGHBOUR = re.compile(
-    r"^[\W\d]|[:：?？.。]$"
-    r"|^(?:yes|no|free|unlimited|(?:not )?included|(?:un)?available|[是否有无]|免费|不?支持|不?包含)$",
-    re.IGNORECASE,
-)
+from nightcrawl.text.changes.reading import PATTERNS
+from nightcrawl.text.markdown import Line, LineKind
 
 
 def is_same_in_any_order(old: Sequence[Line], new: Sequence[Line]) -> bool:
     """Whether each line that both copies hold still stands under what it stood under."""
     in_old, in_new = (Counter(line.text for line in lines) for lines in (old, new))
     shared = {text for text, times in in_old.items() if in_new[text] == times}
-    return Counter(_places(old, shared)) == Counter(_places(new, shared))
+    was, now = (Counter(place for place in _places(lines) if place[0] in shared) for lines in (old, new))
+    return was == now
 
 
-def _places(lines: Sequence[Line], shared: Collection[str]) -> Iterator[tuple[object, ...]]:
-    headings: list[tuple[int, str]] = []
+def _places(lines: Sequence[Line]) -> Iterator[tuple[str, object, str]]:
+    """Each line with its headings, and with the line above it unless it is free to move."""
+    headings: tuple[tuple[int, str], ...] = ()
     above = ""
-    for form, grouped in groupby(lines, key=lambda line: line.form):
-        block = list(grouped)
+    for kind, group in groupby(lines, key=lambda line: line.kind):
+        block = list(group)
         is_sortable = _is_sortable(block, above)
         for at, line in enumerate(block):
-            follows_heading = at > 0 and block[at - 1].depth >= line.depth
-            while form is Form.HEADING and headings and headings[-1][0] >= line.depth:
-                headings.pop()
-            # A heading such as "$20", or one straight after its like, is a value and no section.
-            is_section = form is Form.HEADING and not follows_heading and not _NEEDS_NEIGHBOUR.search(line.text)
-            if line.text in shared:
-                yield line.text, tuple(headings), None if is_section else above
-            if not is_sortable or (form is Form.ROW and (at == 0 or line.depth)):
-                above = line.text if line.text in shared else " ".join(Words.meant(line.text, has_cells=True).keys)
-            if form is Form.HEADING:
-                headings.append((line.depth, above))
+            if kind is LineKind.HEADING:
+                headings = tuple(heading for heading in headings if heading[0] < line.level)
+                # A heading such as "$20", or one straight after its like, is a value and no section.
+                is_value = (at and block[at - 1].level >= line.level) or PATTERNS.needs_neighbour.search(line.text)
+                above = above if is_value else ""
+            yield line.text, headings, above
+            above = above if is_sortable else line.text
+            if kind is LineKind.HEADING:
+                headings += ((line.level, line.text),)
 
 
 def _is_sortable(block: list[Line], above: str) -> bool:
-    if block[0].form not in (Form.ROW, Form.BULLET) or _IS_RANKED.search(above):
+    if block[0].kind not in (LineKind.TABLE_ROW, LineKind.LIST_ITEM) or PATTERNS.ranked.search(above.lower()):
         return False
-    if block[0].form is Form.ROW:
+    if block[0].kind is LineKind.TABLE_ROW:
         # A row with an empty first cell goes on from the row above, and a row of one cell heads those below.
-        rows = ([cell.strip() for cell in line.text.split("|")] for line in block[1:])
-        return not _IS_RANKED.search(block[0].text) and all(cells[0] and any(cells[1:]) for cells in rows)
+        rows = ([cell.strip() for cell in line.text.split("|")] for line in block)
+        return all(cells[0] and any(cells[1:]) for cells in rows)
     return not any(
-        line.depth != block[0].depth
-        or line.raw.endswith("**")
-        or _NEEDS_NEIGHBOUR.search(line.text)
-        or _IS_RANKED.search(line.text)
+        line.level != block[0].level
+        or line.source.endswith("**")
+        or PATTERNS.needs_neighbour.search(line.text)
+        or PATTERNS.ranked.search(line.text.lower())
         for line in block
     )

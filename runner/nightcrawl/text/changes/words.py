@@ -6,31 +6,28 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+from nightcrawl.text.changes.reading import PATTERNS
 from nightcrawl.text.changes.stamps import stamps_in
+from nightcrawl.text.prices import SIGNS
+from nightcrawl.text.scripts import UNSPACED
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0eff])"
-_ADDRESS = rf"(?:https?://|www\.)[^\s<>\"'|()\[\]{_UNSPACED}，。；）]{{1,2000}}(?<![.,;:!?])"
+_LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0eff])"
+_ADDRESS = rf"(?:https?://|www\.)[^\s<>\"'|()\[\]{UNSPACED}，。；）]{{1,2000}}(?<![.,;:!?])"
 _WORD = re.compile(
     rf"{_ADDRESS}|[a-zA-Z\d][a-zA-Z\d._+-]{{0,63}}+@[a-zA-Z\d-]++(?:\.[a-zA-Z\d-]++)+|\[email.protected\]"
     # "No, refunds are given" is not "No refunds are given".
     r"|(?:[Nn]o|不)[,，]|[〇零一二两三四五六七八九十百千万亿]{1,20}"
     rf"|(?:(?<!\S)--?(?=[a-z]))?{_LETTER}{{1,60}}+(?:['’]{_LETTER}{{1,9}}+)?"
-    r"|(?:(?<![a-zA-Z\d%])[-−–](?=[$€£¥￥.]?\d))?[$€£¥￥]?(?:(?<![\w.)])\.)?\d++(?:[.,:．]\d++)*[%％]?"
-    r"|(?<=\d)[-–—*](?=[$€£¥￥]?\d)|(?<=\d )[-–—](?= [$€£¥￥]?\d)|!="
+    rf"|(?:(?<![a-zA-Z\d%])[-−–](?=[{SIGNS}.]?\d))?[{SIGNS}]?(?:(?<![\w.)])\.)?\d++(?:[.,:．]\d++)*[%％]?"
+    rf"|(?<=\d)[-–—*](?=[{SIGNS}]?\d)|(?<=\d )[-–—](?= [{SIGNS}]?\d)|!="
     # A mark that has a cell or a line to itself stands for yes or no.
     r"|(?:^|(?<=\| ))[-–—•·?](?=$| \|)"
     r"|[^\s!\"#'()*,\-.:;?\[\\\]_`{}‐‑‒–—―‘’‚“”„«»‹›•·▪◦…¶®™↗🔗、。，：；！？（）【】《》〈〉「」『』]",
     re.MULTILINE,
 )
-_EXACT = re.compile(rf"[^\W{_UNSPACED}]+|\S")
+_EXACT = re.compile(rf"[^\W{UNSPACED}]+|\S")
 _LIST_NUMBER = re.compile(r"^\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)] $", re.MULTILINE)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_CASE_MATTERS = re.compile(r"[KMGT][bB](?:ps|it)?|m[BW]|MW|US")
-_TRACKING = re.compile(
-    r"(?:utm?_\w+|\w*clid|_g[al]\w*|_hs\w+|mc_\w+|ref\w*|src|source|spm|trk\w*|\w*sess\w*|sid|cb|_|ts?|hl|lang|locale)=",
-    re.IGNORECASE,
-)
 _SAME_MARK = str.maketrans("’−–—", "'---")
 _HOST = re.compile(r"(?:[a-z\d-]{1,63}\.){1,9}[a-z]{2,24}(?:/|$)")
 _HIDDEN_EMAIL = "[email protected]"
@@ -85,8 +82,10 @@ def _joined(keys: Sequence[str]) -> str:
 def _key(word: str) -> str:
     if word.startswith(("http://", "https://", "www.")):
         place, _, query = word.rpartition("://")[2].removeprefix("www.").partition("#")[0].partition("?")
-        return "&".join([place.rstrip("/"), *(part for part in query.split("&") if part and not _TRACKING.match(part))])
-    if _CASE_MATTERS.fullmatch(word):
+        return "&".join(
+            [place.rstrip("/"), *(part for part in query.split("&") if part and not PATTERNS.tracking.match(part))]
+        )
+    if PATTERNS.case_matters.fullmatch(word):
         return word
     if word == "&":
         return "and"

@@ -27,6 +27,7 @@ _CHINESE_WEIGHT = 0.85
 _RARE_SHARE = 0.02  # of all pages
 _SHARED_LETTERS = 5
 _LONGEST_NAME = 6
+_PATTERNS = data.Patterns("queries")
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 
 
@@ -106,9 +107,9 @@ def _read(query: str, question: str, name: str) -> Wanted:
         ),
         phrases=tuple(dict.fromkeys(phrases)),
         statements=tuple(each for word in each_once.values() for each in known.statements.get(word.forms[0], ())),
-        asks_for_a_figure=known.asks_for_a_figure.search(folded) is not None,
-        asks_for_a_price=known.asks_for_a_price.search(folded) is not None,
-        has_keywords=known.question.search(fold(query)) is None,
+        asks_for_a_figure=_PATTERNS.asks_for_a_figure.search(folded) is not None,
+        asks_for_a_price=_PATTERNS.asks_for_a_price.search(folded) is not None,
+        has_keywords=_PATTERNS.question.search(fold(query)) is None,
     )
 
 
@@ -195,9 +196,6 @@ class _Known:
     phrases: Mapping[str, tuple[str, ...]]  # the synonyms of more than one word
     shares: Mapping[str, float]  # of all pages, those that have a stem
     false_starts: frozenset[str]
-    question: re.Pattern[str]
-    asks_for_a_figure: re.Pattern[str]
-    asks_for_a_price: re.Pattern[str]
 
 
 @cache
@@ -213,9 +211,6 @@ def _known() -> _Known:
         phrases={words: others for words, others in synonyms.items() if " " in words.strip()},
         shares={stem: float(share) for share, *stems in data.rows("common_words") for stem in stems},
         false_starts=frozenset(word[:_SHARED_LETTERS] for word in (*UNSTEMMED, *lists["false_starts"].split())),
-        question=re.compile(data.alternatives(lists["question"])),
-        asks_for_a_figure=re.compile(data.alternatives(lists["asks_for_a_figure"])),
-        asks_for_a_price=re.compile(data.alternatives(lists["asks_for_a_price"])),
     )
 
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from nightcrawl.text.folding import fold
 from nightcrawl.text.lines import Line, LineKind
-from nightcrawl.text.markdown import words_of
 from nightcrawl.text.names import name_pattern
 from nightcrawl.text.passages.outline import Listing
 from nightcrawl.text.passages.query import is_rare
@@ -89,7 +88,7 @@ class _Finder:
         return RowPart(_joined(own), others) if len(elsewhere) <= _FEW else RowPart()
 
     def _words(self, line: int) -> str:
-        return _NUMBERING.sub("", fold(words_of(self._page.lines[line])))
+        return _NUMBERING.sub("", fold(self._page.lines[line].text))
 
     def _label(self, line: int) -> str:
         return _LABEL_END.split(self._words(line), 1)[0]

@@ -4,21 +4,13 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from nightcrawl.text import data
 from nightcrawl.text.values.figures import plain
 from nightcrawl.text.values.written import Written
 
-_DIGITS = {
-    character: n
-    for n, spellings in enumerate(
-        ("零〇○", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖")
-    )
-    for character in spellings
-}
-_UNITS = {
-    character: 10**n
-    for n, spellings in ((1, "十拾"), (2, "百佰"), (3, "千仟"), (4, "万萬"), (8, "亿億"))
-    for character in spellings
-}
+_WORDS = data.table("numbers")["chinese"]
+_DIGITS = {character: n for n, spellings in enumerate(_WORDS["digits"].split()) for character in spellings}
+_UNITS = {character: 10 ** int(n) for n, spellings in _WORDS["units"].items() for character in spellings}
 _DIGIT = f"[{''.join(_DIGITS)}]"
 # 千克 and 百分点 are units of measure.
 _UNIT = f"(?!千[克米瓦卡兆字焦赫伏帕]|百分|万分|千分)[{''.join(_UNITS)}]"
@@ -37,14 +29,9 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _PIECE = re.compile(rf"{_FIGURES}|[^ 多余餘]")
-# One numeral is as often part of a word (一般, 统一, 零售, 十分), so it is a number only before a measure word.
-_MEASURE = re.compile(
-    r" ?(?:[A-Za-z%]|[天日年月周週个個元块塊次名位人台臺种種项項条條份倍层層级級页頁张張家套件岁歲秒]"
-    r"|[笔款类座核席折米克吨]"
-    r"|小[时時]|分[钟鐘]|工作日|季度|美[元金分]|[欧歐港]元|英[镑鎊]|用[户戶]|公[里斤]|千[克米瓦]|毫秒)"
-)
-_ENDS_A_WORD = frozenset("统統唯同每任某单單这這那哪另之万萬大队隊登内內收第")
-_NOT_NUMBERS = ("万一", "萬一", "千万", "千萬", "一一", "万万", "三三两两")
+_MEASURE = re.compile(rf" ?(?:[A-Za-z%]|{'|'.join(_WORDS['measures'].split())})")
+_ENDS_A_WORD = frozenset(_WORDS["word_starts"])
+_NOT_NUMBERS = _WORDS["not_numbers"].split()
 _LONGEST = 40
 
 

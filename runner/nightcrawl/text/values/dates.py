@@ -6,19 +6,18 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 
+from nightcrawl.text.months import MONTH, MONTHS
 from nightcrawl.text.values import chinese
 from nightcrawl.text.values.english import ORDINALS
 from nightcrawl.text.values.written import Written
 
-_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:length]: n for n, name in enumerate(_NAMES.split(), 1) for length in (9, 3)} | {"sept": 9}
 _DAYS = ORDINALS | {f"twenty{gap}{word}": 20 + n for word, n in ORDINALS.items() if n < 10 for gap in "- "}
 _DAYS |= {"thirty-first": 31, "thirty first": 31}
 _NUMERAL = "[零〇○一二三四五六七八九十廿卅]"
 
 _PARTS = {
     "YEAR": r"[12][0-9]{3}(?![0-9])",
-    "MONTH": rf"(?:{'|'.join(_MONTHS)})(?![a-z])\.?",
+    "MONTH": rf"{MONTH}(?![a-z])\.?",
     "DAY": rf"(?:[0-3]?[0-9](?:st|nd|rd|th)?(?![0-9])|(?:{'|'.join(_DAYS)})\b)",
     "NN": r"[0-9]{1,2}(?![0-9])",
     "HAN": rf" ?(?:[0-9]{{1,2}}|{_NUMERAL}{{1,3}}) ?",
@@ -75,4 +74,4 @@ def _number(part: str | None) -> int:
     word = (part or "0").lower().strip(" .")
     if word[0].isdigit():
         return int(word.rstrip("stndrh"))
-    return _MONTHS.get(word) or _DAYS.get(word) or int(chinese.number(word) or 0)
+    return MONTHS.get(word) or _DAYS.get(word) or int(chinese.number(word) or 0)

@@ -4,22 +4,14 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from nightcrawl.text import data
 from nightcrawl.text.values.written import Written
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_UNITS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-SCALES = {
-    **{"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7},
-    **{"billion": 10**9, "trillion": 10**12},
-}
-_FIRST_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
-ORDINALS = {
-    word: n
-    for n, word in enumerate(
-        f"{_FIRST_ORDINALS} fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth".split(), 1
-    )
-} | {"thirtieth": 30}
+_WORDS = data.table("numbers")["english"]
+_UNITS = {word: n for n, word in enumerate(_WORDS["units"].split())}
+_TENS = {word: 10 * n for n, word in enumerate(_WORDS["tens"].split(), 2)}
+SCALES: dict[str, int] = _WORDS["scales"]
+ORDINALS = {word: n for n, word in enumerate(_WORDS["ordinals"].split(), 1)} | {"thirtieth": 30}
 _PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if 3 <= n <= 10}
 
 _DIGIT, _SCALE, _TEN = "|".join(list(_UNITS)[:10]), "|".join(SCALES), "|".join(_TENS)

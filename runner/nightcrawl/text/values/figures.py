@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 
+from nightcrawl.text.prices import CODES, SIGNS
+from nightcrawl.text.scripts import HAN
 from nightcrawl.text.values.english import SCALES, scale_of
 from nightcrawl.text.values.written import Written
 
 _FRACTIONS = "¼½¾⅓⅔⅛"
-_MONEY = "$€£¥￥₹"
-_CODES = ("USD", "EUR", "GBP", "CNY", "RMB", "JPY", "CHF", "CAD", "AUD", "HKD", "SGD", "INR")
 _NUMBER = re.compile(
     rf"""(?P<figures>
         [0-9]{{1,3}}(?:\ [0-9]{{3}}(?![0-9])){{1,8}}(?:[.,][0-9]+)*
@@ -31,9 +31,9 @@ _FORMS = (
 )
 _SHORT = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12}
 _SURELY_A_SCALE = ("k", "K", "M", "B", "mn", "mil", "bn", "tn")
-_AFTER_MONEY = re.compile(rf"(?:[{_MONEY}]|{'|'.join(_CODES)}) ?\Z")
-_AFTER_MINUS = re.compile(rf"(?:(?:\A|(?<![0-9%] )(?<=[\s(\[=:|≥≤<>~\u4e00-\u9fff]))-[{_MONEY}]?|[{_MONEY}]-|minus )\Z")
-_BETWEEN_ENDS = re.compile(rf" ?(?:[-–—~]|to|or|and) ?[{_MONEY}]?")
+_AFTER_MONEY = re.compile(rf"(?:[{SIGNS}]|{'|'.join(CODES)}) ?\Z")
+_AFTER_MINUS = re.compile(rf"(?:(?:\A|(?<![0-9%] )(?<=[\s(\[=:|≥≤<>~{HAN}]))-[{SIGNS}]?|[{SIGNS}]-|minus )\Z")
+_BETWEEN_ENDS = re.compile(rf" ?(?:[-–—~]|to|or|and) ?[{SIGNS}]?")
 _MOST_FIGURES = 40
 _LARGEST_DENOMINATOR = 10
 
@@ -97,7 +97,7 @@ def _scale(match: re.Match[str]) -> int:
 def _is_in_a_name(text: str, start: int) -> bool:
     """As in S3, v2.1 or 0x1F."""
     before = text[max(0, start - 3) : start]
-    return before[-1:].isascii() and before[-1:].isalpha() and before not in _CODES
+    return before[-1:].isascii() and before[-1:].isalpha() and before not in CODES
 
 
 def _is_fraction(above: re.Match[str], below: re.Match[str]) -> bool:
