@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from nightcrawl.output.findings import Finding
 from nightcrawl.output.printable import one_line
-from nightcrawl.text.changes.markup import read_pages
+from nightcrawl.output.findings import Finding
+from nightcrawl.text.markdown import marked_lines
 from nightcrawl.text.passages.select import OMISSION, condense
 from nightcrawl.text.passwords import hide_passwords
 
@@ -31,8 +32,8 @@ def clipped(text: str, most: int) -> str:
 
 def plain(text: str) -> str:
     """Without Markdown's marks. What looks like an HTML tag is the page's own text, and stays."""
-    (lines,) = read_pages(_LINE_BREAK.sub(" ", hide_passwords(text)).replace("<", "&lt;"))
-    return "\n".join(line.text.replace("&lt;", "<") for line in lines) or hide_passwords(text)
+    lines = marked_lines(_LINE_BREAK.sub(" ", hide_passwords(text)).replace("<", "&lt;"))
+    return "\n".join(line.text.replace("&lt;", "<") for line in lines if line.text) or hide_passwords(text)
 
 
 def gist(passage: str, finding: Finding, most: int) -> str:
