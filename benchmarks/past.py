@@ -9,7 +9,16 @@ from scene import is_changing, text_of
 _DAY = 86_400
 _PRUNE_EVERY = 7
 # Parents first. Texts are left out, since runs share the text of a page that has not changed.
-_TABLES = (schema.runs, schema.tallies, schema.tasks, schema.calls, schema.queries, schema.hits, schema.results)
+_TABLES = (
+    schema.runs,
+    schema.tallies,
+    schema.tasks,
+    schema.calls,
+    schema.queries,
+    schema.hits,
+    schema.results,
+    schema.cells,
+)
 
 
 def run_nightly(trial, searches, nights, days_kept=None):

@@ -99,6 +99,10 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(OSError):  # a client may leave in the middle of an answer
             super().handle()
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def do_GET(self):
         site, visit = self.server.site, Visit(self.path, self.headers, time.monotonic())
         site.visits.append(visit)

@@ -16,10 +16,13 @@ from statistics import mean
 from sqlalchemy import event, func, select, update
 
 from figures import Baseline, Exactly, Figure, require
-from nightcrawl.cells.library import Scope, search_pages, search_run
+from nightcrawl.cells.library import Narrowed, indexed, search_pages, search_row
+from nightcrawl.cells.row_pages import RowPages, RunPages, Sheet
 from nightcrawl.job import Search
-from nightcrawl_db import schema
+from nightcrawl_db import runs, schema
 from nightcrawl_db.content import texts
+from nightcrawl_db.content.findings import StoredQuery
+from nightcrawl_db.content.page_search import Listed, Scope
 from plans import examine
 from scene import Scene
 from trial import ENGINES, POSTGRES, SQLITE, Trial
@@ -30,11 +33,9 @@ RANKS = ((0,), (0, 1, 2), (30,), (10, 100), (3, 40, 500), (1, 2000), (5000,), (0
 QUERIES = [" ".join(WORDS[rank] for rank in ranks) for ranks in RANKS]
 WAYS = {
     "find": lambda database, query: search_pages(database, query, most=10),
-    "the model's tool": lambda database, query: search_pages(
-        database, query, most=5, scope=Scope(1, None), every_term=False
-    ),
-    "provider, no row": lambda database, query: search_run(database, 1, Search(query), None, lambda url: True),
-    "provider, one row": lambda database, query: search_run(database, 1, Search(query), 7, lambda url: True),
+    "the model's tool": lambda database, query: _as_the_model(database, query),
+    "provider, no row": lambda database, query: _as_the_provider(database, query, None),
+    "provider, one row": lambda database, query: _as_the_provider(database, query, 7),
 }
 GROWTH = {SQLITE: (1.68, 1.59, 1, 0.84), POSTGRES: (1.24, 1.52, 1.19, 0.84)}  # of each way's time, as recorded
 _MOST_TOUCHED = 20_000
@@ -87,6 +88,19 @@ def _grow(database, size):
             for table, new in zip(tables, rows, strict=True):
                 tx.each(table.insert(), new)
             tx.run(update(schema.tallies).values(received=schema.tallies.c.received + len(made)))
+
+
+def _as_the_model(database, query):
+    with database.reading() as tx:
+        return search_pages(
+            database, query, 5, Narrowed(Scope(1, None), lambda page: texts.body(tx, page.text_id), None)
+        )
+
+
+def _as_the_provider(database, query, row):
+    with indexed(database, Listed(1, None)) as tx:
+        pages = RunPages(tx, Sheet(database, runs.get(tx, 1)))
+        return search_row(tx, Search(query), RowPages(pages, StoredQuery(0, 1, "1", row, 0, text=query), ()))
 
 
 def _text(seed):

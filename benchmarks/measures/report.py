@@ -13,7 +13,7 @@ import time
 from collections import defaultdict
 from statistics import median
 
-from sqlalchemy import Text, cast, update
+from sqlalchemy import Text, cast, func, update
 
 import browsers
 from figures import Baseline, Figure, require
@@ -56,7 +56,13 @@ def _reports(rows, kinds):
         with trial.opened() as database, database.writing() as tx:
             multiply(tx, rows // SEED_ROWS)
             # A page's last sentence matches its query. What follows makes the passage as long as one can be.
-            tx.run(update(schema.texts).values(body=schema.texts.c.body + " " + " ".join(prose("more", 4).split())))
+            more, cells = " " + " ".join(prose("more", 4).split()), schema.cells.c
+            quote = func.substr(cells.quote + more, 1, 1000)
+            tx.run(
+                update(schema.cells).values(
+                    quote=quote, passages=func.json_array(*[func.json_array(cells.url, quote)] * 3)
+                )
+            )
             tx.run(update(schema.sheet_rows).values(cells='["Vendor ' + cast(schema.sheet_rows.c.number, Text) + '"]'))
         for kind in kinds:
             if kind == "values":

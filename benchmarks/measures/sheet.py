@@ -3,8 +3,7 @@
 Ten rows are really run against the sandbox, on SQLite, with one page of 8 KB read for each cell. Their rows in the
 database are then copied up to the full size. Each cell is given a value, a quote and a source, as a model would
 leave them, and the sheet is exported in every format. Figures are the whole process's, and the ratio of CPU is taken
-after that of the ten rows is subtracted. Before that, the smaller sheet is exported as passages, which takes longer,
-since each is worked out from its page's text.
+after that of the ten rows is subtracted. Before that, the smaller sheet is exported as passages.
 """
 
 from sqlalchemy import Text, cast, func, insert, literal, select, update
@@ -20,7 +19,7 @@ QUOTE = "Backups are kept for thirty (30) days after the contract ends, and are 
 TENFOLD = "Ten times the rows"
 
 # Parents first. The copies share the pages' text.
-_TABLES = (schema.tasks, schema.queries, schema.hits, schema.results, schema.sheet_rows)
+_TABLES = (schema.tasks, schema.queries, schema.hits, schema.results, schema.sheet_rows, schema.cells)
 
 
 def measure(quick, _repeats):
@@ -100,11 +99,8 @@ def multiply(tx, times):
 def answer_all(tx):
     queries, url = schema.queries.c, "https://vendor.example/legal/terms/" + cast(schema.queries.c.id, Text)
     quote = cast(queries.id, Text) + " " + QUOTE
-    concluded = {
-        **{"query_id": queries.id, "run_id": queries.run_id, "version": literal(1), "steps": literal(1)},
-        **{"verdict": literal("cited"), "status": literal("cited"), "answer": literal("For 30 days.")},
-        **{"value": literal("30"), "quote": quote, "url": url},
-    }
+    answer = {"status": "cited", "answer": "For 30 days.", "value": "30", "steps": 1, "quote": quote, "url": url}
+    tx.run(update(schema.cells).where(schema.cells.c.query_id == queries.id).values(answer))
     claimed = {
         "id": queries.id,
         "query_id": queries.id,
@@ -113,5 +109,4 @@ def answer_all(tx):
         "url": url,
         "quote": quote,
     }
-    for table, columns in ((schema.conversations, concluded), (schema.claims, claimed)):
-        tx.run(insert(table).from_select(list(columns), select(*columns.values())))
+    tx.run(insert(schema.claims).from_select(list(claimed), select(*claimed.values())))

@@ -8,7 +8,7 @@ from nightcrawl.cells.library import Narrowed, search_pages
 from nightcrawl.sandbox import failure, found, page, prose, result
 from nightcrawl_db import runs
 from nightcrawl_db.content import texts
-from nightcrawl_db.content.page_search import Scope
+from nightcrawl_db.content.page_search import Everything, Scope
 from nightcrawl_db.content.reuse import Window
 from nightcrawl_db.engine import fulltext
 from nightcrawl_db.schema import indexed_texts, tasks
@@ -38,16 +38,15 @@ def read(night, sandbox, database):
     return read
 
 
-def names(database, text, most=10, **options):
-    return [match.url[8:-9] for match in search_pages(database, text, most=most, **options)]
+def names(database, text, most=10, *, every_term=True, scope=None, allows=None):
+    """With any of the last three, it searches as the model does."""
 
-
-def within(database, scope):
     def text_of(page):
         with database.reading() as tx:
-            return texts.body(tx, page.text_id)
+            return texts.body(tx, page.text_id) if allows is None or allows(page.url) else None
 
-    return Narrowed(scope, text_of, None)
+    narrowed = Narrowed(scope or Everything(), text_of, None) if scope or allows or not every_term else None
+    return [match.url[8:-9] for match in search_pages(database, text, most, narrowed)]
 
 
 def indexed(database):
@@ -148,24 +147,6 @@ def test_a_search_looks_for_new_pages_only_in_runs_that_have_read_some(read, dat
     assert looks() == (["a", "b"], 1)
 
 
-@pytest.mark.parametrize("few_pages", [0, 1000])
-def test_a_row_searches_its_own_pages_and_those_of_no_row(night, sandbox, database, monkeypatch, few_pages):
-    monkeypatch.setattr("nightcrawl_db.content.page_search._FEW_PAGES", few_pages)
-    sandbox.search = lambda call: found(result("https://web.example/"))
-    sandbox.fetch = lambda call: page(f"{prose(call.target, 3)}\n\nThe glacier retreats.")
-    night.run(urls=["https://earlier.example/"])
-    night.run(
-        rows=[{"name": "a"}, {"name": "b"}],
-        urls=["https://{name}.example/", "https://shared.example/"],
-        queries=["on the web", *({"query": query, "provider": "library"} for query in ("{name} glacier", "glacier"))],
-    )
-    seen = {
-        query: sorted(row["url"][8:-9] for row in night.rows() if row["query"] == query)
-        for query in ("a glacier", "b glacier", "glacier")
-    }
-    assert seen == {"a glacier": ["a", "shared"], "b glacier": ["b", "shared"], "glacier": ["a", "b", "shared"]}
-
-
 def test_the_provider_keeps_to_phrases_and_exclusions_and_uses_the_question(read, night):
     read(near="The glacier tongue melts. 冰川正在消退。", far="A tongue of the glacier, by a moraine.", other="Serac.")
 
@@ -235,15 +216,17 @@ def test_within_a_scope_the_runs_own_outcome_stands(read, database):
     read(changed="Glacier.", refused="Glacier.")
     run_id = read(changed="Moraine.", refused=failure(403), again="Glacier of ours.")
     read(again="Glacier of a later run.")
-    matches = search_pages(database, "glacier", most=9, narrowed=within(database, Scope(run_id, Window(0, 1, False))))
-    assert [(match.url, match.run) for match in matches] == [("https://again.example/", "job@2")]
+    narrowed = Narrowed(Scope(run_id, Window(0, 1, False)), lambda page: "Glacier.", None)
+    assert [(match.url, match.run) for match in search_pages(database, "glacier", 9, narrowed)] == [
+        ("https://again.example/", "job@2")
+    ]
 
 
 def test_an_unchecked_page_is_offered_only_to_a_run_that_takes_such_pages(read, database):
     read({"fetch": {"check_content": False}}, wall=page(WALL, "Sign in"))
     run_id = read(own="Glacier.")
-    assert names(database, "password", narrowed=within(database, Scope(run_id, Window(0, 1, False)))) == []
-    assert names(database, "password", narrowed=within(database, Scope(run_id, Window(0, 1, True)))) == ["wall"]
+    assert names(database, "password", scope=Scope(run_id, Window(0, 1, False))) == []
+    assert names(database, "password", scope=Scope(run_id, Window(0, 1, True))) == ["wall"]
 
 
 def test_without_a_scope_an_unchecked_page_is_found_since_its_run_calls_it_readable(read, database):

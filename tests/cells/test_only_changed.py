@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from nightcrawl.sandbox import failure, found
+from nightcrawl.sandbox import failure, found, tool_calls
+from website import plain
 
 KEEP = {"only_changed": True}
 sqlite = pytest.mark.on("sqlite")
@@ -62,3 +65,23 @@ def test_finding_nothing_is_kept_until_the_model_gets_more_steps_but_a_failure_i
     assert len(scene.turns) == 2
     scene.play(scene.submit(), answer=KEEP | {"max_steps": 9})
     assert (len(scene.turns), scene.outcome) == (3, ("cited", "Yes"))
+
+
+@sqlite
+@pytest.mark.parametrize(
+    ("moves", "files", "asked"),
+    [(False, "aa", 1), (True, "aa", 1), (False, "ab", 2), (False, (None, None), 1), (True, (None, None), 2)],
+)
+def test_a_models_name_does_not_stand_for_another_server_or_file(
+    scene, night, new_site, monkeypatch, moves, files, asked
+):
+    name, arguments = scene.submit()
+    reply = json.dumps(tool_calls((name, arguments)).body)
+    servers = [new_site(), new_site()]
+    for server, file in zip(servers if moves else servers[:1] * 2, files, strict=True):
+        listing = json.dumps({"data": [{"id": "local", "created": len(server.visits), "meta": {"file": file}}]})
+        server.pages = {"/v1/chat/completions": plain(reply)} | ({"/v1/models": plain(listing)} if file else {})
+        monkeypatch.setenv("NIGHTCRAWL_CHAT_URL", f"{server.url}/v1")
+        night.run(**scene.keys(answer=KEEP | {"model": "local"}))
+        assert scene.outcome == ("cited", "Yes")
+    assert sum("chat" in visit.target for server in servers for visit in server.visits) == asked

@@ -158,3 +158,11 @@ def test_an_inline_image_is_not_sent_and_what_surrounds_it_can_be_quoted(scene):
     scene.text = f'<img src="{image}">\n\nAcme exports ![the logo of]({image}) Parquet files.'
     scene.play(scene.submit(quote="Acme exports the logo of Parquet files."))
     assert "iVBOR" not in scene.told("user")[0] and scene.outcome == ("cited", "Yes")
+
+
+@pytest.mark.on("sqlite")
+def test_another_runs_page_that_this_job_rejects_cannot_be_cited(scene, night):
+    night.run("earlier", urls=[scene.EXTRA])
+    keys = {"reuse": "1h", "fetch": {"pages": 0, "reject": ["Parquet and CSV"]}, "answer": {"max_steps": 1}}
+    scene.play(scene.submit(url=scene.EXTRA), **keys)
+    assert (scene.outcome, night.rows("claims")[0]["accepted"]) == (("unconfirmed", None), False)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
@@ -13,11 +14,14 @@ from alembic.config import Config
 from click.testing import CliRunner
 from sqlalchemy import text
 
+from nightcrawl.api.maintenance import prune_old
 from nightcrawl.cli import cli
+from nightcrawl.job.stored import layout_of
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.migrations import REVISIONS, open_database, version_table
 from nightcrawl_db.queue.liveness import LockFiles
+from nightcrawl_db.read import cell_history
 
 DUMPS = Path(__file__).parent / "formats"
 
@@ -97,8 +101,8 @@ def test_a_crawl_and_its_typed_answers_go_on_and_an_archived_run_is_read(night):
     assert sum(bool(row["found_on"]) for row in night.rows("results", "site")) == 1
 
 
-@of_formats("0001")
-def test_no_upgrade_runs_under_a_worker_of_the_older_release(address):
+@of_formats(*REVISIONS[:-1])
+def test_no_upgrade_runs_under_a_worker_of_an_older_release(address):
     with closing(Database(address)) as old:
 
         def is_refused(worker_id, machine, seconds_ago):
@@ -108,15 +112,95 @@ def test_no_upgrade_runs_under_a_worker_of_the_older_release(address):
             with pytest.raises(StoreError, match=r"older release.*still running killed@1"):
                 open_database(address)
             with old.reading() as tx:
-                return version_table.read(tx.connection) == "0001"
+                return version_table.read(tx.connection) != REVISIONS[-1]
 
         assert is_refused("far", "another machine", 0)
         with (locks := LockFiles(old.file)).new_worker() as suspended:
             assert is_refused(suspended, locks.name, 3600)
         open_database(address).close()
 
-        # These two statements are 1.0.0's. The first makes it refuse the database, and the second precedes any call.
-        with old.reading() as tx:
-            assert tx.value(text("SELECT version_num FROM alembic_version")) == "0002"
-        with pytest.raises(StoreError, match="limits"), old.reading() as tx:
-            tx.rows(text("SELECT workers.limits FROM workers"))
+        # An older release reads its column before any call, even if it opened the database just before the upgrade.
+        for column in ("limits", "rate_limits"):
+            with pytest.raises(StoreError, match=column), old.reading() as tx:
+                tx.rows(text(f"SELECT workers.{column} FROM workers"))
+
+
+def before_the_upgrade(address, *statements, **values):
+    with closing(Database(address)) as old, old.writing() as tx:
+        for statement in statements:
+            tx.run(text(statement), **values)
+
+
+def test_old_runs_get_their_cells_and_those_outlast_the_texts(night):
+    assert night.status("watch@1").cells.read == 2
+    with night.store() as store:
+        prune_old(store, 0)
+    aster, chinese = night.rows("sheet", "watch@1")
+    assert (aster["1_status"], aster["1_url"]) == ("passage", "https://aster.example/") and "10 dollars" in aster[
+        "1_quote"
+    ]
+    assert (chinese["vendor"], chinese["1_status"]) == ("北辰云", "no_passage")
+    with night.reading("watch") as (tx, run, _):
+        assert [cell.row_key for cell in cell_history.answered(tx, run.id)] == ["Aster", "北辰云"]
+
+
+@of_formats("0001")
+def test_the_first_format_gets_the_questions_and_the_columns_that_it_did_not_keep(night, address):
+    before_the_upgrade(address, "UPDATE queries SET question = 'What does ' || text || '?' WHERE \"row\" > 0")
+    with night.reading("watch") as (_, run, _):
+        assert [query.question for query in layout_of(run).queries] == ["What does {vendor} prices?"]
+    assert list(night.rows("sheet", "ask")[0]) == ["1", "1_status", "1_quote", "1_url"]
+
+
+def test_run_continues_a_stopped_run_of_the_same_work(night, address):
+    before_the_upgrade(address, "UPDATE runs SET active_at = :now, started_at = :now, path = ''", now=time.time())
+    question = {"query": "Aster exports", "question": "Can Aster Data export Parquet?"}
+    keys = {"queries": [question], "fetch": {"pages": 1}, "answer": {"concurrency": 2}, "budget": {"calls": 20}}
+    status = night.run("ask", **keys)
+    assert (status.run, status.state, status.cells.cited) == ("ask@1", "finished", 1)
+    assert {call.lane for call in night.sandbox.calls} == {"chat"}
+
+
+@of_formats(*REVISIONS[:-1])
+def test_stored_sentences_become_codes_and_stored_passwords_are_hidden(night, address):
+    url = "https://ann:hunter2@a.example/"
+    before_the_upgrade(
+        address,
+        "UPDATE conversations SET verdict = 'unconfirmed', waiting_on = NULL, detail = :detail WHERE verdict IS NULL",
+        "INSERT INTO claims SELECT 900 + query_id, query_id, 1, 'c', 'u', 'q', :rejection, NULL FROM conversations",
+        "UPDATE sheet_rows SET cells = replace(cells, '007', :url)",
+        "UPDATE queries SET text = :url WHERE text = 'Aster prices'",
+        detail="The call to the model failed (invalid): HTTP 400 (no such model): sorry",
+        rejection="The quote is not on that page. Copy the page's own words exactly, in one piece.",
+        url=url,
+    )
+    status = night.status("ask")
+    assert status.answer_failure == "The call to the model failed (invalid): HTTP 400 (no such model): sorry"
+    assert night.rows("claims", "ask")[-1]["rejection"] == "The quote is not on that page."
+    first = night.rows("queries", "watch")[0]
+    assert first["query"] == first["row_code"] == "https://ann:***@a.example/"
+
+
+@of_formats("0002")
+def test_a_waiting_library_query_that_names_no_column_is_put_to_each_row(night, address):
+    search = '{"provider":"library"}'
+    before_the_upgrade(
+        address,
+        "UPDATE runs SET state = 'stopped', reason = 'deadline', queries = 3 WHERE id = 4",
+        """INSERT INTO tasks (id, run_id, lane, key, domain, target, request, price, state, tier, turn, priority,
+            attempts, tries, waited, billed_calls, reused, doubtful, provider)
+        VALUES (9000, 4, 'search', :key, '', 'Parquet', '[]', 0, 'ready', 0, 0, 0,
+            0, 0, 0, 0, false, false, 'library')""",
+        "INSERT INTO queues VALUES (4, 'search', 'library', '', 0)",
+        "INSERT INTO tallies VALUES (4, 'search', 'library', 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)",
+        """INSERT INTO queries (id, run_id, label, text, search_id, pages, turn, covered, search)
+        VALUES (9000, 4, 'all', 'Parquet', 9000, 3, 0, false, :search)""",
+        """INSERT INTO queries (id, run_id, label, "row", pages, turn, covered)
+        VALUES (9001, 4, 'url1', 1, 1, 0, true)""",
+        """INSERT INTO results SELECT 9001, 1, id, NULL, false, true, false, false FROM tasks
+        WHERE run_id = 4 AND target = 'https://aster.example/'""",
+        key=b"library",
+        search=search,
+    )
+    assert night.resume("watch").state == "finished" and night.sandbox.calls == []
+    assert [row["all_status"] for row in night.rows("sheet", "watch")] == ["passage", "no_results"]

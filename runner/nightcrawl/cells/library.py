@@ -15,6 +15,7 @@ from nightcrawl.cells.row_pages import RowPages
 from nightcrawl.job import Search
 from nightcrawl.providers.replies import Hit
 from nightcrawl.text.folding import fold
+from nightcrawl.text.operators import quoted_and_excluded
 from nightcrawl.text.passages.query import QueryWord, Wanted, read_query, read_words
 from nightcrawl.text.passages.select import page_fit, passage_with
 from nightcrawl.text.terms import (
@@ -23,7 +24,6 @@ from nightcrawl.text.terms import (
     index_terms,
     is_cjk,
     keywords,
-    quoted_and_excluded,
     stemmed,
 )
 from nightcrawl.text.urls import parse_url

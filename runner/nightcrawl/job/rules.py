@@ -22,7 +22,7 @@ from nightcrawl.job.values.patterns import matcher, parse_pattern
 from nightcrawl.job.values.quantities import parse_cost, parse_duration, parse_share
 from nightcrawl.job.values.search import parse_site, parse_trusted
 from nightcrawl.job.yaml.nodes import KeyValue, Map, Scalar, as_text, is_absent, parsed
-from nightcrawl.text.urls import registrable_domain
+from nightcrawl.text.urls import is_pdf, registrable_domain
 
 PAGES = whole("Readable pages wanted for each query. 0 searches only.", 0, 50)
 
@@ -76,7 +76,7 @@ class FetchRules(Section, title="fetch"):
     """By registrable domain, in lower-case IDNA."""
 
     def provider_for(self, url: str) -> str:
-        return self.pdfs if self.pdfs and urlsplit(url).path.lower().endswith(".pdf") else self.provider
+        return self.pdfs if self.pdfs and is_pdf(url) else self.provider
 
     def trusts(self, url: str) -> bool:
         """Whether the page at this normalised URL skips the content check."""

@@ -85,8 +85,8 @@ class NewsKind(StrEnum):
     VALUE = "value"
     PRICE = "price"
     EMPTIED = "emptied"  # a cell that had a value
-    LOST = "lost"
     GAP = "gap"
+    LOST = "lost"
     CHANGED = "changed"
     RETURNED = "returned"
     NEW = "new"
@@ -151,8 +151,8 @@ class Diff:
             NewsKind.VALUE: self.values,
             NewsKind.PRICE: [page for page in substantive if page.prices],
             NewsKind.EMPTIED: [gap for gap in self.gaps if gap.before is not None],
-            NewsKind.LOST: self.unavailable,
             NewsKind.GAP: [gap for gap in self.gaps if gap.before is None],
+            NewsKind.LOST: self.unavailable,
             NewsKind.CHANGED: [page for page in substantive if not page.prices],
             NewsKind.RETURNED: self.returned,
             NewsKind.NEW: self.new,

@@ -1,12 +1,10 @@
 """What the report says, in both formats."""
 
 import re
-import tomllib
-from importlib.resources import files
 
 import pytest
 from markdown_it import MarkdownIt
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 import website
 from nightcrawl.api.maintenance import prune_old
@@ -17,8 +15,9 @@ from nightcrawl.sandbox.prose import filler
 from nightcrawl.sandbox.seeded_random import SeededRandom
 from nightcrawl.settings import Where
 from nightcrawl_db import schema
-from nightcrawl_db.enums import CellStatus, Gap, Stop
+from nightcrawl_db.enums import CellStatus, Gap, Reason, Stop
 from stage import WALL
+from website import page as web_page
 
 sqlite = pytest.mark.on("sqlite")
 
@@ -73,42 +72,13 @@ def test_true_and_false_quotes_that_were_given_on_three_steps_are_told_apart_onc
     assert "2 accepted claims" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
 
 
-def test_a_reason_that_version_1_stored_loses_its_order_to_the_model():
-    stored = "The quote is not on that page. Copy the page's own words exactly, in one piece."
-    assert [Words(each).stored(stored) for each in (False, True)] == [stored[:30], "该网页上没有这段引文。"]
-
-
-@sqlite
-def test_each_gap_names_its_cause_and_the_next_step(market):
-    vendors = ["Filtered", "Failing", "Paper", "Unknown"]
-    market.searches = {
-        ("Filtered", "backups"): found("https://elsewhere.test/"),
-        ("Paper", "backups"): found("https://vendor2.example/terms.PDF"),
-        ("Unknown", "backups"): found(),
-    }
-    market.pages = {("Failing", "backups"): failure(500), "https://vendor2.example/terms.PDF": failure(404)}
-    keys = market.keys(vendors)
-    keys["rows"] = [{"vendor": vendor, "site": f"vendor{n}.example"} for n, vendor in enumerate(vendors)]
-    keys["queries"][0] |= {"sites": ["{site}"], "min_score": 0.01}
-    market.night.run(**keys)
-    where = Where(db="my runs.db")
-    html, text = market.html(where=where), market.markdown(where=where)
-    assert html("#sheet td i") == ["All results filtered out", "Every try failed", "PDF not read", "No search results"]
-    assert html("#q1 code") == ["sites: vendor0.example"] and html("#q3 code") == ["fetch.pdfs", "direct"]
-    assert html("#q2 pre") == html("#gaps pre") == ["nightcrawl resume job@1 --retry-failed --db 'my runs.db'"]
-    assert "sites: vendor3.example" in html("#q4")[0] and "HTTP 200" not in html("body")[0] + text
-    assert all("Next step" in each for each in html("article, #gaps li"))
-    assert all(f"`{words}" in text for words in ("sites: vendor0.example`", "fetch.pdfs`", "nightcrawl resume job@1"))
-
-
-@sqlite
 def test_a_rehearsal_a_trial_and_a_stop_are_said_at_the_top_with_the_command(market):
     market.run(THREE, 2, options={"first": 3}, budget={"calls": 1})
     html = market.html(sandbox=True)
     assert [each.split()[0] for each in html("header .caution")] == ["Rehearsal", "Trial"]
     assert html("header .state") == ["Stopped at its budget"]
     assert html(".stop pre") == html("#q1 pre") == ["nightcrawl resume job@1 --max-calls N"]
-    assert html("#sheet td") == ["Not reached yet"] * 3 + ["Not in this run"]
+    assert html("#sheet td") == ["Not reached yet"] * 4
     top = market.markdown(sandbox=True).partition("## ")[0]
     assert all(words in top for words in ("Rehearsal", "Trial", "Stopped at its budget", "--max-calls N`"))
 
@@ -132,12 +102,6 @@ def test_rows_are_named_for_the_vendor_and_columns_for_the_question(market, sand
     columns += ["Data residency (a)", "Data residency (b)", "Cost of the vendor"]
     assert html("#sheet thead th") == columns and html("#c4 span") == ["Data residency is in Ireland."]
 
-    # As version 1.0.0 stored it, with no questions.
-    with market.night.reading() as (tx, _, _):
-        layout = tx.value(select(schema.runs.c.layout))
-    write(market, update(schema.runs).values(layout=layout.partition(', "queries"')[0] + "}"))
-    assert market.html()("#sheet thead th") == columns
-
 
 @sqlite
 def test_the_price_comes_first_with_its_vendor_question_words_and_run(market):
@@ -156,9 +120,32 @@ def test_the_price_comes_first_with_its_vendor_question_words_and_run(market):
     assert html(f"{first} a[href='#q7']") == ["Tern For how many days does Tern keep backups?"]
     assert html(f"{first} :is(del, ins)") == ["$20", "$35"] and "compared with job@1" in html(first)[0]
     assert sum("The end" in each for each in html("#news li details")) == 5
-    assert html("#c6 mark, #c7 mark") == ["new gap", "price changed"]
+    assert html("#c6 mark, #c7 mark") == ["new gap", "passage changed"]
     news = market.markdown().split("\n## ")[1].splitlines()
     assert news[2].startswith("- **Price** · Tern · For how many") and "costs ~~\\$20~~ **\\$35** a seat" in news[3]
+
+
+@sqlite
+def test_a_crawled_sheet_marks_the_cells_whose_own_passage_changed(market, night, site):
+    def write_site(backups, news):
+        site.pages["/"] = web_page(links=["/backups", "/logs", "/news"])
+        site.pages["/backups"] = web_page(f"<h2>Backups</h2>We keep backups for {backups} days.", title="Copies")
+        site.pages["/logs"] = web_page("<h2>Logs</h2>We keep logs for 7 days.", title="Records")
+        site.pages["/news"] = web_page(
+            f"<h2>Logs of our trip</h2>{prose('trip', 4)}<h2>Office</h2>{news}", title="Blog"
+        )
+
+    keys = {"rows": [{"vendor": "Aster", "site": site.url}], "crawl": ["{site}"], "search": {"provider": "library"}}
+    write_site(30, "We have moved to Cork.")
+    night.run(queries=["{vendor} keep backups", "{vendor} keep logs days"], **keys)
+    write_site(45, "We have moved to Dublin, and closed the office in Cork.")
+    night.run()
+    html = market.html()
+    assert html("#sheet td mark") == html("#c1 mark") == ["passage changed"]
+    assert html("#q1 :is(del, ins)") == ["30", "45"]
+    assert html("#pages td mark") == ["page changed"] * 2
+    (blog,) = [item for item in html("#news li") if "Dublin" in item]
+    assert "Aster" in blog and "keep" not in blog
 
 
 @sqlite
@@ -202,11 +189,12 @@ def test_a_crawl_with_no_queries_lists_its_pages(market, site):
     assert "max_pages" in html(".caution")[0] and "*Page not found*" in market.markdown()
 
 
-def test_a_pruned_run_keeps_its_values_and_does_not_say_that_no_passage_matched(market):
+def test_a_pruned_run_keeps_its_values_and_its_passages(market):
     market.run(THREE)
+    passages = market.html()("#sheet td")
     market.run(THREE, model=True)
     write(market, update(schema.texts).values(body=None))
-    assert market.html(run="job@1")("#sheet td") == ["Read, text since removed"] * 3
+    assert market.html(run="job@1")("#sheet td") == passages and "for 82 days" in passages[0]
     assert market.html()("#c1 b, #q1 blockquote") == ["82", market.fact("Aster", "backups")]
 
 
@@ -339,10 +327,10 @@ def test_every_status_and_stop_has_its_words(in_chinese):
     assert all(words(f"state.{stop}") for stop in Stop)
 
 
-def test_each_stored_reason_that_is_translated_is_one_that_a_run_writes():
-    words = tomllib.loads((files("nightcrawl.output.report") / "templates/words.toml").read_text("utf-8"))
-    source = "".join(each.read_text("utf-8") for each in files("nightcrawl.cells").glob("*.py"))
-    assert [reason for reason in words["stored"] if reason not in source] == []
+@pytest.mark.parametrize("in_chinese", [False, True])
+def test_each_reason_for_no_value_is_told_in_the_jobs_language(in_chinese):
+    told = [Words(in_chinese).why_no_value(reason, "HTTP 400") for reason in Reason]
+    assert len(set(told)) == len(Reason) and {each.isascii() for each in told} == {not in_chinese}
 
 
 @sqlite

@@ -1,5 +1,7 @@
 """What the tables and `show` say of pages that were read from their own site."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
 from nightcrawl.output.show import describe, tell
@@ -70,3 +72,12 @@ def test_a_sitemap_is_no_page_and_no_gap(night, site):
     assert [(row["url"], row["found_on"]) for row in night.rows()] == [(f"{site.url}/new", f"{site.url}/sitemap.xml")]
     with night.reading() as (tx, run, _):
         assert describe(tx, run, f"{site.url}/sitemap.xml", Where()).state == "sitemap"
+
+
+@pytest.mark.on("sqlite")
+def test_trust_is_told_of_the_address_where_a_page_landed(night, new_site):
+    trusted, other = new_site(), new_site()
+    trusted.pages["/"], other.pages["/"] = moved(f"{other.url}/"), page()
+    for name, host, check in (("first", trusted, "passed"), ("last", other, "trusted")):
+        night.run(name, urls=[f"{trusted.url}/"], fetch={"provider": "direct", "trust": [urlsplit(host.url).hostname]})
+        assert night.command("show", name, f"{trusted.url}/", "--json").json["content_check"] == check

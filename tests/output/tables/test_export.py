@@ -158,7 +158,7 @@ def test_the_ledger_has_every_call_at_its_exact_cost(night, sandbox):
 
 
 def test_answers_and_every_claim_are_exported(night, sandbox):
-    stage(sandbox, {"a": ["a"], "b": ["b"]})
+    stage(sandbox, {"a": ["a"], "b": ["b"]}, a=page(f"{prose('a')}\n\n{FACT}"))
     quotes = iter(["This quote is made up.", FACT])
 
     def chat(call):

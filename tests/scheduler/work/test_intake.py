@@ -55,9 +55,9 @@ def test_the_urls_that_the_last_night_did_not_reach_go_first_though_they_are_sto
     assert nights == [sites(20)[:10], sites(20)[10:]]
 
 
-def test_resume_stores_the_rest_from_the_job_file_unless_that_has_changed(night, simulation):
+def test_resume_stores_the_rest_from_the_job_file_unless_the_stored_part_has_changed(night, simulation):
     simulation.start(simulation.job(urls=sites(10))).life.close()
-    simulation.job(urls=sites(9))
+    simulation.job(urls=sites(10)[1:])
     with pytest.raises(nightcrawl.UsageError, match="same job again"):
         night.resume()
     simulation.job(urls=sites(10))

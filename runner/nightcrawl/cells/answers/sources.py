@@ -1,6 +1,5 @@
 """One question's sources. The model's searches and fetches become ordinary tasks, under its query's own rules."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,13 +14,12 @@ from nightcrawl.job import Filter, ValueType
 from nightcrawl.providers.search import check_search
 from nightcrawl.scheduler.work.acceptance import Rejected, judge_copy
 from nightcrawl.scheduler.work.results import filter_of
+from nightcrawl.text.operators import operators
 from nightcrawl.text.urls import UnusableUrl, parse_url
 from nightcrawl_db.content import findings, reuse
 from nightcrawl_db.content.findings import Result, StoredHit
 from nightcrawl_db.enums import Reason, TaskState
 from nightcrawl_db.queue.tasks import Copy, Task, TaskSpec, Want
-
-_TYPED_FILTER = re.compile(r"(?<!\S)(?:OR (?=site:))?-?(?:site|lang|after|before):\S+")
 
 # After every query's first page, so that a run cut short still covers as many as it can.
 TIER = 1
@@ -118,7 +116,7 @@ class Sources(CellPages):
 
     def _search_spec(self, words: str, count: int) -> TaskSpec:
         """With the provider and filters of the question's own search, the typed ones too."""
-        typed = "".join(f" {operator}" for operator in _TYPED_FILTER.findall(self.asked.words))
+        typed = "".join(f" {operator.text}" for operator in operators(self.asked.words) if operator.name != "-")
         search = replace(self.asked, words=words + typed, count=count)
         try:
             check_search(search)

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from nightcrawl.output.findings import Finding
 from nightcrawl.output.printable import one_line
-from nightcrawl.output.findings import Finding
 from nightcrawl.text.markdown import marked_lines
 from nightcrawl.text.passages.select import OMISSION, condense
 from nightcrawl.text.passwords import hide_passwords

@@ -4,17 +4,16 @@ A query's turn is the number of the last run that reached it, and then its place
 from run to run, until one finishes.
 """
 
-import re
 from math import inf
 
 from nightcrawl.job import Query
+from nightcrawl.text.operators import without
 from nightcrawl_db.content import findings
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
 
 _PLACE_BITS = 32
-_DATES = re.compile(r" (?:after|before):\S+")
 
 
 def is_unreached(turn: int) -> bool:
@@ -44,4 +43,4 @@ class QueryOrder:
 
 def _subject(text: str | None, question: str | None, target: str | None) -> int:
     """Rows can differ in their operators alone, and a date such as `after: 7d` is another one each night."""
-    return hash((text, question, target and _DATES.sub("", target)))
+    return hash((text, question, target and without(target, lambda operator: operator.name in ("after", "before"))))
