@@ -69,8 +69,8 @@ def main():
     with lzma.open(options.contracts, "rt", encoding="utf-8") as lines:
         contracts = [json.loads(line) for line in lines]
     found = list(measure(contracts, options.engine))
-    print(figures.table(found))
-    sys.exit(any(figure.is_worse for figure in found))
+    print(figures.table(found, quick=False))
+    sys.exit(any(figure.is_worse(quick=False) for figure in found))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ _PRIVATE_HINT = (
 @click.command()
 @options.job
 @click.option("--new", is_flag=True, help="Start a new run, even if one could go on.")
-@click.option("--first", type=options.whole(1), metavar="N", help="Make a trial of the first N queries.")
+@click.option("--first", type=options.whole(1), metavar="N", help="Try the first N queries, in whole rows.")
 @options.limited
 @options.as_json
 @options.on_runs
