@@ -82,3 +82,11 @@ async def test_fields_that_must_be_sent_back_are_kept(server, call):
     message = {"tool_calls": [{"id": "a", "extra_content": {"signature": "s"}}], "reasoning_details": [1]}
     server.says({"choices": [{"message": message}]})
     assert json.loads((await call("chat")).content.choice)["message"] == message
+
+
+async def test_the_users_options_are_added_to_a_chat_request_and_replace_none_of_its_fields(server, call):
+    options = '{"reasoning_effort": "none", "need_content": false}'
+    await call("chat", NIGHTCRAWL_CHAT_OPTIONS=options)
+    await call("search")
+    chat, search = (json.loads(request.body) for request in server.heard)
+    assert (chat, search) == ({"reasoning_effort": "none", "need_content": True}, {"need_content": True})

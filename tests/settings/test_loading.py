@@ -32,6 +32,11 @@ def test_a_flag_beats_the_env_file_which_beats_the_environment_which_beats_the_c
     assert (settings.db, settings.fetch_qps) == ("flag", 3)
 
 
+def test_a_models_context_and_options_are_read_from_a_file_with_no_quotes(load):
+    settings = load('NIGHTCRAWL_CHAT_CONTEXT=4096\nNIGHTCRAWL_CHAT_OPTIONS={"thinking": {"type": "disabled"}}')
+    assert (settings.chat_context, settings.chat_options) == (4096, {"thinking": {"type": "disabled"}})
+
+
 def test_a_blank_value_is_not_set(load):
     store(f"DEEPSEEK_API_KEY={KEY}")
     settings = load("DEEPSEEK_API_KEY=\nNIGHTCRAWL_TIMEOUT", DEEPSEEK_API_KEY=" ", NIGHTCRAWL_FETCH_QPS="")
@@ -91,6 +96,17 @@ def test_an_env_file_that_cannot_be_read_is_named(tmp_path, fault, name):
     [
         ("NIGHTCRAWL_FETCH_QPS", ["fast", "0", "-1", "nan", "inf"], "such as 25"),
         ("NIGHTCRAWL_CHAT_TIMEOUT", ["45s", "0"], "seconds"),
+        ("NIGHTCRAWL_CHAT_CONTEXT", ["8k", "32", "4096.5"], "such as 8192"),
+        (
+            "NIGHTCRAWL_CHAT_OPTIONS",
+            ["{a: secret}", '["secret"]', '{"a": NaN}', r'{"a": "\ud800"}', "[" * 9999],
+            "JSON",
+        ),
+        ("NIGHTCRAWL_CHAT_OPTIONS", ['{"messages": "secret"}', '{"tools": []}'], "what the model is given"),
+        ("NIGHTCRAWL_CHAT_OPTIONS", ['{"model": "secret"}', '{"Model": "secret"}'], "answer.model"),
+        ("NIGHTCRAWL_CHAT_OPTIONS", ['{"maxTokens": 9}', '{"options": {"num_predict": -1}}'], "answer.max_tokens"),
+        ("NIGHTCRAWL_CHAT_OPTIONS", ['{"n": 2}', '{"service_tier": "priority"}'], "cost more"),
+        ("NIGHTCRAWL_CHAT_OPTIONS", ['{"stream": true}'], "cannot set stream"),
         ("NIGHTCRAWL_SEARCH_PRICE", ["$1", "0,75", "-1", "NaN", "1e99"], "such as 0.75"),
         ("NIGHTCRAWL_DAILY_COST", ["$5", "5 USD", "-1", "inf"], "without a currency"),
         ("NIGHTCRAWL_BRAVE_QPS", ["0"], "such as 25"),

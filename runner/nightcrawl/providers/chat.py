@@ -35,7 +35,13 @@ _REQUEST_AT_FAULT = re.compile(
 
 
 class Chat(Endpoint):
+    def __init__(self, options: Body) -> None:
+        self._options = options
+
     def request(self, payload: str) -> Request:
+        """The user's options are added only here, so they are never stored. The request's own fields come first."""
+        if self._options:
+            payload = json.dumps(self._options | json.loads(payload), ensure_ascii=False)
         return Request("/chat/completions", payload)
 
     def read(self, payload: str, response: Response, clean: Cleaner) -> Reply | None:

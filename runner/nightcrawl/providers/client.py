@@ -69,7 +69,7 @@ class Client:
         if isinstance(payload, RobotsRequest):
             return await self._site_readers[provider].robots(payload)
         if (lane, provider) not in self._routes:
-            endpoint = search_provider(provider) if lane == "search" else Chat() if lane == "chat" else DeepSeekFetch()
+            endpoint = self._endpoint(lane, provider)
             self._routes[lane, provider] = endpoint, self._route(endpoint, lane, provider)
         response, reply = await self._call(*self._routes[lane, provider], payload)
         if self._recorded is not None:
@@ -86,6 +86,11 @@ class Client:
             self._route(endpoint, "chat", ""), limit=TimeLimit(self._settings.timeout, "NIGHTCRAWL_TIMEOUT")
         )
         return (await self._call(endpoint, route, model))[1]
+
+    def _endpoint(self, lane: str, provider: str) -> Endpoint:
+        if lane == "chat":
+            return Chat(self._settings.chat_options)
+        return search_provider(provider) if lane == "search" else DeepSeekFetch()
 
     def _route(self, endpoint: Endpoint, lane: str, provider: str) -> Route:
         settings, service = self._settings, self._settings.service(lane, provider)

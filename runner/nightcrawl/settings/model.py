@@ -24,7 +24,8 @@ from nightcrawl.catalog import (
 from nightcrawl.errors import SettingsError
 from nightcrawl.money import Prices
 from nightcrawl.settings import network
-from nightcrawl.settings.values import Amount, Contact, Currency, Hosts, Key, Positive, Url
+from nightcrawl.settings.chat_options import ChatOptions
+from nightcrawl.settings.values import Amount, Contact, Currency, Hosts, Key, Positive, Tokens, Url
 
 Uses = Collection[tuple[str, str]]
 """The kinds of call that a job may make, each with its provider."""
@@ -92,6 +93,8 @@ class Settings(BaseModel):
         None, alias="NIGHTCRAWL_CHAT_URL"
     )
     chat_key: Key | None = Field(None, alias="NIGHTCRAWL_CHAT_KEY", repr=False)
+    chat_context: Tokens | None = Field(None, alias="NIGHTCRAWL_CHAT_CONTEXT")
+    chat_options: ChatOptions = Field({}, alias="NIGHTCRAWL_CHAT_OPTIONS", repr=False)
     input_price: Amount | None = Field(None, alias="NIGHTCRAWL_INPUT_PRICE")
     cached_input_price: Amount | None = Field(None, alias="NIGHTCRAWL_CACHED_INPUT_PRICE")
     output_price: Amount | None = Field(None, alias="NIGHTCRAWL_OUTPUT_PRICE")

@@ -14,6 +14,7 @@ from nightcrawl.settings.network import Network, PrivateHosts, web_address
 _NUMBERS = {
     "QPS": "a number of calls a second, above 0, such as 25",
     "TIMEOUT": "a number of seconds, above 0, such as 45",
+    "CONTEXT": "a whole number of tokens, 512 or more, such as 8192",
     "PRICE": "a number from 0 to 1000000, without a currency, such as 0.75",
     "COST": "a number from 0 to 1000000, without a currency, such as 5",
 }
@@ -72,4 +73,5 @@ Currency = Annotated[str, AfterValidator(_currency)]
 Contact = Annotated[str, AfterValidator(_contact)]
 Hosts = Annotated[PrivateHosts, BeforeValidator(_hosts)]
 Positive = Annotated[float, Field(ge=0.001, le=1e9, allow_inf_nan=False)]
+Tokens = Annotated[int, Field(ge=512, le=10**8)]
 Amount = Annotated[Decimal, Field(ge=0, le=1_000_000)]
