@@ -88,6 +88,7 @@ class Stop(StrEnum):
     NO_BALANCE = "no_balance"
     BAD_BASE_URL = "bad_base_url"
     OUTAGE = "outage"
+    MODEL_REFUSES = "model_refuses"
 
 
 class CellStatus(StrEnum):
@@ -95,6 +96,8 @@ class CellStatus(StrEnum):
 
     CITED = "cited"
     INFERRED = "inferred"
+    DOUBTFUL = "doubtful"
+    NOT_STATED = "not_stated"
     UNCONFIRMED = "unconfirmed"
     PASSAGE = "passage"
     NO_PASSAGE = "no_passage"
@@ -109,7 +112,7 @@ class Stage(StrEnum):
 
 
 class Reason(StrEnum):
-    """Why a claim is rejected, or a cell has no value from the model."""
+    """Why a claim is rejected, a cell has no value from the model, or its value is doubtful."""
 
     BLANK_CLAIM = "blank_claim"
     TRIVIAL_QUOTE = "trivial_quote"
@@ -127,6 +130,14 @@ class Reason(StrEnum):
     WRONG_TYPE = "wrong_type"
     OUT_OF_STEPS = "out_of_steps"
     NO_PAGE = "no_page"
+    NO_QUOTE = "no_quote"
+    ITEM_UNQUOTED = "item_unquoted"
+    PAGES_CUT = "pages_cut"
+    PAGE_MISSING = "page_missing"
+
+    READ_ONCE = "read_once"
+    OTHER_VALUE = "other_value"
+    NOT_IN_QUOTE = "not_in_quote"
 
     SEARCH_FAILED = "search_failed"
     CALL_FAILED = "call_failed"

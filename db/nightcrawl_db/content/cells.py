@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
-from sqlalchemy import ColumnElement, bindparam, case, delete, or_, select, true, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, func, or_, select, true, update
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import FAILURES, CellStatus, Gap, Reason, Stage
@@ -16,6 +16,7 @@ from nightcrawl_db.schema import IS_UNSETTLED, cells, claims, model_servers, que
 class Passage(NamedTuple):
     url: str
     text: str
+    is_excerpt: bool = True  # the best of its page, and a match for the query
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +27,12 @@ class Cell:
     row_key: str | None
     label: str
     status: CellStatus | Gap = Gap.PENDING
-    value: str | None = None  # as text: 30, 1500.5, true, 2026-03-03
+    value: str | None = None  # as text: 30, 1500.5, true, 2026-03-03, ["a", "b"]
     quote: str | None = None
     url: str | None = None
     passages: tuple[Passage, ...] = ()
     answer: str | None = None
+    second_value: str | None = None  # what its quotes gave when they were read again
     reason: Reason | None = None
     detail: str | None = None
     reused_from: int | None = None
@@ -100,9 +102,12 @@ _REOPEN = update(cells).values(
     turn_id=None,
     state=None,
 )
-_IS_AT_REST = cells.c.stage.is_distinct_from(Stage.MODEL.value) | cells.c.turn_id.is_(None)
+_IS_AT_REST = cells.c.stage.is_distinct_from(Stage.MODEL.value) | cells.c.turn_id.is_(None) | cells.c.value.is_not(None)
 _REOPEN_GAPS = _REOPEN.where(cells.c.query_id.in_(AMONG), ~IS_UNSETTLED, cells.c.quote.is_(None))
-_NO_ANSWER = dict.fromkeys(("value", "quote", "url", "answer", "reason", "detail", "reused_from", "subject", "basis"))
+_NO_ANSWER = dict.fromkeys(
+    ("value", "quote", "url", "answer", "second_value", "reason", "detail", "reused_from", "subject", "basis")
+)
+_IN_ROW = select(func.count()).where(_IN_RUN, cells.c.row == bindparam("of_row"))
 
 
 def add(tx: Transaction, new: Sequence[Cell]) -> None:
@@ -123,6 +128,10 @@ def by_id(tx: Transaction, query_ids: Collection[int]) -> dict[int, Cell]:
 
 def of_rows(tx: Transaction, run_id: int, rows: Collection[int]) -> list[Cell]:
     return [Cell.of(row) for row in tx.among(_SELECT.where(_IN_RUN, cells.c.row.in_(AMONG)), rows, of_run=run_id)]
+
+
+def count_in_row(tx: Transaction, run_id: int, row: int) -> int:
+    return int(tx.value(_IN_ROW, of_run=run_id, of_row=row))
 
 
 def of_no_row(tx: Transaction, run_id: int) -> list[Cell]:
@@ -212,8 +221,9 @@ def _reopen(tx: Transaction, query_ids: Collection[int]) -> None:
 
 def await_turns(tx: Transaction, turn_ids: Collection[int]) -> None:
     """Take up again the conversations that ended because one of these turns failed."""
-    anew = {"stage": Stage.MODEL, "status": Gap.PENDING, "reason": None, "detail": None, "waiting_on": cells.c.turn_id}
-    tx.among(update(cells).where(cells.c.turn_id.in_(AMONG)).values(**anew, version=cells.c.version + 1), turn_ids)
+    failed = update(cells).where(cells.c.turn_id.in_(AMONG))
+    tx.among(failed.values(stage=Stage.MODEL, waiting_on=cells.c.turn_id, version=cells.c.version + 1), turn_ids)
+    tx.among(failed.where(cells.c.value.is_(None)).values(status=Gap.PENDING, reason=None, detail=None), turn_ids)
 
 
 def has_failed() -> ColumnElement[bool]:

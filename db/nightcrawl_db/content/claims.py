@@ -40,6 +40,12 @@ def of_queries(tx: Transaction, query_ids: Collection[int]) -> defaultdict[int, 
     return made
 
 
+def of_answer(tx: Transaction, query_id: int) -> list[Claim]:
+    """Those of a cell's last submission, on which its value rests."""
+    made = of_queries(tx, [query_id])[query_id]
+    return [claim for claim in made if claim.step == made[-1].step and not claim.rejection]
+
+
 def add(tx: Transaction, query_id: int, step: int, made: Sequence[Claim]) -> None:
     """A quote that is submitted again, with the same outcome, takes the place of its earlier row."""
     for claim in made if step > 1 else ():

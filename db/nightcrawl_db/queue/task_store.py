@@ -237,7 +237,7 @@ class TaskStore:
         self._move(task, TaskState.READY, tries=0, waited=0.0, **afresh)
 
     def forget_request(self, task: Task) -> None:
-        """Free a model turn's request, which the next turn's repeats."""
+        """Free a model turn's request, once its reply has been used."""
         task.request = None
         self._update([task], ["request"])
 

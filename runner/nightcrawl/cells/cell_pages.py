@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, islice
 from typing import Self
 
 from nightcrawl.catalog import is_local
 from nightcrawl.cells.row_pages import RowPages, RunPages, Sheet
 from nightcrawl.job import Search
 from nightcrawl.scheduler.work.follow_up import RunWork
-from nightcrawl.text.passages.select import excerpt
+from nightcrawl.text.passages.select import passages
 from nightcrawl_db.content import cells, findings, rows
 from nightcrawl_db.content.cells import Cell, Passage
 from nightcrawl_db.content.findings import Result, StoredQuery
@@ -66,27 +67,28 @@ class CellPages:
     def text_of(self, page: Task) -> str | None:
         return self.row.text_of(page.id, page.target, page.title, page.text_id or 0)
 
-    def passages(self, pages: Iterable[Task]) -> Iterator[Passage | None]:
-        """The best of each page that has one. None stands for a page whose text was pruned."""
-        found = 0
-        for page in pages:
-            text = self.text_of(page)
-            if text is None:
-                yield None
-            elif text and (
-                best := excerpt(text, self.query.text or "", question=self.query.question, name=self.row.name)
-            ):
-                yield Passage(page.target, best)
-                if (found := found + 1) == _MOST_PASSAGES:
-                    return
-
     def with_passages(self, pages: list[Task]) -> tuple[Cell, CellStatus]:
-        """The cell with the passages of these pages, and the status that those would give it."""
-        found = list(self.passages(pages))
-        # A cell that is worked out again keeps the passages of texts that are gone.
-        passages = tuple(filter(None, found)) or (self.cell.passages if found else ())
-        status = CellStatus.PASSAGE if passages else CellStatus.PRUNED if found else CellStatus.NO_PASSAGE
-        return replace(self.cell, passages=passages), status
+        """The cell with the passages of these pages, and the status that those would give it.
+
+        Each page's excerpt comes first. The best page's other passages fill the places that are left.
+        """
+        found, further, is_pruned = list[Passage](), list[Iterator[Passage]](), False
+        for page in pages:
+            is_pruned |= (text := self.text_of(page)) is None
+            if text:
+                each = passages(text, self.query.text or "", question=self.query.question, name=self.row.name)
+                best = next(each)
+                further.insert(len(found) if best else len(further), _others(page.target, each))
+                found += [Passage(page.target, best)] if best else []
+            if len(found) == _MOST_PASSAGES:
+                break
+        if is_pruned and not found:
+            # A cell that is worked out again keeps the passages of texts that are gone.
+            is_kept = any(passage.is_excerpt for passage in self.cell.passages)
+            return self.cell, CellStatus.PASSAGE if is_kept else CellStatus.PRUNED
+        status = CellStatus.PASSAGE if found else CellStatus.NO_PASSAGE
+        found += islice(chain(*further[:1]), _MOST_PASSAGES - len(found))
+        return replace(self.cell, passages=tuple(found)), status
 
     def gap(self) -> Gap:
         """Why the query has no readable page."""
@@ -105,3 +107,7 @@ class CellPages:
     def without_value(self, *, is_read: bool) -> CellStatus | Gap:
         """The status of a cell to which the model has given no value."""
         return CellStatus.UNCONFIRMED if is_read or self.query.covered else self.gap()
+
+
+def _others(url: str, texts: Iterable[str | None]) -> Iterator[Passage]:
+    return (Passage(url, text, is_excerpt=False) for text in texts if text)

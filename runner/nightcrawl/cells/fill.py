@@ -20,6 +20,7 @@ class Filler:
     def __init__(self, database: Database, run: Run, settings: Settings) -> None:
         self._database, self._run, self._settings = database, run, settings
         self._sheet = Sheet(database, run)
+        self._first_readers: dict[int, list[int]] = {}
 
     def gather_pages(self) -> None:
         with self._database.reading() as tx:
@@ -33,7 +34,8 @@ class Filler:
         with self._database.reading() as tx:
             rules = rules_of(runs.get(tx, self._run.id)).answer  # another process may have edited them
         if rules:
-            converse(self._database, self._sheet, Model(rules, *self._identity), begin_more=begin_more)
+            model = Model(rules, *self._identity, self._settings.chat_context)
+            converse(self._database, self._sheet, model, self._first_readers, begin_more=begin_more)
 
     @cached_property
     def _identity(self) -> tuple[str, str | None]:

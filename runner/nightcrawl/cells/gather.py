@@ -79,7 +79,7 @@ def _settled(pages: CellPages, cell: Cell, status: CellStatus, *, is_read: bool,
         if has_no_page or cell.status is not Gap.PENDING:
             return replace(cell, stage=None, status=pages.without_value(is_read=is_read))
         return replace(cell, stage=Stage.MODEL)
-    url, quote = cell.passages[0] if cell.passages else (None, None)
+    url, quote = cell.passages[0][:2] if status is CellStatus.PASSAGE else (None, None)
     cell = replace(cell, quote=quote, url=url)
     if awaited:
         return replace(cell, status=status if quote else Gap.PENDING, waiting_on=awaited)

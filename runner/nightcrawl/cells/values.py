@@ -1,10 +1,11 @@
 """A cell's value is stored as text. This gives it its type."""
 
+import json
 from datetime import date
 
 from nightcrawl.job import ValueKind, ValueType
 
-CellValue = str | int | float | bool | date | None
+CellValue = str | int | float | bool | date | list[str] | None
 
 _LARGEST_EXACT = 2**53
 
@@ -24,5 +25,7 @@ def typed(text: str | None, value_type: ValueType) -> CellValue:
             return text == "true"
         case ValueKind.DATE:
             return date.fromisoformat(text)
+        case ValueKind.LIST:
+            return list(json.loads(text))
         case _:
             return text

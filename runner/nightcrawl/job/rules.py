@@ -134,10 +134,14 @@ class AnswerRules(Section, title="answer"):
     only_changed: Annotated[
         bool, switch("Keep the last answer, free, while its pages have not changed in substance.")
     ] = False
-    max_steps: Annotated[int, whole("Model calls for each question.", 1, 100)] = 6
+    verify: Annotated[bool, switch("Have each value read a second time, from its quotes alone.")] = True
+    read_chars: Annotated[
+        int, whole("Most characters of a cell's pages that the model reads whole. 0: passages only.", 0, 10_000_000)
+    ] = 200_000
+    max_steps: Annotated[int, whole("Model calls in a question's first conversation.", 1, 100)] = 6
     max_tokens: Annotated[int, whole("For each model call, reasoning included.", 1, 1_000_000)] = 8000
     concurrency: Annotated[int, whole("Model calls at one time.", 1, 2_500)] = 8
-    page_chars: Annotated[int, whole("Most characters from one page in one message.", 1, 1_000_000)] = 8000
+    page_chars: Annotated[int, whole("Most characters from a page that is cut to its passages.", 1, 1_000_000)] = 8000
 
 
 class WatchRules(Section, title="watch"):

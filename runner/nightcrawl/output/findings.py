@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from nightcrawl.cells.values import CellValue, typed, value_type_of
 from nightcrawl.job.stored import layout_of, rules_of
-from nightcrawl.output.words import ENGLISH
+from nightcrawl.output.words import ENGLISH, Words
 from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Version
-from nightcrawl_db.content.cells import Cell, Passage
+from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
@@ -90,19 +90,20 @@ class Finding:
         return self.cell.status if isinstance(self.cell.status, Gap) and not self.query.covered else None
 
     @property
-    def why_no_value(self) -> str | None:
-        cell = self.cell
-        return (
-            ENGLISH.why_no_value(cell.reason, cell.detail)
-            if cell.reason
-            else (self.is_asked and self.query.invalid) or None
-        )
+    def second_value(self) -> CellValue:
+        return typed(self.cell.second_value, value_type_of(self.query.value_type))
+
+    def why(self, words: Words = ENGLISH) -> str | None:
+        """Why the cell has no value, or a doubtful one."""
+        if self.cell.reason:
+            return words.reason(self.cell.reason, self.cell.detail, self.value, self.second_value)
+        return (self.is_asked and self.query.invalid) or None
 
     @property
     def best(self) -> tuple[str | None, str | None]:
         """The address of the page that is the query's best evidence, and its passage."""
-        if self.cell.passages:
-            return self.cell.passages[0]
+        if self.cell.passages and self.cell.passages[0].is_excerpt:
+            return self.cell.passages[0][:2]
         # A query that wants no pages is covered by a page that is only discovered.
         found = [page for page in self.pages if self.query.covered and page.reason is not Gap.FILTERED]
         return next((page.outcome.target for page in sorted(found, key=lambda page: not page.is_read)), None), None
@@ -186,7 +187,7 @@ def hide_in_call(call: Call) -> Call:
 
 
 def hide_in_cell(cell: Cell) -> Cell:
-    passages = tuple(Passage(hide_passwords(url), text) for url, text in cell.passages)
+    passages = tuple(each._replace(url=hide_passwords(each.url)) for each in cell.passages)
     return replace(cell, url=_hidden(cell.url), passages=passages)
 
 

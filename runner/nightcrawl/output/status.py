@@ -1,7 +1,7 @@
 """How a run stands."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -16,6 +16,9 @@ from nightcrawl_db.read import standing
 from nightcrawl_db.read.standing import Totals
 from nightcrawl_db.runs import Run
 
+_SAID_IF_ANY = (CellStatus.DOUBTFUL, CellStatus.NOT_STATED)
+_OF_A_MODEL = (CellStatus.CITED, CellStatus.INFERRED, *_SAID_IF_ANY, CellStatus.UNCONFIRMED)
+
 
 @dataclass(frozen=True, slots=True)
 class CellCounts:
@@ -24,15 +27,18 @@ class CellCounts:
     unconfirmed: int = 0
     read: int = 0  # no model was asked
     gaps: int = 0  # with the cells that the run has not finished
+    doubtful: int = 0
+    not_stated: int = 0
 
     @property
     def total(self) -> int:
-        return self.cited + self.inferred + self.unconfirmed + self.read + self.gaps
+        return sum(astuple(self))
 
     def __str__(self) -> str:
         parts = []
-        if self.cited or self.inferred or self.unconfirmed or not self.read:
-            parts = [f"{self.cited:,} cited", f"{self.inferred:,} inferred", f"{self.unconfirmed:,} unconfirmed"]
+        if self.total > self.read + self.gaps or not self.read:
+            counts = ((status, getattr(self, status)) for status in _OF_A_MODEL)
+            parts = [f"{count:,} {status}" for status, count in counts if count or status not in _SAID_IF_ANY]
         if self.read:
             parts.append(f"{self.read:,} with pages read")
         return ", ".join([*parts, f"{self.gaps:,} gap" + "s" * (self.gaps != 1)])
@@ -150,14 +156,14 @@ def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
         crawls=Crawls(*standing.crawled(tx, run)),
         stored=run.intake_at,
         failed_answers=failed.questions,
-        answer_failure=failed.reason and ENGLISH.why_no_value(failed.reason, failed.detail),
+        answer_failure=failed.reason and ENGLISH.reason(failed.reason, failed.detail),
         cells=count_cells(tx, run),
     )
 
 
 def count_cells(tx: Transaction, run: Run) -> CellCounts | None:
     counts = standing.statuses(tx, run)
-    asked = {each.value: counts[each] for each in (CellStatus.CITED, CellStatus.INFERRED, CellStatus.UNCONFIRMED)}
+    asked = {each.value: counts[each] for each in _OF_A_MODEL}
     with_pages = sum(counts[status] for status in CellStatus)
     read, gaps = with_pages - sum(asked.values()), counts.total() - with_pages
     return CellCounts(**asked, read=read, gaps=gaps) if counts else None

@@ -16,6 +16,7 @@ _STOPS = {
     Stop.BAD_KEY: "stopped because a key was refused (bad_key)",
     Stop.NO_BALANCE: "stopped because a balance is used up (no_balance)",
     Stop.BAD_BASE_URL: "stopped because a service's address cannot be used (bad_base_url)",
+    Stop.MODEL_REFUSES: "stopped because the model refuses every question (model_refuses)",
     Stop.OUTAGE: "stopped because a service is not answering (outage)",
 }
 

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Self
 
+from nightcrawl.cells.values import CellValue
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.scripts import HAN, KANA
 from nightcrawl_db.enums import Reason
@@ -44,11 +45,14 @@ class Words:
         """As a sentence."""
         return sentence(self(f"meaning.{status}")) + self("top.stop")
 
-    def why_no_value(self, reason: str, detail: str | None) -> str:
-        why = self(f"reason.{reason}", detail=detail)
+    def reason(self, reason: str, detail: str | None, value: CellValue = None, second: CellValue = None) -> str:
+        """Why a cell has no value, or a doubtful one."""
+        why = self(f"reason.{reason}", detail=detail or "", value=self.value(value), second=self.value(second)).strip()
         return self("reason.rejected", why=why) if reason in _OF_A_CLAIM else why
 
-    def value(self, value: str | float | date | None) -> str:
+    def value(self, value: CellValue) -> str:
+        if isinstance(value, list):
+            return "; ".join(value)
         if isinstance(value, bool):
             return self("cell.yes" if value else "cell.no")
         if isinstance(value, int | float):

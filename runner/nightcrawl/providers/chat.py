@@ -11,6 +11,9 @@ from nightcrawl.providers.replies import Failure, Reply, Turn, Usage, Weights
 from nightcrawl.text.storable import storable
 from nightcrawl_db.enums import Billing
 
+CONTENT_REFUSED = "Content Exists Risk"
+"""DeepSeek's words for a request that its content filter stops."""
+
 _MOST_TOKENS = 10**8
 _INTERRUPTED = ("insufficient_system_resource", "aborted", "abort", "error")
 _TELLING_FIELDS = ("param", "code", "type", "n_ctx", "n_prompt_tokens")
@@ -85,7 +88,7 @@ class Chat(Endpoint):
             # The conversation reads these to make a request that the server takes.
             reply = replace(reply, message=f"{reply.message} [{clean.message(fields)}]")
         # The model may have run, and been billed, before its content filter spoke.
-        return replace(reply, billing=Billing.UNKNOWN) if "Content Exists Risk" in (reply.message or "") else reply
+        return replace(reply, billing=Billing.UNKNOWN) if CONTENT_REFUSED in (reply.message or "") else reply
 
 
 class Models(Endpoint):

@@ -94,7 +94,9 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
     settle.react(context, replied, chance)
     work.follow_up()
 
-    stop = Stop.INTERRUPTED if run.stop_requested else Stop.DEADLINE if tx.now >= (run.deadline_at or inf) else None
+    stop = Stop.DEADLINE if tx.now >= (run.deadline_at or inf) else None
+    if run.stop_requested:
+        stop = run.reason or Stop.INTERRUPTED
     is_stopping = bool(stop or given.leaving or run.state is not RunState.RUNNING)
     result = TickResult(tx.now, deadline_at=run.deadline_at, is_stopping=is_stopping)
     if not is_stopping:
@@ -189,10 +191,11 @@ def _end_if_over(
     if result.stages_due and not (given.is_hurried or is_overdue):
         return result
     is_quiet, next_price = not any(tally.sent for tally in tallies), partial(_next_price, context.work)
-    if run.intake_at is None and not any(tally.open for tally in tallies) and not cells.any_unsettled(tx, run.id):
+    is_done = run.intake_at is None and not any(tally.open for tally in tallies) and not cells.any_unsettled(tx, run.id)
+    if is_done and stop is not Stop.MODEL_REFUSES:
         ending = Ending(None)
     elif stop and (is_quiet or is_overdue):
-        ending = Ending(stop)
+        ending = Ending(stop, run.detail)
     elif given.leaving:
         ending = given.leaving
         if not is_alone:

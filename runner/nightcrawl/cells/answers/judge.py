@@ -1,26 +1,19 @@
 """Checks a submitted answer: each claim against its page, and the value against its type and the quotes."""
 
+import json
 from dataclasses import dataclass, field
 from functools import partial
 
 from nightcrawl.cells.answers.sources import Denied, Sources
-from nightcrawl.cells.checks.quotes import QuoteFault, quote_fault
-from nightcrawl.cells.checks.value import canonical, support
+from nightcrawl.cells.checks.quotes import LONGEST_QUOTE, Quoted, find_quote, is_trivial
+from nightcrawl.cells.checks.value import best_quote, canonical, is_written
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
-from nightcrawl.job import ValueKind
+from nightcrawl.job import ValueKind, ValueType
 from nightcrawl_db.content import texts
 from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.enums import Reason
 from nightcrawl_db.queue.tasks import Copy, TaskSpec
-
-_QUOTE_FAULTS = {
-    QuoteFault.TRIVIAL: Reason.TRIVIAL_QUOTE,
-    QuoteFault.TOO_LONG: Reason.LONG_QUOTE,
-    QuoteFault.ABSENT: Reason.ABSENT_QUOTE,
-    QuoteFault.CUT: Reason.CUT_QUOTE,
-    QuoteFault.JOINED: Reason.JOINED_QUOTE,
-}
 
 
 @dataclass(frozen=True)
@@ -29,7 +22,6 @@ class Answer:
 
     text: str
     value: str
-    is_inferred: bool
     quote: str
     url: str
 
@@ -42,50 +34,77 @@ class Judgement:
     claims: list[Claim] = field(default_factory=list)
     cited: list[tuple[TaskSpec, Copy]] = field(default_factory=list)
 
+    def reject(self, why_not: Reason, fault: str) -> None:
+        self.why_not = self.why_not if self.faults else why_not
+        self.faults.append(fault)
 
-def judge(sources: Sources, submitted: SubmitAnswer) -> Judgement:
+
+def judge(sources: Sources, submitted: SubmitAnswer, *, is_stored: bool = False) -> Judgement:
+    """The quotes of an answer that `is_stored` are whole sentences, which may be longer than a model may quote."""
     judged, wanted = Judgement(), sources.wanted
+    value = value_of(submitted, wanted)
     if not submitted.claims:
+        # Models also say "nothing" with a no, or with a text such as "unknown".
+        if value not in (None, "false") and wanted.kind is not ValueKind.TEXT:
+            judged.reject(Reason.NO_QUOTE, prompt.NO_QUOTE)
         return judged
+    items = json.loads(value) if value and wanted.kind is ValueKind.LIST else []
     for place, proposed in enumerate(submitted.claims, 1):
-        claim = _check(sources, proposed, judged.cited)
+        claim = _check(sources, proposed, judged.cited, None if is_stored else _size_fault(proposed.quote, items))
         judged.claims.append(claim)
         if claim.rejection:
-            judged.faults.append(f"Claim {place}: {prompt.REJECTIONS[claim.rejection]}")
-            judged.why_not = claim.rejection
-    # A blank answer leaves the claims to speak for themselves.
-    claimed = " ".join(claim.claim for claim in judged.claims)
-    value = canonical(submitted.value, wanted)
-    if wanted.kind is ValueKind.TEXT:
-        value = value or submitted.answer or claimed
-    elif submitted.value is None:
-        value = canonical(submitted.answer, wanted)
+            judged.reject(claim.rejection, f"Claim {place}: {prompt.REJECTIONS[claim.rejection]}")
+    quotes = list(dict.fromkeys(claim.quote for claim in judged.claims))
     if value is None:
-        if not judged.faults:
-            judged.why_not = Reason.WRONG_TYPE
-        judged.faults.append(f"The value must be {prompt.describe(wanted)}. If the pages give none, submit no claims.")
+        judged.reject(Reason.WRONG_TYPE, prompt.WRONG_TYPE.format(prompt.describe(wanted)))
+    elif unquoted := [item for item in items if not any(is_written(item, quote) for quote in quotes)]:
+        judged.reject(Reason.ITEM_UNQUOTED, prompt.UNQUOTED.format(json.dumps(unquoted, ensure_ascii=False)))
     elif not judged.faults:
-        place, is_inferred = support(value, wanted, sources.question, [claim.quote for claim in judged.claims])
-        best = judged.claims[place]
-        judged.answer = Answer(submitted.answer or claimed, value, is_inferred, best.quote, best.url)
+        best = judged.claims[best_quote(value, wanted.kind, sources.question, [it.quote for it in judged.claims])]
+        quote = "\n".join(quotes) if items else best.quote
+        judged.answer = Answer(_text_of(submitted), value, quote, best.url)
     return judged
 
 
-def _check(sources: Sources, proposed: Proposed, cited: list[tuple[TaskSpec, Copy]]) -> Claim:
+def value_of(submitted: SubmitAnswer, wanted: ValueType) -> str | None:
+    """An answer with claims may leave its text to give the value."""
+    value = canonical(submitted.value, wanted)
+    if value or not submitted.claims:
+        return value
+    if wanted.kind is ValueKind.TEXT:
+        return _text_of(submitted)
+    return canonical(submitted.answer, wanted) if submitted.value is None else None
+
+
+def _text_of(submitted: SubmitAnswer) -> str:
+    """A blank answer leaves the claims to speak for themselves."""
+    return submitted.answer or " ".join(claim.claim for claim in submitted.claims)
+
+
+def _size_fault(quote: str, items: list[str]) -> Reason | None:
+    if len(quote) > LONGEST_QUOTE:
+        return Reason.LONG_QUOTE
+    return Reason.TRIVIAL_QUOTE if is_trivial(quote) and not any(is_written(item, quote) for item in items) else None
+
+
+def _check(sources: Sources, proposed: Proposed, cited: list[tuple[TaskSpec, Copy]], fault: Reason | None) -> Claim:
     try:
         spec = sources.page_spec(proposed.url)
     except Denied as denial:
         return Claim(proposed.claim, proposed.url, proposed.quote, denial.reason, None)
-    claim = partial(Claim, proposed.claim, spec.target, proposed.quote)
+    claim = partial(Claim, proposed.claim, spec.target)
     copy, text = sources.copy_to_cite(spec), sources.text_to_cite(spec)
     if copy is None or text is None:
         page = sources.task_of(spec)
-        return claim(Reason.UNREADABLE_PAGE if page and page.reason else Reason.UNREAD_PAGE, None)
-    if fault := quote_fault(proposed.quote, text):
+        return claim(proposed.quote, Reason.UNREADABLE_PAGE if page and page.reason else Reason.UNREAD_PAGE, None)
+    found = fault or find_quote(proposed.quote, text)
+    if isinstance(found, Reason):
         whole = texts.body(sources.work.tx, copy.text_id) or ""
-        is_anothers = not text or (whole != text and not quote_fault(proposed.quote, whole))
-        return claim(Reason.OTHER_ROW if is_anothers else _QUOTE_FAULTS[fault], copy.fetched_at)
+        is_anothers = not text or (
+            not fault and whole != text and isinstance(find_quote(proposed.quote, whole), Quoted)
+        )
+        return claim(proposed.quote, Reason.OTHER_ROW if is_anothers else found, copy.fetched_at)
     if not proposed.claim:
-        return claim(Reason.BLANK_CLAIM, copy.fetched_at)
+        return claim(proposed.quote, Reason.BLANK_CLAIM, copy.fetched_at)
     cited.append((spec, copy))
-    return claim(None, copy.fetched_at)
+    return claim(found.text, None, copy.fetched_at)

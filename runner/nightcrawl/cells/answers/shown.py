@@ -1,13 +1,17 @@
 """What the model is shown: the question's evidence, and the replies of its tools. It only reads."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.checks.quotes import Quoted, find_quote
 from nightcrawl.cells.library import Narrowed, search_pages
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import Action, FetchPage, NotRun, SearchLibrary, WebSearch
 from nightcrawl.text.passages.select import condense
+from nightcrawl.text.whole_sentences import sentences_in
+from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.content.findings import StoredHit
 from nightcrawl_db.content.page_search import Scope, StoredPage
 from nightcrawl_db.engine.database import Database
@@ -25,20 +29,49 @@ def first_pages(sources: Sources) -> list[Task]:
     return read[: max(sources.query.pages, _FEWEST_PAGES_SHOWN)]
 
 
+def page_tag(page: Task, text: str, note: str | None = None) -> str:
+    return prompt.page(page.target, page.title, page.fetched_at, text, note)
+
+
 class Evidence:
     def __init__(self, database: Database, sources: Sources, page_chars: int) -> None:
         self._database, self._sources, self._page_chars = database, sources, page_chars
 
-    def at_first(self) -> list[str]:
-        pages = first_pages(self._sources)
-        hits = self._sources.hits(self._sources.search)
-        shown = (self._page(page) if page in pages else self._lead(hit, page) for hit, page in hits)
-        return list(filter(None, shown))
+    def at_first(self, whole: Mapping[Task, str], *, with_leads: bool) -> list[str]:
+        """The pages that are to be given `whole`, if any, and the query's other results."""
+        sources, given = self._sources, [page_tag(page, text) for page, text in whole.items()]
+        hits = [(hit, page) for hit, page in sources.hits(sources.search) if page not in whole]
+        # A model that takes no leads can open nothing, so it gets every page that was read for it.
+        pages = [
+            page for page in [*first_pages(sources), *([] if with_leads else sources.chosen())] if page not in whole
+        ]
+        if with_leads:
+            others = [self._page(page) if page in pages else self._lead(hit, page) for hit, page in hits]
+        else:
+            others = [
+                self._page(it) for it in dict.fromkeys(pages) if it.state is TaskState.RECEIVED and sources.text_of(it)
+            ]
+        return [*given, *filter(None, others)]
 
-    def pages_alone(self) -> list[str]:
-        """For a model that can open nothing."""
-        pages = dict.fromkeys([*first_pages(self._sources), *self._sources.chosen()])
-        return [self._page(page) for page in pages if page.state is TaskState.RECEIVED and self._sources.text_of(page)]
+    def quotes(self, claims: Sequence[Claim]) -> list[str]:
+        """For the second reading: each quote, under the headings and the table's header that its page gives it."""
+        sources, by_url = self._sources, defaultdict[str, list[str]](list)
+        for url, quote in dict.fromkeys((claim.url, claim.quote) for claim in claims):
+            by_url[url].append(quote)
+        evidence = []
+        for url, quotes in by_url.items():
+            copy, text = None, ""
+            with suppress(Denied):
+                spec = sources.page_spec(url)
+                copy, text = sources.copy_to_cite(spec), sources.text_to_cite(spec) or ""
+            lines, last = list[str](), list[str]()
+            for quote in quotes:
+                found = find_quote(quote, text)
+                above = sentences_in(text).above(found.start) if isinstance(found, Quoted) else []
+                lines += [quote] if above == last else [*above, quote]
+                last = above
+            evidence.append(prompt.page(url, copy.title if copy else None, None, "\n".join(lines)))
+        return evidence
 
     def reply_to(self, action: Action, shown: Sequence[str]) -> str:
         """Any call that the action takes has been made by now."""
@@ -77,8 +110,8 @@ class Evidence:
 
         matches = search_pages(self._database, words, _LIBRARY_MATCHES, Narrowed(scope, text_of, sources.row.name))
         passages = [
-            prompt.passage(match.url, match.title, match.fetched_at, match.excerpt[: self._page_chars], _ONE_PASSAGE)
-            for match in matches
+            prompt.page(it.url, it.title, it.fetched_at.timestamp(), it.excerpt[: self._page_chars], _ONE_PASSAGE)
+            for it in matches
         ]
         return "\n\n".join(passages) or "No stored passage matched."
 
@@ -89,7 +122,7 @@ class Evidence:
             return prompt.unavailable(page.target, page.reason or Gap.NOT_RETRIEVED)
         text = prompt.without_images(text)
         kept = self.condense(text, self._page_chars)
-        return text and prompt.page(page.target, page.title, page.fetched_at or 0, kept, len(text))
+        return text and page_tag(page, kept, prompt.CUT if len(kept) < len(text) else None)
 
     def _lead(self, hit: StoredHit, page: Task) -> str:
         if page.reason:

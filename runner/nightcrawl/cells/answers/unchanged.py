@@ -8,16 +8,17 @@ from hashlib import sha256
 from typing import Self
 
 from nightcrawl.cells.answers.judge import Judgement, judge
+from nightcrawl.cells.answers.reading import Reading
 from nightcrawl.cells.answers.shown import first_pages
 from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
-from nightcrawl.job import AnswerRules
+from nightcrawl.job import AnswerRules, ValueKind
 from nightcrawl.text.changes import is_substantive
 from nightcrawl_db.content import cells, claims, texts
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.enums import Reason
-from nightcrawl_db.queue.tasks import TaskSpec
+from nightcrawl_db.queue.tasks import Task, TaskSpec
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,18 @@ class Basis:
     limits: list[int]  # with more of these, the model might find what it did not
     server: str | None = None
     weights: str | None = None
+    is_whole: bool = False  # the model had every page of the cell, to its end
 
     @classmethod
-    def of(cls, sources: Sources, model: Model, opened: Sequence[str]) -> Self:
-        urls = [*(page.target for page in [*first_pages(sources), *sources.chosen()]), *opened]
+    def of(cls, sources: Sources, model: Model, opened: Sequence[str], others: Sequence[Task]) -> Self:
+        urls = [*(page.target for page in [*first_pages(sources), *sources.chosen(), *others]), *opened]
         pages = {url: text_id for url in urls if (text_id := _text_id(sources, url))}
         needed = [url for url in dict.fromkeys(opened) if url in pages]
         return cls(pages, needed, _limits(model.rules), model.server, model.weights)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(**json.loads(text))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -64,19 +70,20 @@ class Earlier:
     sources: Sources
 
     @classmethod
-    def find(cls, sources: Sources, model: Model) -> Self | None:
+    def find(cls, sources: Sources, model: Model, reading: Reading) -> Self | None:
         """It is the cell's own, if the cell is being worked out again, or else an earlier run's."""
         found, rules = sources.cell if sources.cell.basis else None, model.rules
         if found is None and rules.only_changed:
             found = cells.earlier(sources.work.tx, sources.query.run_id, subject_of(sources, rules))
         if found is None or found.basis is None:
             return None
-        basis = Basis(**json.loads(found.basis))
-        if not basis.is_by(model) or not (found.value or basis.limits == _limits(rules)):
+        basis = Basis.from_json(found.basis)
+        is_open = found.value is None or (sources.wanted.kind is ValueKind.LIST and not basis.is_whole)
+        if not basis.is_by(model) or (is_open and basis.limits != _limits(rules)):
             return None
         # A page that was read only for another query comes and goes with the order of the calls.
         own = [page for page in first_pages(sources) if page in sources.chosen() or not sources.query.pages]
-        if any(page.target not in basis.pages for page in own):
+        if any(page.target not in basis.pages for page in [*own, *reading.open_ended(found.value)]):
             return None
         return cls(found, replace(basis, server=model.server, weights=model.weights or basis.weights), sources)
 
@@ -92,11 +99,12 @@ class Earlier:
         now = {url: _text_id(sources, url) or text_id for url, text_id in self.basis.pages.items()}
         if any(self._differ(self.basis.pages[url], text_id) for url, text_id in now.items()):
             return None
-        judged = Judgement(why_not=earlier.reason or Reason.NOTHING_FOUND)
+        is_silent = earlier.reason in (None, Reason.PAGES_CUT, Reason.PAGE_MISSING)
+        judged = Judgement(why_not=Reason.NOTHING_FOUND if is_silent else Reason(earlier.reason or ""))
         if earlier.value is not None:
-            made = claims.of_queries(sources.work.tx, [earlier.query_id])[earlier.query_id]
-            last = tuple(Proposed(claim.claim, claim.url, claim.quote) for claim in made if claim.step == earlier.steps)
-            judged = judge(sources, SubmitAnswer(earlier.answer or "", last, earlier.value))
+            made = tuple(Proposed(*claim[:3]) for claim in claims.of_answer(sources.work.tx, earlier.query_id))
+            value = json.loads(earlier.value) if sources.wanted.kind is ValueKind.LIST else earlier.value
+            judged = judge(sources, SubmitAnswer(earlier.answer or "", made, value), is_stored=True)
             if judged.answer is None:
                 return None
         return judged, replace(self.basis, pages=now)
@@ -117,4 +125,4 @@ def _text_id(sources: Sources, url: str) -> int | None:
 
 
 def _limits(rules: AnswerRules) -> list[int]:
-    return [rules.max_steps, rules.max_tokens, rules.page_chars]
+    return [rules.max_steps, rules.max_tokens, rules.page_chars, *filter(None, [rules.read_chars])]

@@ -1,28 +1,33 @@
-"""The model's value: whether it has the question's type, and which quote states it."""
+"""The model's value: whether it has the question's type, which quote states it, and whether another is the same."""
 
+import json
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
 
+from nightcrawl.cells.checks.boundaries import NEGATION
 from nightcrawl.cells.checks.quotes import as_read
 from nightcrawl.job import ValueKind, ValueType
 from nightcrawl.text.folding import fold
 from nightcrawl.text.prices import SIGNS
+from nightcrawl.text.scripts import UNSPACED
 from nightcrawl.text.terms import index_terms, query_terms
 from nightcrawl.text.values import dates_in, numbers_in, written_values
 
 _TRUTHS = dict.fromkeys(("true", "yes", "是"), "true") | dict.fromkeys(("false", "no", "否"), "false")
 _MOST_DIGITS = 30
-
-
-class Support(NamedTuple):
-    place: int  # of the best quote
-    is_inferred: bool
+_LETTER = rf"[^\W_{UNSPACED}]"
+_AROUND_A_TEXT = " .,;:!?\"'"
 
 
 def canonical(given: object, wanted: ValueType) -> str | None:
-    """The value as it is stored (`30`, `1500.5`, `true`, `2026-03-03`), or None if it does not have the type."""
+    """The value as it is stored (`30`, `1500.5`, `true`, `2026-03-03`, `["a"]`), or None if it lacks the type."""
+    if wanted.kind is ValueKind.LIST:
+        items = _items(given)
+        return json.dumps(items, ensure_ascii=False) if items else None
+    if wanted.kind is ValueKind.TEXT and isinstance(given, list):
+        given = "; ".join(_items(given))
     if not isinstance(given, str | int | float):
         return None
     text = str(given).lower() if isinstance(given, bool) else str(given).strip()
@@ -38,23 +43,64 @@ def canonical(given: object, wanted: ValueType) -> str | None:
     return text or None
 
 
-def support(value: str, wanted: ValueType, question: str, quotes: Sequence[str]) -> Support:
-    """The best quote states the value, and has most of the question's words."""
+def best_quote(value: str, kind: ValueKind, question: str, quotes: Sequence[str]) -> int:
+    """The place of the one that states the value, and has most of the question's words."""
     terms = set(query_terms(question))
-    ranks = [
-        (_states(quote, value, wanted.kind), len(terms.intersection(index_terms(quote))))
-        for quote in map(as_read, quotes)
-    ]
-    best = max(ranks)
-    return Support(ranks.index(best), wanted.kind in (ValueKind.NUMBER, ValueKind.DATE) and not best[0])
+    ranks = [(is_stated(value, kind, quote), len(terms.intersection(index_terms(as_read(quote))))) for quote in quotes]
+    return ranks.index(max(ranks))
 
 
-def _states(quote: str, value: str, kind: ValueKind) -> bool:
+def is_stated(value: str, kind: ValueKind, quote: str) -> bool:
     if kind is ValueKind.NUMBER:
-        return Decimal(value) in numbers_in(quote)
+        return Decimal(value) in numbers_in(as_read(quote))
     if kind is ValueKind.DATE:
-        return date.fromisoformat(value) in dates_in(quote)
-    return kind is not ValueKind.BOOLEAN and fold(value) in fold(quote)
+        return date.fromisoformat(value) in dates_in(as_read(quote))
+    return kind in (ValueKind.TEXT, ValueKind.CHOICE) and is_written(value, quote)
+
+
+def is_written(words: str, quote: str) -> bool:
+    """Whether the quote has these words, in any case, and not as part of longer ones."""
+    sought, text = (_spelling(as_read(each)) for each in (words, quote))
+    sought = sought.strip(_AROUND_A_TEXT)
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    return bool(sought and re.search(edge + " ?".join(map(re.escape, sought.split())) + edge, text))
+
+
+def is_same(first: str, second: str, wanted: ValueType, question: str) -> bool:
+    """Whether two readings gave the same value."""
+    if wanted.kind is ValueKind.LIST:
+        ours, theirs = json.loads(first), json.loads(second)
+        return all(
+            any(_is_same_text(item, other, question) for other in others)
+            for items, others in ((ours, theirs), (theirs, ours))
+            for item in items
+        )
+    return first == second or (wanted.kind is ValueKind.TEXT and _is_same_text(first, second, question))
+
+
+def _is_same_text(first: str, second: str, question: str) -> bool:
+    """One may have more words, as "the State of Delaware" has, but no "not", no figure and no longer name."""
+    short, long = sorted((text.strip(_AROUND_A_TEXT) for text in (first, second)), key=len)
+    if _spelling(short) == _spelling(long):
+        return True
+    if not is_written(short, long) or not (found := re.search(re.escape(short), long, re.IGNORECASE)):
+        return False
+    before, after = long[: found.start()], long[found.end() :]
+    neighbours = [*before.split()[-1:], *after.split()[:1]]
+    names = {term for word in neighbours if word[0].isupper() for term in query_terms(word)}
+    rest = f"{before} {after}"
+    return not (names - set(query_terms(question)) or NEGATION.search(rest) or any(map(str.isdigit, rest)))
+
+
+def _items(given: object) -> list[str]:
+    """Each once. A model that was asked for an array may still write the items in one text."""
+    listed = re.split(r"[;；、\n]", given) if isinstance(given, str) else given if isinstance(given, list) else []
+    if not all(isinstance(item, str | int | float) for item in listed):
+        return []
+    items: dict[str, str] = {}
+    for item in filter(None, (" ".join(str(item).split()) for item in listed)):
+        items.setdefault(_spelling(item), item)
+    return list(items.values())
 
 
 def _number(text: str) -> str | None:

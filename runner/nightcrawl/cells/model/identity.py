@@ -15,6 +15,7 @@ class Model:
     rules: AnswerRules
     server: str  # a hash of its address
     weights: str | None = None  # a hash of what the server says of the model's file, if it says anything
+    context: int | None = None  # in tokens, if the user has set it
 
 
 def identify(settings: Settings, rules: AnswerRules | None) -> tuple[str, str | None]:

@@ -12,6 +12,7 @@ from typing import Any
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import (
     MOST_CALLS,
+    MOST_CLAIMS,
     MOST_LEADS,
     Action,
     FetchPage,
@@ -25,7 +26,6 @@ from nightcrawl.text.storable import storable
 
 Message = dict[str, Any]
 
-_MOST_CLAIMS = 30
 _MOST_OBJECTS_TRIED = 20
 _LONGEST_LITERAL = 50_000
 # Any other field may be a signature or a reasoning that the server wants back.
@@ -96,7 +96,7 @@ def _written_action(content: str) -> Action | None:
     call = _fields(found.get("function")) or found
     if _TOOL_NAME.search(name := _words(call.get("name"))):
         return _action(name, _arguments(call.get("arguments") or call.get("parameters"))[1], 0)
-    return _action("submit_answer", found, 0) if "claims" in found else None
+    return _action("submit_answer", found, 0) if "claims" in found or "value" in found else None
 
 
 def _arguments(arguments: object) -> tuple[str, Message | None]:
@@ -157,22 +157,34 @@ def _action(name: str, given: Message | None, place: int) -> Action:
             return WebSearch(" ".join(query.split()), leads)
         case "fetch_page" if url:
             return FetchPage(url)
-        case "submit_answer" if claims is not None and len(claims) > _MOST_CLAIMS:
-            return NotRun(f"Not run: give at most {_MOST_CLAIMS} claims.")
+        case "submit_answer" if claims is not None and len(claims) > MOST_CLAIMS:
+            return NotRun(f"Not run: give at most {MOST_CLAIMS} claims.")
         case "submit_answer" if claims is not None:
             answer, value = given.get("answer"), given.get("value")
             answer = json.dumps(answer) if isinstance(answer, int | float) else _words(answer)
-            return SubmitAnswer(answer, claims, _words(value) if isinstance(value, str) else value)
+            return SubmitAnswer(answer, claims, _value(value))
     return NotRun(f"Not run: an argument of {name} is missing or of the wrong type. Call it again.")
 
 
 def _claims(given: Message) -> tuple[Proposed, ...] | None:
-    listed = [] if given.get("claims", ...) is None else _listed(_unpacked(given.get("claims")))
+    listed = (
+        []
+        if given.get("claims", None if "value" in given else ...) is None
+        else _listed(_unpacked(given.get("claims")))
+    )
     if listed is None:
         return None
     each = (_fields(_unpacked(claim)) for claim in listed)
     parts = ([_words(claim.get(part)) for part in ("claim", "url", "quote")] for claim in each)
     return tuple(Proposed(claim, url, _IN_QUOTATION_MARKS.sub(r"\1", quote)) for claim, url, quote in parts)
+
+
+def _value(given: object) -> object:
+    if isinstance(given, str) and given.lstrip().startswith("[") and isinstance(items := _unpacked(given), list):
+        given = items
+    if isinstance(given, list):
+        return [_words(item) if isinstance(item, str) else item for item in given]
+    return _words(given) if isinstance(given, str) else given
 
 
 def _text_of(content: object) -> str:

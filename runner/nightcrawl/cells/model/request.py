@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 from nightcrawl.cells.model import prompt, tools
@@ -20,30 +22,80 @@ _LONGEST_PROSE = 600
 _DIGITS = re.compile("[0-9]")
 
 
+class Purpose(Enum):
+    """What a conversation is for."""
+
+    FIRST = auto()  # it may search, and open pages
+    PART = auto()  # it reads on in the cell's pages
+    SECOND = auto()  # it reads the quotes again
+
+
 @dataclass(frozen=True)
 class Asking:
-    """What is the same in every turn of one question."""
+    """What is the same in every turn of one conversation."""
 
     rules: AnswerRules
+    question: str
     wanted: ValueType
     searches_the_web: bool
     condense: Condense
+    traits: Traits
+    purpose: Purpose
+    in_json: bool
 
-    def request(self, messages: list[Message], traits: Traits, *, in_json: bool) -> str:
-        body: dict[str, Any] = {"model": self.rules.model}
+    def opening(self, evidence: list[str]) -> list[Message]:
+        instructions = self.rules.instructions
+        if self.purpose is Purpose.SECOND:
+            system = prompt.second_system(instructions, in_json=self.in_json)
+        else:
+            system = prompt.system(instructions, in_json=self.in_json, searches_the_web=self.searches_the_web)
+        shown = "\n\n".join(evidence) or "The search gave no evidence."
+        return [{"role": "system", "content": system}, {"role": "user", "content": shown}]
+
+    def fits(self, evidence: list[str]) -> bool:
+        """Whether an opening with this evidence would be sent as it is."""
+        return not self._room or _tokens(self._with_question(self.opening(evidence), is_last=True)) <= self._room
+
+    def request(self, messages: list[Message], *, is_last: bool) -> str:
+        traits, body = self.traits, dict[str, Any](model=self.rules.model)
         limit = "max_completion_tokens" if traits.refuses_max_tokens else "max_tokens"
         body[limit] = min(self.rules.max_tokens, traits.max_tokens or self.rules.max_tokens)
-        if not in_json:
-            body["tools"] = tools.offered(self.wanted, searches_the_web=self.searches_the_web)
-        messages = _in_turns(messages, traits)
-        if traits.room:
-            messages = _fitted(messages, traits.room - _tokens(body.get("tools", "")), self.condense)
-        if in_json and traits.json_format == JsonFormat.SCHEMA:
-            schema = tools.answer_schema(self.wanted, pages_shown(messages))
+        messages = self._with_question(messages, is_last=is_last)
+        if self._room:
+            messages = _fitted(messages, self._room, self.condense)
+        if not self.in_json:
+            body |= {"tools": self._tools} | ({"reasoning_effort": "none"} if traits.refuses_reasoning else {})
+        elif traits.json_format == JsonFormat.SCHEMA:
+            is_second = self.purpose is Purpose.SECOND
+            schema = (
+                tools.value_schema(self.wanted)
+                if is_second
+                else tools.answer_schema(self.wanted, pages_shown(messages))
+            )
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
-        elif in_json and traits.json_format == JsonFormat.OBJECT:
+        elif traits.json_format == JsonFormat.OBJECT:
             body["response_format"] = {"type": "json_object"}
         return json.dumps(body | {"messages": messages}, ensure_ascii=False)
+
+    @cached_property
+    def _tools(self) -> list[tools.Schema]:
+        if self.purpose is Purpose.SECOND:
+            return [tools.value_tool(self.wanted)]
+        offered = tools.offered(self.wanted, searches_the_web=self.searches_the_web)
+        return offered if self.purpose is Purpose.FIRST else offered[-1:]
+
+    @cached_property
+    def _room(self) -> int | None:
+        return self.traits.room and max(self.traits.room - _tokens("" if self.in_json else self._tools), 1)
+
+    def _with_question(self, messages: list[Message], *, is_last: bool) -> list[Message]:
+        """It ends every request: the pages before it can then be cached, and a server that cuts the front keeps it."""
+        asked = prompt.asked(self.question, self.wanted)
+        # In words, since a forced tool_choice is refused while the model thinks.
+        if not self.in_json and (self.purpose is Purpose.PART or (is_last and self.purpose is Purpose.FIRST)):
+            asked += f"\n\n{prompt.LAST_STEP}"
+        is_there = messages[-1]["content"].endswith(asked)
+        return _in_turns(messages if is_there else [*messages, {"role": "user", "content": asked}], self.traits)
 
 
 def read_request(request: str) -> tuple[list[Message], Sent]:

@@ -1,4 +1,4 @@
-"""What a run learns of its model's server, from its refusals and its replies. Each lesson only ever asks for less."""
+"""What a run learns of its model's server, from its refusals. Each lesson only ever asks for less."""
 
 import json
 import re
@@ -9,14 +9,16 @@ from typing import Any, NamedTuple, Self
 from nightcrawl.cells.model.moves import Move
 
 _SILENT_QUESTIONS = 2  # a model that does call tools may still answer one question in prose
-_MOST_TRIALS = 3
+MOST_REFUSED = 5
+"""So many questions refused, and none answered, stop the run."""
 _SMALLEST_CONTEXT = 512
 _FEWEST_REPLY_TOKENS = 256
 _MARGIN = 0.9
+_USUAL_REQUEST = 8000  # tokens
 
 _NUMBER = r"(\d[\d,]{2,10})"
 _TOO_LONG = re.compile(
-    r"context[ _-]?(?:size|length|window|limit)|exceed_context|max(?:imum)?[ _](?:model|prompt|seq)\w*[ _]len"
+    r"context[ _-]?(?:size|length|window|limit)|exceed_context|n_ctx|max(?:imum)?[ _](?:model|prompt|seq)\w*[ _]len"
     r"|too (?:long|large)|too many tokens|token (?:limit|count)|input length|reduce the length|`inputs` tokens|HTTP 413"
     r"|上下文|超长|过长",
     re.IGNORECASE,
@@ -27,8 +29,8 @@ _CONTEXT_SIZE = re.compile(
     rf"(?: is| of| only|[ :=(])*{_NUMBER}|(?:<= |\[1, ?){_NUMBER}"
 )
 _PROMPT_SIZE = re.compile(
-    rf"(?:n_prompt_tokens=|resulted in |too long: |[Pp]rompt contains |request \(|token count \(){_NUMBER}"
-    rf"|{_NUMBER} (?:in the messages|input tokens|of text input|`inputs` tokens)"
+    rf"(?:n_prompt_tokens=|resulted in |too long: |[Pp]rompt contains |request \(|token count \(|n_keep \(){_NUMBER}"
+    rf"|(?<!at least )(?<![\d,]){_NUMBER} (?:in the messages|input tokens|of text input|`inputs` tokens)"
 )
 _REPLY_LIMIT = re.compile(r"max_(?:completion_|output_|new_)?tokens")
 _NO_MAX_TOKENS = re.compile(r"(?i)unsupported[_ ]param|not support|instead|deprecated|use \W?max_completion_tokens")
@@ -62,19 +64,22 @@ class Sent(NamedTuple):
 class Traits:
     is_understood: bool = False  # it has given a reply that we could use, in the way that every question will ask
     trials: int = 0  # the questions that have tried it alone
+    has_replied: bool = False
+    refused_in: tuple[int, ...] = ()  # the queries that it refused, while it had replied to none
     calls_tools: bool = False
     refuses_tools: bool = False
     silent_in: tuple[int, ...] = ()  # the queries in which it called no tool
     json_format: int = JsonFormat.SCHEMA
     refuses_system: bool = False
     refuses_max_tokens: bool = False
+    refuses_reasoning: bool = False  # together with tools
     room: int | None = None  # for a request, in tokens by our estimate
     max_tokens: int | None = None
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         parts = json.loads(text)
-        return cls(**parts | {"silent_in": tuple(parts.get("silent_in", ()))})
+        return cls(**parts | {name: tuple(part) for name, part in parts.items() if isinstance(part, list)})
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -86,7 +91,11 @@ class Traits:
     @property
     def needs_trial(self) -> bool:
         """Whether questions go one at a time, so that a lesson is paid for once."""
-        return not self.is_understood and self.trials < _MOST_TRIALS
+        return not self.is_understood and self.trials < MOST_REFUSED
+
+    @property
+    def refuses_everything(self) -> bool:
+        return len(self.refused_in) >= MOST_REFUSED and not self.has_replied
 
     def lessons(self) -> set[str]:
         """For the log."""
@@ -95,6 +104,7 @@ class Traits:
             "The model's server takes no JSON schema.": self.json_format,
             "The model's server takes no system message.": self.refuses_system,
             "The model's server takes max_completion_tokens in place of max_tokens.": self.refuses_max_tokens,
+            "The model takes tools only with reasoning_effort none.": self.refuses_reasoning,
             f"Requests are cut to about {self.room} tokens, to fit the model's context.": self.room,
             f"The model's replies are limited to {self.max_tokens} tokens.": self.max_tokens,
         }
@@ -102,13 +112,22 @@ class Traits:
 
     def __or__(self, other: "Traits") -> "Traits":
         """What either has learnt."""
-        ours, theirs = asdict(self), asdict(other)
-        limits: dict[str, Any] = {
-            name: min(filter(None, (ours[name], theirs[name])), default=None) for name in ("room", "max_tokens")
-        }
-        silent_in = tuple(sorted({*self.silent_in, *other.silent_in}))[:_SILENT_QUESTIONS]
-        most = {name: max(ours[name], theirs[name]) for name in ours if name not in limits}
-        return replace(Traits(**most | limits), silent_in=silent_in)
+        merged: dict[str, Any] = {}
+        for name, ours in vars(self).items():
+            theirs = getattr(other, name)
+            if name in ("room", "max_tokens"):
+                merged[name] = min(filter(None, (ours, theirs)), default=None)
+            elif isinstance(ours, tuple):
+                merged[name] = tuple(sorted({*ours, *theirs}))[:MOST_REFUSED]
+            else:
+                merged[name] = max(ours, theirs)
+        return Traits(**merged)
+
+
+def from_context(context: int, max_tokens: int) -> Traits:
+    """A quarter of a context is kept for the reply."""
+    reply = min(max_tokens, max(context // 4, _FEWEST_REPLY_TOKENS))
+    return Traits(room=max(int((context - reply) * _MARGIN), 1), max_tokens=reply)
 
 
 def from_refusal(message: str, sent: Sent) -> Traits:
@@ -122,6 +141,8 @@ def from_refusal(message: str, sent: Sent) -> Traits:
         sizes = (int(size.replace(",", "")) for size in re.findall(_NUMBER, message))
         allowed = [size for size in sizes if _FEWEST_REPLY_TOKENS <= size < sent.max_tokens and size != 400]
         return Traits(max_tokens=max(allowed, default=max(sent.max_tokens // 2, _FEWEST_REPLY_TOKENS)))
+    if sent.json_format is None and "reasoning_effort" in message:
+        return Traits(refuses_reasoning=True)
     if sent.json_format is None and _NO_TOOLS.search(message):
         return Traits(refuses_tools="tool_use_failed" not in message)
     if sent.json_format is not None and _NO_FORMAT.search(message):
@@ -129,14 +150,22 @@ def from_refusal(message: str, sent: Sent) -> Traits:
     return Traits(refuses_system=bool(_NO_SYSTEM.search(message)))
 
 
+def from_size(sent: Sent) -> Traits:
+    """A large request that is refused, in words that we do not know, is worth trying at half its size."""
+    return _fitting(None, None, sent) if sent.tokens > _USUAL_REQUEST else Traits()
+
+
 def from_overflow(move: Move, sent: Sent) -> Traits | None:
-    """The context's size, if the reply shows that the server met it and did not refuse."""
-    total = move.input_tokens + move.output_tokens
+    """The context's size, if the counts of tokens suggest that the server met it and did not refuse.
+
+    That is a guess, so it holds for the one question only.
+    """
+    read, total = move.input_tokens, move.input_tokens + move.output_tokens
     if move.is_cut_short and move.output_tokens < _MARGIN * sent.max_tokens and _is_a_context_size(total, 256):
-        return _fitting(total, move.input_tokens, sent)
-    # Ollama drops what does not fit, and counts the rest.
-    if move.input_tokens < 0.8 * sent.tokens and _is_a_context_size(move.input_tokens, 2048):
-        return _fitting(move.input_tokens, None, sent)
+        return _fitting(total, read, sent)
+    # Ollama drops what does not fit, and counts the rest. No tokenizer needs under 0.4 of our estimate.
+    if 1020 <= read < sent.tokens * (0.8 if _is_a_context_size(read, 1024) else 0.4):
+        return _fitting(read, None, sent)
     return None
 
 
@@ -151,10 +180,8 @@ def _size(pattern: re.Pattern[str], message: str) -> int | None:
 
 def _fitting(context: int | None, counted: int | None, sent: Sent) -> Traits:
     """`counted` is the server's count of the request's tokens, which corrects our estimate."""
-    if context is None:
-        context = max(sent.tokens * 3 // 4, _SMALLEST_CONTEXT)
-    reply = min(sent.max_tokens, max(context // 4, _FEWEST_REPLY_TOKENS))
-    room = (context - reply) * _MARGIN * sent.tokens / (counted or sent.tokens)
-    if room >= sent.tokens and reply == sent.max_tokens:
+    limits = from_context(context or max(sent.tokens * 3 // 4, _SMALLEST_CONTEXT), sent.max_tokens)
+    room = (limits.room or 1) * sent.tokens / (counted or sent.tokens)
+    if room >= sent.tokens and limits.max_tokens == sent.max_tokens:
         room = sent.tokens * 0.7
-    return Traits(room=max(int(room), 1), max_tokens=reply)
+    return replace(limits, room=max(int(room), 1))

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nightcrawl.cells.model import prompt
 from nightcrawl.job import ValueKind, ValueType
 
 MOST_CALLS = 5
 MOST_LEADS = 10
-_MOST_CLAIMS_IN_JSON = 1  # a small model adds claims for as long as the schema lets it, true or not
+MOST_CLAIMS = 100
 
 Schema = dict[str, object]
+
+_TEXTS: Schema = {"type": "array", "items": {"type": "string"}}
+_ANY_VALUE: Schema = {"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}, _TEXTS]}
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
         url=_text("The page that says so."),
         quote=_text("A sentence from that page, copied exactly."),
     )
+    # A server caches the tools with the pages that follow them, so a row's questions must all have the same.
+    value = _value(wanted) if searches_the_web else _ANY_VALUE
     return [
         _tool("search_library", "Search the pages already read. Free.", ["query"], query=_text("Keywords.")),
         *([web_search] if searches_the_web else []),
@@ -73,7 +77,7 @@ def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
             "Give the final answer. Give no claims and no value if the pages do not settle the question.",
             ["answer", "claims"],
             answer=_text("A short answer, in the question's language."),
-            value=_value(wanted) | {"description": f"The answer for a spreadsheet's cell: {prompt.describe(wanted)}."},
+            value=value | {"description": "The answer for a spreadsheet's cell, of the type that the question names."},
             claims={"type": "array", "items": claim},
         ),
     ]
@@ -83,13 +87,28 @@ def answer_schema(wanted: ValueType, urls: Sequence[str]) -> Schema:
     """For a model that calls no tools. The claim comes first, so that the quote is chosen with it in view."""
     text = {"type": "string"}
     claim = _object(claim=text, quote=text, url={**text, "enum": list(urls)} if urls else text)
-    claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": _MOST_CLAIMS_IN_JSON}
-    value = _value(wanted) | ({"format": "date"} if wanted.kind is ValueKind.DATE else {})
-    whole = _object(claims=claims, answer=text, value={"anyOf": [value, {"type": "null"}]})
-    return whole | {"additionalProperties": False}
+    # A small model adds claims for as long as the schema lets it, true or not.
+    most = MOST_CLAIMS if wanted.kind is ValueKind.LIST else 1
+    claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": most}
+    return _object(claims=claims, answer=text, value=_value_or_null(wanted)) | {"additionalProperties": False}
+
+
+def value_tool(wanted: ValueType) -> Schema:
+    """For the second reading, which has nothing to claim."""
+    return _tool("submit_answer", "Give the value, or null.", ["value"], value=_value_or_null(wanted))
+
+
+def value_schema(wanted: ValueType) -> Schema:
+    return _object(value=_value_or_null(wanted)) | {"additionalProperties": False}
+
+
+def _value_or_null(wanted: ValueType) -> Schema:
+    return {"anyOf": [_value(wanted) | ({"format": "date"} if wanted.kind is ValueKind.DATE else {}), {"type": "null"}]}
 
 
 def _value(wanted: ValueType) -> Schema:
+    if wanted.kind is ValueKind.LIST:
+        return _TEXTS
     if wanted.kind in (ValueKind.NUMBER, ValueKind.BOOLEAN):
         return {"type": wanted.kind.value}
     return {"type": "string", "enum": wanted.choices} if wanted.choices else {"type": "string"}

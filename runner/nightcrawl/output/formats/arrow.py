@@ -17,6 +17,7 @@ _TYPES = {
     Kind.REAL: pyarrow.float64(),
     Kind.BOOLEAN: pyarrow.bool_(),
     Kind.MONEY: pyarrow.decimal128(19, 9),
+    Kind.LIST: pyarrow.list_(pyarrow.string()),
     Kind.DATE: pyarrow.date32(),
     Kind.TIME: pyarrow.timestamp("us", tz="UTC"),
 }
@@ -25,7 +26,7 @@ _TYPES = {
 _ROWS_A_BATCH, _CHARACTERS_A_BATCH = 500, 250_000
 _ROWS_A_GROUP, _BYTES_A_GROUP = 10_000, 3_000_000
 # A dictionary of long texts that never repeat would be built for each row group, and then thrown away.
-_PROSE = frozenset({"content", "rejected_text", "excerpt", "summary", "snippet"})
+_PROSE = frozenset({"content", "rejected_text", "excerpt", "passages", "summary", "snippet"})
 
 
 def to_arrow(table: Table) -> pyarrow.Table:

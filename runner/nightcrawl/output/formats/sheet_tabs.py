@@ -10,7 +10,8 @@ from xlsxwriter.format import Format
 
 from nightcrawl.output.formats.cells import MOST_UNITS, Cutter
 from nightcrawl.output.formats.tabs import NUMBER_FORMATS, Tabs, write_text, xml_safe
-from nightcrawl.output.tables.table import Column, Kind, Role, Row, Table
+from nightcrawl.output.formats.text import spelt
+from nightcrawl.output.tables.table import Column, Kind, Role, Row, Table, Value
 from nightcrawl.output.words import meaning_of
 from nightcrawl_db.enums import CellStatus
 
@@ -38,6 +39,8 @@ _FILLS: dict[str, str | None] = {
     **dict.fromkeys(CellStatus),
     CellStatus.CITED: "#DCF5E3",
     CellStatus.INFERRED: "#FFF3C4",
+    CellStatus.DOUBTFUL: "#FFD8A8",
+    CellStatus.NOT_STATED: "#DDE7F5",
     CellStatus.UNCONFIRMED: "#E9ECEF",
     CellStatus.NO_PASSAGE: "#E9ECEF",
 }
@@ -62,7 +65,9 @@ class SheetTabs(Tabs):
         column = self.table.columns[place]
         style = _CELL | NUMBER_FORMATS.get(column.kind, {})
         if column.role is Role.VALUE:
-            style |= _FIRST_OF_A_QUESTION | ({} if column.kind is Kind.TEXT else {"align": "center", "bold": True})
+            style |= _FIRST_OF_A_QUESTION | (
+                {} if column.kind in (Kind.TEXT, Kind.LIST) else {"align": "center", "bold": True}
+            )
         return self.book.add_format(style)
 
     def write_header(self) -> None:
@@ -85,7 +90,7 @@ class SheetTabs(Tabs):
     def write_row(self, row: Row) -> None:
         cells = list(zip(self.table.columns, row, strict=True))
         # A link is clicked, not read, so it gets no lines of its own.
-        texts = [None if column.role is Role.SOURCE else value for column, value in cells]
+        texts = [None if column.role is Role.SOURCE else value and spelt(value) for column, value in cells]
         self.tabs[-1].set_row(self.line, _height(texts, self._widths))
         for place, (column, value) in enumerate(cells):
             if column.role is Role.STATUS:
@@ -149,8 +154,8 @@ class SheetTabs(Tabs):
         tab.set_v_pagebreaks([place for place in starts if place > frozen][:_MOST_PAGE_BREAKS])
 
 
-def _width(column: Column, values: Sequence[object]) -> int:
-    longest = max((_length(str(value)) for value in values if value is not None), default=0)
+def _width(column: Column, values: Sequence[Value]) -> int:
+    longest = max((_length(spelt(value)) for value in values if value is not None), default=0)
     widest = (
         _WIDEST_PASSAGE if column.role is Role.QUOTE and longest > _LONG_QUOTE else _WIDEST[column.role or Role.INPUT]
     )

@@ -8,6 +8,7 @@ from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from nightcrawl.output.formats.cells import Cutter
+from nightcrawl.output.formats.text import spelt
 from nightcrawl.output.tables.table import Kind, Row, Table, Value
 
 ROWS_A_TAB = 1_048_575  # and the header
@@ -30,6 +31,7 @@ _WIDE = frozenset(
         "target",
         "title",
         "excerpt",
+        "passages",
         "answer",
         "claim",
         "quote",
@@ -98,6 +100,8 @@ class Tabs:
                     tab.write_blank(line, place, None, style)
             case str():
                 write_text(tab, line, place, self.cutter.fit(value), style)
+            case list():
+                self.write_cell(place, spelt(value), style)
             case bool():
                 tab.write_boolean(line, place, value, style)
             case date() if value.year < _FIRST_YEAR:

@@ -39,7 +39,9 @@ def write_jsonl(table: Table, file: BinaryIO) -> int:
 
 def _write_csv(table: Table, file: BinaryIO, cell_of: Callable[[str], str]) -> int:
     def write(row: Iterable[Value]) -> None:
-        fields = ("" if v is None else _quoted(cell_of(v)) if isinstance(v, str) else spelt(v) for v in row)
+        fields = (
+            "" if v is None else _quoted(cell_of(spelt(v))) if isinstance(v, str | list) else spelt(v) for v in row
+        )
         file.write(f"{','.join(fields)}\r\n".encode())
 
     write(column.name for column in table.columns)
@@ -58,6 +60,10 @@ def _quoted(text: str) -> str:
 
 def spelt(value: Value) -> str:
     match value:
+        case str():
+            return value
+        case list():
+            return "; ".join(value)
         case bool():
             return "true" if value else "false"
         case datetime():

@@ -9,6 +9,7 @@ from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
 from nightcrawl.output.words import Words
 from nightcrawl.text.changes import Edit
+from nightcrawl.text.passages.select import OMISSION
 from nightcrawl_db.enums import CellStatus, Gap
 
 MOST_WHOLE = 2_000
@@ -155,8 +156,9 @@ class Entries:
             passage = opening and clipped(joined(opening), _LONGEST_QUESTION)
             notes["note.pruned"] = text is None
         else:
-            found = dict(cell.passages).get(outcome.target) if cell.value is None else None  # a value has its quotes
-            passage = found and plain(found)
+            # A value has its quotes.
+            found = [plain(it.text) for it in cell.passages if it.url == outcome.target and cell.value is None]
+            passage = OMISSION.join(found) or None
             notes["note.no_passage"] = cell.status is CellStatus.NO_PASSAGE
         dates = self._dates(outcome.fetched_at, page.hit.published if page.hit else None)
         return Source(outcome.target, _title(page), (*dates, *(words(key) for key in notes if notes[key])), passage)

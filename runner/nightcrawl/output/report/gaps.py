@@ -54,7 +54,7 @@ class Causes:
             return [self.unfinished]
         if status is Gap.FILTERED:
             return [replace(self._cause(status), setting=_filters_at_fault(finding))]
-        if status is CellStatus.UNCONFIRMED:
+        if status in (CellStatus.UNCONFIRMED, CellStatus.DOUBTFUL):
             return [self._unconfirmed(finding)]
         # Each page gives its own detail, beside its link.
         failed = {cause.key: replace(cause, detail=None) for page in finding.pages if (cause := self.of_page(page))}
@@ -91,8 +91,7 @@ class Causes:
 
     def _unconfirmed(self, finding: Finding) -> Cause:
         cell = finding.cell
-        detail = cell.reason and _detail(self._words.why_no_value(cell.reason, cell.detail))
-        cause = replace(self._cause(CellStatus.UNCONFIRMED), detail=detail)
+        cause = replace(self._cause(cell.status), detail=_detail(finding.why(self._words) or "") or None)
         if cell.reason in FAILURES:
             return replace(cause, step=self._words(f"step.{Gap.RETRIES_EXHAUSTED}"), command=self._retry)
         return cause

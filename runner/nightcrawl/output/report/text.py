@@ -9,7 +9,8 @@ from urllib.parse import unquote
 from nightcrawl.output.findings import Finding
 from nightcrawl.output.printable import one_line
 from nightcrawl.text.markdown import marked_lines
-from nightcrawl.text.passages.select import OMISSION, condense
+from nightcrawl.text.passages.clauses import shortened
+from nightcrawl.text.passages.select import OMISSION
 from nightcrawl.text.passwords import hide_passwords
 
 _ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
@@ -41,7 +42,7 @@ def gist(passage: str, finding: Finding, most: int) -> str:
     if size <= most:
         return joined(passage)
     letters = most * len(passage) // size
-    best = condense(passage, query.text or "", letters, question=query.question, name=finding.name)
+    best = shortened(passage, query.text or "", letters, question=query.question, name=finding.name)
     return "…" * (not passage.startswith(best[:20])) + joined(best) + "…" * (not passage.endswith(best[-20:]))
 
 

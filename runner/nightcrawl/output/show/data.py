@@ -56,6 +56,12 @@ class ShownClaim:
 
 
 @dataclass(frozen=True, slots=True)
+class ShownPassage:
+    url: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class ShownCell:
     value: CellValue
     status: str
@@ -64,6 +70,8 @@ class ShownCell:
     answer: str | None
     detail: str | None
     claims: tuple[ShownClaim, ...]
+    second_value: CellValue
+    passages: tuple[ShownPassage, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +147,9 @@ def _query(run: Run, found: subjects.QuerySubject) -> Shown:
         query=query.text,
         question=query.question,
         cell=ShownCell(
-            finding.value, cell.status.value, cell.quote, cell.url, cell.answer, finding.why_no_value, claims
+            *(finding.value, cell.status.value, cell.quote, cell.url, cell.answer, finding.why(), claims),
+            second_value=finding.second_value,
+            passages=tuple(ShownPassage(each.url, each.text) for each in cell.passages),
         ),
         results=tuple(_result(query, page) for page in finding.pages),
         calls=_calls([*found.search_calls, *found.model_calls]),

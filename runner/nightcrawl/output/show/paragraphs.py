@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from nightcrawl.catalog import is_local, visits_sites
 from nightcrawl.output.findings import Finding, Page
+from nightcrawl.output.formats.text import spelt
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.show import phrases, subjects
 from nightcrawl.output.show.subjects import Check, PageSubject, QuerySubject
@@ -14,7 +15,7 @@ from nightcrawl.settings import Where
 from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.content.findings import StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Gap
+from nightcrawl_db.enums import CellStatus, Gap
 from nightcrawl_db.read.reads import Outcome
 from nightcrawl_db.runs import Run
 
@@ -145,10 +146,13 @@ def _query(run: Run, found: QuerySubject, where: Where) -> _Paragraphs:
         yield phrases.call_lines("Model calls", found.model_calls, run.currency)
         yield _answer(finding, found.paid_by)
         yield _claims(finding.claims)
-    elif cell.quote:
-        yield [*fact("Passage", f"from {cell.url}"), *quoted(cell.quote)]
-    elif not cell.is_gap:
+    elif not (cell.quote or cell.is_gap):
         yield fact("Passage", f"none: {meaning_of(cell.status)}")
+    for passage in cell.passages:
+        yield [
+            *fact("Passage" if cell.quote or passage.is_excerpt else "Nearest", f"from {passage.url}"),
+            *quoted(passage.text),
+        ]
 
 
 def _coverage(finding: Finding) -> str:
@@ -170,12 +174,13 @@ def _result(page: Page) -> list[str]:
 
 def _answer(finding: Finding, payer: str | None) -> list[str]:
     cell = finding.cell
-    if cell.value is None:
-        why = "the model has not answered yet" if cell.status is Gap.PENDING else finding.why_no_value
+    if cell.value is None and cell.status is not CellStatus.NOT_STATED:
+        why = "the model has not answered yet" if cell.status is Gap.PENDING else finding.why()
         return fact("Verdict", f"unconfirmed: {why or meaning_of(cell.status)}")
     return [
         *fact("Verdict", f"{cell.status}: {meaning_of(cell.status)}"),
-        *fact("Value", f"{cell.value} ({phrases.kind_of(finding.query)})"),
+        *fact("Value", cell.value and f"{spelt(finding.value)} ({phrases.kind_of(finding.query)})"),
+        *fact("Doubt", finding.why() if cell.value else None),
         *fact("Answer", cell.answer if cell.answer != cell.value else None),
         *fact("Quote", cell.quote and f'"{cell.quote}"'),
         *fact("Source", cell.url),

@@ -9,15 +9,16 @@ from nightcrawl.errors import UsageError
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import to_amount
 from nightcrawl.output.findings import Finding, Page, State, hide_in_call, read_findings, read_queries
+from nightcrawl.output.formats.text import spelt
 from nightcrawl.output.tables.archived import from_archive
 from nightcrawl.output.tables.sheet import read_sheet
 from nightcrawl.output.tables.table import Column, Kind, Row, Table
 from nightcrawl.output.words import ENGLISH
-from nightcrawl.text.passages.select import excerpt
+from nightcrawl.text.passages.select import OMISSION, excerpt
 from nightcrawl_db import runs
 from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Gap
+from nightcrawl_db.enums import CellStatus, Gap
 from nightcrawl_db.queue.tasks import OPEN
 from nightcrawl_db.read import reads
 from nightcrawl_db.read.reads import Call, Outcome
@@ -82,7 +83,7 @@ def _page(finding: Finding, page: Page, allowed: int) -> Row:
 
 def _excerpt(finding: Finding, page: Page, content: str | None) -> str | None:
     """A cell keeps those of its best pages."""
-    query, kept = finding.query, dict(finding.cell.passages)
+    query, kept = finding.query, {each.url: each.text for each in finding.cell.passages if each.is_excerpt}
     if page.outcome.target in kept or not (content and query.text):
         return kept.get(page.outcome.target)
     return excerpt(content, query.text, question=query.question, name=finding.name)
@@ -114,15 +115,19 @@ def _queries(tx: Transaction, run: Run) -> _Source:
 
     def row(finding: Finding) -> Row:
         cell, gap = finding.cell, finding.gap
-        verdict = "unconfirmed" if cell.value is None else "cited"
+        value = spelt(finding.value) if isinstance(finding.value, list) else cell.value
+        verdict = "cited" if cell.status in (CellStatus.CITED, CellStatus.INFERRED) else "unconfirmed"
         return (
             *(*_place(run, finding), finding.query.question),
             *(len(finding.pages), sum(page.is_read for page in finding.pages), finding.query.covered),
             *(gap and gap.value, *finding.best, cell.answer, verdict if finding.is_asked else None),
-            *(*(finding.row or [None] * len(headers)), cell.value, cell.status.value),
+            *(*(finding.row or [None] * len(headers)), value, cell.status.value),
+            OMISSION.join(passage.text for passage in cell.passages) or None,
         )
 
-    return _columns(names, headers, "value status"), (partial(row, finding) for finding in read_queries(tx, run))
+    return _columns(names, headers, "value status passages"), (
+        partial(row, finding) for finding in read_queries(tx, run)
+    )
 
 
 def _claims(tx: Transaction, run: Run) -> _Source:

@@ -16,7 +16,12 @@ from nightcrawl_db.enums import Gap
 from nightcrawl_db.runs import Run
 
 _CELLS_AT_ONCE = 500
-_VALUE_KINDS = {ValueKind.NUMBER: Kind.REAL, ValueKind.BOOLEAN: Kind.BOOLEAN, ValueKind.DATE: Kind.DATE}
+_VALUE_KINDS = {
+    ValueKind.NUMBER: Kind.REAL,
+    ValueKind.BOOLEAN: Kind.BOOLEAN,
+    ValueKind.DATE: Kind.DATE,
+    ValueKind.LIST: Kind.LIST,
+}
 
 
 def has_rows_and_queries(run: Run) -> bool:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum, auto
 
-Value = str | int | float | bool | Decimal | date | datetime | None
+Value = str | int | float | bool | Decimal | date | datetime | list[str] | None
 Row = tuple[Value, ...]
 
 
@@ -18,6 +18,7 @@ class Kind(Enum):
     MONEY = auto()
     DATE = auto()
     TIME = auto()
+    LIST = auto()  # of texts
 
 
 class Role(Enum):

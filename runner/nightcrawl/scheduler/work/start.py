@@ -17,9 +17,9 @@ from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.scheduler.work.same_work import same_work
 from nightcrawl.text.storable import storable
 from nightcrawl_db import runs
-from nightcrawl_db.content import rows
+from nightcrawl_db.content import cells, rows
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Channel, Lane, RunState
+from nightcrawl_db.enums import Channel, Lane, RunState, Stop
 from nightcrawl_db.queue import tallies
 from nightcrawl_db.queue.shared_costs import SharedCosts
 from nightcrawl_db.queue.workers import Machine
@@ -215,6 +215,8 @@ def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     runs.change(tx, run.id, **{name: getattr(run, name) for name in kept})
     if mode is StartMode.CONTINUE:
         runs.reopen(tx, run.id)
+        if run.reason is Stop.MODEL_REFUSES:
+            cells.retry_failed(tx, run.id)
     return runs.get(tx, run.id)
 
 

@@ -24,14 +24,22 @@ _NO_WORD = 0.01  # the odds of a row's own sentence that is near no word of the 
 
 def excerpt(text: str, query: str, *, question: str | None = None, name: str | None = None) -> str | None:
     """The passage that best fits the query or the question, or None when none matches."""
+    return next(passages(text, query, question=question, name=name))
+
+
+def passages(text: str, query: str, *, question: str | None = None, name: str | None = None) -> Iterator[str | None]:
+    """The excerpt or None, and then the page's other passages that come nearest, whether they match or not."""
     wanted = read_query(query, question, name)
     # A price list need not have the word "price".
-    if not (may_fit(text, wanted) or (wanted.name and wanted.asks_for_a_price and has_price(text))):
-        return None
+    is_hopeless = not (may_fit(text, wanted) or (wanted.name and wanted.asks_for_a_price and has_price(text)))
+    if is_hopeless:
+        yield None
     ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
-    part = part_of(ranking)
-    window = _own_window(ranking, part) or _fitting_window(ranking, part)
-    return ranking.page.quote(window) if window else None
+    part, best = part_of(ranking), None
+    if not is_hopeless:
+        best = _own_window(ranking, part) or _fitting_window(ranking, part)
+        yield ranking.page.quote(best) if best else None
+    yield from map(ranking.page.quote, _windows(ranking, part, best or ()))
 
 
 def condense(text: str, query: str, limit: int, *, question: str | None = None, name: str | None = None) -> str:
@@ -94,9 +102,9 @@ def passage_with(text: str, wanted: Wanted) -> str:
     return page.quote(grown(page, range(best, best + 1), MAX_EXCERPT_LENGTH, others))
 
 
-def _windows(ranking: Ranking, part: RowPart) -> Iterator[range]:
+def _windows(ranking: Ranking, part: RowPart, shown: Iterable[int] = ()) -> Iterator[range]:
     """Runs of sentences that would make an excerpt, best first. No two overlap."""
-    taken = set(part.others)
+    taken = {*part.others, *shown}
     while window := best_window(ranking.page, ranking.odds, MAX_EXCERPT_LENGTH, taken):
         yield window
         taken.update(window)
