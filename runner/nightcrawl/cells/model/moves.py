@@ -174,7 +174,7 @@ def _claims(given: Message) -> tuple[Proposed, ...] | None:
     )
     if listed is None:
         return None
-    each = (_fields(_unpacked(claim)) for claim in listed)
+    each = ({"claim": fields.get("quote")} | fields for fields in (_fields(_unpacked(claim)) for claim in listed))
     parts = ([_words(claim.get(part)) for part in ("claim", "url", "quote")] for claim in each)
     return tuple(Proposed(claim, url, _IN_QUOTATION_MARKS.sub(r"\1", quote)) for claim, url, quote in parts)
 

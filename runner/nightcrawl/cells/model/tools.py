@@ -84,13 +84,13 @@ def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
 
 
 def answer_schema(wanted: ValueType, urls: Sequence[str]) -> Schema:
-    """For a model that calls no tools. The claim comes first, so that the quote is chosen with it in view."""
+    """For a model that calls no tools. It is asked for no words of its own, which a small one would copy as its quote."""
     text = {"type": "string"}
-    claim = _object(claim=text, quote=text, url={**text, "enum": list(urls)} if urls else text)
+    claim = _object(quote=text, url={**text, "enum": list(urls)} if urls else text)
     # A small model adds claims for as long as the schema lets it, true or not.
     most = MOST_CLAIMS if wanted.kind is ValueKind.LIST else 1
     claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": most}
-    return _object(claims=claims, answer=text, value=_value_or_null(wanted)) | {"additionalProperties": False}
+    return _object(claims=claims, value=_value_or_null(wanted)) | {"additionalProperties": False}
 
 
 def value_tool(wanted: ValueType) -> Schema:
