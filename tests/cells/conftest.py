@@ -47,7 +47,9 @@ class Scene:
         return [{"query": "Acme export", "question": self.QUESTION + "?" * n, **keys} for n in range(count)]
 
     def keys(self, **keys):
-        return {"queries": self.asked(), "fetch": {"pages": 1}, "retry": QUICK, "answer": {}} | keys
+        """A script is one conversation, so the other readings are off unless a test turns them on."""
+        answer = {"verify": False, "read_chars": 0} | keys.get("answer", {})
+        return {"queries": self.asked(), "fetch": {"pages": 1}, "retry": QUICK} | keys | {"answer": answer}
 
     def play(self, *turns, **keys):
         self.script(*turns)

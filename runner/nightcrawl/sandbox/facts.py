@@ -13,8 +13,17 @@ _FACTS = {
     ),
     "pric|cost": ("The {vendor} Team plan costs {} per seat per month.", ("$12", "$19.50", "$29", "$45", "$8")),
     "export": (
-        "{vendor} can export all records as {}.",
-        ("Parquet or CSV", "CSV, JSON or Parquet", "CSV, but does not offer Parquet export"),
+        "{vendor} {}.",
+        (
+            "can export all records as Parquet or CSV",
+            "can export all records as CSV, JSON or Parquet",
+            "can export all records as CSV, but does not offer Parquet export",
+            "plans to export all records as Parquet from next year",
+        ),
+    ),
+    "processors": (
+        "{vendor} uses these sub-processors: {}.",
+        ("Tarn Hosting and Wren Mail", "Tarn Hosting, Wren Mail and Sedge Pay", "Fell Cloud and Sedge Pay"),
     ),
     "audit": (
         "{vendor} was last audited for SOC 2 on {}.",

@@ -1,6 +1,7 @@
 """A stand-in for the chat model. It understands nothing.
 
 It quotes the sentence that shares most of the question's words, and reads a value of the asked type from it.
+When it reads a quote again, it takes no value from a sentence about what is only planned.
 """
 
 import json
@@ -18,11 +19,14 @@ _DELAY = 0.02
 _SHORTEST_QUOTE = 20
 _CHARACTERS_PER_TOKEN = 4
 
-_QUESTION = re.compile(r"Question: *(.*)")
+_QUESTION = re.compile(r"^Question: *(.*)(?:\nThe value must be (.*)\.)?", re.MULTILINE)
 _PAGE = re.compile(r'<page url="([^"]*)"[^>]*>\n(.*?)\n</page>', re.DOTALL)
 _LEAD = re.compile(r'<lead url="([^"]*)"')
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|[不没无未]", re.IGNORECASE)
+_PLANNED = re.compile(r"\bplans to\b|计划")
+_LISTED = re.compile(r"[:：] ?(.+?)[.。]?$")
+_BETWEEN_ITEMS = re.compile(r", (?:and )?| and |[、和]")
 _SENTENCE_ENDS = tuple(".!?。！？")
 
 _Message = dict[str, Any]
@@ -34,7 +38,7 @@ def chat(call: Call) -> Reply:
         return failure(400, fault)
     messages = call.body["messages"]
     if tools := call.body.get("tools"):
-        reply = tool_calls(_next_step(call.target, messages, tools), delay=_DELAY)
+        reply = tool_calls(_next_step(messages, tools), delay=_DELAY)
     else:
         reply = completion({"content": f"{_LABEL} I answer only through tools."}, "stop", delay=_DELAY)
     written = _tokens(reply.body["choices"])
@@ -43,10 +47,15 @@ def chat(call: Call) -> Reply:
 
 
 def question_of(messages: list[_Message]) -> str:
-    """The question that a conversation opens with."""
+    return _asked(messages)[0]
+
+
+def _asked(messages: list[_Message]) -> tuple[str, str]:
+    """The question, which ends each request, and the words for its value's type."""
+    if found := [each for message in messages for each in _QUESTION.findall(_text(message))]:
+        return found[-1][0].strip(), found[-1][1]
     opening = next((_text(message) for message in messages if message.get("role") == "user"), "")
-    asked = _QUESTION.match(opening)
-    return (asked[1] if asked else opening.partition("\n")[0]).strip()
+    return opening.partition("\n")[0].strip(), ""
 
 
 def _broken_rule(body: dict[str, Any]) -> str | None:
@@ -68,11 +77,16 @@ def _broken_rule(body: dict[str, Any]) -> str | None:
     return "A message with 'tool_calls' must be followed by a tool message for each" if unanswered else None
 
 
-def _next_step(question: str, messages: list[_Message], tools: list[dict[str, Any]]) -> tuple[str, dict[str, Any]]:
+def _next_step(messages: list[_Message], tools: list[dict[str, Any]]) -> tuple[str, dict[str, Any]]:
     shown = "\n".join(_text(message) for message in messages if message.get("role") in ("user", "tool"))
     used = {name for message in messages for name in _names(message.get("tool_calls"))}
+    question, kind = _asked(messages)
+    found = list(_answers(shown, question, kind))
+    if not any("claims" in tool["function"].get("parameters", {}).get("properties", ["claims"]) for tool in tools):
+        sure = [answer for answer in found if not _PLANNED.search(answer[2])]
+        return "submit_answer", {"value": max(sure, key=lambda answer: answer[0])[3] if sure else None}
     # The conversation goes on after an answer only if its claim was rejected, and the same quote would be again.
-    if "submit_answer" not in used and (found := list(_answers(shown, question, _value_schema(tools)))):
+    if "submit_answer" not in used and found:
         _, url, quote, value = max(found, key=lambda answer: answer[0])
         claim = {"claim": quote, "url": url, "quote": quote}
         return "submit_answer", {"answer": f"{_LABEL} {quote}", "value": value, "claims": [claim]}
@@ -85,7 +99,7 @@ def _next_step(question: str, messages: list[_Message], tools: list[dict[str, An
     return "submit_answer", {"answer": f"{_LABEL} No page that I was shown answers this.", "claims": []}
 
 
-def _answers(shown: str, question: str, schema: dict[str, Any]) -> Iterator[tuple[int, str, str, object]]:
+def _answers(shown: str, question: str, kind: str) -> Iterator[tuple[int, str, str, object]]:
     """Each sentence that could answer: how well it fits, its page, itself and its value."""
     wanted = set(query_terms(question))
     for url, text in _PAGE.findall(shown):
@@ -95,29 +109,27 @@ def _answers(shown: str, question: str, schema: dict[str, Any]) -> Iterator[tupl
             if (
                 is_fit
                 and len(sentence.encode()) >= _SHORTEST_QUOTE
-                and (value := _value(sentence, question, schema)) is not None
+                and (value := _value(sentence, question, kind)) is not None
             ):
                 yield shared + len(wanted) * sentence.endswith(_SENTENCE_ENDS), url, sentence, value
 
 
-def _value(sentence: str, question: str, schema: dict[str, Any]) -> object:
-    if choices := schema.get("enum"):
+def _value(sentence: str, question: str, kind: str) -> object:
+    if kind.startswith("an array"):
+        return _BETWEEN_ITEMS.split(listed[1]) if (listed := _LISTED.search(sentence)) else None
+    if kind.startswith("one of "):
+        choices: list[str] = json.loads(kind.removeprefix("one of "))
         return next((choice for choice in choices if choice.casefold() in sentence.casefold()), None)
-    if schema.get("type") == "boolean":
+    if kind == "true or false":
         return not _NEGATION.search(sentence)
     values = [value for each in sorted(written_values(sentence), key=lambda each: each.start) for value in each.values]
-    if "YYYY-MM-DD" in schema.get("description", ""):
+    if "YYYY-MM-DD" in kind:
         return next((value.isoformat() for value in values if isinstance(value, date)), None)
-    if schema.get("type") == "number":
+    if kind.startswith("a number"):
         number = next((float(value) for value in values if not isinstance(value, date)), None)
         # The one sum that it can do, so that a rehearsal shows an inferred value.
         return number * 365 if number and " year" in sentence and " days" in question else number
-    return f"{_LABEL} {sentence}"
-
-
-def _value_schema(tools: list[dict[str, Any]]) -> dict[str, Any]:
-    properties = (tool["function"].get("parameters", {}).get("properties", {}) for tool in tools)
-    return next((each["value"] for each in properties if "value" in each), {})
+    return sentence
 
 
 def _names(tools: list[dict[str, Any]] | None) -> set[str]:

@@ -67,7 +67,9 @@ class Reading:
         return {page.target: len(self.texts[page]) for page, tag in tags.items() if any(tag in it for it in said)}
 
     def has_more(self, given: Given) -> bool:
-        return sum(given.values()) < min(self._size, self._rules.read_chars)
+        """A part ends with a sentence, so a little of `read_chars` is always left. That is not worth a call."""
+        unread, left = self._size - sum(given.values()), self._rules.read_chars - sum(given.values())
+        return unread > 0 and (unread <= left or left > self._rules.read_chars // 4)
 
     def next_part(self, given: Given, fits: Callable[[list[str]], bool]) -> tuple[list[str], dict[str, int]] | None:
         """Its evidence, and how far that goes in each page. None if not even a small part fits the model's context."""

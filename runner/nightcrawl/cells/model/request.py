@@ -12,12 +12,14 @@ from nightcrawl.cells.model import prompt, tools
 from nightcrawl.cells.model.moves import Message
 from nightcrawl.cells.model.server import JsonFormat, Sent, Traits
 from nightcrawl.job import AnswerRules, ValueType
+from nightcrawl.text.whole_sentences import Sentences
 
 Condense = Callable[[str, int], str]
 """Cuts a page's text to so many characters."""
 
 _FEWEST_PAGE_TOKENS = 100
 _LEADS_KEPT = 3
+_MOST_IN_A_SCHEMA = 12_000  # characters
 _LONGEST_PROSE = 600
 _DIGITS = re.compile("[0-9]")
 
@@ -66,12 +68,10 @@ class Asking:
         if not self.in_json:
             body |= {"tools": self._tools} | ({"reasoning_effort": "none"} if traits.refuses_reasoning else {})
         elif traits.json_format == JsonFormat.SCHEMA:
-            is_second = self.purpose is Purpose.SECOND
-            schema = (
-                tools.value_schema(self.wanted)
-                if is_second
-                else tools.answer_schema(self.wanted, pages_shown(messages))
-            )
+            if self.purpose is Purpose.SECOND:
+                schema = tools.value_schema(self.wanted)
+            else:
+                schema = tools.answer_schema(self.wanted, pages_shown(messages), _sentences(messages))
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
         elif traits.json_format == JsonFormat.OBJECT:
             body["response_format"] = {"type": "json_object"}
@@ -110,6 +110,15 @@ def read_request(request: str) -> tuple[list[Message], Sent]:
 
 def pages_shown(messages: list[Message]) -> list[str]:
     return list(dict.fromkeys(page["url"] for page in _pages(messages)))
+
+
+def _sentences(messages: list[Message]) -> list[str]:
+    """Those that can be quoted, or none if they are too many for a schema."""
+    texts = [page["text"] for page in _pages(messages)]
+    if sum(map(len, texts)) > _MOST_IN_A_SCHEMA:
+        return []
+    sentences = (text[start:end] for text in texts for start, end in Sentences(text).spans)
+    return [sentence for sentence in dict.fromkeys(sentences) if any(map(str.isalnum, sentence))]
 
 
 def _in_turns(messages: list[Message], traits: Traits) -> list[Message]:

@@ -83,14 +83,13 @@ def offered(wanted: ValueType, *, searches_the_web: bool) -> list[Schema]:
     ]
 
 
-def answer_schema(wanted: ValueType, urls: Sequence[str]) -> Schema:
-    """For a model that calls no tools. It is asked for no words of its own, which a small one would copy as its quote."""
-    text = {"type": "string"}
-    claim = _object(quote=text, url={**text, "enum": list(urls)} if urls else text)
+def answer_schema(wanted: ValueType, urls: Sequence[str], sentences: Sequence[str]) -> Schema:
+    """For a model that calls no tools. Such a one rewords what it quotes, so it chooses among the `sentences`."""
+    claim = _object(quote=_one_of(sentences), url=_one_of(urls))
     # A small model adds claims for as long as the schema lets it, true or not.
     most = MOST_CLAIMS if wanted.kind is ValueKind.LIST else 1
     claims = {"type": "array", "items": claim | {"additionalProperties": False}, "maxItems": most}
-    return _object(claims=claims, value=_value_or_null(wanted)) | {"additionalProperties": False}
+    return _object(value=_value_or_null(wanted), claims=claims) | {"additionalProperties": False}
 
 
 def value_tool(wanted: ValueType) -> Schema:
@@ -111,7 +110,12 @@ def _value(wanted: ValueType) -> Schema:
         return _TEXTS
     if wanted.kind in (ValueKind.NUMBER, ValueKind.BOOLEAN):
         return {"type": wanted.kind.value}
-    return {"type": "string", "enum": wanted.choices} if wanted.choices else {"type": "string"}
+    return _one_of(wanted.choices)
+
+
+def _one_of(texts: Sequence[str]) -> Schema:
+    """Any text, if none are given."""
+    return {"type": "string", "enum": list(texts)} if texts else {"type": "string"}
 
 
 def _tool(name: str, description: str, required: list[str], **properties: object) -> Schema:
