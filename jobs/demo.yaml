@@ -13,6 +13,10 @@ queries:
     query: "{vendor} export formats"
     question: "Can {vendor} export Parquet?"
     type: boolean
+  - id: processors
+    query: "{vendor} sub-processors"
+    question: "Which sub-processors does {vendor} use?"
+    type: list
 search: {sites: "{domain}"}
 answer: true
 budget: {cost: 1.00}

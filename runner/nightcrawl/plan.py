@@ -1,16 +1,16 @@
 """What a job will cost, worked out without sending anything."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
 
 from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, READERS, crawl_reader, is_local
-from nightcrawl.cells.model.tools import MOST_CALLS
+from nightcrawl.cells.estimate import ModelCost
 from nightcrawl.errors import JobError, UsageError
-from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
+from nightcrawl.job import Budget, Job, Layout, Query, Search
 from nightcrawl.money import to_amount
 from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
@@ -22,7 +22,6 @@ from nightcrawl.text.urls import is_pdf, parse_url
 _FETCHES_THAT_NEED_A_CAP = 100_000
 _CHECKED_BEFORE_A_RUN = 10_000
 _SHOWN = 5
-_PROMPT_TOKENS = 2000  # the instructions, the tools and the leads
 
 
 @dataclass(frozen=True)
@@ -52,21 +51,34 @@ class Plan:
     warnings: tuple[str, ...]
     crawls: int
     library_searches: int
+    last_run: str | None
+    new_cells: int  # the queries that the last run has no result for
+
+
+@dataclass(frozen=True)
+class LastRun:
+    name: str
+    cells: Collection[tuple[str | None, str]]  # the row's key and the wording of each that has a result
+    is_same_model: bool
+    cost_a_question: int | None  # of the model's calls, if it was asked
 
 
 class _Count:
     """Keeps hashes rather than texts, since a job may have millions."""
 
-    def __init__(self, job: Job, settings: Settings) -> None:
+    def __init__(self, job: Job, settings: Settings, last: LastRun | None = None) -> None:
         self._job, self._settings, self._fetch = job, settings, job.rules.fetch
         settings.require_prices(job.providers)
         self._prices = settings.prices(job.rules.answer.model if job.rules.answer else None)
-        self.queries = self.direct_urls = self.crawls = self.library_searches = self.invalid = self.questions = 0
+        self._last, self._layout = last, Layout.from_json(job.layout)
+        self._model = ModelCost(job.rules.answer, self._prices, settings.chat_context) if job.rules.answer else None
+        self.queries = self.direct_urls = self.crawls = self.library_searches = self.invalid = 0
+        self.new_cells = self._new_questions = 0
         self.searches: Counter[str] = Counter()  # these three by provider
         self.fetches: Counter[str] = Counter()
         self.spare_fetches: Counter[str] = Counter()  # the stand-ins, and a crawl's pages after its start
         self.examples: list[str] = []
-        self._search_cost = self._question_pages = self._question_chars = self._told = self._pdfs = 0
+        self._search_cost = self._told = self._pdfs = 0
         self._faults: list[str] = []
         self._seconds_by_domain: defaultdict[int, float] = defaultdict(float)
         self._seen: set[int] = set()
@@ -81,6 +93,8 @@ class _Count:
         if query.invalid:
             self._add_fault(query.invalid)
             return
+        if self._model:
+            self._model.add(query)
         shown = self._add_search(query, query.search) if query.search else self._add_address(query)
         if len(self.examples) < _SHOWN:
             self.examples.append(hide_passwords(shown))
@@ -93,10 +107,10 @@ class _Count:
         self._told += fault in self._faults
 
     def _add_search(self, query: Query, search: Search) -> str:
-        if query.question:
-            self.questions += 1
-            self._question_pages += query.pages
-            self._question_chars += len(query.question) + len(query.value_type.to_json() if query.value_type else "")
+        key = self._layout.key_of(query.cells) if self._last and query.row else None
+        if not (self._last and (key, query.question or query.text) in self._last.cells):
+            self.new_cells += 1
+            self._new_questions += bool(query.question)
         if is_local(search.provider):
             self.library_searches += 1
             return search.words
@@ -136,14 +150,28 @@ class _Count:
         return max(max(paced, default=0), max(self._seconds_by_domain.values(), default=0)) / MARGIN
 
     @property
+    def questions(self) -> int:
+        return self._model.questions if self._model else 0
+
+    @property
     def usual_cost(self) -> int:
-        answer = self._job.rules.answer
-        return self._search_cost + self._fetch_cost(self.fetches) + (self._usual_answers(answer) if answer else 0)
+        cost, last, rules = self._search_cost + self._fetch_cost(self.fetches), self._last, self._job.rules.answer
+        if not (rules and self._model and self.questions):
+            return cost
+        last = last if last and last.is_same_model else None
+        asked = self._new_questions if last and rules.only_changed else self.questions
+        if last and last.cost_a_question is not None:
+            return cost + asked * last.cost_a_question
+        return cost + self._model.usual() * asked // self.questions
 
     @property
     def worst_cost(self) -> int:
-        answer, fetches = self._job.rules.answer, self.fetches + self.spare_fetches
-        return self._search_cost + self._fetch_cost(fetches) + (self._worst_answers(answer) if answer else 0)
+        return self._worst_searching + (self._model.worst_reading() if self._model else 0)
+
+    @property
+    def _worst_searching(self) -> int:
+        cost = self._search_cost + self._fetch_cost(self.fetches + self.spare_fetches)
+        return cost + (self._model.worst_searching(self.dearest_call) if self._model else 0)
 
     @property
     def dearest_call(self) -> int:
@@ -161,29 +189,10 @@ class _Count:
             mark = _FETCHES_THAT_NEED_A_CAP * self._prices.per_call("fetch", DEEPSEEK)
         else:  # the other providers' calls cost about ten times Fetch's
             mark = _FETCHES_THAT_NEED_A_CAP // 10 * self.dearest_call
-        return 0 < mark < self.worst_cost
+        return 0 < mark < self._worst_searching
 
     def _fetch_cost(self, fetches: Counter[str]) -> int:
         return sum(count * self._prices.per_call("fetch", provider) for provider, count in fetches.items())
-
-    def _opening(self, rules: AnswerRules, chars_a_token: int) -> int:
-        """The tokens of every question's first turn."""
-        chars = self._question_pages * rules.page_chars + self._question_chars
-        chars += self.questions * len(rules.instructions or "")
-        return self.questions * _PROMPT_TOKENS + chars // chars_a_token
-
-    def _usual_answers(self, rules: AnswerRules) -> int:
-        """Two turns a question, on pages cut to length, at three characters a token and 1,000 tokens a reply."""
-        turn = self._prices.per_turn(self._opening(rules, 3), 0, self.questions * min(1000, rules.max_tokens))
-        return min(2, rules.max_steps) * turn
-
-    def _worst_answers(self, rules: AnswerRules) -> int:
-        """Every step taken, with every tool call and the longest reply, at a token a character and nothing cached."""
-        steps, questions = rules.max_steps, self.questions
-        growth = questions * (rules.max_tokens + MOST_CALLS * rules.page_chars)
-        read = steps * self._opening(rules, 1) + growth * steps * (steps - 1) // 2
-        turns = self._prices.per_turn(read, 0, questions * steps * rules.max_tokens)
-        return turns + questions * (steps - 1) * MOST_CALLS * self.dearest_call
 
     def warnings(self, *, is_whole: bool = True) -> Iterator[str]:
         counted = self.queries + self.direct_urls + self.crawls
@@ -203,8 +212,8 @@ class _Count:
                 yield notice
 
 
-def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
-    now, count = datetime.now(UTC), _Count(job, settings)
+def make_plan(job: Job, settings: Settings, flags: Flags, last: LastRun | None = None) -> Plan:
+    now, count = datetime.now(UTC), _Count(job, settings, last)
     deadline = _deadline(job, flags, now)
     for query in job.expand(now):
         count.add(query)
@@ -216,7 +225,7 @@ def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
         queries=count.queries,
         direct_urls=count.direct_urls,
         invalid=count.invalid,
-        questions=count.questions if job.rules.answer else 0,
+        questions=count.questions,
         searches=count.searches.total(),
         fetches=count.fetches.total(),
         worst_fetches=count.fetches.total() + count.spare_fetches.total(),
@@ -228,6 +237,8 @@ def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
         warnings=tuple(warnings),
         crawls=count.crawls,
         library_searches=count.library_searches,
+        last_run=last.name if last else None,
+        new_cells=count.new_cells,
     )
 
 

@@ -31,7 +31,7 @@ def test_five_of_many_calls_are_run_and_every_one_is_answered(scene, night):
 def test_prose_is_no_answer(scene):
     scene.play(completion({"content": f"Yes: {scene.FACT}"}, "stop"), answer={"max_steps": 3})
     assert (scene.outcome, len(scene.turns)) == (("unconfirmed", None), 3)
-    assert scene.turns[1].body["messages"][-1]["content"] == prompt.USE_A_TOOL
+    assert scene.turns[1].body["messages"][-1]["content"].startswith(prompt.USE_A_TOOL)
 
 
 @pytest.mark.parametrize("finish_reason", ["length", "content_filter"])

@@ -31,7 +31,7 @@ def test_an_answer_is_bought_again_when_what_it_rests_on_changes(scene, night, s
         "new page": {"fetch": {"pages": 2}},
     }
     scene.text += " Exports now cost $5 each." * (change == "words")
-    night.run("other" if change == "job" else "job", **scene.keys(answer=KEEP) | keys.get(change, {}))
+    night.run("other" if change == "job" else "job", **scene.keys(**{"answer": KEEP} | keys.get(change, {})))
     assert len(scene.turns) == 2
 
 

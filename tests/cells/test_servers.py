@@ -71,7 +71,7 @@ def test_a_server_that_cuts_the_request_in_silence_is_noticed_by_its_count(scene
 
     long_pages(scene, sandbox)
     scene.play(model, queries=scene.asked(3), fetch={"pages": 3}, answer=OTHER | {"page_chars": 100_000})
-    assert (verdicts(night), len(scene.turns)) == (["cited"] * 3, 4)
+    assert (verdicts(night), len(scene.turns)) == (["cited"] * 3, 6)
 
 
 def test_a_context_that_nothing_fits_is_a_failed_answer(scene, night):
@@ -121,3 +121,47 @@ def test_a_server_that_refuses_tools_schemas_and_a_system_message_still_answers(
 def test_a_cap_stops_a_run_whose_other_questions_wait_for_the_first(scene, night):
     status = scene.play(scene.submit(), queries=scene.asked(3), answer=OTHER, budget={"cost": "0.005"})
     assert (status.reason, scene.turns) == ("budget", [])
+
+
+def test_a_healthy_reply_shrinks_no_other_questions_request(scene, night, sandbox):
+    def model(call):
+        reply = tool_calls(("search_library", {"query": "Parquet"}) if len(scene.turns) == 1 else scene.submit())
+        reply.body["usage"] = usage(2048, 50)
+        return reply
+
+    long_pages(scene, sandbox)
+    scene.play(model, queries=scene.asked(3), fetch={"pages": 3}, answer=OTHER)
+    first, last = (turn.body for turn in (scene.turns[0], scene.turns[-1]))
+    assert last["max_tokens"] == first["max_tokens"] and tokens(scene.turns[-1]) >= tokens(scene.turns[0])
+
+
+def test_every_request_ends_with_the_question(scene):
+    scene.play(("search_library", {"query": "a"}), ("fetch_page", {"url": scene.EXTRA}), scene.submit())
+    assert [scene.QUESTION in turn.body["messages"][-1]["content"][-200:] for turn in scene.turns] == [True] * 3
+
+
+def test_a_model_that_takes_tools_only_without_reasoning_is_asked_so(scene, night):
+    refusal = failure(400, "Function tools are not supported with this setting.")
+    refusal.body["error"]["param"] = "reasoning_effort"
+    scene.play(
+        lambda call: scene.submit() if call.body.get("reasoning_effort") == "none" else refusal,
+        queries=scene.asked(3),
+        answer=OTHER,
+    )
+    assert (verdicts(night), len(scene.turns)) == (["cited"] * 3, 4)
+
+
+@pytest.mark.parametrize("count", [5, 12])
+@pytest.mark.parametrize("answer", [OTHER, {}], ids=["other", "DeepSeek's"])
+def test_five_questions_refused_stop_the_run_and_are_asked_again_when_it_goes_on(scene, night, count, answer):
+    status = scene.play(failure(400, "Spending limit reached."), queries=scene.asked(count), answer=answer)
+    assert status.reason == "model_refuses" and "Spending limit reached" in status.detail
+    scene.script(scene.submit())
+    assert night.resume().state == "finished" and verdicts(night) == ["cited"] * count
+
+
+def test_refusals_do_not_stop_a_run_whose_model_has_answered(scene):
+    status = scene.play(
+        lambda call: scene.submit() if len(scene.turns) == 1 else failure(400), queries=scene.asked(8), answer=OTHER
+    )
+    assert (status.state, status.failed_answers) == ("finished", 7)

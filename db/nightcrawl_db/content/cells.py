@@ -134,6 +134,11 @@ def count_in_row(tx: Transaction, run_id: int, row: int) -> int:
     return int(tx.value(_IN_ROW, of_run=run_id, of_row=row))
 
 
+def count_asked(tx: Transaction, run_id: int) -> int:
+    """Those for which the run has called the model."""
+    return int(tx.value(select(func.count()).where(_IN_RUN, cells.c.steps > 0), of_run=run_id))
+
+
 def of_no_row(tx: Transaction, run_id: int) -> list[Cell]:
     return [Cell.of(row) for row in tx.rows(_SELECT.where(_IN_RUN, cells.c.row.is_(None)), of_run=run_id)]
 

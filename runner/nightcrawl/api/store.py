@@ -93,8 +93,7 @@ class Store:
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Store]:
     """Within the block, the database's own errors become ours."""
-    address = settings.db if settings.db is not None else str(default_file(sandbox=settings.sandbox))
-    with database_errors(), closing(open_database(address)) as database:
+    with database_errors(), closing(open_database(_address(settings))) as database:
         store = Store(settings, database, Machine(database))
         with database.reading() as tx:
             store.check_service(tx)
@@ -123,6 +122,14 @@ def open_existing(where: Where) -> Iterator[Store]:
     else:
         with open_store(settings) as store:
             yield store
+
+
+def has_database(settings: Settings) -> bool:
+    return not _absent_file(_address(settings))
+
+
+def _address(settings: Settings) -> str:
+    return settings.db if settings.db is not None else str(default_file(sandbox=settings.sandbox))
 
 
 def _absent_file(address: str) -> Path | None:

@@ -95,13 +95,17 @@ def _print_plan(made: "Plan", rules: "Rules") -> None:
         f"a model for {counted(made.questions, 'question')}" if rules.answer and made.questions else "",
     ]
     cost = f"usually {usual}, at worst {worst}" if made.cost.worst else "nothing"
-    if made.cost.worst and (rules.reuse or (rules.answer and rules.answer.only_changed)):
+    if made.cost.worst and rules.reuse:
         cost += ", less what is reused"
+    if made.cost.worst and made.last_run and rules.answer and rules.answer.only_changed:
+        cost += ". A cell whose pages have changed is asked again, on top of the usual cost"
     facts = [
         ("Calls", ", ".join(filter(None, calls))),
         ("Cost", cost),
         ("Time", f"at least {clock_time(max(1, made.least_seconds))}"),
     ]
+    if made.last_run and made.queries:
+        facts.insert(0, ("New", f"{made.new_cells:,} of {counted(made.queries, 'cell')}, since {made.last_run}"))
     caps = [
         "" if rules.budget.cost is None else format_money(rules.budget.cost, made.cost.currency),
         "" if rules.budget.calls is None else counted(rules.budget.calls, "call"),

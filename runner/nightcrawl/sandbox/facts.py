@@ -22,8 +22,12 @@ _FACTS = {
         ),
     ),
     "processors": (
-        "{vendor} uses these sub-processors: {}.",
-        ("Tarn Hosting and Wren Mail", "Tarn Hosting, Wren Mail and Sedge Pay", "Fell Cloud and Sedge Pay"),
+        "{vendor} uses {}.",
+        (
+            "sub-processors, and names them on request",
+            "these sub-processors: Tarn Hosting, Wren Mail and Sedge Pay",
+            "these sub-processors: Fell Cloud and Sedge Pay",
+        ),
     ),
     "audit": (
         "{vendor} was last audited for SOC 2 on {}.",

@@ -1,9 +1,10 @@
 import pytest
 
-from nightcrawl.cells.checks.value import canonical, support
+from nightcrawl.cells.checks.value import best_quote, canonical, is_same, is_stated
 from nightcrawl.job import ValueKind, ValueType
 
 NUMBER, BOOLEAN, DATE, TEXT = (ValueType(ValueKind(kind)) for kind in ("number", "boolean", "date", "text"))
+LIST = ValueType(ValueKind.LIST)
 CHOICE = ValueType(ValueKind.CHOICE, ("Irish", "Yes", "2"))
 
 
@@ -26,6 +27,9 @@ CHOICE = ValueType(ValueKind.CHOICE, ("Irish", "Yes", "2"))
         (CHOICE, [2, 2.0], "2"),
         (CHOICE, ["French", "Irish law", False, ["Irish"], ""], None),
         (TEXT, [30, "30"], "30"),
+        (TEXT, [["a", "b"]], "a; b"),
+        (LIST, [["A b", "C"], ["A  b", "", "C", "c"], "A b; C"], '["A b", "C"]'),
+        (LIST, [[], "", None, 3, [{"name": "A"}]], None),
     ],
 )
 def test_a_value_is_stored_in_one_spelling_or_does_not_have_the_type(wanted, spellings, stored):
@@ -47,8 +51,34 @@ QUOTES = [
         ("2026-03-04", DATE, 0, False),
         ("2026-04-03", DATE, 1, True),
         ("Irish", CHOICE, 2, False),
-        ("true", BOOLEAN, 1, False),
+        ("Swiss", CHOICE, 1, True),
+        ("irish law.", TEXT, 2, False),
+        ("Iris", TEXT, 1, True),
     ],
 )
 def test_the_best_quote_states_the_value_or_else_fits_the_question(value, wanted, place, is_inferred):
-    assert support(value, wanted, "How long does Acme keep backups?", QUOTES) == (place, is_inferred)
+    assert best_quote(value, wanted.kind, "How long does Acme keep backups?", QUOTES) == place
+    assert is_stated(value, wanted.kind, QUOTES[place]) is not is_inferred
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "agree"),
+    [
+        ("Delaware", "the State of delaware.", True),
+        ("Irish Law", "Irish", True),
+        ("中国法律", "适用中国法律", True),
+        ("Virginia", "West Virginia", False),
+        ("encrypted", "not encrypted", False),
+        ("支持导出", "不支持导出", False),
+        ("days", "30 days", False),
+        ("Swiss", "Swissair", False),
+    ],
+)
+def test_two_texts_agree_if_one_only_adds_harmless_words(first, second, agree):
+    assert is_same(first, second, TEXT, "Which law governs Acme?") is agree
+    assert is_same(second, first, TEXT, "Which law governs Acme?") is agree
+
+
+def test_two_lists_agree_in_any_order_but_not_with_an_item_less():
+    assert is_same('["A Inc", "B"]', '["b", "A Inc."]', LIST, "Who?")
+    assert not is_same('["A", "B"]', '["A"]', LIST, "Who?") and not is_same('["A"]', '["A", "B"]', LIST, "Who?")

@@ -19,6 +19,8 @@ SENT = Sent(tokens=6000, max_tokens=8000, json_format=None)
         ("The input token count (9000) exceeds the maximum number of tokens allowed (4096).", 9000),
         ("The model is loaded with context length of only 4096 tokens, which is not enough.", 6000),
         ("`inputs` tokens + `max_new_tokens` must be <= 4096. Given: 9000 `inputs` tokens", 9000),
+        ("Cannot truncate prompt with n_keep (9000) >= n_ctx (4096)", 9000),
+        ("maximum context length is 4096 tokens. However, your prompt contains at least 4097 input tokens", 6000),
         ("Range of input length should be [1, 4096]", 6000),
     ],
 )

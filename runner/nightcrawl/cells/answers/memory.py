@@ -6,11 +6,9 @@ from typing import Self
 
 from nightcrawl.cells.answers.judge import Judgement
 from nightcrawl.cells.model.request import Purpose
-from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
+from nightcrawl.cells.model.tools import STEPS_IN_A_PART, Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules
 from nightcrawl_db.content.cells import Cell
-
-STEPS_IN_A_PART = 2  # an answer, and one fix
 
 
 @dataclass

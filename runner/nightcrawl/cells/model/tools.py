@@ -8,6 +8,7 @@ from nightcrawl.job import ValueKind, ValueType
 MOST_CALLS = 5
 MOST_LEADS = 10
 MOST_CLAIMS = 100
+STEPS_IN_A_PART = 2  # an answer, and one fix
 
 Schema = dict[str, object]
 
