@@ -1,3 +1,4 @@
+import json
 from decimal import Decimal
 
 import pytest
@@ -56,6 +57,29 @@ def test_instructions_and_choices_are_priced_and_only_changed_promises_no_saving
 
     assert cost() == cost(only_changed=True)
     assert min(cost(instructions="Be brief. " * 30), cost(QUESTION | {"choices": topics(20)})) > cost()
+
+
+def test_each_reading_adds_to_the_usual_and_the_worst_cost():
+    plain, twice, whole = (
+        planned(queries=[QUESTION], answer={"verify": verify, "read_chars": chars}).cost
+        for verify, chars in ((False, 0), (True, 0), (True, 200_000))
+    )
+    assert plain.usual < twice.usual < whole.usual and plain.worst < twice.worst < whole.worst
+
+
+def test_the_last_run_tells_which_cells_are_new_and_what_a_question_costs(night):
+    def job(*names, **answer):
+        asked = {"query": "{vendor} backup retention", "question": "For how many days does {vendor} keep backups?"}
+        return {"rows": [{"vendor": name} for name in names], "queries": [asked], "answer": answer}
+
+    def plan_of(keys):
+        return json.loads(night.command("plan", night.job(**keys), "--json").out)
+
+    assert (plan_of(job("Aster", "Cinder"))["last_run"], plan_of(job("Aster", "Cinder"))["new_cells"]) == (None, 2)
+    chat = night.run(**job("Aster", "Cinder")).cost.by_kind["chat"].billed
+    every, kept = (plan_of(job("Eider", "Cinder", "Aster", only_changed=is_kept)) for is_kept in (False, True))
+    assert (kept["last_run"], kept["new_cells"]) == ("job@1", 1)
+    assert Decimal(every["cost"]["usual"]) - Decimal(kept["cost"]["usual"]) == pytest.approx(chat)
 
 
 def test_questions_on_pages_read_directly_cost_nothing_with_a_model_of_ones_own(monkeypatch):

@@ -168,15 +168,15 @@ def listing(scene):
     return model
 
 
-def test_a_list_is_an_array_where_the_format_has_them(scene, night, shell, tmp_path):
+def test_a_list_is_an_array_where_the_format_has_them(scene, night):
     scene.text = "\n".join(f"- {item}" for item in ITEMS)
     scene.play(listing(scene), queries=scene.asked(id="who", type="list"), answer=READ)
     (row,) = night.rows("sheet")
     assert (row["who"], row["who_status"], row["who_quote"]) == (ITEMS, "cited", "\n".join(ITEMS))
     for ending in ("parquet", "csv", "xlsx"):
-        assert shell("export", "job", "--table", "sheet", "-o", str(tmp_path / f"s.{ending}")).code == 0
-    assert pyarrow.parquet.read_table(tmp_path / "s.parquet")["who"].to_pylist() == [ITEMS]
-    assert "; ".join(ITEMS) in (tmp_path / "s.csv").read_text() and scene.cell[0] == "; ".join(ITEMS)
+        night.command("export", "job", "--table", "sheet", "-o", f"s.{ending}")
+    assert pyarrow.parquet.read_table(night.folder / "s.parquet")["who"].to_pylist() == [ITEMS]
+    assert "; ".join(ITEMS) in (night.folder / "s.csv").read_text() and scene.cell[0] == "; ".join(ITEMS)
 
 
 @sqlite

@@ -114,13 +114,14 @@ def test_a_kept_value_that_was_read_once_gets_only_its_second_reading(scene):
 
 
 @sqlite
-def test_show_and_the_report_give_both_readings(scene, night, shell):
+def test_show_and_the_report_give_both_readings(scene, night):
     scene.text += " Backups last 30 days."
     first = scene.submit(quote="Backups last 30 days.", value=30)
     scene.play(readings(first, tool_calls(again(45))), queries=scene.asked(type="number"), answer=VERIFY)
+    night.command("report", "job", "-o", "r.html")
     both = "The first reading gave 30. The second, from the quote alone, gave 45."
-    assert both in " ".join(shell("show", "job", scene.QUESTION).out.split())
-    assert both in shell("report", "job", "-o", "-").out.replace("\\", "")
+    assert both in " ".join(night.command("show", "job", scene.QUESTION).out.split())
+    assert both in (night.folder / "r.html").read_text()
 
 
 @sqlite

@@ -132,7 +132,7 @@ def test_a_blank_or_trivial_quote_supports_nothing_though_it_is_on_the_page(quot
         "[We do not offer, on any plan,\n\nany «Parquet export for teams».]\n\nIt snows.",
         "Free tier: no\n[«Backups last» 30 days]\nLogs last a year",
         "| Plan | Days |\n|---|---|\n[| «Team plan» | 30. Or more |]\n| Free | 7 |",
-        "- [It is not «in the Team plan»]\n- Logs",
+        "- [It is not in «the Team plan»]\n- Logs",
         "砚舟科技位于上海。[«全部记录都导出»不了。]备份保留三十天。",
         "The Socie\u0301te\u0301’s ﬁles… are **here**\u200b. [They are «kept for a month».] It snows.",
         "We never «keep your backups». [We «keep your backups»]",

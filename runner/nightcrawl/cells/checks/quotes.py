@@ -50,7 +50,7 @@ _DASHES = re.compile("[-—]{2,}")
 # Folded last, since a dash ends a word and a hyphen does not.
 _ALIKE = str.maketrans('–—"\n', "--' ")
 _NO_LETTER = re.compile(r"[\W_]+")
-_OPENING_MARK = re.compile(r"\s*(?:(?:[-*+>•]|#{1,6}) +)?")
+_OPENING_MARK = re.compile(r"\s*(?:(?:[-*+>]|#{1,6}) +)?")
 _GAP = re.compile(r"\s{2,}|[^\S \n]")
 _ENDS_A_SENTENCE = frozenset(".!?:;|")
 _LETTER = rf"[^\W{UNSPACED}]"

@@ -35,11 +35,13 @@ def passages(text: str, query: str, *, question: str | None = None, name: str | 
     if is_hopeless:
         yield None
     ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
-    part, best = part_of(ranking), None
+    page, part = ranking.page, part_of(ranking)
+    best = None if is_hopeless else _own_window(ranking, part) or _fitting_window(ranking, part)
     if not is_hopeless:
-        best = _own_window(ranking, part) or _fitting_window(ranking, part)
-        yield ranking.page.quote(best) if best else None
-    yield from map(ranking.page.quote, _windows(ranking, part, best or ()))
+        yield page.quote(best) if best else None
+    # If the best passage is wrong, the odds were too sure. So several fair sentences now beat a single good one.
+    odds = {at: chance**0.5 for at, chance in ranking.odds.items()}
+    yield from map(page.quote, _windows(page, odds, [*part.others, *(best or ())]))
 
 
 def condense(text: str, query: str, limit: int, *, question: str | None = None, name: str | None = None) -> str:
@@ -79,7 +81,7 @@ def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[QueryWord, 
     if own := _own_window(ranking, part):
         held = ranking.weight_held(weights, own, context_of(ranking, own))
         return fit + _WORDS * held / total + _PHRASES + _FITS, page.quote(own)
-    if best := list(islice(_windows(ranking, part), _WINDOWS_TRIED)):
+    if best := list(islice(_windows(ranking.page, ranking.odds, part.others), _WINDOWS_TRIED)):
         fit += _WORDS * max(ranking.weight_held(weights, window) for window in best) / total
         fit += _PHRASES * max(map(ranking.share_of_phrases, best)) + _FITS * ranking.fits(best[0])
     holders = page.holders(word.forms[0] for word in wanted.identifiers) or page.holders(
@@ -102,16 +104,16 @@ def passage_with(text: str, wanted: Wanted) -> str:
     return page.quote(grown(page, range(best, best + 1), MAX_EXCERPT_LENGTH, others))
 
 
-def _windows(ranking: Ranking, part: RowPart, shown: Iterable[int] = ()) -> Iterator[range]:
+def _windows(page: Outline, odds: Mapping[int, float], closed: Iterable[int]) -> Iterator[range]:
     """Runs of sentences that would make an excerpt, best first. No two overlap."""
-    taken = {*part.others, *shown}
-    while window := best_window(ranking.page, ranking.odds, MAX_EXCERPT_LENGTH, taken):
+    taken = set(closed)
+    while window := best_window(page, odds, MAX_EXCERPT_LENGTH, taken):
         yield window
         taken.update(window)
 
 
 def _fitting_window(ranking: Ranking, part: RowPart) -> range | None:
-    window = next(_windows(ranking, part), None)
+    window = next(_windows(ranking.page, ranking.odds, part.others), None)
     return window if window and ranking.fits(window) else None
 
 
