@@ -16,12 +16,15 @@ from sqlalchemy import text
 
 from nightcrawl.api.maintenance import prune_old
 from nightcrawl.cli import cli
+from nightcrawl.job import Layout, load_job
 from nightcrawl.job.stored import layout_of
+from nightcrawl.providers.search import check_search
+from nightcrawl_db.content import cells
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.migrations import REVISIONS, open_database, version_table
 from nightcrawl_db.queue.liveness import LockFiles
-from nightcrawl_db.read import cell_history
+from nightcrawl_db.read import cell_history, origins
 
 DUMPS = Path(__file__).parent / "formats"
 
@@ -187,6 +190,7 @@ def test_a_waiting_library_query_that_names_no_column_is_put_to_each_row(night, 
     before_the_upgrade(
         address,
         "UPDATE runs SET state = 'stopped', reason = 'deadline', queries = 3 WHERE id = 4",
+        """UPDATE runs SET layout = replace(layout, '"templates": [[', '"templates": [["url1", "{code}"], [')""",
         """INSERT INTO tasks (id, run_id, lane, key, domain, target, request, price, state, tier, turn, priority,
             attempts, tries, waited, billed_calls, reused, doubtful, provider)
         VALUES (9000, 4, 'search', :key, '', 'Parquet', '[]', 0, 'ready', 0, 0, 0,
@@ -204,3 +208,78 @@ def test_a_waiting_library_query_that_names_no_column_is_put_to_each_row(night, 
     )
     assert night.resume("watch").state == "finished" and night.sandbox.calls == []
     assert [row["all_status"] for row in night.rows("sheet", "watch")] == ["passage", "no_results"]
+
+
+@of_formats("0002")
+@pytest.mark.parametrize(("cited", "value"), [("/plans", "30"), ("/", None)])
+def test_an_answer_for_all_rows_of_a_stopped_run_stays_only_with_the_row_of_its_page(night, address, cited, value):
+    layout = {
+        "columns": ["plan"],
+        "templates": [["url1", "https://{plan}.example/"]],
+        "queries": [["days", "backups", "For how many days does Basic keep backups?", "number", []]],
+    }
+    before_the_upgrade(
+        address,
+        "UPDATE runs SET layout = :layout, queries = 1, queries_covered = 1 WHERE id = 2",
+        "UPDATE tallies SET open = 0 WHERE run_id = 2",
+        "DELETE FROM queues WHERE run_id = 2",
+        "DELETE FROM conversations WHERE query_id = 6",
+        "DELETE FROM results WHERE query_id = 6",
+        "DELETE FROM queries WHERE id = 6",
+        "DELETE FROM tasks WHERE run_id = 2 AND state = 'ready'",
+        "UPDATE conversations SET url = replace(url, '/plans', :cited) WHERE query_id = 5",
+        """UPDATE queries SET "row" = NULL, text = 'backups' WHERE id = 5""",
+        'UPDATE queries SET "row" = 2 WHERE id = 8',
+        layout=json.dumps(layout),
+        cited=cited,
+    )
+    with night.reading("site") as (tx, run, _):
+        assert {cell.row: cell.value for cell in cells.of_rows(tx, run.id, [1, 2])} == {1: None, 2: value}
+    assert night.resume("site", max_calls=50).state == "finished"
+    assert [row["days"] for row in night.rows("sheet", "site")] == [None, 30]
+    assert night.status("site").queries.total == 2
+
+
+@of_formats("0002")
+@pytest.mark.parametrize(
+    ("columns", "first", "second", "query", "sites"),
+    [
+        (["site", "vendor"], ["https://www.a.example/", "Aster"], ["b.example", "Birch"], "{vendor}", "{site}"),
+        (["region", "vendor"], ["North", "Aster"], ["South", "Birch"], "{vendor} {region}", None),
+        (["no", "厂商(全称)"], ["1", "Aster  Data\u200b"], ["2", "北辰\u3000云"], "{厂商（全称）}", None),
+    ],
+)
+def test_old_rows_get_the_key_and_the_name_that_their_job_gives_them_now(
+    night, address, columns, first, second, query, sites
+):
+    old = {"columns": columns, "templates": [["1", query]], "queries": [["1", query, None, "text", []]]}
+    before_the_upgrade(
+        address,
+        "UPDATE runs SET layout = :layout WHERE id = 4",
+        "UPDATE sheet_rows SET cells = CASE number WHEN 1 THEN :first ELSE :second END WHERE run_id = 4",
+        """UPDATE queries SET search = CASE "row" WHEN 1 THEN :a ELSE :b END WHERE run_id = 4""",
+        layout=json.dumps(old),
+        first=json.dumps(first),
+        second=json.dumps(second),
+        **{host: sites and json.dumps({"sites": [f"{host}.example"]}) for host in "ab"},
+    )
+    rows = [dict(zip(columns, row, strict=True)) for row in (first, second)]
+    job = load_job(night.job(rows=rows, queries=[{"query": query, "sites": sites}]), "USD", check_search)
+    now = Layout.from_json(job.layout)
+    with night.reading("watch") as (tx, run, _):
+        assert (layout_of(run).key, layout_of(run).name) == (now.key, now.name)
+        assert [cell.row_key for cell in cell_history.answered(tx, run.id)] == [now.key_of(first), now.key_of(second)]
+
+
+@of_formats("0002")
+def test_a_crawl_from_a_redirected_sitemap_gets_the_address_that_its_job_gave(night, address):
+    before_the_upgrade(
+        address,
+        "INSERT INTO crawls SELECT 9, run_id, 'crawl2', NULL, :landing, bounds, 0, 0, '[]', 0, false FROM crawls",
+        "UPDATE tasks SET state = 'sitemap', target = :given, final_url = :landing WHERE target LIKE 'http%/plans'",
+        given="https://a.example/map",
+        landing="https://a.example/sitemap.xml",
+    )
+    with night.reading("site") as (tx, run, _):
+        first, second = (start for _, (_, start) in sorted(origins.crawls_asked(tx, run.id).items()))
+    assert first.startswith("http://127.0.0.1:") and second == "https://a.example/map"

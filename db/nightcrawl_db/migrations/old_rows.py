@@ -5,10 +5,12 @@ The rules are repeated here as they stood then, since a migration must do the sa
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from sqlalchemy import Connection, text
 
@@ -20,33 +22,58 @@ _Run = AnyRow
 _COLUMN = re.compile(r"\{\{|\{([^{}]+)\}")
 _HOST_COLUMN = re.compile(r"(?:^|://[^/{]*)\{([^{}]+)\}")
 _IS_NO_NAME = re.compile(r"[\W\d]*|\S+://\S+|[a-z\d-]+(?:\.[a-z\d-]+)+(?:/\S*)?")
+_HOLDS_NAMES = re.compile(r"(?:vendor|supplier|company|厂商|供应商|公司|企业)[ _]?(?:name|名称)?|name|名称")
+_AROUND_A_SITE = re.compile(r"^(?:https?://)?(?:www\.)?|/$")
+_BREAK = re.compile(r"(?<! ) *+[^\S \u3000]\s*")
+_BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
 _PASSWORD = re.compile(r"(:/{1,2}[^\s/:\[]{0,200}:)(?!\d{1,5}[/?#])\S{1,300}(?=@)")
 _PARAMETER = re.compile(r"(?i)([?&;](?:(?:ssl)?password|passwd|pwd)=)[^\s&;\"']+")
 _LOGIN = re.compile(r"(?i)^(?!mailto:)(?:[^\s/?#:@\[]*+:(?![0-9]*+/)(?!//)\S+|(\w+://)[^\s/?#]+)@")
 _MOST_QUERIES = 1000
 _ROWS_AT_ONCE = 1000
+_QUERIES_SAMPLED = 50
+_LONGEST_NAME = 80
 
 _RUNS = text("SELECT id, job, state, rules, layout, queries FROM runs WHERE id > :after ORDER BY id LIMIT 1")
 _ROWS = text("SELECT number, cells FROM sheet_rows WHERE run_id = :run AND number > :after ORDER BY number LIMIT :most")
 _QUERIES = text(
-    'SELECT id, label, "row", text, question, search, value_type FROM queries '
+    'SELECT id, label, "row", text, question, search, value_type, '
+    '(SELECT cells FROM sheet_rows WHERE run_id = queries.run_id AND number = "row") AS cells FROM queries '
     "WHERE run_id = :run AND text IS NOT NULL AND id > :after ORDER BY id LIMIT :most"
 )
-_UNASKED = text(
-    "SELECT id, cells.label, text, question, value_type FROM queries JOIN cells ON query_id = id "
-    'WHERE cells.run_id = :run AND cells."row" IS NULL AND search_id IS NULL AND invalid IS NULL AND steps = 0 '
-    'AND EXISTS (SELECT 1 FROM queries page WHERE page.run_id = :run AND page."row" > 0 AND page.text IS NULL)'
+_KEYING = text(
+    "UPDATE cells SET row_key = :key, subject = CASE WHEN subject IS NOT NULL THEN coalesce(:subject, subject) END "
+    "WHERE query_id = :id"
 )
-_COPIED = "run_id, label, text, question, pages, filter, turn, covered, search, value_type"
+_OPTIONS = text(
+    'SELECT "row", coalesce(search, filter) FROM queries WHERE run_id = :run AND "row" > 0 AND text IS NOT NULL '
+    "ORDER BY id LIMIT :most"
+)
+_OF_NO_ROW = text(
+    "SELECT id, cells.label, text, question, value_type, stage, url FROM queries JOIN cells ON query_id = id "
+    """WHERE cells.run_id = :run AND cells."row" IS NULL AND invalid IS NULL AND search LIKE '%"provider":"library"%'"""
+)
+_ROWS_FOUND = text(
+    'SELECT listing."row", target FROM results found JOIN tasks ON tasks.id = found.page_id '
+    "JOIN results listed ON listed.page_id = found.page_id JOIN queries listing ON listing.id = listed.query_id "
+    'WHERE found.query_id = :id AND listing.text IS NULL AND listing."row" > 0 ORDER BY found.rank, listing.depth'
+)
+_COPIED = "run_id, label, text, question, pages, filter, turn, search, value_type"
 _FOR_EACH_ROW = (
-    f"""INSERT INTO queries (id, "row", {_COPIED})
-    SELECT :last + number, number, queries.{_COPIED} FROM queries, sheet_rows
-    WHERE id = :id AND sheet_rows.run_id = :run""",
+    f"""INSERT INTO queries (id, "row", covered, {_COPIED})
+    SELECT :last + number, number, false, queries.{_COPIED} FROM queries, sheet_rows
+    WHERE id = :id AND sheet_rows.run_id = :run AND number <> :row""",
     """INSERT INTO cells (query_id, run_id, "row", label, status, passages, stage, version, steps)
     SELECT id, run_id, "row", label, 'pending', '[]', 'pages', 0, 0 FROM queries WHERE id > :last""",
-    "UPDATE runs SET queries = queries - 1 + (SELECT count(*) FROM queries WHERE id > :last) WHERE id = :run",
-    "DELETE FROM cells WHERE query_id = :id",
-    "DELETE FROM queries WHERE id = :id",
+    "UPDATE runs SET queries = queries + (SELECT count(*) FROM queries WHERE id > :last) WHERE id = :run",
+    'UPDATE queries SET "row" = :row WHERE id = :id',
+    'UPDATE cells SET "row" = :row WHERE query_id = :id',
+)
+_AFRESH = (
+    "UPDATE queries SET search_id = NULL WHERE id = :id",
+    """UPDATE cells SET status = 'pending', value = NULL, quote = NULL, url = NULL, answer = NULL, reason = NULL,
+    detail = NULL, reused_from = NULL, subject = NULL, basis = NULL, turn_id = NULL, state = NULL
+    WHERE query_id = :id""",
 )
 
 
@@ -103,8 +130,23 @@ def _template(question: str | None, cells: list[str], layout: _Layout) -> str | 
 
 
 def _places(layout: _Layout, pattern: re.Pattern[str], texts: list[str]) -> list[int]:
-    named = {_line(name).casefold() for each in texts for name in pattern.findall(each)}
-    return [place for place, column in enumerate(layout["columns"]) if column and _line(column).casefold() in named]
+    named = {_header(name) for each in texts for name in pattern.findall(each)}
+    return [place for place, column in enumerate(layout["columns"]) if column and _header(column) in named]
+
+
+def _places_in_options(connection: Connection, run: _Run, sample: list[list[str]], named: list[int]) -> set[int]:
+    """No template was kept of keys such as `sites`, so each is taken to name the column that best fits its values."""
+    fits: dict[str, Counter[int]] = {}
+    first = connection.execute(_OPTIONS, {"run": run.id, "most": _QUERIES_SAMPLED}).all()
+    for number, options in (query for query in first if query.row <= len(sample)):
+        for option, values in json.loads(options or "{}").items():
+            for value in map(str.casefold, values) if isinstance(values, list) else ():
+                for place, cell in enumerate(_line(cell).casefold() for cell in sample[number - 1]):
+                    is_site = f"{value}/".startswith(f"{_AROUND_A_SITE.sub('', cell)}/")
+                    fits.setdefault(option, Counter())[place] += is_site + (cell == value)
+    best = (max((count, place in named, -place) for place, count in each.items()) for each in fits.values())
+    # A value that the job gave for all rows may happen to be the cell of one.
+    return {-place for count, _, place in best if count > 2 or count >= len(sample)}
 
 
 def _key_and_name(connection: Connection, run: _Run, layout: _Layout) -> tuple[list[int], int | None]:
@@ -116,21 +158,40 @@ def _key_and_name(connection: Connection, run: _Run, layout: _Layout) -> tuple[l
         cells = [hash(_line(row[place])) for row in (_rows(connection, run) if run.queries else sample)]
         return len(set(cells)) == len(cells)
 
-    def names(place: int) -> int:
-        return len({row[place] for row in sample if not _IS_NO_NAME.fullmatch(row[place])})
-
     texts = [template for _, template in layout["templates"]] + [query[2] or "" for query in layout["queries"]]
-    named = _places(layout, _COLUMN, texts) or [0]
-    key = next(([place] for place in named if are_distinct(place)), named)
-    return key, next(filter(names, [*key, *range(len(layout["columns"]))]), key[0])
+    named = _places(layout, _COLUMN, texts)
+    named = sorted({*named, *_places_in_options(connection, run, sample, named)}) or [0]
+    return next(([place] for place in named if are_distinct(place)), named), _name(layout, sample, named)
+
+
+def _name(layout: _Layout, sample: list[list[str]], named: list[int]) -> int:
+    """The column whose header says that it holds names, or else the words that best tell the rows apart."""
+    columns = [set(map(_line, cells)) for cells in zip(*sample, strict=True)]
+    most = max(map(len, columns))
+
+    def merit(place: int) -> tuple[bool, bool, bool, int]:
+        count = sum(len(cell) <= _LONGEST_NAME and not _IS_NO_NAME.fullmatch(cell) for cell in columns[place])
+        tells_apart, is_named = 2 * count > most, place in named
+        holds_names = count > 1 and bool(_HOLDS_NAMES.fullmatch(_header(layout["columns"][place])))
+        return holds_names and (tells_apart or is_named), tells_apart, is_named, count
+
+    return max(range(len(columns)), key=merit)
 
 
 def _ask_each_row(connection: Connection, run: _Run, layout: _Layout) -> None:
-    """A library query that names no column and is still to be searched would give one row's value to all."""
-    for query in connection.execute(_UNASKED, {"run": run.id}).all():
+    """Where rows have pages, a library query that names no column would give one row's value to all.
+
+    What was paid for stays with the row whose page it rests on, and every other row gets a copy of the query.
+    """
+    if not (layout["key"] and dict(layout["templates"]).keys() - {label for label, *_ in layout["queries"]}):
+        return
+    for query in connection.execute(_OF_NO_ROW, {"run": run.id}).all():
+        found = connection.execute(_ROWS_FOUND, {"id": query.id}).all()
+        cited = [page for page in found if page.target == query.url]
+        row = (cited or found)[0].row if found else 1
         last = connection.scalar(text("SELECT max(id) FROM queries"))
-        for statement in _FOR_EACH_ROW:
-            connection.execute(text(statement), {"id": query.id, "run": run.id, "last": last})
+        for statement in _FOR_EACH_ROW if cited or query.stage == "model" else _FOR_EACH_ROW + _AFRESH:
+            connection.execute(text(statement), {"id": query.id, "run": run.id, "last": last, "row": row})
         layout["templates"].append([query.label, query.text])
         if all(query.label != label for label, *_ in layout["queries"]):
             kind = json.loads(query.value_type or '{"kind": "text", "choices": []}')
@@ -139,21 +200,18 @@ def _ask_each_row(connection: Connection, run: _Run, layout: _Layout) -> None:
 
 def _key_cells(connection: Connection, run: _Run, layout: _Layout) -> None:
     """The subject of an answer from the library held its whole row, and now holds the row's key."""
-    if not (run.queries and layout["key"]):
-        return
-    keying = text('UPDATE cells SET row_key = :key WHERE run_id = :run AND "row" = :row')
-    for some in _parts(connection, _ROWS, run):
-        keys = {number: " / ".join(_line(json.loads(cells)[at]) for at in layout["key"]) for number, cells in some}
-        connection.execute(keying, [{"key": key, "run": run.id, "row": number} for number, key in keys.items()])
     answer = json.loads(run.rules).get("answer")
-    for some in _parts(connection, _QUERIES, run) if answer else ():
-        for query in some:
-            if query.row and json.loads(query.search or "{}").get("provider") == "library":
-                key = connection.scalar(text("SELECT row_key FROM cells WHERE query_id = :id"), {"id": query.id})
+    for some in _parts(connection, _QUERIES, run) if run.queries and layout["key"] else ():
+        changes = []
+        for query in (query for query in some if query.row):
+            cells, subject = json.loads(query.cells), None
+            key = " / ".join(_line(cells[place]) for place in layout["key"])
+            if answer and json.loads(query.search or "{}").get("provider") == "library":
                 asked = [run.job, query.question, query.text, query.search, query.value_type, [key]]
                 subject = sha256(json.dumps([*asked, answer["model"], answer.get("instructions")]).encode()).digest()
-                renaming = text("UPDATE cells SET subject = :subject WHERE query_id = :id AND subject IS NOT NULL")
-                connection.execute(renaming, {"subject": subject[:16], "id": query.id})
+            changes.append({"id": query.id, "key": key, "subject": subject and subject[:16]})
+        if changes:
+            connection.execute(_KEYING, changes)
 
 
 def _hide_in_rows(connection: Connection, run: _Run, layout: _Layout) -> None:
@@ -193,4 +251,8 @@ def _each_text(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _line(cell: str) -> str:
-    return " ".join(cell.split())
+    return (cell if cell.isprintable() else _BREAK.sub(" ", cell)).strip(_BLANKS)
+
+
+def _header(column: str) -> str:
+    return " ".join(normalize("NFKC", column).strip(_BLANKS).casefold().split())

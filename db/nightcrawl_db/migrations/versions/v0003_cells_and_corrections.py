@@ -16,8 +16,13 @@ _ADDRESSES = (
     "CREATE TEMPORARY TABLE starts (crawl_id bigint PRIMARY KEY, address text)",
     """INSERT INTO starts SELECT crawl_id, min(target) FROM queries JOIN results ON query_id = queries.id
     JOIN tasks ON tasks.id = page_id WHERE crawl_id IS NOT NULL AND found_on IS NULL GROUP BY crawl_id""",
-    """INSERT INTO starts SELECT crawls.id, min(target) FROM tasks JOIN crawls ON crawls.run_id = tasks.run_id
-    AND start = final_url WHERE state = 'sitemap' AND crawls.id NOT IN (SELECT crawl_id FROM starts) GROUP BY 1""",
+    # A sort, since PostgreSQL may plan a join of these two as a scan of one for each row of the other.
+    """INSERT INTO starts SELECT id, address FROM (
+        SELECT id, min(target) OVER (PARTITION BY run_id, start) AS address FROM (
+            SELECT id, run_id, start, NULL AS target FROM crawls
+            UNION ALL SELECT NULL, run_id, final_url, target FROM tasks WHERE state = 'sitemap'
+        ) AS landings
+    ) AS matched WHERE id IS NOT NULL AND address IS NOT NULL ON CONFLICT DO NOTHING""",
     "UPDATE crawls SET address = coalesce((SELECT address FROM starts WHERE crawl_id = crawls.id), start)",
     "DROP TABLE starts",
 )
