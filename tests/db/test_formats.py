@@ -283,3 +283,17 @@ def test_a_crawl_from_a_redirected_sitemap_gets_the_address_that_its_job_gave(ni
     with night.reading("site") as (tx, run, _):
         first, second = (start for _, (_, start) in sorted(origins.crawls_asked(tx, run.id).items()))
     assert first.startswith("http://127.0.0.1:") and second == "https://a.example/map"
+
+
+@of_formats("0002")
+def test_an_old_search_of_shared_pages_is_made_again_for_its_row(night, address):
+    before_the_upgrade(
+        address,
+        "UPDATE runs SET state = 'finished', reason = NULL, rules = :rules WHERE id = 2",
+        "DELETE FROM claims",
+        "DELETE FROM conversations",
+        "UPDATE sheet_rows SET cells = replace(cells, 'Plus', 'Gold')",
+        "UPDATE queries SET text = replace(text, 'Plus', 'Gold'), question = NULL",
+        rules='{"crawls": true}',
+    )
+    assert [row["days_status"] for row in night.rows("sheet", "site")] == ["passage", "no_results"]

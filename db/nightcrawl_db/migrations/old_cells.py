@@ -44,6 +44,13 @@ _STATEMENTS = (
     "UPDATE tasks SET request = NULL WHERE provider = 'library'",
     "DELETE FROM queues WHERE provider = 'library'",
     "UPDATE tallies SET tasks = tasks - open, open = 0, first_open = 0 WHERE provider = 'library'",
+    # Pages of no row were searched for every row. Left so, the next run's narrower search would show as news.
+    """UPDATE queries SET search_id = NULL WHERE "row" > 0 AND search LIKE '%"provider":"library"%'
+    AND EXISTS (SELECT 1 FROM conversations WHERE query_id = queries.id) IS FALSE
+    AND (run_id IN (
+        SELECT DISTINCT run_id FROM queries WHERE text IS NULL AND "row" IS NULL
+        EXCEPT SELECT id FROM runs WHERE pruned
+    )) IS TRUE""",
     """INSERT INTO cells (
         query_id, run_id, "row", label, status, value, quote, url, passages, answer, detail, reused_from, subject,
         basis, stage, version, waiting_on, steps, turn_id, state
