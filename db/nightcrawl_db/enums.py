@@ -59,6 +59,7 @@ class Gap(StrEnum):
     NOT_FOUND = "not_found"
     UNREADABLE = "unreadable"
     NO_RESULTS = "no_results"
+    NO_LINK = "no_link"  # the crawl found no page for the query's `from`
     NOT_SEARCHED = "not_searched"
     # These three are of a page that is only discovered.
     NOT_NEEDED = "not_needed"

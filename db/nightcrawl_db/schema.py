@@ -175,7 +175,7 @@ tasks = Table(
     Column("content_type", Text),
     Column("etag", Text),
     Column("last_modified", Text),
-    Column("links_id", Id),  # a text: the page's links, one a line. Kept only by a run that crawls
+    Column("links_id", Id),  # a text: the page's links, as `text.links` writes them. Kept only by a run that crawls
     _always("reader_version", Integer, default="1"),  # another version may make other text of the same page
     Column("body_sha256", LargeBinary),  # of the bytes that the text was made from
     _always("is_private", Boolean, default=false()),  # it was read with the user's own headers
@@ -265,6 +265,10 @@ crawls = Table(
     _always("sitemaps_taken", Integer),
     _always("is_cut_short", Boolean),
     _always("address", Text, default=""),  # its start, as the job gave it
+    _always("followed", Id, default="0"),  # the last query whose page has no more links to give
+    _always("is_cut_by_depth", Boolean, default=false()),
+    _always("is_cut_by_folder", Boolean, default=false()),
+    Column("not_found", Text),  # the entries of its `find` that have no page, once it has ended
     Index("crawls_by_run", "run_id"),
 )
 
@@ -299,7 +303,7 @@ queries = Table(
     Column("page_key", LargeBinary),
     Column("depth", Integer),
     Column("found_on", Text),
-    Column("found_as", Text),  # the entry of the crawl's `find` that it stands for
+    Column("found_as", Text),  # the entries of the crawl's `find` that it stands for
     Index("queries_by_run", "run_id", "id"),
 )
 _partial("queries_by_page", queries.c.page_key, queries.c.crawl_id, where=queries.c.page_key.is_not(None), unique=True)
@@ -309,6 +313,7 @@ _partial(
     queries.c.run_id,
     where=queries.c.page_key.is_not(None) & queries.c.found_on.is_(None),
 )
+_partial("queries_by_crawl", queries.c.crawl_id, queries.c.id, where=queries.c.crawl_id.is_not(None))
 IS_LISTED = queries.c.text.is_(None)
 _partial("queries_by_row", queries.c.run_id, queries.c.row, where=IS_LISTED)
 _partial("queries_by_search", queries.c.search_id, where=queries.c.search_id.is_not(None))

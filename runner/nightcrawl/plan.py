@@ -13,6 +13,7 @@ from nightcrawl.errors import JobError, UsageError
 from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
 from nightcrawl.money import to_amount
 from nightcrawl.providers.search import search_provider, search_request
+from nightcrawl.scheduler.policy.page_finding import most_pages
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from nightcrawl.scheduler.work.limits import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
@@ -43,7 +44,7 @@ class Plan:
     questions: int
     searches: int  # those that are calls
     fetches: int  # of a crawl, its start alone
-    worst_fetches: int  # of a crawl, `max_pages`
+    worst_fetches: int  # of a crawl, the most that it may read
     cost: Estimate
     needs_cap: bool
     least_seconds: float
@@ -52,6 +53,7 @@ class Plan:
     warnings: tuple[str, ...]
     crawls: int
     library_searches: int
+    crawl_seconds: float  # `least_seconds`, if every crawl reads as many pages as it may
 
 
 class _Count:
@@ -67,8 +69,10 @@ class _Count:
         self.spare_fetches: Counter[str] = Counter()  # the stand-ins, and a crawl's pages after its start
         self.examples: list[str] = []
         self._search_cost = self._question_pages = self._question_chars = self._told = self._pdfs = 0
-        self._faults: list[str] = []
+        self._faults: dict[str, dict[str, None]] = {}  # the rows of each
         self._seconds_by_domain: defaultdict[int, float] = defaultdict(float)
+        self._crawled: Counter[str] = Counter()  # these two after each start
+        self._crawl_seconds_by_domain: defaultdict[int, float] = defaultdict(float)
         self._seen: set[int] = set()
 
     def add(self, query: Query) -> None:
@@ -87,10 +91,11 @@ class _Count:
 
     def _add_fault(self, fault: str) -> None:
         self.invalid += 1
-        # One empty cell can spoil several templates in the same words.
-        if fault not in self._faults and len(self._faults) < _SHOWN:
-            self._faults.append(fault)
-        self._told += fault in self._faults
+        # An empty cell is the same fault in every row, and may spoil several templates of one.
+        place, _, cause = fault.partition(": ")
+        if cause in self._faults or len(self._faults) < _SHOWN:
+            self._faults.setdefault(cause, {})[place] = None
+            self._told += 1
 
     def _add_search(self, query: Query, search: Search) -> str:
         if query.question:
@@ -115,11 +120,15 @@ class _Count:
         provider = self._fetch.provider_for(url)
         if query.crawl:
             provider = crawl_reader(provider)
+        gap = 1 / self._fetch.domains.get(domain, self._fetch.domain_qps)
         if query.crawl and self._is_new((url, query.crawl)):
-            self.spare_fetches[provider] += query.crawl.max_pages - 1
+            more = most_pages(query.crawl) - 1
+            self.spare_fetches[provider] += more
+            self._crawled[provider] += more
+            self._crawl_seconds_by_domain[hash(domain)] += more * gap
         if self._is_new(url):
             self.fetches[provider] += 1
-            self._seconds_by_domain[hash(domain)] += 1 / self._fetch.domains.get(domain, self._fetch.domain_qps)
+            self._seconds_by_domain[hash(domain)] += gap
             self._pdfs += is_pdf(url) and not READERS[provider].reads_pdfs
         return query.url or ""
 
@@ -134,6 +143,13 @@ class _Count:
         by_kind = (("search", self.searches), ("fetch", self.fetches))
         paced = (calls / rates[f"{kind}:{provider}"] for kind, counts in by_kind for provider, calls in counts.items())
         return max(max(paced, default=0), max(self._seconds_by_domain.values(), default=0)) / MARGIN
+
+    @property
+    def crawl_seconds(self) -> float:
+        rates, starts = self._settings.rates(), self._seconds_by_domain
+        paced = ((calls + self.fetches[name]) / rates[f"fetch:{name}"] for name, calls in self._crawled.items())
+        by_domain = (seconds + starts[domain] for domain, seconds in self._crawl_seconds_by_domain.items())
+        return max(self.least_seconds, max([0, *paced, *by_domain]) / MARGIN)
 
     @property
     def usual_cost(self) -> int:
@@ -191,7 +207,7 @@ class _Count:
         if self.invalid:
             head = f"{self.invalid:,} {among} cannot be sent. They become `invalid` gaps; the rest runs."
             more = [f"... and {self.invalid - self._told:,} more."] if self.invalid > self._told else []
-            yield "\n  ".join([head, *self._faults, *more])
+            yield "\n  ".join([head, *(f"{_rows(list(rows))}: {cause}" for cause, rows in self._faults.items()), *more])
         if self._pdfs:
             yield (
                 f"{self._pdfs:,} {among} {'is a PDF' if self._pdfs == 1 else 'are PDFs'}, and Fetch reads no PDFs. "
@@ -201,6 +217,11 @@ class _Count:
         for kind, provider in sorted(self._job.providers):
             if kind == "search" and not is_local(provider) and (notice := search_provider(provider).notice):
                 yield notice
+
+
+def _rows(places: list[str]) -> str:
+    others = len(places) - 1
+    return places[0] + (f" and {others:,} more row{'s' * (others > 1)}" if others else "")
 
 
 def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
@@ -228,6 +249,7 @@ def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
         warnings=tuple(warnings),
         crawls=count.crawls,
         library_searches=count.library_searches,
+        crawl_seconds=round(count.crawl_seconds, 1),
     )
 
 

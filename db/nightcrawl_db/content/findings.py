@@ -34,6 +34,7 @@ class StoredQuery:
     page_key: bytes | None = None
     depth: int | None = None
     found_on: str | None = None
+    found_as: str | None = None
 
 
 @dataclass(frozen=True)

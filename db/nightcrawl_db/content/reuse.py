@@ -4,7 +4,7 @@ from collections.abc import Collection, Container
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, or_, select
+from sqlalchemy import bindparam, exists, func, or_, select
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Source, TaskState
@@ -32,7 +32,11 @@ class Listed(NamedTuple):
 
 
 _IS_WHOLE = [~exists().where(texts.c.id == kept, texts.c.body.is_(None)) for kept in tasks.c["text_id", "links_id"]]
-_COPIES = select(*tasks.c["key", "id", "state", *COPIED]).where(*_IS_WHOLE)
+# Links that were stored without their words, and so without a first line of `#`, count as none.
+_HAS_WORDS = (texts.c.id == tasks.c.links_id, func.substr(texts.c.body, 1, 1) == "#")
+_LINKS_ID = select(texts.c.id).where(*_HAS_WORDS).scalar_subquery()
+_COPIED = [_LINKS_ID if name == "links_id" else tasks.c[name] for name in COPIED]
+_COPIES = select(*tasks.c["key", "id", "state"], *_COPIED).where(*_IS_WHOLE)
 _FRESH = _COPIES.where(
     tasks.c.key.in_(AMONG),
     tasks.c.run_id >= bindparam("first_run_id"),

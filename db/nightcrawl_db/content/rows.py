@@ -4,12 +4,13 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Select, bindparam, func, literal, or_, select
 
+from nightcrawl_db.content.crawls import ENTRY_SEPARATOR
 from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.enums import TaskState
 from nightcrawl_db.queue.tasks import OPEN
-from nightcrawl_db.schema import IS_LISTED, cells, queries, results, sheet_rows, tasks
+from nightcrawl_db.schema import IS_LISTED, cells, queries, results, sheet_rows, tasks, texts
 
 Values = tuple[str, ...]
 """A row as it was typed."""
@@ -28,6 +29,13 @@ class ListedPage(NamedTuple):
     is_start: bool
 
 
+class Lister(NamedTuple):
+    """How a row's `urls` or `crawl` came to a page."""
+
+    is_start: bool = False
+    found_as: frozenset[str] = frozenset()
+
+
 _ROWS = select(sheet_rows.c.number, sheet_rows.c.cells).where(sheet_rows.c.run_id == bindparam("run_id"))
 _AFTER = _ROWS.where(sheet_rows.c.number > bindparam("after")).order_by(sheet_rows.c.number).limit(_ROWS_AT_ONCE)
 _NUMBERED = _ROWS.where(sheet_rows.c.number.in_(AMONG))
@@ -35,7 +43,7 @@ _NUMBERED = _ROWS.where(sheet_rows.c.number.in_(AMONG))
 # Scalar subqueries, since PostgreSQL would plan a join of these tables on stale statistics.
 _PAGE_ID = select(results.c.page_id).where(results.c.query_id == queries.c.id).correlate(queries).limit(1)
 _IS_START = queries.c.found_on.is_(None)
-_LISTERS = select(queries.c.row, _IS_START).where(queries.c.id.in_(AMONG), IS_LISTED)
+_LISTERS = select(queries.c.row, _IS_START, queries.c.found_as).where(queries.c.id.in_(AMONG), IS_LISTED)
 _FINDERS = select(results.c.query_id).where(results.c.page_id == bindparam("page_id"))
 _OF_ROW = select(cells.c.query_id).where(cells.c.run_id == bindparam("run_id"), cells.c.row == bindparam("row"))
 _TEXT_READ = select(tasks.c.text_id).where(tasks.c.id == results.c.page_id, tasks.c.state == TaskState.RECEIVED)
@@ -45,6 +53,8 @@ _FOUND = select(results.c.page_id, _TEXT_READ.scalar_subquery()).where(
 _ROW_OF_FINDER = select(queries.c.row).where(queries.c.id == results.c.query_id).scalar_subquery()
 _FOUND_BY_ANY_ROW = _FINDERS.where(~results.c.filtered, _ROW_OF_FINDER.is_not(None)).limit(1)
 _PAGES = select(*tasks.c["id", "target", "title", "text_id", "reason"]).where(tasks.c.id.in_(AMONG))
+_LINKS_ID = select(tasks.c.links_id).where(tasks.c.id == bindparam("page_id")).scalar_subquery()
+_LINKS_BEGIN = select(func.substr(texts.c.body, 1, 1000)).where(texts.c.id == _LINKS_ID)
 
 
 def add(tx: Transaction, run_id: int, rows: Mapping[int, Values]) -> None:
@@ -90,21 +100,39 @@ def last_open_page(tx: Transaction, run_id: int, row: int | None, *, of_any_row:
 
 
 def pages(
-    tx: Transaction, run_id: int, row: int | None, state: TaskState, most: int | None, *, of_any_row: bool = False
+    tx: Transaction,
+    run_id: int,
+    row: int | None,
+    state: TaskState,
+    most: int | None,
+    *,
+    of_any_row: bool = False,
+    found_as: Collection[str] = (),
 ) -> list[ListedPage]:
-    """Those in this state, in the order in which they were found."""
+    """Those in this state, in the order in which they were found. `found_as` keeps to those that `find` took so."""
     statement = _listed(run_id, row, [state], of_any_row=of_any_row).order_by(queries.c.id).limit(most)
+    if found_as:
+        entries = literal(ENTRY_SEPARATOR) + queries.c.found_as + ENTRY_SEPARATOR
+        tests = (entries.contains(f"{ENTRY_SEPARATOR}{each}{ENTRY_SEPARATOR}", autoescape=True) for each in found_as)
+        statement = statement.where(or_(*tests))
     starts = {row[0]: row[1] for row in tx.rows(statement)}
     found = {row.id: ListedPage._make([*row, starts[row.id]]) for row in tx.among(_PAGES, starts)}
     return [found[page_id] for page_id in starts]
 
 
-def listers(tx: Transaction, page_id: int) -> dict[int | None, bool]:
-    """The rows whose `urls` or `crawl` have this page, and whether it is one of their starts."""
-    found: dict[int | None, bool] = {}
-    for row, is_start in tx.among(_LISTERS, [query_id for (query_id,) in tx.rows(_FINDERS, page_id=page_id)]):
-        found[row] = found.get(row, False) or is_start
+def listers(tx: Transaction, page_id: int) -> dict[int | None, Lister]:
+    """The rows whose `urls` or `crawl` have this page."""
+    found: dict[int | None, Lister] = {}
+    for row, is_start, found_as in tx.among(_LISTERS, [query_id for (query_id,) in tx.rows(_FINDERS, page_id=page_id)]):
+        known = found.get(row, Lister())
+        entries = found_as.split(ENTRY_SEPARATOR) if found_as else ()
+        found[row] = Lister(known.is_start or is_start, known.found_as.union(entries))
     return found
+
+
+def links_begin(tx: Transaction, page_id: int) -> str:
+    """Enough of the text of the page's links to hold its first line."""
+    return tx.value(_LINKS_BEGIN, page_id=page_id) or ""
 
 
 def found_by(tx: Transaction, run_id: int, row: int) -> dict[int, int | None]:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import islice
 
 from nightcrawl.cells.row_pages import RowPages
 from nightcrawl.job import Search
@@ -32,8 +31,10 @@ from nightcrawl_db.content.page_search import Everything, PageSearch, StoredPage
 from nightcrawl_db.content.text_scores import Sought
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import TaskState
 
 _PAGES_READ = 16  # at least, for their passages
+_MOST_WITH_COPIES = 200
 _PASSAGE_SHARE = 0.5  # of a page's score
 _SYNONYM = 0.4
 _MOST_TERMS = 60  # after which no synonyms are added
@@ -57,6 +58,7 @@ class Narrowed:
     scope: Everything
     text_of: Callable[[StoredPage], str | None]
     name: str | None  # of its row
+    canonical: Callable[[int], str] = lambda page_id: ""
 
 
 def indexed(database: Database, scope: Everything) -> AbstractContextManager[Transaction]:
@@ -91,10 +93,15 @@ def search_row(tx: Transaction, search: Search, row: RowPages) -> list[Hit]:
         fits = all(phrase.search(stems) for phrase in with_them) and not any(phrase.search(stems) for phrase in without)
         return text if fits else None
 
-    seen, passes = Narrowed(row.scope(), text_of, row.name), search.filter.passes
+    seen, passes = Narrowed(row.scope(), text_of, row.name, row.canonical), search.filter.passes
     found = _search(tx, wanted, sought, seen, search.count, lambda url: passes(url, None, None))
+    hits = {page.url: (page.title, passage) for page, passage in found}
+    # The pages of `from` are the cell's even if they have none of its words.
+    named = row.found(TaskState.RECEIVED)[: search.count] if row.found_as else []
+    hits |= {page.url: (page.title, "") for page in named if page.url not in hits and passes(page.url, None, None)}
     return [
-        Hit(parse_url(page.url), None, None, None, page.title, None, passage, None, None) for page, passage in found
+        Hit(parse_url(url), None, None, None, title, None, passage or None, None, None)
+        for url, (title, passage) in hits.items()
     ]
 
 
@@ -106,13 +113,20 @@ def _search(
         return []
     search = PageSearch(tx, sought, seen.scope)
     weights = _weights(wanted, search.scores.rarities)
-    read = ((page, text) for page in search.best(allows) if (text := seen.text_of(page)))
-    scored = []
-    for page, text in islice(read, max(most, _PAGES_READ)):
-        fit, passage = page_fit(page.title or "", text, wanted, weights)
-        scored.append((_PASSAGE_SHARE * fit + (1 - _PASSAGE_SHARE) * page.score, page, passage))
+    scored, text_ids, originals = [], set[int](), set[tuple[str, str | None]]()
+    for page in search.best(allows):
+        if page.text_id not in text_ids and (text := seen.text_of(page)):
+            text_ids.add(page.text_id)
+            originals.add(original := (seen.canonical(page.id) or page.url, page.title))
+            fit, passage = page_fit(page.title or "", text, wanted, weights)
+            scored.append((_PASSAGE_SHARE * fit + (1 - _PASSAGE_SHARE) * page.score, original, page, passage))
+            if len(originals) >= max(most, _PAGES_READ) or len(scored) >= _MOST_WITH_COPIES:
+                break
     scored.sort(key=lambda each: -each[0])
-    return [(page, passage or passage_with(seen.text_of(page) or "", wanted)) for _, page, passage in scored[:most]]
+    # A copy by `rel=canonical` only comes last, since sites also say that of pages that differ.
+    best = {original: page for _, original, page, _ in reversed(scored)}
+    scored.sort(key=lambda each: best[each[1]] is not each[2])
+    return [(page, passage or passage_with(seen.text_of(page) or "", wanted)) for *_, page, passage in scored[:most]]
 
 
 def _sought(wanted: Wanted, needed: Collection[QueryWord]) -> Sought:

@@ -1,26 +1,30 @@
 """Which pages may answer a row's cells.
 
 They are the pages of its own crawls, URLs and searches, but never another row's start. A page of no row counts only
-where it names the row. So does a page of its own whose title or address names other rows and not this one.
+where it names the row. So does a page of its own whose title or address names other rows and not this one, unless
+`find` took it for the row. A query with `from` has only the pages that `find` took for those entries.
 """
 
 from collections import defaultdict
 from functools import cache, cached_property, lru_cache, partial
 
 from nightcrawl.cells.names import Names
+from nightcrawl.job import Search
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.folding import fold
+from nightcrawl.text.links import PageLinks
 from nightcrawl.text.passages.query import read_query
 from nightcrawl_db.content import rows, texts
 from nightcrawl_db.content.findings import StoredQuery
 from nightcrawl_db.content.page_search import FEW_PAGES, Everything, Few, Listed
-from nightcrawl_db.content.rows import ListedPage
+from nightcrawl_db.content.rows import ListedPage, Lister
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, TaskState
 from nightcrawl_db.runs import Run
 
 _MOST_UNREAD = 200
+_MAY_HIDE_LINKS = (Gap.EMPTY_PAGE, Gap.UNREADABLE)
 
 
 class Sheet:
@@ -53,6 +57,7 @@ class RunPages:
         self.found_by = cache(partial(rows.found_by, tx, self.run.id))
         self.last_open = cache(partial(rows.last_open_page, tx, self.run.id))
         self.listed = cache(partial(rows.pages, tx, self.run.id))
+        self.canonical = cache(lambda page_id: PageLinks(rows.links_begin(tx, page_id)).canonical)
 
     @cached_property
     def naming(self) -> defaultdict[str, list[ListedPage]]:
@@ -69,7 +74,8 @@ class RowPages:
 
     def __init__(self, pages: RunPages, query: StoredQuery, values: rows.Values) -> None:
         self._pages, self._sheet, self._query, self._row = pages, pages.sheet, query, query.row
-        self.values = values
+        self.values, self.canonical = values, pages.canonical
+        self.found_as = Search.from_stored("", None, query.search).found_as
         self.name = layout_of(pages.run).name_of(values) if values else None
 
     def awaited(self) -> int | None:
@@ -80,7 +86,9 @@ class RowPages:
     def scope(self, *, results_too: bool = False) -> Everything:
         """The readable pages of `urls` and `crawl` that are worth searching, and perhaps those of its searches."""
         pages, run_id = self._own(TaskState.RECEIVED, FEW_PAGES + 1), self._pages.run.id
-        if self._row is not None and self._key:
+        if self.found_as:
+            pages = self.found(TaskState.RECEIVED)
+        elif self._row is not None and self._key:
             pages = pages + self._pages.naming[self._key]
         elif self._row is not None:
             pages = pages + self._pages.listed(None, TaskState.RECEIVED, FEW_PAGES + 1)
@@ -90,8 +98,24 @@ class RowPages:
         text_ids = found | {page.id: page.text_id for page in pages}
         return Few(run_id, {page_id: text_id for page_id, text_id in text_ids.items() if text_id})
 
+    def found(self, state: TaskState) -> list[ListedPage]:
+        """The pages of the query's `from`: the row's own, and those of no row that may be its."""
+        listed = partial(self._pages.listed, state=state, most=FEW_PAGES + 1, found_as=self.found_as)
+        if self._row is None:
+            return listed(None, of_any_row=True)
+        shared = listed(None)
+        if shared and self._key and state is TaskState.RECEIVED:
+            shared = [page for page in shared if page in self._pages.naming[self._key]]
+        elif shared and self._key:
+            shared = [
+                page for page in shared if self._key in (self._sheet.names.in_title(page.url, None) or [self._key])
+            ]
+        return listed(self._row) + shared
+
     def unread(self) -> list[ListedPage]:
         """Those that could not be read and may have been this row's, the starts first."""
+        if self.found_as:
+            return self._unread_of_from()
         pages = self._own(TaskState.UNAVAILABLE, _MOST_UNREAD)
         if self._row is not None:
             has_none = not (pages or self._own(TaskState.RECEIVED, 1))
@@ -101,9 +125,27 @@ class RowPages:
             pages += [page for page, names in named if has_none and not names]
         return sorted(pages, key=lambda page: not page.is_start)
 
+    def _unread_of_from(self) -> list[ListedPage]:
+        """If no such page was found, those that might have led to one. A site's dead link would not have."""
+        if (found := self.found(TaskState.UNAVAILABLE)) or self.found(TaskState.RECEIVED):
+            return found
+        failed, has_read = self._own(TaskState.UNAVAILABLE, _MOST_UNREAD), bool(self._own(TaskState.RECEIVED, 1))
+        if not (failed or has_read):
+            failed = self._pages.listed(None, TaskState.UNAVAILABLE, _MOST_UNREAD)
+            has_read = bool(self._pages.listed(None, TaskState.RECEIVED, 1))
+        return [
+            page
+            for page in failed
+            if not has_read
+            or (page.reason == Gap.RETRIES_EXHAUSTED and not self._lister(page.id).found_as)
+            or (page.is_start and page.reason in _MAY_HIDE_LINKS)
+        ]
+
     def why_unread(self) -> Gap | None:
         """If the row has pages and none of them could be read, the reason of the first."""
         unread = self.unread()
+        if self.found_as:
+            return None if self.found(TaskState.RECEIVED) else Gap(unread[0].reason or "") if unread else Gap.NO_LINK
         if not unread or self._own(TaskState.RECEIVED, 1):
             return None
         has_shared = self._pages.naming[self._key] if self._key else self._pages.listed(None, TaskState.RECEIVED, 1)
@@ -117,7 +159,15 @@ class RowPages:
 
     def is_anothers_start(self, page_id: int) -> bool:
         listers = self._pages.listers(page_id) if self._row is not None else {}
-        return not listers.get(self._row) and any(is_start and row for row, is_start in listers.items())
+        return not self._lister(page_id).is_start and any(each.is_start and row for row, each in listers.items())
+
+    def is_ruled_out(self, page_id: int | None) -> bool:
+        """By the query's `from`."""
+        if not self.found_as:
+            return False
+        listers = self._pages.listers(page_id) if page_id else {}
+        seen = (each for row, each in listers.items() if self._row is None or row in (self._row, None))
+        return all(each.found_as.isdisjoint(self.found_as) for each in seen)
 
     def text_of(self, page_id: int | None, url: str, title: str | None, text_id: int) -> str | None:
         """As much of the page as counts for the row, which may be nothing. None if its text was pruned.
@@ -126,7 +176,9 @@ class RowPages:
         """
         tx, row = self._pages.tx, self._row
         listers = self._pages.listers(page_id) if page_id and row else {}
-        if row is None or listers.get(row):
+        if self.is_ruled_out(page_id):
+            return ""
+        if row is None or any(listers.get(row, ())):  # it is a start of the row, or `find` took it for the row
             return texts.body(tx, text_id)
         if page_id and self.is_anothers_start(page_id):
             return ""
@@ -150,6 +202,9 @@ class RowPages:
         if not self.name or (self.name in f"{text} {question}" and not read_query(text, question, self.name).names):
             return None
         return fold(self.name)
+
+    def _lister(self, page_id: int) -> Lister:
+        return self._pages.listers(page_id).get(self._row, Lister())
 
     def _own(self, state: TaskState, most: int) -> list[ListedPage]:
         return self._pages.listed(self._row, state, most, of_any_row=self._row is None)

@@ -88,10 +88,15 @@ def _print_plan(made: "Plan", rules: "Rules") -> None:
     usual, worst = (
         format_money(_rounded_up(amount), made.cost.currency) for amount in (made.cost.usual, made.cost.worst)
     )
+    fetches, time = counted(made.fetches, "fetch", "fetches"), f"at least {clock_time(max(1, made.least_seconds))}"
+    if made.crawls and made.worst_fetches > made.fetches:
+        fetches = f"up to {made.worst_fetches:,} fetches"
+        time = f"about {clock_time(max(1, made.crawl_seconds))} if each crawl reads all that it may, and {time}"
+    elif made.worst_fetches > made.fetches:
+        fetches += f" (at worst {made.worst_fetches:,})"
     calls = [
         counted(made.searches, "search", "searches") if made.searches else "",
-        counted(made.fetches, "fetch", "fetches")
-        + (f" (at worst {made.worst_fetches:,})" if made.worst_fetches > made.fetches else ""),
+        fetches,
         f"a model for {counted(made.questions, 'question')}" if rules.answer and made.questions else "",
     ]
     cost = f"usually {usual}, at worst {worst}" if made.cost.worst else "nothing"
@@ -100,7 +105,7 @@ def _print_plan(made: "Plan", rules: "Rules") -> None:
     facts = [
         ("Calls", ", ".join(filter(None, calls))),
         ("Cost", cost),
-        ("Time", f"at least {clock_time(max(1, made.least_seconds))}"),
+        ("Time", time),
     ]
     caps = [
         "" if rules.budget.cost is None else format_money(rules.budget.cost, made.cost.currency),

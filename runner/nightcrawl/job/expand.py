@@ -17,7 +17,7 @@ from nightcrawl.job.format.keys import QueryKeys
 from nightcrawl.job.query import Query
 from nightcrawl.job.read.search import SearchCheck, check_possible, partial_search
 from nightcrawl.job.sheets.sheet import Sheet
-from nightcrawl.job.values.addresses import fill_url, usable_url
+from nightcrawl.job.values.addresses import fill_url, usable_url, without_home_page
 from nightcrawl.job.values.packed import PackedList
 from nightcrawl.job.values.search import parse_site
 from nightcrawl.job.values.template import Template
@@ -25,6 +25,7 @@ from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.text.passwords import hide_logins
 
 _HOST_PLACE = re.compile(r"(?i)(?:https?://(?:www\.)?)?\0(?:[/?#\0]|$)")
+_PATH = re.compile("/.")
 _BEFORE_A_HOST = re.compile(r"://[^/\s]*$")
 _SITE_OPERATOR = re.compile(r"(?:^|\s)-?site:$")
 # Excel's and Google's errors, as in #N/A or #DIV/0!, and LibreOffice's.
@@ -87,7 +88,9 @@ class QueryTemplate:
                 row.check(columns)
                 if sites:
                     cells = {**row.values, **(row.links or {})}
-                    text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
+                    text = self.text.fill(
+                        {**row.values, **{key: without_home_page(parse_site(cells[key])) for key in sites}}
+                    )
                     query.text = masked(text)
                 search_for = fixed or partial_search(self.keys, started, row.values, row.links)
                 search = search_for(query.text, question=query.question)
@@ -173,9 +176,16 @@ class Work:
     @property
     def address_columns(self) -> set[str]:
         """The columns whose cells are used as addresses or sites."""
-        columns = {url.address_column for url in self.crawl_templates + self.url_templates}
+        return {url.address_column for url in self.crawl_templates + self.url_templates} | set(self.site_columns)
+
+    @property
+    def site_columns(self) -> dict[str, int]:
+        """Those whose cells stand for a whole site, each with a line that uses it so."""
+        urls = (url for url in self.crawl_templates + self.url_templates if url.address_column)
+        columns = {url.address_column: url.text.line for url in urls if _PATH.match("\0".join(url.text.literals[1:]))}
         for query in self.query_templates:
-            columns.update(query.site_columns, *(site.keys for site in query.keys.templates(of_sites=True)))
+            columns |= dict.fromkeys(query.site_columns, query.text.line)
+            columns |= {key: site.line for site in query.keys.templates(of_sites=True) for key in site.keys}
         return columns
 
     @property

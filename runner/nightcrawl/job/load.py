@@ -140,7 +140,7 @@ def _check_has_work(job: JobKeys, work: Work, sheet: Sheet, queries: QueryReader
             faults.add(job.rows.line, "the sheet has a header but no rows, so there is nothing to do. Add rows.")
         else:
             faults.add(1, "the job has no queries, no urls and no crawl. Add one, as in queries: [your query].")
-    if LIBRARY in queries.provider_lines and not (job.urls or job.crawl):
+    if LIBRARY in queries.provider_lines and not (job.urls or job.crawl or faults):
         cause = "provider: library searches the pages of this job's `urls` and `crawl`, and the job has neither"
         faults.add(queries.provider_lines[LIBRARY], f"{cause}. Add one of them, or choose another provider.")
 

@@ -75,6 +75,8 @@ class Search:
     need_content: bool = False
     min_score: float = 0.0
     min_authority: int = 0
+    found_as: tuple[str, ...] = ()
+    """The query's `from`, spelt as in each crawl's `find`."""
 
     @property
     def filter(self) -> Filter:

@@ -5,6 +5,7 @@ from datetime import date
 from enum import Enum, auto
 
 from nightcrawl.text.content.check import Rejection
+from nightcrawl.text.links import PageLinks
 from nightcrawl.text.urls import Address
 from nightcrawl_db.enums import Billing
 
@@ -55,7 +56,7 @@ class FetchedPage:
     content_type: str | None = None
     etag: str | None = None
     last_modified: str | None = None
-    links: tuple[str, ...] | None = None  # when asked for: normalised URLs, each once, in the page's order
+    links: PageLinks | None = None  # when asked for
     is_checked: bool = False  # it has taken the content check already
     rejection: Rejection | None = None
 

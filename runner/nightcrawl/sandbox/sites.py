@@ -20,6 +20,7 @@ _FACTS = {
     "guide/limits.html": "The invented API has a rate limit of {many} requests a minute.",
     "report.pdf": "This invented annual report counts {many} employees in {few} offices.",
 }
+_FOOTER = {"pricing.html": "Pricing", "privacy.html": "Privacy policy", "terms.html": "Terms of service"}
 _GAPS = ("private/notes.html", "missing.html", "login.html")
 
 
@@ -61,9 +62,11 @@ def _resource(address: Address) -> tuple[str, str] | int:
         return "application/pdf", _pdf([*filter(str.isascii, paragraphs[:2]), prose(address.url, 3)])
     # Any page can start a crawl. Those that it links to lead no further, so the site has an end.
     links = () if own or url.endswith(_GAPS) else (*_FACTS, *_GAPS)
-    menu = "".join(f'<a href="{link}"></a>' for link in links)
+    menu = "".join(f'<a href="{link}"></a>' for link in links if link not in _FOOTER)
+    footer = " ".join(f'<a href="{link}">{_FOOTER[link]}</a>' for link in links if link in _FOOTER)
     body = "".join(f"<p>{escape(paragraph)}</p>".replace("\n", "<br>") for paragraph in paragraphs)
-    return "text/html", f"<!doctype html><title>{escape(title)}</title><nav>{menu}</nav><main>{body}</main>"
+    parts = f"<nav>{menu}</nav><main>{body}</main><footer>{footer}</footer>"
+    return "text/html", f"<!doctype html><title>{escape(title)}</title>{parts}"
 
 
 def _pdf(paragraphs: list[str]) -> str:

@@ -48,7 +48,7 @@ def prepare(outcome: Outcome) -> Outcome:
     call, seconds, reply = outcome.call, outcome.seconds, outcome.reply
     match reply and reply.content:
         case FetchedPage() as page if reply:
-            links = None if page.links is None else Text.of("\n".join(page.links))
+            links = None if page.links is None else Text.of(page.links.text)
             try:
                 return Outcome(call, seconds, reply, _checked(page), links)
             except Exception as error:

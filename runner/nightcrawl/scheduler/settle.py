@@ -12,7 +12,7 @@ from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.prepare import CheckedText, Outcome
 from nightcrawl.scheduler.sites import MOST_REDIRECTS
-from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
+from nightcrawl.scheduler.work.crawl_pages import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.text.urls import origin_of
 from nightcrawl_db.content import texts

@@ -11,7 +11,7 @@ It decodes reserved characters, such as `%2F` in a query, and a new release of i
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
 from ipaddress import IPv6Address
@@ -57,6 +57,11 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp 
 _SENT_AS_THEY_ARE = "!$%&'()*+,/:;=?@[]^{|}"
 _ESCAPED_DOT = re.compile("%2e", re.IGNORECASE)
 _FOLDER = re.compile(r"[^?]*/")
+
+# Such as `it`, `hr` and `id` name a department or a thing as often as a language.
+_LANGUAGES = "en|zh|de|fr|es|pt|nl|sv|pl|ru|tr|ja|ko|us|uk|gb|eu|au|ca|cn|tw|hk|sg|jp|kr"
+_LANGUAGE = re.compile(rf"(?i:(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?|[a-z]{{2}}[-_](?:{_LANGUAGES}|it))")
+_HOME = re.compile(rf"(?:/{_LANGUAGE.pattern}){{0,2}}(?:/(?:home|index|default)(?:\.[a-z]{{3,5}})?)?/?")
 
 _NAME = r"(?:[a-z0-9_-]{1,63}+\.)*+[a-z0-9_-]{1,63}+"
 _HOST_NAME = re.compile(_NAME)
@@ -105,6 +110,7 @@ def _url_and_host(text: str) -> tuple[str, str]:
     return url, host
 
 
+@lru_cache(maxsize=4096)
 def registrable_domain(host: str) -> str:
     """The domain that someone registered. An IP address, or a host that is itself a public suffix, is its own."""
     try:
@@ -149,6 +155,27 @@ def origin_of(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
 
+def host_of(url: str) -> str:
+    """Of a normalised URL."""
+    authority = url.split("/", 3)[2]
+    return authority[1:].partition("]")[0] if authority[0] == "[" else authority.partition(":")[0]
+
+
+def is_same_site(url: str, other: str) -> bool:
+    """Whether two normalised URLs have the same host and port, with or without `www.`."""
+    return url.split("/", 3)[2].removeprefix("www.") == other.split("/", 3)[2].removeprefix("www.")
+
+
+def is_language(folder: str) -> bool:
+    """Whether it is such as `en`, `cn` or `pt-BR`."""
+    return _LANGUAGE.fullmatch(folder) is not None
+
+
+def is_home(url: str) -> bool:
+    """Whether a normalised URL is a site's first page, in any of its languages."""
+    return _HOME.fullmatch(url, len(origin_of(url))) is not None
+
+
 def is_pdf(url: str) -> bool:
     """By its address alone."""
     return ".pdf" in url.lower() and urlsplit(url).path.lower().endswith(".pdf")
@@ -167,13 +194,24 @@ def resolve_redirect(base: str, location: str) -> Address:
     return address._replace(url=as_sent(origin_of(address.url) + target))
 
 
-def resolve_all(base: str, links: Iterable[str]) -> tuple[str, ...]:
-    """Each page once, in order. Links to other things, such as mail addresses, are left out."""
+def link_resolver(base: str, encoding: str = "utf-8") -> Callable[[str], str | None]:
+    """Resolves the links of one page. It gives None for a place on that page, and for such as a mail address."""
     folder = found[0] if (found := _FOLDER.match(base)) else base
-    targets = dict.fromkeys(link.partition("#")[0].strip() for link in links)
-    # The pages of a folder share most of their links.
-    urls = (_resolve_or_none(base if link[0] == "?" else folder, link) for link in targets if link)
-    return tuple(dict.fromkeys(filter(None, urls)))
+
+    def resolved(link: str) -> str | None:
+        link = link.partition("#")[0].strip()
+        if not link.isascii():
+            path, mark, query = link.partition("?")
+            link = path + mark + quote(query, string.punctuation + "\t\r\n", encoding, "xmlcharrefreplace")
+        # The pages of a folder share most of their links.
+        return _resolve_or_none(base if link[0] == "?" else folder, link) if link else None
+
+    return resolved
+
+
+def resolve_all(base: str, links: Iterable[str]) -> tuple[str, ...]:
+    """Each page once, in order."""
+    return tuple(dict.fromkeys(filter(None, map(link_resolver(base), links))))
 
 
 def as_sent(url: str) -> str:
@@ -305,5 +343,5 @@ def _joined(base: str, link: str) -> str:
 @lru_cache(maxsize=4096)
 def _resolve_or_none(base: str, link: str) -> str | None:
     with suppress(UnusableUrl):
-        return resolve(base, link)
+        return normalised_url(link) if _PLAIN.fullmatch(link) else resolve(base, link)
     return None

@@ -30,6 +30,12 @@ def upgrade() -> None:
     op.add_column("tasks", sa.Column("is_private", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("queries", sa.Column("found_as", sa.Text()))
     op.add_column("crawls", sa.Column("address", sa.Text(), nullable=False, server_default=""))
+    op.add_column("crawls", sa.Column("followed", ID, nullable=False, server_default="0"))
+    for name in ("is_cut_by_depth", "is_cut_by_folder"):
+        op.add_column("crawls", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("crawls", sa.Column("not_found", sa.Text()))
+    crawled = sa.text("crawl_id IS NOT NULL")
+    op.create_index("queries_by_crawl", "queries", ["crawl_id", "id"], sqlite_where=crawled, postgresql_where=crawled)
     for statement in _ADDRESSES:
         op.execute(statement)
     is_start = sa.text("page_key IS NOT NULL AND found_on IS NULL")

@@ -67,7 +67,10 @@ class Sources(CellPages):
         if not self.allows(address.url):
             raise Denied("The query's filters rule out this page.", Reason.FILTERED_PAGE)
         spec = self.work.config.page_spec(address.url, address.domain)
-        if (page := self.task_of(spec)) and self.row.is_anothers_start(page.id):
+        page = self.task_of(spec)
+        if self.row.is_ruled_out(page.id if page else None):
+            raise Denied("This question is asked only of the pages that were given.", Reason.FILTERED_PAGE)
+        if page and self.row.is_anothers_start(page.id):
             raise Denied(OTHER_ROW, Reason.OTHER_ROW)
         return spec
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from nightcrawl.catalog import DEEPSEEK, SEARCH_PROVIDERS
 from nightcrawl.job import limits
-from nightcrawl.job.crawl import Crawl
+from nightcrawl.job.crawl import Crawl, entries
 from nightcrawl.job.faults import Faults, masked, shown
 from nightcrawl.job.format.section import Key, Section, TemplateKey, holds, main_key, number, one_of, switch, whole
 from nightcrawl.job.query import ValueKind, ValueType
@@ -117,6 +117,7 @@ class QueryKeys(SearchKeys, title="a query"):
             reader=_read_choices,
         ),
     ] = ()
+    from_: Annotated[tuple[str, ...], entries("Entries of a crawl's find. Only those pages can answer.")] = ()
     pages: Annotated[int, PAGES]
 
     @property

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from nightcrawl.job.faults import shown
 from nightcrawl.job.values import quantities
+from nightcrawl.job.values.addresses import without_home_page
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.yaml.nodes import KeyValue
 
@@ -61,7 +62,8 @@ class TemplateKey(Key):
             if isinstance(value, str):
                 yield value
             else:
-                yield from [self.sample] if cells is None else self.parse(value.fill(cells))
+                filled = [self.sample] if cells is None else self.parse(value.fill(cells))
+                yield from map(without_home_page, filled) if self.is_site else filled
 
 
 def whole(about: str, low: int, high: int) -> Key:

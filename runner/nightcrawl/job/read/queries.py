@@ -39,6 +39,7 @@ class QueryReader:
             text, keys = read_item(self._shared, node, self._faults)
             if isinstance(node, Map):
                 self._check_keys(keys, node)
+                keys = self._with_found_pages(keys, node) if keys.from_ else keys
             elif text and text.plain and text.value.startswith("query:"):
                 self._faults.add(text.line, 'a key needs a space after its colon. Write "query: " before the text.')
             if text:
@@ -58,6 +59,24 @@ class QueryReader:
             faults.add(line_of(node, "choices"), "choices has 0 items. Give some, as in [Irish, Swiss].")
         if not keys.question and keys.value_type:
             faults.warn(node.line, "this query has no `question`, so it gets no typed value. Add a question.")
+
+    def _with_found_pages(self, keys: QueryKeys, node: Map) -> QueryKeys:
+        """A query with `from` searches the library, whichever provider the job has."""
+        from nightcrawl.text.link_ranking import kind_of
+
+        line, crawls = line_of(node, "from"), self._work.crawls + self._work.crawl_templates
+        kinds = {entry: kind_of(entry).names for each in crawls if each.crawl for entry in each.crawl.find}
+        for entry in keys.from_:
+            if kind_of(entry).names not in kinds.values():
+                fix = f"Use one of: {', '.join(kinds)}, or add it" if kinds else "Add a crawl, and add it"
+                self._faults.add(line, f"from: {shown(entry)} is in no crawl's `find`. {fix} to `find`.")
+        if "provider" in node.entries and keys.provider != LIBRARY:
+            self._faults.add(
+                line, f"a query with `from` reads only those pages, not {keys.provider}'s. Remove one key."
+            )
+        wanted = {kind_of(entry).names for entry in keys.from_}
+        spelt = tuple(entry for entry, names in kinds.items() if names in wanted)
+        return keys.model_copy(update={"from_": spelt, "provider": LIBRARY})
 
     def _add(self, label: str, typed: Scalar, keys: QueryKeys, node: Node) -> None:
         text, is_own = one_line(typed.value), keys is not self._shared

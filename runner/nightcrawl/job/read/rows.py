@@ -17,6 +17,7 @@ from nightcrawl.job.read.outputs import checked_path, locate
 from nightcrawl.job.read.sections import read_spelt_out
 from nightcrawl.job.sheets.delimited import read_delimited
 from nightcrawl.job.sheets.sheet import Header, Record, Sheet, make_sheet
+from nightcrawl.job.values.addresses import path_of, without_home_page
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key
 from nightcrawl.job.yaml.nodes import Items, KeyValue, Map, Node, Scalar, as_list, as_text, is_absent
@@ -82,8 +83,22 @@ def read_rows(rows: SheetFile | Items | Map | None, work: Work, most_rows: int, 
     else:
         if _has_columns(sheet, uses, "the rows" if name == faults.file else name, faults) and uses and not sheet:
             faults.warn(rows.line, f"{name} has a header but no rows. Add some under it.")
+        _warn_of_paths(sheet, work, faults)
         return sheet
     return Sheet(name)
+
+
+def _warn_of_paths(sheet: Sheet, work: Work, faults: Faults) -> None:
+    """A path may be meant, as in github.com/acme, so it is kept."""
+    lines = work.site_columns
+    for place, name in enumerate(sheet.columns):
+        if column_key(name) in lines:
+            cells = (cells[place] for _, cells, _ in sheet.from_row(0) if "/" in cells[place])
+            paths = [cell for cell in cells if path_of(without_home_page(re.split("[?#]", cell)[0])).strip("/")]
+            if paths:
+                first = shown(masked(paths[0], is_address=True))
+                cause = f"{{{name}}} stands for a site here, but {len(paths):,} of its cells have a path, as {first}"
+                faults.warn(lines[column_key(name)], f"{cause}. It is kept. To mean the whole site, remove it.")
 
 
 def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faults: Faults) -> Sheet:

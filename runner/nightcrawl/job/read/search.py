@@ -23,7 +23,7 @@ def partial_search(
     options["languages"] = options.pop("lang")
     options["after"], options["before"] = _day(values["after"], started), _day(values["before"], started)
     options["localization"] = next(iter(values["localization"]), None)
-    return partial(Search, **options)
+    return partial(Search, **options, found_as=keys.from_)
 
 
 def check_possible(search: Search, check: SearchCheck | None, *, has_samples: bool = False) -> None:

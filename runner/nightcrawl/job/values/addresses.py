@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from nightcrawl.job.faults import shown
 from nightcrawl.job.values.template import Template
-from nightcrawl.text.urls import UnusableUrl, normalised_url
+from nightcrawl.text.urls import UnusableUrl, is_home, normalised_url
 
 # Nearly every URL is of this form and usable, and the match costs a small part of a full parse.
 is_ordinary_url = re.compile(
@@ -14,6 +14,8 @@ is_ordinary_url = re.compile(
     r"(?:[/?#][!-9;-z|~\xa1-\u167f\u3001-\ud7ff]{0,600}+(?::(?!//)[!-9;-z|~]{0,100}+){0,5}+)?"
 ).fullmatch
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_][\w-]+\.?(?::[0-9]+)?(?:[/?#]|$)")
+# None of these endings is a top-level domain, as .md and .zip are.
+_FILE_NAME = re.compile(r"(?i)[^/:]+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|[ct]sv|html?|php|aspx?|xml|json|ya?ml)")
 # One URL may hold another in its query, or after a slash as an archive's does.
 _SECOND_URL = re.compile(r"(?:[\s，；、]|^[^?]*[,;|])https?://")
 _SCHEME = re.compile(r"^https?://", re.IGNORECASE)
@@ -26,6 +28,8 @@ def usable_url(text: str) -> str:
         return text
     if text.rfind("://") > 5 and _SECOND_URL.search(text):
         raise ValueError(f"{shown(text)} holds more than one URL. Give each its own row or list item.")
+    if _FILE_NAME.fullmatch(text):
+        raise ValueError(f"{shown(text)} is a file's name, and only web addresses are read. Give its whole URL.")
     url = f"https://{text}" if _BARE_HOST.match(text.removeprefix("***@")) else text
     try:
         normalised_url(url)
@@ -63,4 +67,15 @@ def _placed(cell: str, before: str, after: str) -> str:
         cell = _SCHEME.sub("", cell)
     if before.endswith("."):
         cell = cell.removeprefix("www.")
-    return re.split("[?#]", cell)[0].rstrip("/") if after.startswith("/") else cell
+    return without_home_page(re.split("[?#]", cell)[0]).rstrip("/") if after.startswith("/") else cell
+
+
+def without_home_page(address: str) -> str:
+    """A path such as /en/ or /index.html is where a browser landed, and no part of the site that is meant."""
+    path = path_of(address)
+    return address.removesuffix(path) if is_home(f"https://host{path}") else address
+
+
+def path_of(address: str) -> str:
+    """Of a cell that may have no scheme."""
+    return "".join(re.split("[?#]", _SCHEME.sub("", address))[0].partition("/")[1:])

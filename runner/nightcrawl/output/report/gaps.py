@@ -56,6 +56,8 @@ class Causes:
             return [replace(self._cause(status), setting=_filters_at_fault(finding))]
         if status is CellStatus.UNCONFIRMED:
             return [self._unconfirmed(finding)]
+        if status is Gap.NO_LINK:
+            return [self._cause(status)]
         # Each page gives its own detail, beside its link.
         failed = {cause.key: replace(cause, detail=None) for page in finding.pages if (cause := self.of_page(page))}
         if status is Gap.NO_RESULTS or (isinstance(status, Gap) and status is not Gap.NOT_NEEDED and not failed):

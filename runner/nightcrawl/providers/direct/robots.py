@@ -8,12 +8,13 @@ from protego import Protego
 
 from nightcrawl.providers.replies import Robots
 from nightcrawl.text.storable import storable
-from nightcrawl.text.urls import as_sent
+from nightcrawl.text.urls import as_sent, resolve_all
 
 MOST_BYTES = 512 * 1024
 
 _TOKEN = "nightcrawl"
 _AGENT_LINE = re.compile(r"^[ \t]*+user[- ]?agent[ \t]*+:?[ \t]*+([\w-]++|\*(?![\w-]))[^\n]*", re.I | re.M)
+_SITEMAP_LINE = re.compile(r"(?:^|\r)[ \t]*+site-?map[ \t]*+:[ \t]*+(\S+)", re.I | re.M)
 
 
 def read(body: bytes) -> Robots:
@@ -26,6 +27,11 @@ def read(body: bytes) -> Robots:
 
 def allows(text: str, url: str) -> bool:
     return not text or _parsed(text).can_fetch(as_sent(url), _TOKEN)
+
+
+def sitemaps_named(url: str, text: str) -> tuple[str, ...]:
+    """`url` is the file's own."""
+    return resolve_all(url, _SITEMAP_LINE.findall(text))
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from math import inf
 
 from nightcrawl.scheduler.work.config import RunConfig
-from nightcrawl.scheduler.work.crawl import Crawler
+from nightcrawl.scheduler.work.crawl import follow_crawls
 from nightcrawl.scheduler.work.hits import RunHits
 from nightcrawl.scheduler.work.pages import Pages
 from nightcrawl.scheduler.work.results import Results
@@ -37,7 +37,6 @@ class RunWork:
         self.hits = RunHits(tx, self.store, self.config)
         self.wants = Wants(tx, run, self.store, self.pages, self.hits, late_turn)
         self.results = Results(tx, self.store, self.config, self.pages, self.hits, self.wants)
-        self._crawler = Crawler(tx, run, self.store, self.wants, self.results)
         self._listed: set[int] = set()
 
     def lock(self) -> None:
@@ -64,7 +63,8 @@ class RunWork:
                 if task.redirects:
                     self.store.set_domain(task, parse_url(task.target).domain)
             if self.rules.crawls:
-                self._crawler.follow([task for task in ended if task.lane is Lane.FETCH])
+                pages = [task for task in ended if task.lane is Lane.FETCH]
+                follow_crawls(self.tx, self.run, self.store, self.wants, self.results, pages)
             self.results.replace_gaps(_ids(ended, Lane.FETCH, TaskState.UNAVAILABLE))
             self.results.note_read(_ids(ended, Lane.FETCH, TaskState.RECEIVED))
             ended_ids += [task.id for task in ended]

@@ -14,7 +14,7 @@ from nightcrawl.job import Filter, Job, Query
 from nightcrawl.job.stored import layout_of
 from nightcrawl.scheduler.policy.priority import QueryOrder
 from nightcrawl.scheduler.work.config import RunConfig
-from nightcrawl.scheduler.work.crawl import crawl_tasks
+from nightcrawl.scheduler.work.crawl_pages import crawl_tasks
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db import runs
@@ -105,7 +105,7 @@ def _take_new_pages(work: RunWork, items: Sequence[_Item], late_turn: float) -> 
 
 def _take(work: RunWork, by_id: Mapping[int, _Item]) -> None:
     tx, store, items = work.tx, work.store, by_id.values()
-    starts = [(spec.target, 0) for query, spec, _ in items if spec and query.crawl and not query.invalid]
+    starts = {spec.target: True for query, spec, _ in items if spec and query.crawl and not query.invalid}
     crawl_tasks(store, work.config, starts)
     made = iter(store.add([spec for _, spec, _ in items if spec]))
     stored: list[StoredQuery] = []

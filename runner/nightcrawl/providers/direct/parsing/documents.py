@@ -9,6 +9,7 @@ import webencodings
 from nightcrawl.providers.replies import FetchedPage, Sitemap
 
 MOST_BYTES = 25 * 1024 * 1024
+MOST_SITEMAP_BYTES = 50 * 1024 * 1024  # what sitemaps.org allows
 TOO_LARGE = "The page is larger than 25 MB once unpacked, so it was not read."
 
 _UNSTATED = frozenset(

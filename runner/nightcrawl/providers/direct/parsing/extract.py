@@ -5,14 +5,14 @@ Link targets, images and emphasis are left out. They break a quotation, and chan
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 import html_to_markdown
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from nightcrawl.providers.direct.parsing.boilerplate import remove_boilerplate
 from nightcrawl.providers.direct.parsing.documents import Refresh
-from nightcrawl.text.urls import UnusableUrl, resolve, resolve_all
+from nightcrawl.providers.direct.parsing.links import read_links
+from nightcrawl.text.links import PageLinks
 
 _OPTIONS = html_to_markdown.ConversionOptions(
     bullets="-",
@@ -58,12 +58,12 @@ _EMPTY_ITEM = re.compile(r"<li>(?:\s++|</?div>)*+</li>")  # it held a picture
 _ESCAPE = re.compile(r"\\(?!\|)")  # within a cell, a bare | would start another
 
 
-def read_html(html: str, url: str | None) -> tuple[str, str, tuple[str, ...]] | Refresh:
+def read_html(html: str, url: str | None) -> tuple[str, str, PageLinks | None] | Refresh:
     """The title, the text and, given the page's `url`, its links."""
     if html.count("<") > _MANY_TAGS:
         html = _flattened(html, 200)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    links = _links(tree, url) if url else ()
+    links = read_links(tree, url) if url else None
     title = node.text() if (node := tree.head and tree.head.css_first("title")) else ""
     text = ""
     if (body := tree.body) is not None:
@@ -78,21 +78,6 @@ def read_html(html: str, url: str | None) -> tuple[str, str, tuple[str, ...]] | 
         text = _convert(_simplified(body.html or ""))
     refresh = _refresh(tree) if len(text) < _LONGEST_REFRESH_NOTICE else None
     return refresh or (title, text, links)
-
-
-def _links(tree: LexborHTMLParser, url: str) -> tuple[str, ...]:
-    targets, base = [], None
-    for node in tree.css("a,area,frame,iframe,base"):
-        tag = node.tag
-        if target := node.attrs.get("src" if tag in ("frame", "iframe") else "href"):
-            if tag == "base":
-                base = base or target
-            else:
-                targets.append(target)
-    if base:
-        with suppress(UnusableUrl):
-            url = resolve(url, base)
-    return resolve_all(url, targets)
 
 
 def _refresh(tree: LexborHTMLParser) -> Refresh | None:

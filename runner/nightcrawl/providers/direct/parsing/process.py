@@ -22,6 +22,7 @@ from nightcrawl.providers.direct.parsing.documents import (
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
 from nightcrawl.providers.replies import FetchedPage
 from nightcrawl.text.content.check import check_content
+from nightcrawl.text.links import PageLinks
 from nightcrawl.text.storable import storable
 
 LENGTH = struct.Struct("!I")  # comes before each answer
@@ -50,7 +51,7 @@ def _parse(document: Document, body: bytes) -> Parsed:
     if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body), Format.TEXT))):
         return sitemap
     form = format_of(document, body)
-    links: tuple[str, ...] = ()
+    links: PageLinks | None = PageLinks.of(())
     if form is Format.HTML:
         from nightcrawl.providers.direct.parsing.extract import read_html
 
