@@ -303,7 +303,7 @@ queries = Table(
     Column("page_key", LargeBinary),
     Column("depth", Integer),
     Column("found_on", Text),
-    Column("found_as", Text),  # the entries of the crawl's `find` that it stands for
+    Column("found_as", Text),  # the entries of `find` that it stands for; empty for a page on the way to one
     Index("queries_by_run", "run_id", "id"),
 )
 _partial("queries_by_page", queries.c.page_key, queries.c.crawl_id, where=queries.c.page_key.is_not(None), unique=True)

@@ -112,7 +112,10 @@ def test_a_crawl_keeps_to_its_host_folder_and_globs(bounds, path, admitted):
 
 def test_a_sitemap_may_list_pages_in_any_folder_of_its_host():
     urls = ("https://a.example/docs/", "https://b.example/maps/")
-    assert [Crawl().admits("https://a.example/maps/all.xml", url, listed=True) for url in urls] == [True, False]
+    assert [not Crawl().why_not("https://a.example/maps/all.xml", url, in_any_folder=True) for url in urls] == [
+        True,
+        False,
+    ]
 
 
 def test_trust_reject_and_ignore_match_after_being_stored(load):

@@ -20,16 +20,18 @@ async def direct(sandbox):
 async def test_any_folder_has_pages_a_pdf_and_gaps_to_crawl_and_an_end(direct):
     rules = (await direct.robots(RobotsRequest(ORIGIN))).content.text
     start = (await direct.page(PageRequest(f"{ORIGIN}/legal/", wants_links=True))).content
-    assert [url for url in start.links if not robots.allows(rules, url)] == [f"{ORIGIN}/legal/private/notes.html"]
+    assert [url for url in start.links.urls if not robots.allows(rules, url)] == [f"{ORIGIN}/legal/private/notes.html"]
     read = {
         url.removeprefix(f"{ORIGIN}/legal/"): (await direct.page(PageRequest(url, wants_links=True))).content
-        for url in start.links
+        for url in start.links.urls
     }
     assert read.pop("missing.html") is Failure.NOT_FOUND
     assert read.pop("login.html").rejection.reason == "login_wall"
     assert "Backups of customer data are retained" in read["privacy.html"].content
     assert "annual report" in read["report.pdf"].content and read["report.pdf"].content_type == "application/pdf"
-    assert all(not page.links and not page.rejection and "None of it is true" in page.content for page in read.values())
+    assert all(
+        not page.links.urls and not page.rejection and "None of it is true" in page.content for page in read.values()
+    )
 
 
 async def test_the_sitemap_lists_pages_that_are_unchanged_the_next_time(direct):

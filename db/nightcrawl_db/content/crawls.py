@@ -132,7 +132,7 @@ def queries_for(tx: Transaction, crawl: StoredCrawl, most: int) -> list[str]:
 
 def set_found_as(tx: Transaction, entries: Mapping[int, Sequence[str]]) -> None:
     """`entries` is by query."""
-    tx.update(queries, [{"id": key, "found_as": ENTRY_SEPARATOR.join(own) or None} for key, own in entries.items()])
+    tx.update(queries, [{"id": key, "found_as": ENTRY_SEPARATOR.join(own)} for key, own in entries.items()])
 
 
 def linked_pages(tx: Transaction, run_id: int, keys: Collection[bytes]) -> list[CrawledPage]:

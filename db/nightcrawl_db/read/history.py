@@ -73,7 +73,11 @@ _READINGS = select(
         for name in ("sha256", "words_hash")
     ),
 ).where(_IS_RECEIVED)
-_READER = select(results.c.query_id).where(results.c.page_id == tasks.c.id, ~results.c.filtered).limit(1)
+# A page that `find` read only for its links is not watched.
+_IS_WATCHED = (
+    select(queries.c.found_as).where(queries.c.id == results.c.query_id).scalar_subquery().is_distinct_from("")
+)
+_READER = select(results.c.query_id).where(results.c.page_id == tasks.c.id, ~results.c.filtered, _IS_WATCHED).limit(1)
 _OF_RUN = _READINGS.where(tasks.c.run_id == bindparam("run_id"), HAS_TEXT, _READER.scalar_subquery().is_not(None))
 _BY_ID = _READINGS.where(tasks.c.id.in_(AMONG))
 

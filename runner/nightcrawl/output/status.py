@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from nightcrawl.job.stored import rules_of
 from nightcrawl.money import to_amount
+from nightcrawl.output.left_out import LeftOut, read_left_out
 from nightcrawl.output.words import ENGLISH
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
@@ -112,6 +113,7 @@ class Status:
     failed_answers: int
     answer_failure: str | None  # why the first of them failed
     cells: CellCounts | None  # of the sheet, for a job with rows or a model
+    left_out: LeftOut
 
     @property
     def is_at_its_own_cap(self) -> bool:
@@ -152,6 +154,7 @@ def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
         failed_answers=failed.questions,
         answer_failure=failed.reason and ENGLISH.why_no_value(failed.reason, failed.detail),
         cells=count_cells(tx, run),
+        left_out=read_left_out(tx, run),
     )
 
 

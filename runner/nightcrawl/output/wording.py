@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from nightcrawl.money import format_money
 from nightcrawl.output.status import Coverage, LaneCalls, LaneCost, Status
+from nightcrawl.output.words import ENGLISH
 from nightcrawl_db.enums import RunState, Stop
 
 REHEARSAL = "Rehearsal in the sandbox: the pages are invented, and nothing was charged."
 
 _MOST_REASONS = 3
+_MOST_ROWS = 10
 _STOPS = {
     Stop.DEADLINE: "stopped at its deadline",
     Stop.BUDGET: "stopped at its budget",
@@ -108,6 +110,7 @@ def summary(status: Status, unread: Sequence[tuple[str, int]] = ()) -> list[tupl
         ("Failed", failed if status.failed_answers else ""),
         ("Stored", stored),
         ("Crawl", crawls(status) if status.crawls.total else ""),
+        *(("Left out", text) for text in status.left_out.sentences(ENGLISH, _MOST_ROWS)),
         ("Pages", _pages(status)),
         ("Reasons", reasons(unread)),
         ("Calls", billing(calls) + retries),

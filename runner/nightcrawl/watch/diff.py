@@ -147,10 +147,12 @@ class _Comparison:
         if (older := self._baseline.older) is None:
             return {}
         failures = {failure.page_id: failure for failure in history.failures(self._tx, self._run)}
+        moved = {copy.key for copy in self._baseline.moved.values()}
         find = history.read_at_last_try if self._baseline.looks_further_back else history.copies_in
         return {
             page_id: LostPage(failures[page_id].url, copy.title, failures[page_id].reason, self._run_name(copy.run_id))
             for page_id, copy in find(self._tx, older, failures).items()
+            if copy.key not in moved
         }
 
     def _placed(self, pages: Mapping[int, _Page]) -> list[_Page]:

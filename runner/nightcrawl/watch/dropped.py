@@ -21,7 +21,8 @@ def dropped_pages(baseline: Baseline, run: Run) -> list[Reading]:
         dropped = gone | dropped
         if older.state is RunState.FINISHED:
             break
-    return list(dropped.values())
+    moved = {copy.key for copy in baseline.moved.values()}
+    return [reading for key, reading in dropped.items() if key not in moved]
 
 
 def _gone(tx: Transaction, run: Run, older: Run) -> dict[bytes, Reading]:

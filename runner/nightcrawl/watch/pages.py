@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from nightcrawl.job.stored import rules_of
 from nightcrawl.text.changes import Edit, Ignores, is_substantive, substantive_edits
+from nightcrawl.watch.moved import moved_pages
 from nightcrawl_db import runs
 from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction
@@ -57,12 +58,13 @@ class Baseline:
     older: Run | None
     looks_further_back: bool
     ignores: Ignores | None
+    run: Run
 
     @classmethod
     def of(cls, tx: Transaction, run: Run, older: Run | None = None) -> Self:
         watch = rules_of(run).watch
         previous = older or runs.latest_non_trial(tx, run.job, before=run.number)
-        return cls(tx, previous, older is None, watch.ignores if watch.ignore else None)
+        return cls(tx, previous, older is None, watch.ignores if watch.ignore else None, run)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -74,6 +76,10 @@ class Baseline:
             found.append(earlier)
         return found
 
+    @cached_property
+    def moved(self) -> dict[int, Reading]:
+        return moved_pages(self.tx, self.run, self.runs)
+
     def versions(self, page_ids: Collection[int]) -> dict[int, Version]:
         """For those of the pages that are readable."""
         pairs = self.pairs(history.readings_of(self.tx, page_ids))
@@ -84,7 +90,9 @@ class Baseline:
         copies = find(self.tx, self.older, readings) if self.older else {}
         if unlike := [page_id for page_id, copy in copies.items() if copy.source != readings[page_id].source]:
             copies |= history.last_like_copies(self.tx, self.runs[0], self.runs[-1], unlike)
-        return [self._pair(copies.get(page_id), reading) for page_id, reading in readings.items()]
+        return [
+            self._pair(self.moved.get(page_id) or copies.get(page_id), reading) for page_id, reading in readings.items()
+        ]
 
     def bodies(self, pair: Pair) -> tuple[str, str] | None:
         """None when either was pruned."""

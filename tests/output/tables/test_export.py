@@ -20,7 +20,7 @@ COLUMNS = {
     "results": """run query_id row query question rank url domain title state reason http_status alternative attempts
         attempts_left billed_calls score authority published site_name snippet summary excerpt content content_source
         content_sha256 rejected_text fetched_at reused change row_vendor
-        final_url content_type found_on change_kind""",
+        final_url content_type found_on change_kind found_as""",
     "queries": """run query_id row query question results pages_read covered gap best_url excerpt answer verdict
         row_vendor value status""",
     "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error provider",
@@ -80,7 +80,7 @@ def test_a_readable_page_carries_its_text_and_what_the_search_said(night, sandbo
         **{"published": date(2026, 3, 1), "site_name": "A", "snippet": hit["snippet"], "summary": hit["summary"]},
         **{"excerpt": FACT, "content": text, "content_source": "fetch", "rejected_text": None},
         **{"content_sha256": sha256(text.encode()).hexdigest(), "reused": False, "change": "new"},
-        **dict.fromkeys(("final_url", "content_type", "found_on", "change_kind")),
+        **dict.fromkeys(("final_url", "content_type", "found_on", "change_kind", "found_as")),
     }
 
 

@@ -84,6 +84,8 @@ def test_a_scanned_or_broken_pdf_says_which_it_is():
         gzip.compress(URLSET.encode()),
         f'\ufeff\n<?xml version="1.0"?><?xml-stylesheet href="a"?><!-- made by <x> -->{URLSET}',
         URLSET.replace("</url>", "<i:image xmlns:i='i'><i:loc>https://a.example/i</i:loc></i:image></url>"),
+        URLSET.replace("&amp;", "&"),
+        URLSET.replace("<url>", "<url><title>Caf&eacute; & bar, 1 < 2\x0b</title>", 1),
         f"{A}\r\n\r\n{B}\r\n",
         f"<rss><channel><link>/</link><item><link>/a?x=1&amp;y=2</link></item><item><link>{B}</link></item></channel></rss>",
         "<feed xmlns='a'><entry><link href='/a?x=1&amp;y=2'/><link rel='edit' href='/e'/></entry>"
@@ -104,10 +106,20 @@ def test_an_index_is_told_from_a_sitemap_and_both_from_a_page():
     [
         (URLSET[:-20], "not valid XML"),
         (gzip.compress(URLSET.encode())[:-20], "gzip file is broken"),
-        (gzip.compress(b" " * 2**20) * 26, "25 MB"),
-        ('<!DOCTYPE urlset [<!ENTITY a "aaaa">]><urlset><url><loc>&a;</loc></url></urlset>', "entities"),
+        (gzip.compress(b" " * 2**20) * 51, "50 MB"),
     ],
-    ids=["cut", "cut gzip", "too large", "entities"],
+    ids=["cut", "cut gzip", "too large"],
 )
 def test_a_broken_sitemap_says_why(body, said):
     assert said in str(read(body, "application/xml", may_be_sitemap=True))
+
+
+def test_an_entity_that_a_sitemap_defines_is_never_expanded():
+    body = '<!DOCTYPE urlset [<!ENTITY a "aaaa">]><urlset><url><loc>/?x&a;</loc></url></urlset>'
+    assert read(body, may_be_sitemap=True).urls == ("https://a.example/?x&a;",)
+
+
+def test_a_sitemap_with_no_entry_is_empty_and_a_robots_txt_is_an_index():
+    assert read("<urlset xmlns='a'/>", may_be_sitemap=True) == Sitemap((), is_index=False)
+    robots = f"User-agent: *\rDisallow:\rsitemap: /b # all\n# Sitemap: /old\nSitemap:{A}"
+    assert read(robots, "text/plain", name="robots.txt", may_be_sitemap=True) == Sitemap((B, A), is_index=True)

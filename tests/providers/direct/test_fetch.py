@@ -24,7 +24,7 @@ async def test_a_page_comes_checked_with_its_links_and_validators(fetch, site):
     assert (reply.status, reply.billing, got.content_type) == (200, Billing.FREE, "text/html")
     assert (got.title, got.content) == ("Harbour notes", f"# Harbour notes\n\n{PROSE}")
     assert (got.is_checked, got.rejection) == (True, None)
-    assert got.links == (f"{site.url}/docs/next", f"{site.url}/")
+    assert got.links.urls == (f"{site.url}/docs/next", f"{site.url}/")
     assert [got.etag, got.last_modified] == [*validators.values()]
 
 

@@ -68,7 +68,7 @@ def test_only_what_is_plainly_a_menu_a_footer_or_a_notice_is_dropped(block, is_k
 def test_a_page_that_is_all_menu_keeps_it_and_a_blank_one_is_rejected_with_its_links():
     assert "Menu entry 4" in read(f"<nav>{MENU}</nav>").content
     frames = read("<frameset><frame src=body.html></frameset>")
-    assert (frames.rejection.reason, frames.links) == ("empty_page", ("https://a.example/docs/body.html",))
+    assert (frames.rejection.reason, frames.links.urls) == ("empty_page", ("https://a.example/docs/body.html",))
 
 
 def test_a_long_page_that_asks_to_be_refreshed_is_read():
@@ -101,4 +101,4 @@ def test_one_wide_row_does_not_widen_the_others():
     ],
 )
 def test_links_are_resolved_as_a_browser_would(html, paths):
-    assert read(html).links == tuple(f"https://a.example{path}" for path in paths)
+    assert read(html).links.urls == tuple(f"https://a.example{path}" for path in paths)

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from nightcrawl.job import limits
 from nightcrawl.job.expand import Work
-from nightcrawl.job.faults import Faults, SheetError, closest
+from nightcrawl.job.faults import Faults, SheetError, closest, masked, shown
 from nightcrawl.job.format.keys import RowsKeys
 from nightcrawl.job.read.links import with_links_noted
 from nightcrawl.job.read.outputs import checked_path, locate

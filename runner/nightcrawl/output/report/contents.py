@@ -79,7 +79,7 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
         state=words(f"state.{status.reason or ('poor' if status.under_min_coverage else status.state)}"),
         started=f"{status.started_at.astimezone(zone):%Y-%m-%d %H:%M %Z}",
         cost=cost,
-        cautions=_cautions(run, status, words),
+        cautions=_cautions(run, status, words) + status.left_out.sentences(words),
         unfinished=None if status.state is RunState.FINISHED else causes.unfinished,
         figures=[(kind, kinds[kind]) for kind in KINDS if kinds[kind] or (kind == GAP and tables)],
         news=NewsWriter(diff, builder, names, words).news() if diff else None,

@@ -109,7 +109,8 @@ def _finder(query: StoredQuery, page: Page) -> list[str]:
             if query.found_on
             else "its start"
         )
-        return wrapped(f"a crawl ({_place(query)}): {how}", "  - ")
+        found_as = f", found as {query.found_as}" if query.found_as else ""
+        return wrapped(f"a crawl ({_place(query)}): {how}{found_as}", "  - ")
     if query.text is None:
         return wrapped(f"the job's urls ({_place(query)})", "  - ")
     marks = [f"rank {page.result.rank}", *phrases.role(page.result), *(["filtered"] if page.result.filtered else [])]

@@ -54,11 +54,12 @@ def _results(tx: Transaction, run: Run) -> _Source:
             *(finding.row or [None] * len(headers)),
             *((page.final_url, page.outcome.content_type) if page and page.final_url else (None, None)),
             *(query.found_on, page.change_kind.value if page and page.change_kind else None),
+            query.found_as or None,
         )
 
     findings = read_findings(tx, run, with_changes=True)
     makers = (partial(row, finding, page) for finding in findings for page in finding.pages or _NO_PAGE)
-    return _columns(names, headers, "final_url content_type found_on change_kind"), makers
+    return _columns(names, headers, "final_url content_type found_on change_kind found_as"), makers
 
 
 def _page(finding: Finding, page: Page, allowed: int) -> Row:
@@ -91,7 +92,7 @@ def _excerpt(finding: Finding, page: Page, content: str | None) -> str | None:
 def _no_page(finding: Finding, allowed: int) -> Row:
     search = finding.search
     if search and search.state not in OPEN:
-        reason = search.reason or Gap.NO_RESULTS.value
+        reason = Gap.NO_LINK.value if finding.cell.status is Gap.NO_LINK else search.reason or Gap.NO_RESULTS.value
     else:
         reason = (Gap.INVALID if finding.query.invalid else Gap.NOT_SEARCHED).value
     return (

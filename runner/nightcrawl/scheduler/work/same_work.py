@@ -52,8 +52,8 @@ def same_work(tx: Transaction, job: Job, run: Run) -> SameWork | None:
             if not _is_same_crawl(query.crawl, item, *crawls.pop((item.row, item.label), (None, None))):
                 return None
         else:
-            asked += hash(_essence(item))
-    if crawls or asked != sum(hash(_essence(item)) for item in origins.asked(tx, run.id)):
+            asked += _hash(item)
+    if crawls or asked != sum(map(_hash, origins.asked(tx, run.id))):
         return None
     now = {moves[number] or 0: cells for number, cells in job_rows.items()}
     return SameWork(new.to_json(), {number: cells for number, cells in now.items() if cells != stored_rows[number]})
@@ -93,6 +93,11 @@ def _asked(config: RunConfig, query: Query) -> Asked:
         search_key=spec.key if spec and query.search else None,
         url=spec.target if spec and not query.search else None,
     )
+
+
+def _hash(item: Asked) -> int:
+    """The plain hashes of tuples often keep their sum when two of them swap a part, as two rows may their URLs."""
+    return hash(str(hash(_essence(item))))
 
 
 def _essence(item: Asked) -> Hashable:
