@@ -101,6 +101,15 @@ def site(new_site):
 
 
 @pytest.fixture
+def web(site, monkeypatch):
+    """The site is the proxy, so it can be any host under .example and no name is looked up. Its targets are URLs."""
+    monkeypatch.setenv("HTTP_PROXY", site.url)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("NIGHTCRAWL_PRIVATE_HOSTS", "*.example")
+    return site
+
+
+@pytest.fixture
 def inbox(monkeypatch):
     with Inbox(monkeypatch) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

@@ -92,3 +92,20 @@ def test_before_a_run_only_the_start_of_a_large_job_is_looked_at(monkeypatch):
     monkeypatch.setattr(plan, "_CHECKED_BEFORE_A_RUN", 2)
     (warning,) = planned(plan.start_warnings, urls=[f"https://a.example/{n}.pdf" for n in range(5)])
     assert warning.startswith("2 of the first 2 ")
+
+
+@pytest.mark.on("sqlite")
+def test_a_crawl_is_timed_by_all_that_it_may_read(night):
+    job = night.job(crawl=sites(20), fetch={"domain_qps": 2})
+    said = " ".join(night.command("plan", job).out.split())
+    assert "up to 2,000 fetches" in said and "about 5" in said
+    assert 50 <= planned(crawl=sites(20)).crawl_seconds < 55
+    assert planned(crawl=[{"url": "a.example", "find": "pricing"}]).worst_fetches == 13
+
+
+def test_the_blank_cells_of_a_column_are_one_line_of_the_warning():
+    rows = [{"site": f"{n}.example", "terms": ""} for n in range(40)]
+    (warning,) = planned(rows=rows, urls=["{site}", "{terms}"]).warnings
+    assert warning.splitlines()[1:] == [
+        '  row 1 and 39 more rows: the cell under "terms" is empty. Fill it in, or remove the row.'
+    ]

@@ -79,7 +79,7 @@ class Site:
     @property
     def targets(self):
         """What was asked for, in order, without robots.txt."""
-        return [visit.target for visit in self.visits if visit.target != "/robots.txt"]
+        return [visit.target for visit in self.visits if not visit.target.endswith("/robots.txt")]
 
 
 class _Server(ThreadingHTTPServer):

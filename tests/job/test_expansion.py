@@ -319,3 +319,21 @@ def test_one_bad_url_at_the_end_of_a_long_list_is_found_before_the_run(faults, r
     good = [f"http://Host{n}.example:8080/wiki/Help:目录#top" for n in range(1200)]
     (fault,) = faults(urls=[*good, f"https://a.example{rest}"])
     assert "URL" in fault
+
+
+@pytest.mark.parametrize(
+    ("cell", "site", "is_told"),
+    [
+        ("aster.example/en/", "aster.example", False),
+        ("https://aster.example/zh-CN/index.html?ref=1", "aster.example", False),
+        ("code.example/aster", "code.example/aster", True),
+    ],
+)
+def test_a_cell_that_stands_for_a_site_loses_a_home_pages_path_and_keeps_another_with_a_warning(
+    load, cell, site, is_told
+):
+    queries = [{"query": "a", "sites": "{web}"}, "a site:{web}"]
+    job = load(rows=[{"web": cell}] * 2, urls=["https://{web}/legal"], queries=queries)
+    expanded = list(job.expand(STARTED))
+    assert ({query.filter.sites for query in expanded[:4]}, expanded[-1].url) == ({(site,)}, f"https://{site}/legal")
+    assert ["2 of its cells have a path" in warning for warning in job.warnings] == [True] * is_told

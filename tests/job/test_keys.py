@@ -179,3 +179,33 @@ def test_a_job_that_may_name_no_file_is_refused_before_any_is_read(keys):
 def test_none_in_a_mapping_is_an_empty_cell_and_asks_no_model():
     job = load_job({"name": "x", "queries": "{v}", "rows": [{"v": "a", "n": None, "m": float("nan")}], "answer": None})
     assert (job.rules.answer, next(job.expand(STARTED)).cells) == (None, ("a", "", ""))
+
+
+FIND = {"crawl": [{"url": "a.example", "find": ["Terms", "隐私政策"]}]}
+
+
+def test_from_names_entries_of_find_in_any_of_their_names_and_searches_the_library(load):
+    job = load(**FIND, queries=[{"query": "age", "from": ["terms of use", "privacy"]}], search={"provider": "brave"})
+    search = next(job.expand(datetime.now(UTC))).search
+    assert (search.provider, search.found_as) == ("library", ("Terms", "隐私政策"))
+    assert job.providers == {("search", "library"), ("fetch", "direct")}
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        (FIND | {"queries": [{"query": "a", "from": "pricing"}]}, "Use one of: Terms, 隐私政策"),
+        ({"queries": [{"query": "a", "from": "terms"}]}, "Add a crawl"),
+        (FIND | {"queries": [{"query": "a", "from": "terms", "provider": "exa"}]}, "not exa's"),
+        ({"crawl": [{"url": "a.example", "find": "terms, privacy"}]}, "Write a list"),
+        *(
+            ({"crawl": [{"url": "a.example", "find": [entry]}]}, "cannot name a page")
+            for entry in ("?", "/legal", "{a}")
+        ),
+        ({"crawl": [{"url": "a.example", "find": [f"page {n}" for n in range(31)]}]}, "up to 30"),
+        ({"urls": ["contract.pdf"]}, "a file's name"),
+    ],
+)
+def test_a_page_to_find_or_an_address_that_cannot_be_meant_is_a_fault(faults, keys, said):
+    (fault,) = faults(**keys)
+    assert said in fault

@@ -10,6 +10,8 @@ class PageRequest:
     last_modified: str | None = None
     wants_links: bool = False
     may_be_sitemap: bool = False
+    first_url: str = ""
+    """The page's own address, before any redirect."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,7 +64,8 @@ class Sites:
         else:
             copy = self._copies.get(task.key)
             etag, modified = (copy.etag, copy.last_modified) if copy else (None, None)
-            return PageRequest(task.url, etag, modified, work.pages.wants_links(task), task.request == MAY_BE_SITEMAP)
+            wants_links, may_be_sitemap = work.pages.wants_links(task), task.request == MAY_BE_SITEMAP
+            return PageRequest(task.url, etag, modified, wants_links, may_be_sitemap, first_url=task.target)
         return None
 
     def save(self) -> None:

@@ -54,6 +54,7 @@ _ROUTE = re.compile(r"(?:!/?+|/)[^?#][^#]*")
 
 _IGNORED = re.compile(r"[\t\r\n]")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp hands them over
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SENT_AS_THEY_ARE = "!$%&'()*+,/:;=?@[]^{|}"
 _ESCAPED_DOT = re.compile("%2e", re.IGNORECASE)
 _FOLDER = re.compile(r"[^?]*/")
@@ -202,7 +203,7 @@ def link_resolver(base: str, encoding: str = "utf-8") -> Callable[[str], str | N
         link = link.partition("#")[0].strip()
         if not link.isascii():
             path, mark, query = link.partition("?")
-            link = path + mark + quote(query, string.punctuation + "\t\r\n", encoding, "xmlcharrefreplace")
+            link = path + mark + _NOT_ASCII.sub(lambda run: quote(run[0], "", encoding, "xmlcharrefreplace"), query)
         # The pages of a folder share most of their links.
         return _resolve_or_none(base if link[0] == "?" else folder, link) if link else None
 

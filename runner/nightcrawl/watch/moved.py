@@ -15,7 +15,7 @@ _Place = tuple[str | None, str, frozenset[str]]  # a row's key, a crawl's label,
 
 def moved_pages(tx: Transaction, run: Run, earlier: Sequence[Run]) -> dict[int, Reading]:
     """For each of the run's readable pages that was at another address, its last copy. `earlier` is newest first."""
-    moved, waiting = {}, _found(tx, run)
+    moved, waiting = dict[int, Reading](), _found(tx, run)
     for older in earlier:
         if not waiting:
             break

@@ -86,6 +86,7 @@ def test_a_scanned_or_broken_pdf_says_which_it_is():
         URLSET.replace("</url>", "<i:image xmlns:i='i'><i:loc>https://a.example/i</i:loc></i:image></url>"),
         URLSET.replace("&amp;", "&"),
         URLSET.replace("<url>", "<url><title>Caf&eacute; & bar, 1 < 2\x0b</title>", 1),
+        f"<rss><item><title>a<br>b</title><link>{A}</link></item><item><p><p><link>{B}</link></item></rss>",
         f"{A}\r\n\r\n{B}\r\n",
         f"<rss><channel><link>/</link><item><link>/a?x=1&amp;y=2</link></item><item><link>{B}</link></item></channel></rss>",
         "<feed xmlns='a'><entry><link href='/a?x=1&amp;y=2'/><link rel='edit' href='/e'/></entry>"

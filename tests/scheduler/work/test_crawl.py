@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from nightcrawl.scheduler.work import crawl_links
 from stage import QUICK, until
 from website import Answer, moved, page, plain, sitemap
 
@@ -217,3 +218,147 @@ def test_rows_that_share_a_start_both_crawl_it_and_a_page_left_out_takes_no_room
     crawls = [{"url": "{start}", "include": ["/*"], "max_pages": 2}]
     found = pages_by_row(night, site, ["/a/", "/a", "/b/"], crawl=crawls)
     assert (found, night.status().crawls.cut_short) == ([["/a/", "/terms"], ["/a", "/terms"], ["/b/"]], 0)
+
+
+def read(night, site):
+    return sorted(row["url"].removeprefix(site.url) for row in night.rows() if row["query"] is None and row["content"])
+
+
+@pytest.mark.on("sqlite", "postgres")
+@pytest.mark.parametrize("queries", [[], ["the 2 kinds"]])
+def test_a_crawl_that_is_cut_reads_the_same_pages_whichever_replies_come_first(night, site, queries):
+    nights = []
+    for slow in ("0/", "1/", "2/"):
+        site.otherwise = lambda visit, slow=slow: replace(endless(visit), delay=0.15 * visit.target.endswith(slow))
+        night.run(crawl=[{"url": f"{site.url}/", "max_pages": 14}], queries=queries, search={"provider": "library"})
+        nights.append(read(night, site))
+    assert nights[0] == nights[1] == nights[2] and len(nights[0]) == 14
+
+
+def test_a_crawl_that_is_cut_keeps_room_for_what_fits_its_rows_queries(night, site):
+    menu = "".join(f'<a href="/news/{n}">News {n}</a>' for n in range(200))
+    site.pages = {"/": page(f'{menu}<a href="/l">Legal</a><a href="/w">Widgets</a>')}
+    site.pages["/l"] = page('<a href="/l/2">Privacy policy</a>')
+    site.otherwise = lambda visit: page(visit.target)
+    keys = {"rows": [{"site": site.url, "product": "widget"}], "search": {"provider": "library"}}
+    night.run(
+        crawl=[{"url": "{site}", "max_pages": 8}], queries=["retention of personal data", "{product} size"], **keys
+    )
+    assert {"/l/2", "/w"} < set(site.targets) and len(site.targets) == 8
+
+
+def test_a_sitemap_that_is_cut_gives_first_the_pages_that_fit(night, site):
+    site.pages = {"/map.xml": sitemap(*(f"{site.url}/post/{n}" for n in range(3000)), f"{site.url}/docs/rate-limits")}
+    site.otherwise = lambda visit: page(visit.target)
+    bounds = {"url": f"{site.url}/map.xml", "max_pages": 3}
+    status = night.run(crawl=[bounds], queries=["rate limit"], search={"provider": "library"})
+    assert (read(night, site), status.crawls.cut_short) == (["/docs/rate-limits", "/post/0", "/post/1"], 1)
+
+
+@pytest.mark.parametrize("queries", [[], ["page 3"]])
+def test_a_site_that_fits_is_read_whole_in_steps_of_any_size(night, site, monkeypatch, queries):
+    monkeypatch.setattr(crawl_links, "_MOST_PAGES", 4)
+    monkeypatch.setattr(crawl_links, "_MOST_LINKS", 5)
+    site.otherwise = lambda visit: endless(visit) if visit.target.count("/") < 4 else page(visit.target, ["/"])
+    bounds = {"url": f"{site.url}/", "max_pages": 40, "depth": 3}
+    status = night.run(crawl=[bounds], queries=queries, search={"provider": "library"})
+    assert (len(site.targets), len(read(night, site)), status.crawls.cut_short, status.left_out.by_depth) == (
+        40,
+        40,
+        0,
+        0,
+    )
+
+
+def test_www_is_the_same_site_in_links_and_in_a_sitemap(night, web):
+    bare, www = "http://aster.example", "http://www.aster.example"
+    web.pages = {f"{bare}/": page("home", [f"{www}/", f"{www}/a", "/a"]), f"{www}/a": page("a")}
+    web.pages |= {f"{www}/map.xml": sitemap(f"{bare}/b"), f"{bare}/b": page("b")}
+    night.run(crawl=[f"{bare}/", f"{www}/map.xml"])
+    assert sorted(web.targets) == sorted(web.pages)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_once_its_links_run_out_a_crawl_reads_what_the_sitemaps_of_robots_txt_list_in_its_folder(night, site):
+    site.pages = {"/robots.txt": plain("Sitemap: /gone.xml\nSitemap: /map.xml"), "/docs/": page("home", ["a"])}
+    site.pages |= {"/map.xml": sitemap(*(site.url + path for path in ("/docs/a", "/docs/b", "/shop")))}
+    site.pages |= {"/docs/a": page("a"), "/docs/b": page("b")}
+    status, rows = crawl(night, f"{site.url}/docs/")
+    assert (read(night, site), len(rows), status.urls.unavailable) == (["/docs/", "/docs/a", "/docs/b"], 3, 0)
+
+
+def test_a_sitemap_may_be_larger_than_a_page(night, site):
+    listing = sitemap(f"{site.url}/a")
+    padded = listing.body.replace("</url>", f"</url>{f'<!--{chr(32) * 1_000_000}-->' * 29}")
+    site.pages = {"/map.xml": replace(listing, body=padded), "/a": page("a"), "/big.txt": plain("word " * 5_800_000)}
+    night.run(crawl=[f"{site.url}/map.xml", f"{site.url}/big.txt"])
+    assert {row["url"].removeprefix(site.url): row["reason"] for row in night.rows()} == {
+        "/a": None,
+        "/big.txt": "unreadable",
+    }
+
+
+def test_the_next_page_of_a_list_costs_no_depth_and_a_run_says_what_depth_and_the_folder_left_out(night, site):
+    def listing(n):
+        return page(f'<a href="/news/post{n}">Post</a>' + f'<a href="/news/?p={n + 1}">下一页</a>' * (n < 11))
+
+    site.pages = {f"/news/?p={n}": listing(n) for n in range(12)}
+    site.otherwise = lambda visit: page(visit.target, ["/news/deeper", "/shop"])
+    job = night.job(crawl=[{"url": f"{site.url}/news/?p=0", "depth": 1}])
+    said = " ".join(night.command("run", job).out.split())
+    assert len(read(night, site)) == 24
+    assert "past its depth" in said and "outside its start's folder" in said
+
+
+@pytest.mark.parametrize(("links", "pages"), [(["/a", "/b", "/en/c"], 4), (["/a", "/en/b", "/en/c"], 3)])
+def test_a_languages_folder_bounds_a_crawl_only_if_the_site_keeps_to_it(night, site, links, pages):
+    site.pages, site.otherwise = {"/en/": page("home", links)}, lambda visit: page(visit.target)
+    assert crawl(night, f"{site.url}/en/")[0].direct_urls.covered == pages
+
+
+def test_copies_of_a_page_take_one_rank(night, site):
+    def home(order=""):
+        text = f'<link rel=canonical href="/">Backup retention: see the backup retention terms. {order}'
+        return page(text, ["/index.html", "/?sort=name", "/?sort=date", "/terms"])
+
+    site.pages = {"/": home(), "/index.html": home(), "/?sort=name": home("By name."), "/?sort=date": home("By date.")}
+    site.pages["/terms"] = page("Backup retention lasts 45 days.", title="Terms")
+    night.run(crawl=[f"{site.url}/"], queries=["backup retention"], search={"provider": "library"})
+    ranked = [row["url"].removeprefix(site.url) for row in night.rows() if row["query"]]
+    assert "/terms" in ranked[:2] and "/index.html" not in ranked
+
+
+def test_a_cookie_of_a_redirect_is_sent_to_its_own_site_for_that_page_alone(night, site, new_site):
+    other = new_site()
+    other.pages = {"/via": moved(f"{site.url}/a")}
+    sets = Answer(status=302, headers={"Location": f"{other.url}/via", "Set-Cookie": "region=eu; Path=/"})
+    site.pages = {"/a": lambda visit: page("a", ["/b"]) if visit.headers["Cookie"] else sets, "/b": page("b")}
+    crawl(night, f"{site.url}/a")
+    assert read(night, site) == ["/a", "/b"]
+    assert [visit.headers["Cookie"] for visit in site.visits[1:]] == [None, "region=eu", None]
+    assert {visit.headers["Cookie"] for visit in other.visits} == {None}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Answer('<head><noscript><meta http-equiv="Refresh" content="0; url=/a"></noscript></head>'),
+        Answer('<body><noscript><meta http-equiv="refresh" content="0; url=/a"></noscript>'),
+        Answer("Moved", headers={"Refresh": "0; url=/a"}),
+        Answer(type=None, headers={"Refresh": "1;URL='/a'"}),
+    ],
+)
+def test_a_refresh_is_followed_unless_it_only_reloads_the_page(night, site, answer):
+    site.pages = {"/": answer, "/a": page("a", headers={"Refresh": "5; url=/a"})}
+    _, rows = crawl(night, f"{site.url}/")
+    assert [(row["final_url"], row["reason"]) for row in rows.values()] == [(f"{site.url}/a", None)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "query"), [("gbk", "%D6%D0"), ("utf-16", "%E4%B8%AD"), ("latin1", "%26%2320013%3B")]
+)
+def test_a_links_query_is_sent_in_its_pages_encoding_and_its_path_in_utf_8(night, site, encoding, query):
+    body = page(links=["/&#20013;?a=1&amp;q=&#20013;"]).body.encode(encoding)
+    site.pages = {"/": Answer(body, type=f"text/html; charset={encoding}")}
+    crawl(night, f"{site.url}/")
+    assert site.targets == ["/", f"/%E4%B8%AD?a=1&q={query}"]

@@ -13,15 +13,15 @@ import aiohttp
 from nightcrawl.errors import SettingsError
 from nightcrawl.providers.direct import bodies, robots
 from nightcrawl.providers.direct.connections import Connections, PrivateAddress
+from nightcrawl.providers.direct.cookies import RedirectCookies
 from nightcrawl.providers.direct.parsing.documents import (
-    MOST_BYTES,
-    TOO_LARGE,
     Document,
     Refresh,
     Unreadable,
     check_type,
 )
 from nightcrawl.providers.direct.parsing.pool import ParserPool
+from nightcrawl.providers.direct.parsing.refresh import refresh_of
 from nightcrawl.providers.http import retry_after
 from nightcrawl.providers.replies import Failure, FetchedPage, NotModified, Redirect, Reply
 from nightcrawl.providers.session import failure_of
@@ -52,6 +52,7 @@ class DirectClient:
     async def __aenter__(self) -> Self:
         self._connections = Connections(self._settings)
         self._parsers = ParserPool()
+        self._cookies = RedirectCookies()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -59,7 +60,9 @@ class DirectClient:
         await self._connections.close()
 
     async def page(self, request: PageRequest) -> Reply:
-        return await self._as_reply(self._page(request))
+        reply = await self._as_reply(self._page(request))
+        self._cookies.forget_if_ended(request, reply)
+        return reply
 
     async def robots(self, request: RobotsRequest) -> Reply:
         """A failure means that the rules are unknown, so that nothing may be fetched."""
@@ -72,8 +75,10 @@ class DirectClient:
         validators = {"If-None-Match": request.etag, "If-Modified-Since": request.last_modified}
         headers = {name: value for name, value in validators.items() if value}
         with SpooledTemporaryFile(_MOST_IN_MEMORY) as body:
-            async with asyncio.timeout(self._settings.timeout), self._connections.get(request.url, headers) as response:
+            sent = headers | self._cookies.header(request)
+            async with asyncio.timeout(self._settings.timeout), self._connections.get(request.url, sent) as response:
                 status = response.status
+                self._cookies.note(request, response)
                 if status == 304 and headers:
                     return Reply(NotModified(), Billing.FREE, status=status)
                 if status not in (200, 203, 204):
@@ -81,15 +86,17 @@ class DirectClient:
                 document = _describe(request, response)
                 try:
                     check_type(document)
-                    if (response.content_length or 0) > MOST_BYTES:
-                        raise Unreadable(TOO_LARGE)
+                    if (response.content_length or 0) > document.most_bytes:
+                        raise document.too_large()
                     async for chunk in bodies.pieces(response):
-                        if max(body.tell() + len(chunk), response.content.total_bytes) > MOST_BYTES:
-                            raise Unreadable(TOO_LARGE)
+                        if max(body.tell() + len(chunk), response.content.total_bytes) > document.most_bytes:
+                            raise document.too_large()
                         body.write(chunk)
                 except Unreadable as error:
                     return _failure(Failure.UNREADABLE, str(error), status)
             parsed = await self._parsers.parse(document, body)
+        if isinstance(parsed, FetchedPage):
+            parsed = refresh_of(request.url, parsed.content, response.headers.get("Refresh", "")) or parsed
         match parsed:
             case Unreadable():
                 return _failure(Failure.UNREADABLE, str(parsed), status)

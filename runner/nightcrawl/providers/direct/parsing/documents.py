@@ -11,6 +11,7 @@ from nightcrawl.providers.replies import FetchedPage, Sitemap
 MOST_BYTES = 25 * 1024 * 1024
 MOST_SITEMAP_BYTES = 50 * 1024 * 1024  # what sitemaps.org allows
 TOO_LARGE = "The page is larger than 25 MB once unpacked, so it was not read."
+SITEMAP_TOO_LARGE = "The file is larger than 25 MB once unpacked, or than 50 MB for a sitemap, so it was not read."
 
 _UNSTATED = frozenset(
     {"", "application/octet-stream", "binary/octet-stream", "application/download", "application/x-download"}
@@ -41,10 +42,17 @@ class Document:
     wants_links: bool
     may_be_sitemap: bool
 
+    @property
+    def most_bytes(self) -> int:
+        return MOST_SITEMAP_BYTES if self.may_be_sitemap and "html" not in self.media_type else MOST_BYTES
+
+    def too_large(self) -> Unreadable:
+        return Unreadable(TOO_LARGE if self.most_bytes == MOST_BYTES else SITEMAP_TOO_LARGE)
+
 
 @dataclass(frozen=True, slots=True)
 class Refresh:
-    """A page that only sends its reader on, by `<meta http-equiv="refresh">`."""
+    """A page that only sends its reader on."""
 
     target: str
 
@@ -80,12 +88,12 @@ def format_of(document: Document, body: bytes) -> Format:
     raise _not_read(document.media_type or "unknown")
 
 
-def decode(document: Document, body: bytes, form: Format) -> str:
-    """By a byte order mark, else the header's encoding, else the page's own, else UTF-8: the order of browsers."""
+def decode(document: Document, body: bytes, form: Format) -> tuple[str, str]:
+    """The encoding and the text. By a byte order mark, else the header, else the page, else UTF-8, as browsers do."""
     encoding = webencodings.lookup(document.charset or "") or webencodings.lookup(_declared(body, form))
     # Browsers read GB2312 and GBK as GB18030, and pages rely on it.
-    text: str = webencodings.decode(body, "gb18030" if encoding and encoding.name == "gbk" else encoding or "utf-8")[0]
-    return text
+    text, used = webencodings.decode(body, "gb18030" if encoding and encoding.name == "gbk" else encoding or "utf-8")
+    return used.codec_info.name, text
 
 
 def _declared(body: bytes, form: Format) -> str:

@@ -10,8 +10,9 @@ import html_to_markdown
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from nightcrawl.providers.direct.parsing.boilerplate import remove_boilerplate
-from nightcrawl.providers.direct.parsing.documents import Refresh
-from nightcrawl.providers.direct.parsing.links import read_links
+from nightcrawl.providers.direct.parsing.documents import Document, Refresh
+from nightcrawl.providers.direct.parsing.links import meta_refresh, read_links
+from nightcrawl.providers.direct.parsing.refresh import refresh_of
 from nightcrawl.text.links import PageLinks
 
 _OPTIONS = html_to_markdown.ConversionOptions(
@@ -20,8 +21,6 @@ _OPTIONS = html_to_markdown.ConversionOptions(
     extract_metadata=False,
     preprocessing=html_to_markdown.PreprocessingOptions(enabled=False),
 )
-_REFRESH = re.compile(r"\s*+\d(?:\.\d*+)?\s*+[;,]\s*+(?:url\s*+=\s*+)?[\"']?([^\"']+)", re.IGNORECASE)
-_LONGEST_REFRESH_NOTICE = 500
 _LONGEST_CELL = 1500
 
 # The tags that the converter is given. It never sees an attribute but these, so it drops no hidden tab or toggle.
@@ -58,12 +57,15 @@ _EMPTY_ITEM = re.compile(r"<li>(?:\s++|</?div>)*+</li>")  # it held a picture
 _ESCAPE = re.compile(r"\\(?!\|)")  # within a cell, a bare | would start another
 
 
-def read_html(html: str, url: str | None) -> tuple[str, str, PageLinks | None] | Refresh:
-    """The title, the text and, given the page's `url`, its links."""
+def read_html(
+    html: str, document: Document | None, encoding: str = "utf-8"
+) -> tuple[str, str, PageLinks | None] | Refresh:
+    """The title, the text and, if they are wanted, the links."""
     if html.count("<") > _MANY_TAGS:
         html = _flattened(html, 200)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    links = read_links(tree, url) if url else None
+    links = read_links(tree, document.url, encoding) if document and document.wants_links else None
+    refresh = meta_refresh(tree)
     title = node.text() if (node := tree.head and tree.head.css_first("title")) else ""
     text = ""
     if (body := tree.body) is not None:
@@ -76,16 +78,7 @@ def read_html(html: str, url: str | None) -> tuple[str, str, PageLinks | None] |
             else:
                 _rename(tree, node, "pre")
         text = _convert(_simplified(body.html or ""))
-    refresh = _refresh(tree) if len(text) < _LONGEST_REFRESH_NOTICE else None
-    return refresh or (title, text, links)
-
-
-def _refresh(tree: LexborHTMLParser) -> Refresh | None:
-    for meta in tree.tags("meta"):
-        if (meta.attrs.get("http-equiv") or "").lower() == "refresh" and meta.parent and meta.parent.tag != "noscript":
-            found = _REFRESH.match(meta.attrs.get("content") or "")
-            return Refresh(found[1]) if found else None
-    return None
+    return (document and refresh_of(document.url, text, refresh)) or (title, text, links)
 
 
 def _lay_out(tree: LexborHTMLParser, table: LexborNode) -> None:

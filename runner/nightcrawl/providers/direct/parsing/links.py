@@ -15,7 +15,7 @@ _LONGEST_WORDS = 100
 _LONGEST_SECTION_NAME = 20
 _NEIGHBOURS = 6
 _MOST_ANCESTORS = 30
-_LAST_LINKS = 20  # they are the footer of a page that marks none
+_LAST_LINKS = 20
 _INLINE = frozenset({"-text", "a", "b", "em", "font", "i", "img", "small", "span", "strong", "sup", "u"})
 _FOOTER = re.compile(r"foot(?!note)|contentinfo|copyright|colophon")
 _WIDGET = re.compile(r"captcha|turnstile|chat|embed|comment|disqus|powered|sponsor|advert|^blockquote|gm-style")
@@ -27,8 +27,11 @@ def read_links(tree: LexborHTMLParser, url: str, encoding: str = "utf-8") -> Pag
     if (node := tree.css_first("base[href]")) and (target := node.attrs.get("href")):
         with suppress(UnusableUrl):
             base = resolve(url, target)
-    resolved, origin = link_resolver(base, encoding), f"{origin_of(url)}/"
+    resolved, origin = link_resolver(base, "utf-8" if "utf" in encoding.lower() else encoding), f"{origin_of(url)}/"
     nodes = tree.css("a[href],area[href],frame[src],iframe[src],link[rel~=next],link[rel~=canonical]")
+    # What follows a footer is a part of it, and so are the last links of a page that marks none.
+    first_late, in_footer = len(nodes) - _LAST_LINKS, {node.mem_id for node in tree.css("footer a[href]")[-1:]}
+    first_late = max([first_late, *(place for place, node in enumerate(nodes) if node.mem_id in in_footer)])
     links, canonical = [], ""
     for place, node in enumerate(nodes):
         attributes = node.attributes
@@ -43,9 +46,15 @@ def read_links(tree: LexborHTMLParser, url: str, encoding: str = "utf-8") -> Pag
         elif address.startswith(origin):
             links.append(Link(address, _words(node)))
         else:
-            role = _role(node, is_late=len(nodes) - place <= _LAST_LINKS)
+            role = _role(node, is_late=place >= first_late)
             links.append(Link(address, _words(node), role, *_beside(node)))
     return PageLinks(storable(PageLinks.of(links, canonical).text))
+
+
+def meta_refresh(tree: LexborHTMLParser) -> str:
+    """One in `<noscript>` counts too, since no script runs."""
+    meta = tree.css_first('meta[http-equiv="refresh" i]')
+    return (meta.attrs.get("content") if meta else None) or ""
 
 
 def _words(node: LexborNode) -> str:
@@ -65,11 +74,11 @@ def _role(node: LexborNode, *, is_late: bool) -> Role:
     for each in islice(_ancestors(node), _MOST_ANCESTORS):
         attributes = each.attributes
         marks = " ".join([each.tag or "", *(attributes.get(name) or "" for name in ("id", "class", "role"))]).lower()
-        if _WIDGET.search(marks) or each.tag == "article":
-            return Role.WIDGET if each.tag != "article" else Role.PLAIN
+        if _WIDGET.search(marks):
+            return Role.WIDGET
         if _FOOTER.search(marks):
-            return Role.FOOTER
-        is_content |= each.tag == "main"
+            return Role.PLAIN if each.parent and each.parent.tag == "article" else Role.FOOTER
+        is_content |= each.tag in ("main", "article")
     return Role.FOOTER if is_late and not is_content else Role.PLAIN
 
 

@@ -48,14 +48,19 @@ def parse(document: Document, body: bytes) -> Parsed:
 
 
 def _parse(document: Document, body: bytes) -> Parsed:
-    if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body), Format.TEXT))):
-        return sitemap
+    if document.may_be_sitemap and (
+        found := read_sitemap(document.url, decode(document, unpack(body), Format.TEXT)[1])
+    ):
+        return found
+    if len(body) > MOST_BYTES:
+        raise Unreadable(TOO_LARGE)
     form = format_of(document, body)
     links: PageLinks | None = PageLinks.of(())
     if form is Format.HTML:
         from nightcrawl.providers.direct.parsing.extract import read_html
 
-        read = read_html(decode(document, body, form), document.url if document.wants_links else None)
+        encoding, html = decode(document, body, form)
+        read = read_html(html, document, encoding)
         if isinstance(read, Refresh):
             return read
         title, text, links = read
@@ -66,7 +71,7 @@ def _parse(document: Document, body: bytes) -> Parsed:
         title, text = read_pdf(body)
         media_type = "application/pdf"
     else:
-        text = decode(document, body, form).replace("\r\n", "\n").strip("\n")
+        text = decode(document, body, form)[1].replace("\r\n", "\n").strip("\n")
         title = heading[1] if (heading := _MARKDOWN_TITLE.match(text)) else ""
         media_type = document.media_type or "text/plain"
     if len(text) > MOST_BYTES:

@@ -8,8 +8,9 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from html import escape
 
-from nightcrawl.providers.direct.parsing.documents import MOST_SITEMAP_BYTES, Unreadable
+from nightcrawl.providers.direct.parsing.documents import MOST_SITEMAP_BYTES, SITEMAP_TOO_LARGE, Unreadable
 from nightcrawl.providers.direct.robots import sitemaps_named
 from nightcrawl.providers.replies import Sitemap
 from nightcrawl.text.urls import origin_of, resolve_all
@@ -21,11 +22,12 @@ _ROOT = re.compile(
 )
 _EMPTY_ROOT = re.compile("[^>]*/>")
 _URL_LIST = re.compile(r"(?:\s*+https?://\S++[ \t\r]*+(?:\n|\Z))++\s*+")
-# The parser would recover from such an & by leaving out the word after it, which in an address is a parameter's name.
-# Once it is escaped, no entity that the file defines is ever expanded.
-_STRAY_AMPERSAND = re.compile(
-    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+# The parser recovers from these by leaving out what follows, such as the name of an address's parameter.
+# Once & is escaped, no entity that the file defines is ever expanded.
+_STRAY = re.compile(
+    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)|<(?![A-Za-z_/!?])", re.DOTALL
 )
+_CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\r\n")
 # By the root: the element of an entry, and its child that holds the address.
 _ENTRIES = {
     "urlset": ("url", "loc"),
@@ -44,7 +46,7 @@ def unpack(body: bytes) -> bytes:
     except (OSError, EOFError, zlib.error):
         raise Unreadable("The sitemap's gzip file is broken.") from None
     if len(unpacked) > MOST_SITEMAP_BYTES:
-        raise Unreadable("The sitemap is larger than 50 MB once unpacked, so it was not read.")
+        raise Unreadable(SITEMAP_TOO_LARGE)
     return unpacked
 
 
@@ -55,16 +57,19 @@ def read_sitemap(url: str, text: str) -> Sitemap | None:
     if root := _ROOT.match(text):
         if not (f"{root[1]}>" in text[root.end() :] or _EMPTY_ROOT.match(text, root.end() - 1)):
             raise Unreadable("The sitemap is not valid XML: it is cut short.")
-        xml = _STRAY_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[text.rfind("<", 0, root.end()) :])
-        return Sitemap(resolve_all(url, _addresses(xml.encode(), *_ENTRIES[root[1]])), root[1] == "sitemapindex")
+        escaped = _STRAY.sub(lambda found: found[1] or escape(found[0]), text[text.rfind("<", 0, root.end()) :])
+        addresses = _addresses(escaped.encode().translate(None, _CONTROLS), *_ENTRIES[root[1]])
+        return Sitemap(resolve_all(url, addresses), root[1] == "sitemapindex")
     return Sitemap(resolve_all(url, text.split()), False) if _URL_LIST.fullmatch(text) else None
 
 
 def _addresses(xml: bytes, entry: str, field: str) -> Iterator[str]:
     from lxml import etree
 
-    for _, element in etree.iterparse(io.BytesIO(xml), tag=f"{{*}}{entry}", recover=True, resolve_entities=False):
-        for child in element.iterchildren(element.tag.removesuffix(entry) + field):
-            if child.get("rel", "alternate") == "alternate":
-                yield child.get("href") or child.text or ""
+    tags = (f"{{*}}{entry}", f"{{*}}{field}")
+    for _, element in etree.iterparse(io.BytesIO(xml), tag=tags, recover=True, resolve_entities=False, huge_tree=True):
+        # After a tag that is never closed, the address may be deeper in its entry than it should be.
+        is_address = element.tag.endswith(field) and element.get("rel", "alternate") == "alternate"
+        if is_address and any(True for _ in element.iterancestors(element.tag.removesuffix(field) + entry)):
+            yield element.get("href") or element.text or ""
         element.clear()
