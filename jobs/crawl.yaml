@@ -1,20 +1,21 @@
-# Reads a site and finds the passage for each question. It needs no key and costs nothing.
-# Try it on an invented site:
+# Finds each vendor's policy, terms and prices from its website, and the passage for each question.
+# It needs no key and costs nothing. Try it on invented sites:
 #   nightcrawl run jobs/crawl.yaml --sandbox
-# Then put in your own site and questions, and leave out --sandbox.
+# Then put in your own vendors and questions, and leave out --sandbox.
 name: crawl
 
-crawl:
-  - url: https://docs.aster.example/
-    max_pages: 200
+rows:
+  - {vendor: Aster Data, website: aster.example}
+  - {vendor: Borealis Cloud, website: borealis.example/en/}
 
-search:
-  provider: library    # search the pages that this run has read
+crawl:
+  - url: "{website}"
+    find: [privacy, terms, pricing]    # without this, the whole site is read, up to max_pages
 
 queries:
-  - {id: backups, query: "How long are backups retained?"}
-  - {id: export, query: "Can records be exported as Parquet?"}
-  - {id: rate_limit, query: "What is the API rate limit?"}
+  - {id: backups, query: "How long are backups retained?", from: privacy}
+  - {id: notice, query: "How much notice to cancel?", from: terms}
+  - {id: price, query: "What does the Team plan cost?", from: pricing}
 
 outputs:
   - {path: "out/{job}.xlsx", table: sheet}

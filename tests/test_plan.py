@@ -100,7 +100,7 @@ def test_a_crawl_is_timed_by_all_that_it_may_read(night):
     said = " ".join(night.command("plan", job).out.split())
     assert "up to 2,000 fetches" in said and "about 5" in said
     assert 50 <= planned(crawl=sites(20)).crawl_seconds < 55
-    assert planned(crawl=[{"url": "a.example", "find": "pricing"}]).worst_fetches == 13
+    assert planned(crawl=[{"url": "a.example", "find": "pricing"}]).worst_fetches == 10
 
 
 def test_the_blank_cells_of_a_column_are_one_line_of_the_warning():

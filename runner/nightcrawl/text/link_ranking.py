@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
+from heapq import nsmallest
 from itertools import takewhile
 from math import log
 from typing import NamedTuple
@@ -22,6 +23,7 @@ _FILE_ENDING = re.compile(r"(?:/(?:index|default))?\.[a-z]{2,5}$")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
 _NUMBERED = re.compile(r"\d(?:/|\.\w+)?$|\?")
 _MOST_OTHER_WORDS = 3
+_MOST_JUDGED = 1000
 _USUAL_PAGE, _WAY_TO_IT = 20.0, 4.0  # a rare word of a query counts about 5
 
 
@@ -209,13 +211,15 @@ class Site:
         if said < Likeness.FULL and not _stems("article_folders").isdisjoint(names):
             return 0, 0
         is_plain = bool(kind.terms) or set(names[self._shared(folders) :]) <= {"", *_stems("plain_folders")}
-        if not said and not (is_plain and (spelt >= Likeness.SHORT or kind.terms)):
-            return 0, 0
-        if not said and kind.is_another(link.words, self.name):
-            return 0, 0
-        likeness = Likeness.SHORT if said >= Likeness.SHORT or spelt >= Likeness.SHORT else max(said, spelt)
         is_for_others = spelt < Likeness.SHORT and kind.is_another(" ".join([*folders, last]), self.name)
-        return likeness, 2 * said + spelt - 4 * is_for_others
+        if said < Likeness.SHORT and (is_for_others or kind.is_another(link.words, self.name)):
+            return 0, 0
+        # Words that do not quite name the page need an address that may be its, and an address alone must be plain.
+        if said < Likeness.SHORT and not (is_plain or (said and spelt >= Likeness.PART)):
+            return 0, 0
+        if not (said or spelt >= Likeness.SHORT or kind.terms):
+            return 0, 0
+        return min(max(said, spelt), Likeness.SHORT), 2 * said + spelt - 4 * is_for_others
 
     def _nearness(self, url: str) -> tuple[int, ...]:
         segments = _segments(url)
@@ -235,7 +239,10 @@ class Links:
         self.stems = stemmed_each(f"{link.words} {_spelt_out(link.url)}" for link in self.all) if self.all else []
 
     def hinting_at(self, kind: Kind) -> list[Link]:
-        return [link for link, stems in zip(self.all, self.stems, strict=True) if kind.hint.search(stems)]
+        """In the page's order. Of very many, the shortest, as a usual page's link is."""
+        found = [link for link, stems in zip(self.all, self.stems, strict=True) if kind.hint.search(stems)]
+        kept = set(nsmallest(_MOST_JUDGED, found, key=lambda link: (len(link.words) + len(link.url), link.url)))
+        return [link for link in found if link in kept]
 
     @cached_property
     def copyright_lines(self) -> list[str]:

@@ -137,7 +137,7 @@ def test_a_page_that_is_not_found_is_no_link_and_is_named_with_its_rows(night, w
         ({"/": Answer("<div id=app></div>")}, "empty_page"),
         ({"/": linking(Privacy="/p"), "/p": plain("", 403), "/sitemap.xml": sitemap(f"{A}/privacy")}, "refused"),
         ({"/": linking(Privacy="/p"), "/robots.txt": plain("User-agent: *\nDisallow: /p")}, "disallowed"),
-        ({"/": linking(Privacy="/p")}, "not_found"),
+        ({"/": linking(Privacy="/p", Privacy_Policy=f"{PARENT}/p")}, "not_found"),
         ({"/": linking(Legal="/l"), "/l": plain("", 503)}, "retries_exhausted"),
         ({"/": linking(Legal="/l")}, "no_link"),
         ({"/": linking(Privacy="/p"), "/p": linking(Privacy="/p")}, "no_link"),
@@ -147,6 +147,7 @@ def test_a_page_that_is_not_found_is_no_link_and_is_named_with_its_rows(night, w
 )
 def test_a_cell_without_its_page_says_why(night, web, pages, status):
     web.pages = {A + path: answer for path, answer in pages.items()} | {f"{A}/privacy": policy()}
+    web.pages[f"{PARENT}/p"] = policy()
     web.pages["http://accounts.google.example/in"] = linking(Privacy="http://policies.google.example/privacy")
     web.pages["http://policies.google.example/privacy"] = policy()
     night.run(**keys(f"{A}/"))
@@ -196,7 +197,7 @@ def test_a_site_on_which_every_link_says_privacy_takes_few_requests(night, web, 
     links = "".join(f'<a href="/{n}">Privacy</a><a href="/l{n}">Legal</a>' for n in range(2000))
     web.pages = {f"{A}/": page(links)}
     status = night.run(**keys(f"{A}/", max_pages=max_pages))
-    assert (len(web.targets), status.crawls.cut_short) == ((3, 1) if max_pages == 3 else (6, 0))
+    assert (len(web.targets), status.crawls.cut_short) == ((3, 1) if max_pages == 3 else (4, 0))
 
 
 def test_exclude_and_depth_bound_what_is_looked_at(night, web):

@@ -25,7 +25,7 @@ _CLOSED = (Gap.REFUSED, Gap.BOT_CHECK, Gap.PRIVATE_ADDRESS, Gap.RETRIES_EXHAUSTE
 
 def most_pages(crawl: Crawl) -> int:
     """The start, the root and the sitemaps are shared. Each entry has its tries, and the pages on the way to it."""
-    own = sum(2 * _MOST_TRIES + len(kind_of(entry).via) + 1 for entry in crawl.find)
+    own = sum(_MOST_TRIES + len(kind_of(entry).via) + 1 for entry in crawl.find)
     return min(crawl.max_pages, 2 + _MOST_SITEMAPS + own) if own else crawl.max_pages
 
 
@@ -121,12 +121,15 @@ class Finder:
         self._page(self._start)
         dead: dict[str, Visit] = {}
         for visit in self._candidates(kind):
-            if visit.url in dead or (len(dead) >= _MOST_TRIES and self._site.has(visit.url)):
+            # A site that links to a page of its own has one, though the link is dead today.
+            if visit.url in dead or (not self._site.has(visit.url) and any(map(self._site.has, dead))):
                 continue
             page = self._page(visit, is_the_page=True)
             if page.reason not in _DEAD and self._is_a_page(visit) and not self._is_home_again(visit, kind):
                 return self._past_a_list(kind, visit)
             dead[visit.url] = visit
+            if len(dead) == _MOST_TRIES:
+                break
         return next((each for each in dead.values() if self._pages[each.url].reason in _DEAD), None)
 
     def _candidates(self, kind: Kind) -> Iterator[Visit]:
@@ -140,7 +143,7 @@ class Finder:
             yield from self._on(source, kind, Likeness.SHORT)
         for source in sources:
             yield from self._on(source, kind, Likeness.PART)
-        yield from islice(self._elsewhere(kind, sources), _MOST_TRIES)
+        yield from self._elsewhere(kind, sources)
         for source in sources:
             yield from self._on(source, kind, Likeness.LOOSE)
 

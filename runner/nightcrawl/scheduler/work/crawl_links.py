@@ -150,14 +150,14 @@ class LinkFollower:
         return True
 
     def _in_order(self, offers: "_Offers", share: int) -> list[tuple[str, NewPage]]:
-        """An address with a query often gives a page that the crawl has already, sorted in another way."""
+        """An address with a query, or with such as index.html, often gives a page that the crawl has already."""
         fits = {}
         if len(offers.pages) > share and self._queries:
             fits = fit_to_queries(Links(offers.links), self._queries, Site(self._crawl.start))
 
         def rank(offer: tuple[str, NewPage]) -> tuple[bool, float, int, bool]:
             url, depth = offer[0], offer[1].depth or 0
-            return depth > self._bounds.depth, -fits.get(url, 0), depth, "?" in url
+            return depth > self._bounds.depth, -fits.get(url, 0), depth, "?" in url or "/index." in url
 
         return sorted(offers.pages.items(), key=rank)
 

@@ -8,7 +8,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from html import escape
+from html import unescape
 
 from nightcrawl.providers.direct.parsing.documents import MOST_SITEMAP_BYTES, SITEMAP_TOO_LARGE, Unreadable
 from nightcrawl.providers.direct.robots import sitemaps_named
@@ -22,10 +22,10 @@ _ROOT = re.compile(
 )
 _EMPTY_ROOT = re.compile("[^>]*/>")
 _URL_LIST = re.compile(r"(?:\s*+https?://\S++[ \t\r]*+(?:\n|\Z))++\s*+")
-# The parser recovers from these by leaving out what follows, such as the name of an address's parameter.
-# Once & is escaped, no entity that the file defines is ever expanded.
-_STRAY = re.compile(
-    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)|<(?![A-Za-z_/!?])", re.DOTALL
+# The parser recovers from a stray & or < by leaving out what follows, and after any fault it leaves out each &amp;.
+# So all of these become numbers, and no entity that the file defines is ever expanded.
+_TO_NUMBER = re.compile(
+    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\d+;|#x[\da-fA-F]+;)(?:(?:amp|lt|gt|quot|apos);)?|<(?![A-Za-z_/!?])", re.DOTALL
 )
 _CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\r\n")
 # By the root: the element of an entry, and its child that holds the address.
@@ -57,7 +57,8 @@ def read_sitemap(url: str, text: str) -> Sitemap | None:
     if root := _ROOT.match(text):
         if not (f"{root[1]}>" in text[root.end() :] or _EMPTY_ROOT.match(text, root.end() - 1)):
             raise Unreadable("The sitemap is not valid XML: it is cut short.")
-        escaped = _STRAY.sub(lambda found: found[1] or escape(found[0]), text[text.rfind("<", 0, root.end()) :])
+        xml = text[text.rfind("<", 0, root.end()) :]
+        escaped = _TO_NUMBER.sub(lambda found: found[1] or f"&#{ord(unescape(found[0]))};", xml)
         addresses = _addresses(escaped.encode().translate(None, _CONTROLS), *_ENTRIES[root[1]])
         return Sitemap(resolve_all(url, addresses), root[1] == "sitemapindex")
     return Sitemap(resolve_all(url, text.split()), False) if _URL_LIST.fullmatch(text) else None
