@@ -202,3 +202,7 @@ def test_links_fit_a_query_by_their_rare_words_or_as_the_usual_page_for_its_topi
 )
 def test_the_next_page_of_a_list_is_told_from_the_next_chapter(link, expected):
     assert is_next_page(link) is expected
+
+
+def test_two_addresses_that_begin_alike_are_not_one_company():
+    assert elsewhere('<main><a href="http://192.0.2.2/p">Privacy</a></main>', "http://192.0.2.1/") == []

@@ -214,10 +214,7 @@ class Site:
         is_for_others = spelt < Likeness.SHORT and kind.is_another(" ".join([*folders, last]), self.name)
         if said < Likeness.SHORT and (is_for_others or kind.is_another(link.words, self.name)):
             return 0, 0
-        # Words that do not quite name the page need an address that may be its, and an address alone must be plain.
-        if said < Likeness.SHORT and not (is_plain or (said and spelt >= Likeness.PART)):
-            return 0, 0
-        if not (said or spelt >= Likeness.SHORT or kind.terms):
+        if (said < Likeness.PART and not is_plain) or not (said or spelt >= Likeness.SHORT or kind.terms):
             return 0, 0
         return min(max(said, spelt), Likeness.SHORT), 2 * said + spelt - 4 * is_for_others
 
@@ -297,7 +294,8 @@ def _stands_alone(link: Link, name: str) -> bool:
 
 
 def _name(host: str) -> str:
-    return registrable_domain(host).partition(".")[0]
+    """An IP address is its own name."""
+    return host if host[-1].isdigit() else registrable_domain(host).partition(".")[0]
 
 
 def _as_key(name: str) -> str:
