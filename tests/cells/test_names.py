@@ -1,6 +1,6 @@
 import pytest
 
-from nightcrawl.cells.names import Names
+from nightcrawl.cells.names import Names, part_for
 from nightcrawl.job import Layout
 
 URL = "https://docs.example/page"
@@ -79,3 +79,37 @@ def test_a_host_that_rows_share_names_none_of_them():
     names = Names(Layout(("site",), key=(0,), name=0), [("https://shop.example/a",), ("https://shop.example/b",)])
     assert names.in_title("https://shop.example/terms", None) == set()
     assert names.in_title("https://shop.example/b/terms", None) == {"https://shop.example/b"}
+
+
+@pytest.mark.parametrize(
+    ("title", "mention", "name"),
+    [
+        ("Zephyr privacy policy", "All of the payments that you make to us are handled by Aster.", "aster"),
+        ("Zephyr policy", "Write to PO Box 12, Leeds.", "box"),
+        ("南山隐私政策", "数据存放在北辰云。", "北辰云"),
+    ],
+)
+def test_a_strangers_page_gives_a_row_only_the_words_that_name_it(title, mention, name):
+    page = f"{KEPT.format(30)}\n\nLogs are kept for a year.\n\nWe sell nothing.\n\n{mention}"
+    assert parts(page, title) == {name: mention}
+
+
+@pytest.mark.parametrize(
+    ("legal", "usual"),
+    [("Aster Data, Inc.", "Aster Data"), ("Borealis GmbH & Co. KG", "Borealis"), ("北京北辰云科技有限公司", "北辰云")],
+)
+def test_a_company_goes_by_its_name_without_the_legal_form(legal, usual):
+    names = Names(Layout(("vendor",), key=(0,), name=0), [(legal,), ("Cinder",)])
+    assert names.in_title(URL, f"{usual} 2026") == {legal.lower()}
+
+
+def test_rows_with_one_name_share_its_pages_and_each_has_its_own_lines():
+    rows = [("SKU-1", "Aster"), ("SKU-2", "Aster"), ("SKU-3", "Aster")]
+    names = Names(Layout(("sku", "vendor"), key=(0,), name=1), rows)
+    prices = names.divide(
+        URL, None, "| Item | Maker | Price |\n|---|---|---|\n| SKU-1 | Aster | $1 |\n| SKU-2 | Aster | $2 |"
+    )
+    own = [part_for(names.of_row(row), prices) for row in rows]
+    assert [("$1" in text, "$2" in text) for text in own] == [(True, False), (False, True), (False, False)]
+    terms = names.divide(URL, "Terms of Aster", KEPT.format(30))
+    assert {part_for(names.of_row(row), terms) for row in rows} == {KEPT.format(30)}

@@ -2,7 +2,9 @@
 
 from nightcrawl.sandbox import found, page, prose
 
-FACTS = [f"Backups of {kind} are retained for {days} days." for kind, days in (("mail", 7), ("files", 30), ("logs", 90))]
+FACTS = [
+    f"Backups of {kind} are retained for {days} days." for kind, days in (("mail", 7), ("files", 30), ("logs", 90))
+]
 
 
 def test_one_page_gives_all_three_and_the_excerpt_is_the_first(night, sandbox):

@@ -234,8 +234,45 @@ def test_a_trial_crawls_its_own_rows_alone(night, new_site):
 def test_moved_rows_and_a_new_column_cost_nothing_and_are_no_news(night, sandbox, new_site):
     starts = {days: vendor(new_site(), days) for days in (30, 90)}
     sandbox.chat = read_rightly({days: f"{start}data" for days, start in starts.items()})
-    keys = crawling(*starts.values(), queries=[ASKED], answer={"only_changed": True})
+    keys = crawling(*starts.values(), queries=[ASKED], answer={"only_changed": True, "verify": False})
     night.run(**keys)
     night.run(**keys | {"rows": [{"note": "call"} | row for row in reversed(keys["rows"])]})
     assert ([row["days"] for row in night.rows("sheet")], len(night.sent("chat"))) == ([90, 30], 2)
     assert night.command("diff", "job", "--json").json["values"] == []
+
+
+def test_a_page_under_another_rows_start_is_not_the_rows(night, site):
+    for own, other in ((1, 2), (2, 1)):
+        site.pages[f"/v/{own}"] = page(f"Seller number {own}.", links=[f"/v/{own}/a", f"/v/{other}/a"])
+    site.pages |= {"/v/1/a": page("We are nine people.", title="Policy"), "/v/2/a": page(fact(90), title="Policy")}
+    rows = [{"vendor": "Aster", "n": "1"}, {"vendor": "Borealis", "n": "2"}]
+    night.run(rows=rows, crawl=[f"{site.url}/v/{{n}}"], queries=[DAYS], **LIBRARY)
+    assert quoted_days(night) == [[], [90]]
+
+
+@sqlite
+def test_a_rows_own_search_result_stays_its_own_though_the_job_lists_it_too(night, sandbox):
+    url = "https://docs.example/data"
+    sandbox.search, sandbox.fetch = lambda call: found(url), lambda call: fetched(f"{prose('a', 3)}\n\n{fact(30)}")
+    night.run(rows=[{"vendor": "Aster"}], urls=[url], queries=[DAYS])
+    assert quoted_days(night) == [[30]]
+
+
+def shared_list(night, site, sandbox, last_days, vendors=VENDORS):
+    sections = (f"## {name}\n\n{fact(days)}" for name, days in (("Aster", 7), ("Borealis", last_days)))
+    site.pages["/"] = plain("\n\n".join([prose("a", 2), *sections]))
+    sandbox.chat = read_rightly(dict.fromkeys((7, 30, 90), f"{site.url}/"))
+    rows = [{"vendor": name, "n": str(n)} for n, name in enumerate(vendors)]
+    answer = {"only_changed": True, "verify": False}
+    night.run(rows=rows, urls=[f"{site.url}/"], queries=[ASKED], answer=answer, fetch={"provider": "direct"}, **LIBRARY)
+    return len(night.sent("chat"))
+
+
+def test_the_model_is_paid_only_for_a_row_whose_part_of_a_page_is_there_and_has_changed(night, site, sandbox):
+    assert [shared_list(night, site, sandbox, days) for days in (30, 90)] == [2, 3]
+    assert statuses(night) == ["cited", "cited", "no_results"]
+
+
+@sqlite
+def test_a_second_row_for_a_vendor_pays_for_no_other_row_again(night, site, sandbox):
+    assert [shared_list(night, site, sandbox, 30, names) for names in (VENDORS, (*VENDORS, "Cinder"))] == [2, 2]

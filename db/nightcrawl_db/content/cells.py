@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
-from sqlalchemy import ColumnElement, bindparam, case, delete, func, or_, select, true, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, func, or_, select, update
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import FAILURES, CellStatus, Gap, Reason, Stage
@@ -67,7 +67,7 @@ _IN_RUN = cells.c.run_id == bindparam("of_run")
 _VERSIONS = select(cells.c.query_id, cells.c.version).where(cells.c.query_id.in_(AMONG))
 _EARLIER = (
     _SELECT.where(cells.c.subject == bindparam("of_subject"), cells.c.run_id < bindparam("of_run"))
-    .order_by(cells.c.run_id.desc())
+    .order_by(cells.c.run_id.desc(), func.coalesce(cells.c.row_key, "") != bindparam("of_key"))
     .limit(1)
 )
 
@@ -148,9 +148,9 @@ def query_ids(tx: Transaction, run_id: int) -> list[int]:
     return sorted(query_id for (query_id,) in tx.stream(select(cells.c.query_id).where(_IN_RUN), of_run=run_id))
 
 
-def earlier(tx: Transaction, run_id: int, subject: bytes) -> Cell | None:
-    """The same question in the latest earlier run in which the model came to an end with it."""
-    row = tx.row(_EARLIER, of_subject=subject, of_run=run_id)
+def earlier(tx: Transaction, run_id: int, subject: bytes, row_key: str | None) -> Cell | None:
+    """The same question in the latest earlier run in which the model came to an end. Of several, the row's own."""
+    row = tx.row(_EARLIER, of_subject=subject, of_run=run_id, of_key=row_key or "")
     return Cell.of(row) if row else None
 
 
@@ -164,9 +164,22 @@ def any_unsettled(tx: Transaction, run_id: int) -> bool:
     return tx.value(_ANY_UNSETTLED, of_run=run_id) is not None
 
 
-def lacking_pages(tx: Transaction, run_id: int, *, waiting_too: bool) -> list[int]:
-    statement = _UNSETTLED.where(_NEEDS_PAGES, true() if waiting_too else cells.c.waiting_on.is_(None))
-    return sorted(query_id for (query_id,) in tx.rows(statement, of_run=run_id))
+def lacking_pages(tx: Transaction, run_id: int, rows: Collection[int | None] | None = None) -> list[int]:
+    """Those that wait for nothing. With `rows`, those whose query has a page, or that are of one of those rows."""
+    lacking = _UNSETTLED.where(_NEEDS_PAGES)
+    if rows is None:
+        return sorted(query_id for (query_id,) in tx.rows(lacking.where(cells.c.waiting_on.is_(None)), of_run=run_id))
+    of_query = [
+        select(each).where(queries.c.id == cells.c.query_id).scalar_subquery()
+        for each in queries.c["covered", "search_id"]
+    ]
+    return sorted(
+        query_id
+        for query_id, row, waiting_on, is_covered, search_id in tx.rows(
+            lacking.add_columns(*cells.c["row", "waiting_on"], *of_query), of_run=run_id
+        )
+        if is_covered or (not waiting_on if search_id else row in rows or None in rows or (row is None and rows))
+    )
 
 
 def due_for_pages(tx: Transaction, run_id: int, most: int) -> list[int]:

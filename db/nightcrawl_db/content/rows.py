@@ -1,6 +1,7 @@
 """The rows of a run's sheet, and the pages that each row's crawls, URLs and searches have listed."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -118,6 +119,22 @@ def pages(
     starts = {row[0]: row[1] for row in tx.rows(statement)}
     found = {row.id: ListedPage._make([*row, starts[row.id]]) for row in tx.among(_PAGES, starts)}
     return [found[page_id] for page_id in starts]
+
+
+def starts(tx: Transaction, run_id: int) -> defaultdict[int, list[str]]:
+    """The addresses of each row's `urls`, and of its crawls' starts."""
+    address = select(tasks.c.target).where(tasks.c.id == _PAGE_ID.scalar_subquery()).scalar_subquery()
+    listed = select(queries.c.row, address).where(IS_LISTED, _IS_START, queries.c.run_id == run_id, queries.c.row > 0)
+    found = defaultdict[int, list[str]](list)
+    for row, url in tx.stream(listed):
+        found[row] += [url] if url else []
+    return found
+
+
+def with_an_ended_page(tx: Transaction, run_id: int) -> set[int | None]:
+    """The rows that have one among their `urls` and `crawl`."""
+    ended = _listed(run_id, None, [TaskState.RECEIVED, TaskState.UNAVAILABLE], of_any_row=True)
+    return {row for (row,) in tx.rows(ended.with_only_columns(queries.c.row).distinct())}
 
 
 def listers(tx: Transaction, page_id: int) -> dict[int | None, Lister]:

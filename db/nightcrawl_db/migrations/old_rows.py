@@ -199,7 +199,7 @@ def _ask_each_row(connection: Connection, run: _Run, layout: _Layout) -> None:
 
 
 def _key_cells(connection: Connection, run: _Run, layout: _Layout) -> None:
-    """The subject of an answer from the library held its whole row, and now holds the row's key."""
+    """The subject of an answer from the library held its whole row, and now holds the row's name."""
     answer = json.loads(run.rules).get("answer")
     for some in _parts(connection, _QUERIES, run) if run.queries and layout["key"] else ():
         changes = []
@@ -207,7 +207,9 @@ def _key_cells(connection: Connection, run: _Run, layout: _Layout) -> None:
             cells, subject = json.loads(query.cells), None
             key = " / ".join(_line(cells[place]) for place in layout["key"])
             if answer and json.loads(query.search or "{}").get("provider") == "library":
-                asked = [run.job, query.question, query.text, query.search, query.value_type, [key]]
+                named = "" if layout["name"] is None else cells[layout["name"]]
+                name = _line(named or next(filter(None, cells), ""))[:80]
+                asked = [run.job, query.question, query.text, query.search, query.value_type, [name]]
                 subject = sha256(json.dumps([*asked, answer["model"], answer.get("instructions")]).encode()).digest()
             changes.append({"id": query.id, "key": key, "subject": subject and subject[:16]})
         if changes:

@@ -7,6 +7,7 @@ from nightcrawl.catalog import is_local
 from nightcrawl.cells.model.tools import MOST_CALLS, STEPS_IN_A_PART
 from nightcrawl.job import AnswerRules, Query
 from nightcrawl.money import Prices
+from nightcrawl.scheduler.policy.page_finding import most_pages
 
 _PROMPT_TOKENS = 2000  # the instructions, the tools and the leads
 _REPLY_TOKENS = 1000
@@ -24,7 +25,7 @@ class ModelCost:
 
     def add(self, query: Query) -> None:
         if query.search is None:
-            self._listed[query.row] += query.crawl.max_pages if query.crawl else 1
+            self._listed[query.row] += most_pages(query.crawl) if query.crawl else 1
         elif query.question:
             self.questions += 1
             self._pages += query.pages

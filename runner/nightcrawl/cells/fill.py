@@ -9,7 +9,7 @@ from nightcrawl.cells.row_pages import Sheet
 from nightcrawl.job.stored import rules_of
 from nightcrawl.settings import Settings
 from nightcrawl_db import runs
-from nightcrawl_db.content import cells
+from nightcrawl_db.content import cells, rows
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.runs import Run
 
@@ -44,7 +44,9 @@ class Filler:
     def fill_the_rest(self, is_hurried: Callable[[], bool] = lambda: False, *, waiting_too: bool = True) -> None:
         """Of a run that has stopped: give every cell what it can have without a call."""
         with self._database.reading() as tx:
-            rest = cells.lacking_pages(tx, self._run.id, waiting_too=waiting_too)
+            rest = cells.lacking_pages(
+                tx, self._run.id, rows.with_an_ended_page(tx, self._run.id) if waiting_too else None
+            )
         for start in range(0, len(rest), _AT_A_TIME):
             if not is_hurried():
                 gather(self._database, self._sheet, rest[start : start + _AT_A_TIME], is_last=True)

@@ -23,6 +23,7 @@ from nightcrawl_db.queue.tasks import TaskSpec, key_of
 
 _MOST_UNREAD = 10
 _NOTHING = "No page that the run has read matched the query."
+_OF_NO_ROW = "A page of no row counts only where it names the row."
 
 
 @dataclass
@@ -75,7 +76,7 @@ def _settled(pages: CellPages, cell: Cell, status: CellStatus, *, is_read: bool,
             return replace(cell, stage=None)
         if awaited:
             return replace(cell, waiting_on=awaited)
-        has_no_page = not (pages.searches_the_web or is_read) and pages.row.why_unread()
+        has_no_page = not (pages.searches_the_web or is_read) and (pages.row.why_unread() or not pages.row.has_pages())
         if has_no_page or cell.status is not Gap.PENDING:
             return replace(cell, stage=None, status=pages.without_value(is_read=is_read))
         return replace(cell, stage=Stage.MODEL)
@@ -96,6 +97,10 @@ def _likeliest_unread(pages: CellPages) -> list[int]:
 def _store(work: RunWork, found: Sequence[_Gathered]) -> None:
     tx, current = work.tx, cells.current(work.tx, [each.cell for each in found])
     found = [each for each in found if each.cell.query_id in current]
+    # A gap is worked out again if another query's page has covered its query meanwhile.
+    gaps = {each.query.id for each in found if each.cell.is_gap and not (each.search or each.query.covered)}
+    covered = {query.id for query in findings.queries_by_id(tx, gaps) if query.covered}
+    found = [each for each in found if each.query.id not in covered]
     searched = [each for each in found if each.search]
     _store_searches(work, searched)
     for each in found:
@@ -120,5 +125,5 @@ def _store_searches(work: RunWork, searched: Sequence[_Gathered]) -> None:
         if each.hits:
             work.hits.record([(search, each.hits, {})])
         else:
-            work.store.give_up(search, Gap.NO_RESULTS, _NOTHING)
+            work.store.give_up(search, Gap.NO_RESULTS, f"{_NOTHING} {_OF_NO_ROW}" if each.query.row else _NOTHING)
     work.results.list_for([each.query for each in searched])

@@ -6,12 +6,12 @@ where it names the row. So does a page of its own whose title or address names o
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache, cached_property, lru_cache, partial
 
-from nightcrawl.cells.names import Names
+from nightcrawl.cells.names import Names, part_for
 from nightcrawl.job import Search
 from nightcrawl.job.stored import layout_of
-from nightcrawl.text.folding import fold
 from nightcrawl.text.links import PageLinks
 from nightcrawl.text.passages.query import read_query
 from nightcrawl_db.content import rows, texts
@@ -32,13 +32,14 @@ class Sheet:
 
     def __init__(self, database: Database, run: Run) -> None:
         self._database, self.run = database, run
-        self.parts = lru_cache(maxsize=32)(self._parts)
+        self.parts = lru_cache(maxsize=512)(self._parts)
         self.rows_named = cache(self._rows_named)
 
     @cached_property
     def names(self) -> Names:
         with self._database.reading() as tx:
-            return Names(layout_of(self.run), (cells for _, cells in rows.of_run(tx, self.run.id)))
+            starts = rows.starts(tx, self.run.id)
+            return Names(layout_of(self.run), ((*cells, *starts[row]) for row, cells in rows.of_run(tx, self.run.id)))
 
     def _parts(self, url: str, title: str | None, text_id: int) -> dict[str, str]:
         with self._database.reading() as tx:
@@ -72,7 +73,9 @@ class RunPages:
 class RowPages:
     """For one query. A query of no row sees every page."""
 
-    def __init__(self, pages: RunPages, query: StoredQuery, values: rows.Values) -> None:
+    def __init__(self, pages: RunPages, query: StoredQuery, values: rows.Values, hits: Collection[int]) -> None:
+        """`hits` are the pages that the query's own search has found."""
+        self._hits = hits
         self._pages, self._sheet, self._query, self._row = pages, pages.sheet, query, query.row
         self.values, self.canonical = values, pages.canonical
         self.found_as = Search.from_stored("", None, query.search).found_as
@@ -88,8 +91,8 @@ class RowPages:
         pages, run_id = self._own(TaskState.RECEIVED, FEW_PAGES + 1), self._pages.run.id
         if self.found_as:
             pages = self.found(TaskState.RECEIVED)
-        elif self._row is not None and self._key:
-            pages = pages + self._pages.naming[self._key]
+        elif self._row is not None and self._names:
+            pages = pages + self._naming
         elif self._row is not None:
             pages = pages + self._pages.listed(None, TaskState.RECEIVED, FEW_PAGES + 1)
         if len(pages) > FEW_PAGES:
@@ -98,18 +101,19 @@ class RowPages:
         text_ids = found | {page.id: page.text_id for page in pages}
         return Few(run_id, {page_id: text_id for page_id, text_id in text_ids.items() if text_id})
 
+    def has_pages(self) -> bool:
+        return not isinstance(scope := self.scope(), Few) or bool(scope.text_ids)
+
     def found(self, state: TaskState) -> list[ListedPage]:
         """The pages of the query's `from`: the row's own, and those of no row that may be its."""
         listed = partial(self._pages.listed, state=state, most=FEW_PAGES + 1, found_as=self.found_as)
         if self._row is None:
             return listed(None, of_any_row=True)
         shared = listed(None)
-        if shared and self._key and state is TaskState.RECEIVED:
-            shared = [page for page in shared if page in self._pages.naming[self._key]]
-        elif shared and self._key:
-            shared = [
-                page for page in shared if self._key in (self._sheet.names.in_title(page.url, None) or [self._key])
-            ]
+        if shared and self._names and state is TaskState.RECEIVED:
+            shared = [page for page in shared if page in self._naming]
+        elif shared and self._names:
+            shared = [page for page in shared if not self._is_anothers(page.url, None)]
         return listed(self._row) + shared
 
     def unread(self) -> list[ListedPage]:
@@ -121,7 +125,7 @@ class RowPages:
             has_none = not (pages or self._own(TaskState.RECEIVED, 1))
             shared = self._pages.listed(None, TaskState.UNAVAILABLE, _MOST_UNREAD)
             named = [(page, self._sheet.names.in_title(page.url, None)) for page in shared]
-            pages = pages + [page for page, names in named if self._key in names]
+            pages = pages + [page for page, names in named if not names.isdisjoint(self._names)]
             pages += [page for page, names in named if has_none and not names]
         return sorted(pages, key=lambda page: not page.is_start)
 
@@ -148,7 +152,7 @@ class RowPages:
             return None if self.found(TaskState.RECEIVED) else Gap(unread[0].reason or "") if unread else Gap.NO_LINK
         if not unread or self._own(TaskState.RECEIVED, 1):
             return None
-        has_shared = self._pages.naming[self._key] if self._key else self._pages.listed(None, TaskState.RECEIVED, 1)
+        has_shared = self._naming if self._names else self._pages.listed(None, TaskState.RECEIVED, 1)
         return None if has_shared and not self._own(TaskState.UNAVAILABLE, 1) else Gap(unread[0].reason or "")
 
     def has(self, page_id: int) -> bool:
@@ -185,23 +189,34 @@ class RowPages:
         is_found = page_id is not None and self.has(page_id)
         if page_id and not is_found and None not in listers and rows.is_found_by_a_row(tx, page_id):
             return ""
-        if self._key is None:
+        if not self._names:
             return texts.body(tx, text_id)
-        if row in listers or (is_found and not listers):
-            titled = self._sheet.names.in_title(url, title)
-            if self._key in titled or not titled:
-                return texts.body(tx, text_id)
-        if self._key in self._sheet.rows_named(url, title, text_id):
-            return self._sheet.parts(url, title, text_id)[self._key]
+        is_own = row in listers or page_id in self._hits or (is_found and not listers)
+        if is_own and not self._is_anothers(url, title):
+            return texts.body(tx, text_id)
+        if not self._sheet.rows_named(url, title, text_id).isdisjoint(self._names):
+            return part_for(self._names, self._sheet.parts(url, title, text_id))
         return "" if texts.is_kept(tx, text_id) else None
 
     @cached_property
-    def _key(self) -> str | None:
-        """The name that a page must give. None for a row that gives the query its topic, such as a question."""
+    def _names(self) -> tuple[str, ...]:
+        """A page must give one. There are none for a row that gives the query its topic, such as a question."""
         text, question = self._query.text or "", self._query.question or ""
         if not self.name or (self.name in f"{text} {question}" and not read_query(text, question, self.name).names):
-            return None
-        return fold(self.name)
+            return ()
+        return self._sheet.names.of_row(self.values)
+
+    @cached_property
+    def _naming(self) -> list[ListedPage]:
+        return [page for name in self._names for page in self._pages.naming[name]]
+
+    def _is_anothers(self, url: str, title: str | None) -> bool:
+        """Whether its address or title names other rows alone. Those that this row's own starts name do not count."""
+        in_title = self._sheet.names.in_title
+        if not (titled := in_title(url, title)) or not titled.isdisjoint(self._names):
+            return False
+        starts = [page for page in self._own(TaskState.RECEIVED, FEW_PAGES + 1) if page.is_start]
+        return bool(titled.difference(*(in_title(page.url, None) for page in starts)))
 
     def _lister(self, page_id: int) -> Lister:
         return self._pages.listers(page_id).get(self._row, Lister())

@@ -2,7 +2,8 @@ import pytest
 
 from nightcrawl.text.passages.clauses import shortened
 
-OPENING = "砚舟科技支持导出数据，导出的数据包括全部记录、附件和操作日志，管理员可以随时在控制台发起导出，导出任务通常在一小时内完成，"
+OPENING = "砚舟科技支持导出数据，导出的数据包括全部记录、附件和操作日志，"
+OPENING += "管理员可以随时在控制台发起导出，导出任务通常在一小时内完成，"
 
 
 @pytest.mark.parametrize("clause", ["也支持 Parquet 格式", "但不支持 Parquet 格式"])

@@ -105,12 +105,15 @@ class Sources(CellPages):
             return None
         return earlier.copy
 
-    def text_to_cite(self, spec: TaskSpec) -> str | None:
-        """As much of that copy as counts for the row, which may be nothing. None if there is no such copy."""
+    def text_to_cite(self, spec: TaskSpec, text_id: int | None = None) -> str | None:
+        """As much of that copy as counts for the row, which may be nothing. None if there is no such copy.
+
+        With a `text_id`, it is that earlier text of the page.
+        """
         page, copy = self.task_of(spec), self.copy_to_cite(spec)
         if copy is None or copy.text_id is None:
             return None
-        return self.row.text_of(page.id if page else None, spec.target, copy.title, copy.text_id)
+        return self.row.text_of(page.id if page else None, spec.target, copy.title, text_id or copy.text_id)
 
     def _is_known(self, spec: TaskSpec) -> bool:
         """Whether the model has been told of the page, or the job has it anyway."""

@@ -15,7 +15,7 @@ from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules, ValueKind
 from nightcrawl.text.changes import is_substantive
-from nightcrawl_db.content import cells, claims, texts
+from nightcrawl_db.content import cells, claims
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.enums import Reason
 from nightcrawl_db.queue.tasks import Task, TaskSpec
@@ -54,9 +54,10 @@ class Basis:
 
 
 def subject_of(sources: Sources, rules: AnswerRules) -> bytes:
-    query, key = sources.query, sources.cell.row_key
+    query, name = sources.query, sources.row.name
     # A library search sees its row's pages, so the same words can be another question in another row.
-    row = [] if sources.searches_the_web or key is None else [key]
+    # Its name is steadier than its key, which moves to other columns when its cells cease to differ.
+    row = [] if sources.searches_the_web or name is None else [name]
     asked = (query.question, query.text, query.search, query.value_type, row)
     return sha256(json.dumps([sources.work.run.job, *asked, rules.model, rules.instructions]).encode()).digest()[:16]
 
@@ -74,9 +75,13 @@ class Earlier:
         """It is the cell's own, if the cell is being worked out again, or else an earlier run's."""
         found, rules = sources.cell if sources.cell.basis else None, model.rules
         if found is None and rules.only_changed:
-            found = cells.earlier(sources.work.tx, sources.query.run_id, subject_of(sources, rules))
+            found = cells.earlier(
+                sources.work.tx, sources.query.run_id, subject_of(sources, rules), sources.cell.row_key
+            )
         if found is None or found.basis is None:
             return None
+        if found.value is None and found.row_key != sources.cell.row_key and not sources.searches_the_web:
+            return None  # another row of this name, whose part of a page may be another
         basis = Basis.from_json(found.basis)
         is_open = found.value is None or (sources.wanted.kind is ValueKind.LIST and not basis.is_whole)
         if not basis.is_by(model) or (is_open and basis.limits != _limits(rules)):
@@ -97,7 +102,7 @@ class Earlier:
         """Its answer, checked again on this run's pages. None if they have changed, or a quote is gone."""
         sources, earlier = self.sources, self.cell
         now = {url: _text_id(sources, url) or text_id for url, text_id in self.basis.pages.items()}
-        if any(self._differ(self.basis.pages[url], text_id) for url, text_id in now.items()):
+        if any(self._differ(url, self.basis.pages[url], text_id) for url, text_id in now.items()):
             return None
         is_silent = earlier.reason in (None, Reason.PAGES_CUT, Reason.PAGE_MISSING)
         judged = Judgement(why_not=Reason.NOTHING_FOUND if is_silent else Reason(earlier.reason or ""))
@@ -109,11 +114,12 @@ class Earlier:
                 return None
         return judged, replace(self.basis, pages=now)
 
-    def _differ(self, old_id: int, new_id: int) -> bool:
+    def _differ(self, url: str, old_id: int, new_id: int) -> bool:
+        """In the part of the page that counts for the row."""
         if old_id == new_id:
             return False
-        work = self.sources.work
-        old, new = texts.body(work.tx, old_id), texts.body(work.tx, new_id)
+        sources, work = self.sources, self.sources.work
+        old, new = (sources.text_to_cite(sources.page_spec(url), text_id) for text_id in (old_id, new_id))
         return old is None or new is None or is_substantive(old, new, work.rules.watch.ignores)
 
 
