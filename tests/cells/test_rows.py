@@ -206,7 +206,7 @@ def test_a_page_that_is_read_on_a_retry_fills_its_cell(night, sandbox, new_site,
     assert (quoted_days(night), len(night.sent("chat"))) == ([[], [90]], paid)
     site.pages[path] = good
     assert night.resume(retry_failed=True).queries.covered == 2
-    assert (quoted_days(night), len(night.sent("chat"))) == ([[30], [90]], paid + len(answer))
+    assert (quoted_days(night), len(night.sent("chat"))) == ([[30], [90]], paid + 2 * len(answer))
 
 
 @sqlite
