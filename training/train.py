@@ -1,103 +1,63 @@
 """Train the content check's classifier, and measure it by cross-validation over sites.
 
-    python training/train.py CAPTURES.jsonl[.gz]... [--output WEIGHTS.json] [--mistakes]
+    python training/train.py CAPTURES.jsonl[.gz]... [--output WEIGHTS.json] [--mistakes] [--seed N]
 
 Each line is {"label", "title", "text"}, with a "group" that joins the pages of one site. Any label but "genuine" is a
 bad page. The written pages in training/pages are always added.
 """
 
 import argparse
-import gzip
 import json
 import random
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-import yaml
+from examples import Example, captured, variants, written
+from fingerprint import fingerprint
 
-from nightcrawl.text.content import rules
 from nightcrawl.text.content.check import assess
-from nightcrawl.text.content.classifier import WEIGHTS, Features, Model, measure_survey, read_text
-from nightcrawl.text.content.features import survey
-from nightcrawl.text.content.prose import is_chinese
+from nightcrawl.text.content.classifier import WEIGHTS, Classifier, Regression, term_value
 
-FLAGGED = 0.012  # the share of genuine captures that the threshold aims to flag
+FLAGGED = 0.015  # the share of genuine English captures that the threshold aims to flag
 FEWEST_SITES = 3  # that use a term, or it gets no weight
 FIT = 3.0  # how much the pages count against the penalty on large weights
-TERM_SCALE, MEASURE_SCALE = 6.0, 0.75
+TERM_SCALE, MEASURE_SCALE, SURVEY_SCALE = 4.0, 0.17, 0.5
 
-TITLES = ["Alder", "Brightwater", "Corve Online", "Privacy Policy | Dunlin", "Terms | Elmfield", "Pricing | Foxley"]
-MENU = ["Skip to content", "Menu", "Home", "Products", "Pricing", "Docs", "Blog", "About", "Contact", "Sign in"]
-MENU += ["Log in", "Sign up", "Search", "Support", "Careers", "News", "Community", "Help", "Subscribe"]
-FOOTER = ["Privacy policy", "Terms of service", "© 2025 Alder Inc. All rights reserved.", "Was this page helpful?"]
-FOOTER += ["We use cookies to give you a better experience.", "Sign up for our newsletter.", "Accept", "Contact us"]
+Features = tuple[set[str], dict[str, float]]
 
 
-@dataclass(frozen=True)
-class Page:
-    origin: str  # captured, written, or derived from one of those
-    site: str
-    is_bad: bool
-    title: str
-    text: str
-    weight: float = 1.0
-
-    @cached_property
-    def features(self) -> Features:
-        title, lines = self.title[:300], self.text.split("\n")
-        page = survey(title, lines)
-        terms, measures = read_text(title, self.text)
-        found = measure_survey(page, rules.verdict(page, lines), lines)
-        return Features(terms, measures | found.measures)
+def fit_classifier(pages: list[Example]) -> Classifier:
+    """A rebuilt page has an article's words whatever its label, so it teaches only the regression that sees none."""
+    english = [page for page in pages if page.language == "english" and page.origin != "rebuilt"]
+    return Classifier(
+        fit_with_signs(pages, [(set(), page.surveyed) for page in pages], SURVEY_SCALE),
+        fit_with_signs(english, [(page.words[0], page.words[1] | page.surveyed) for page in english], MEASURE_SCALE),
+    )
 
 
-def captured(path: Path) -> Iterator[Page]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        for number, record in enumerate(map(json.loads, filter(str.strip, lines))):
-            site = str(record.get("group", f"{path.name}:{number}"))
-            yield Page("captured", site, record["label"] != "genuine", record["title"], record["text"], 2.5)
+def fit_with_signs(pages: list[Example], features: list[Features], measure_scale: float) -> Regression:
+    """A feature of the survey whose weight comes out negative is dropped, so that no notice can speak for a page."""
+    signed = {name for page in pages for name in page.surveyed}
+    while True:
+        fitted = fit(pages, features, measure_scale)
+        if not (wrong := {name for name, weight in fitted.measures.items() if weight < 0} & signed):
+            return fitted
+        features = [
+            (terms, {name: measures[name] for name in measures if name not in wrong}) for terms, measures in features
+        ]
 
 
-def written() -> Iterator[Page]:
-    for path in sorted(Path(__file__).with_name("pages").glob("*.yaml")):
-        for label, pages in yaml.safe_load(path.read_text(encoding="utf-8")).items():
-            for page in pages:
-                title, _, text = page.partition("\n")
-                yield Page("written", page, label != "genuine", title, text, 2 if label == "genuine" else 1)
-
-
-def derived(page: Page) -> Iterator[Page]:
-    """Variants, so that neither a menu, a title nor shortness is taken for the mark of one kind of page."""
-    chance = random.Random(page.text)
-    if page.origin == "written":
-        lines = [*chance.sample(MENU, chance.randint(3, 10)), page.text, *chance.sample(FOOTER, chance.randint(1, 5))]
-        title = page.title or chance.choice(["", "Alder"])
-        yield replace(page, origin="derived", title=title, text="\n".join(lines), weight=page.weight / 2)
-    elif page.is_bad:
-        title = page.title or chance.choice(TITLES)
-        heading = chance.choice(["", f"# {title.partition(' | ')[0]}\n\n"])
-        yield replace(page, origin="derived", title=title, text=heading + page.text, weight=0.5)
-    else:
-        paragraphs = [line for line in page.text.split("\n") if 80 < len(line) < 400 and line.endswith(".")]
-        if len(paragraphs) > 3:
-            yield replace(page, origin="derived", text=chance.choice(paragraphs), weight=0.3)
-
-
-def fit(pages: list[Page]) -> Model:
-    pages = [page for page in pages if not is_chinese(page.text)]
-    sites = Counter(term for term, _ in {(term, page.site) for page in pages for term in page.features.terms})
-    terms = sorted(term for term, count in sites.items() if count >= FEWEST_SITES)
-    measures = list(pages[0].features.measures)
+def fit(pages: list[Example], features: list[Features], measure_scale: float) -> Regression:
+    used = {(term, page.site) for page, (found, _) in zip(pages, features, strict=True) for term in found}
+    terms = sorted(term for term, count in Counter(term for term, _ in used).items() if count >= FEWEST_SITES)
+    measures = {name: place for place, name in enumerate(sorted({name for _, found in features for name in found}))}
     column = {term: place for place, term in enumerate(terms, len(measures))}
     cells = []
-    for row, page in enumerate(pages):
-        found = page.features
-        cells += [(row, place, value) for place, value in enumerate(found.measures.values())]
-        cells += [(row, column[term], found.term_value) for term in sorted(found.terms) if term in column]
+    for row, (found, measured) in enumerate(features):
+        cells += [(row, measures[name], value) for name, value in measured.items()]
+        cells += [(row, column[term], term_value(found)) for term in sorted(found) if term in column]
     table = np.array(cells, dtype=float)
     rows, columns, values = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
 
@@ -109,10 +69,10 @@ def fit(pages: list[Page]) -> Model:
     # A term that leans to one side is penalised less, as in Wang and Manning's NBSVM.
     bad, good = (np.bincount(columns, (weight * side)[rows])[len(measures) :] + 0.5 for side in (is_bad, ~is_bad))
     leaning = np.abs(np.log(bad / bad.sum() / (good / good.sum()))) ** 0.5
-    scale = np.concatenate([np.full(len(measures), MEASURE_SCALE), TERM_SCALE * leaning])
+    scale = np.concatenate([np.full(len(measures), measure_scale), TERM_SCALE * leaning])
     fitted = (scale * regress(rows, columns, values * scale[columns], is_bad, FIT * weight)).round(2).tolist()
     kept = {term: fitted[place] for term, place in column.items() if abs(fitted[place]) >= 0.3}
-    return Model(0, dict(zip(measures, fitted, strict=False)), kept)
+    return Regression(0, dict(zip(measures, fitted, strict=False)), kept)
 
 
 def regress(rows, columns, values, is_bad, weight) -> np.ndarray:
@@ -138,24 +98,42 @@ def regress(rows, columns, values, is_bad, weight) -> np.ndarray:
     return fitted
 
 
-def cross_validate(pages: list[Page], folds: int) -> list[tuple[Page, float]]:
+def with_threshold(classifier: Classifier, threshold: float) -> Classifier:
+    return replace(classifier, english=replace(classifier.english, threshold=threshold))
+
+
+def cross_validate(pages: list[Example], folds: int, seed: int, threshold: float = 0) -> list[tuple[Example, float]]:
     """Score each page by the whole check, with a model that saw nothing of the page's site."""
     sites = sorted({page.site for page in pages})
-    random.Random(0).shuffle(sites)
+    random.Random(seed).shuffle(sites)
     scored = []
     for fold in range(folds):
         unseen = set(sites[fold::folds])
-        model = fit([page for page in pages if page.site not in unseen])
-        tried = [page for page in pages if page.site in unseen and page.origin != "derived"]
+        model = with_threshold(fit_classifier([page for page in pages if page.site not in unseen]), threshold)
+        tried = [page for page in pages if page.site in unseen and page.origin in ("captured", "written")]
         scored += [(page, assess(page.title, page.text, model)[0]) for page in tried]
     return scored
 
 
-def choose_threshold(scored: list[tuple[Page, float]]) -> float:
-    genuine = sorted((score for page, score in scored if page.origin == "captured" and not page.is_bad), reverse=True)
+def choose_threshold(scored: list[tuple[Example, float]]) -> float:
+    """For the English regression. The other one keeps 0, since too few pages would say better."""
+    english = [(page, score) for page, score in scored if (page.origin, page.language) == ("captured", "english")]
+    genuine = sorted((score for page, score in english if not page.is_bad), reverse=True)
     place = int(len(genuine) * FLAGGED)
     # So few pages score this high that any one of them is a noisy mark.
     return round(float(np.clip(genuine[max(0, place - 2) : place + 3], -3, 3).mean()), 2)
+
+
+def report(judged: list[tuple[Example, float]], with_mistakes: bool) -> None:
+    counts = Counter((page.origin, page.language, page.is_bad) for page, _ in judged)
+    rejected = Counter((page.origin, page.language, page.is_bad) for page, margin in judged if margin > 0)
+    for group in sorted(counts):
+        origin, language, is_bad = group
+        name = "bad pages caught" if is_bad else "genuine pages flagged"
+        print(f"{origin}, {language}: {name} {rejected[group]} of {counts[group]}")
+    for page, margin in judged:
+        if with_mistakes and (margin > 0) != page.is_bad:
+            print(f"{page.origin} {page.label} {margin:.1f} {page.title!r} {page.text[:100]!r}")
 
 
 def main() -> None:
@@ -163,23 +141,17 @@ def main() -> None:
     parser.add_argument("captures", type=Path, nargs="+")
     parser.add_argument("--output", type=Path, default=WEIGHTS, help="by default, the weights that the check uses")
     parser.add_argument("--folds", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=0, help="of the division of sites into folds")
     parser.add_argument("--mistakes", action="store_true", help="list the pages that cross-validation gets wrong")
     options = parser.parse_args()
     pages = [page for path in options.captures for page in captured(path)] + list(written())
-    pages += [variant for page in pages for variant in derived(page)]
-    scored = cross_validate(pages, options.folds)
-    model = replace(fit(pages), threshold=choose_threshold(scored))
-    options.output.write_text(json.dumps(asdict(model), indent=0) + "\n", encoding="utf-8")
-    print(f"threshold {model.threshold}, {len(model.terms)} terms")
-    for origin in ("captured", "written"):
-        for is_bad, name in ((True, "bad pages caught"), (False, "genuine pages flagged")):
-            flags = [
-                score > model.threshold for page, score in scored if (page.origin, page.is_bad) == (origin, is_bad)
-            ]
-            print(f"{origin}: {name} {sum(flags)} of {len(flags)}")
-    for page, score in scored:
-        if options.mistakes and (score > model.threshold) != page.is_bad:
-            print(f"{page.origin} {'bad' if page.is_bad else 'genuine'} {score:.1f} {page.title!r} {page.text[:100]!r}")
+    pages += [variant for page in pages for variant in variants(page)]
+    threshold = choose_threshold(cross_validate(pages, options.folds, options.seed))
+    classifier = with_threshold(fit_classifier(pages), threshold)
+    weights = {"fingerprint": fingerprint(), **asdict(classifier)}
+    options.output.write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")
+    print(f"threshold {threshold}, {len(classifier.english.terms)} terms")
+    report(cross_validate(pages, options.folds, options.seed, threshold), options.mistakes)
 
 
 if __name__ == "__main__":

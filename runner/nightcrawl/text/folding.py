@@ -55,13 +55,14 @@ def _plain(character: str) -> str:
     if unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf") and character not in _KANA_VOICING:
         return ""
     if "\u3400" <= character <= "\u9fff":
-        return _simplified().get(character, character)
+        return character.translate(simplified())
     return _PLAIN_LETTERS.get(character, character)
 
 
 @cache
-def _simplified() -> dict[str, str]:
-    return {pair[0]: pair[1] for pairs in data.rows("traditional") for pair in pairs}
+def simplified() -> dict[int, str]:
+    """A table for `str.translate`, from traditional Chinese characters to simplified ones."""
+    return {ord(pair[0]): pair[1] for pairs in data.rows("traditional") for pair in pairs}
 
 
 _FOLDED = _Folded()

@@ -15,3 +15,10 @@ WIDE_MARKS = "\u3000-\u303f\uff00-\uffef"
 def size_of(text: str) -> int:
     """Bytes of UTF-8, since a Chinese character takes three and says about as much as three letters."""
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
+
+
+def is_chinese(text: str) -> bool:
+    """Whether over an eighth of the text's size is Chinese characters."""
+    encoded = text.encode(errors="replace")
+    # In UTF-8, these bytes begin a Chinese character and occur nowhere else.
+    return 24 * (len(encoded) - len(encoded.translate(None, b"\xe4\xe5\xe6\xe7\xe8\xe9"))) > len(encoded)

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nightcrawl.text import data
 from nightcrawl.text.content.check import Reason, check_content
-from nightcrawl.text.content.wording.chinese import CHINESE, SIMPLIFY
+from nightcrawl.text.folding import simplified
 
 HEADER = "Skip to content\nHome\nProducts\nPricing\nBlog\nAbout us\nSign in\nSubscribe\n\n"
 FOOTER = (
@@ -267,10 +268,9 @@ def test_repeating_a_notice_does_not_turn_it_into_prose():
     assert check_content("", notice * 500).reason is Reason.ERROR_PAGE
 
 
-def test_every_simplified_character_in_a_cue_has_a_traditional_form_folded_to_it():
-    used = {character for character in repr(CHINESE) if "一" <= character <= "鿿"}
-    simplified_only = {character for character in used if not character.encode("big5", errors="ignore")}
-    assert simplified_only - set(SIMPLIFY.values()) == set()
+def test_the_chinese_wordings_are_in_the_simplified_characters_that_a_page_is_folded_to():
+    wordings = repr(data.table("notices_chinese"))
+    assert {character for character in wordings if character.translate(simplified()) != character} == set()
 
 
 def test_the_explanation_quotes_the_cue_in_the_pages_own_script():

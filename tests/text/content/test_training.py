@@ -3,8 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from nightcrawl.text.content.check import assess
-from nightcrawl.text.content.classifier import Model, shipped_model
+from nightcrawl.text.content.classifier import WEIGHTS, read_classifier, shipped_classifier
 
 TRAIN = Path(__file__).parents[3] / "training" / "train.py"
 NOTICE = "Quokka wombat numbat, says the kookaburra."
@@ -18,7 +20,27 @@ def test_training_learns_a_new_wording_from_the_captures_it_is_given(tmp_path):
     captures.write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
     command = [sys.executable, TRAIN, captures, "--output", output, "--folds", "2"]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert "captured: bad pages caught 10 of 10" in said
-    model = Model(**json.loads(output.read_bytes()))
-    assert assess("", NOTICE, model)[0] > max(model.threshold, assess("", NOTICE, shipped_model())[0])
-    assert model.measures.keys() == shipped_model().measures.keys(), "the features have changed: train again"
+    assert "captured, english: bad pages caught 10 of 10" in said
+    margin, _ = assess("", NOTICE, read_classifier(output.read_text(encoding="utf-8")))
+    assert margin > max(0, assess("", NOTICE, shipped_classifier())[0])
+
+
+def fingerprint(before=""):
+    script = f"from nightcrawl.text import data; import fingerprint; {before}\nprint(fingerprint.fingerprint())"
+    return subprocess.check_output([sys.executable, "-c", script], cwd=TRAIN.parent, text=True).strip()
+
+
+def test_the_weights_were_trained_on_todays_wordings_and_features():
+    assert fingerprint() == json.loads(WEIGHTS.read_bytes())["fingerprint"], "train again: see docs/content-check.md"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "data.table('notices_english')['notices']['ERROR'] += 'quokka'",
+        "from nightcrawl.text.content import features; features.is_teaser = lambda page: False",
+    ],
+    ids=["a wording that no written page has", "a rule"],
+)
+def test_a_change_to_the_check_makes_the_weights_stale(change):
+    assert fingerprint(change) != json.loads(WEIGHTS.read_bytes())["fingerprint"]

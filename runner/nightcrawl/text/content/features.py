@@ -1,276 +1,179 @@
-"""Sort a page's pieces into content and cues, and note where each stands."""
+"""What the regression sees of a page: its words, its sizes, and which groups of known wordings it has."""
 
 import re
-from dataclasses import dataclass, field
-from enum import Enum, auto
-from itertools import islice
+from collections import Counter
+from itertools import pairwise
+from math import log1p
+from string import ascii_uppercase
 
-from nightcrawl.text.content.cues import (
-    Cue,
-    Remark,
-    Strength,
-    asks,
-    count_menu_entries,
-    explains,
-    is_impersonal,
-    may_hold_gate,
-    read_cue,
-    talks_shop,
-)
-from nightcrawl.text.content.prose import Form, Piece, pieces_of, stems_of
-from nightcrawl.text.content.wording import Kind
+from nightcrawl.text.content.cues import INCIDENTAL, Strength, WallKind
+from nightcrawl.text.content.pieces import PATTERNS, URL
+from nightcrawl.text.content.survey import Sighting, Survey
+from nightcrawl.text.markdown import IMAGE, without_targets
+from nightcrawl.text.terms import stemmed
 
-_TITLE_BREAK = re.compile(r"\s[-–—|·•・:/]{1,2}\s|[|｜_]|(?<![ -ÿ])[-–—]|[-–—](?![ -ÿ])")
-_COOKIE_TALK = re.compile(
-    r"cookie|consent|personali[sz]ed (?:ad|content)|legitimate interest|privacy (?:settings|choices|cent)|our partners"
-    r"|ads and tracking|without (?:tracking|ads)|(?:accept|reject) all"
-)
-_COOKIE_BANNER = re.compile(r"(?:we|site|website) uses? .{0,20}cookies|(?:我们|我們|站).?使用.{0,4}cookie")
-_COOKIE_CHOICE = re.compile("settings|preferences|consent")
-_READING_TIME = re.compile(r"\W{0,2}(\d{1,2})[ -]min(?:ute)?s?(?: read)?")
-# Not a status code, an address, an identifier or a countdown, which are the numbers that a wall gives.
-_FIGURE = re.compile(r"(?<![0-9A-Za-z.:#/-])(?![45][012]\d\b)\d[\d,]*+(?![.:]?\d*+[.:]\d|[a-f-]| ?(?:second|秒))")
-PLENTY = 2500  # this much prose, in UTF-8 bytes, is content whatever stands beside it
-_TERSE = 100  # what a sentence says beyond this is content, unless it is a notice
-_LEAD = 400  # no rule but a teaser's accepts a first cue after this much prose, and no blurb runs so long
-_MENU = 4  # this many labels or links in a row are a menu
-_SHORT_TITLE = 10  # a shorter one may as well be an entry of the menu
+_READ = 30_000  # characters
+_HEAD = 700
+_HEAD_OF_PROSE = 500  # read as well, since a long menu can fill the head
+_TAG = re.compile(r"</?[a-z]++[^<>]*+>")
+_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])")  # words, where a capture lost the space: "HelpPrivacy"
+_NUMBER = re.compile(r" (?!(?:40[34]|50[023]) )[0-9]+")  # but for the common statuses
+_STATUSES = frozenset({"403", "404", "500", "502", "503"})
+_STATUS = re.compile(r"\d{3,6}\b")
+_ENDS = (".", "!", "?", ":", ";", ",", "。", '."', ".)", ".*", ".**", ".”")
+_CAPITALS = ascii_uppercase.encode()
+
+# Sizes of content, in bytes.
+_LABEL, _SHORT_ANSWER, _TEASER = 15, 20, 1800
+_BESIDE_A_SHELL, _BESIDE_A_NOTICE, _BESIDE_A_KNOWN_WORDING = 100, 400, 1000
+
+_TEASERS = (WallKind.SUBSCRIBE, WallKind.REGISTER)
+_FAMILIES = dict.fromkeys(WallKind, "failure") | dict.fromkeys(_TEASERS, "teaser")
+_FAMILIES |= {WallKind.LOGIN: "login", WallKind.SHELL: "shell", WallKind.CONSENT: "consent"}
 
 
-class _Place(Enum):
-    """How far down the page a piece stands."""
-
-    HEAD = auto()
-    TEXT = auto()  # below the title, or anywhere when the title is a cue
-    NOTICE = auto()  # beside a firm cue
-    FOOT = auto()  # parted from that cue by a menu
-    SIDEBAR = auto()  # under a heading such as "Most read"
-
-
-_SURROUNDINGS = (_Place.FOOT, _Place.SIDEBAR)
-
-
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    cue: Cue
-    after: int  # the body that comes before it
-    prominent: bool  # in the title or a heading
-
-
-@dataclass
-class Survey:
-    """Sizes count only pieces that are neither cues, asides nor the title over again."""
-
-    title: str
-    about_cookies: bool  # if so, talk of cookies is the content
-    sightings: list[Sighting] = field(default_factory=list)
-    prose: int = 0
-    body: int = 0  # the prose, less what a wall or its surroundings would also say
-    facts: int = 0  # the part of the body that gives a figure or speaks of the title's subject
-    data: int = 0
-    phrases: int = 0
-    headlines: int = 0  # the text of long links
-    cookie_talk: int = 0
-    labels: int = 0  # this and the rest are counts of pieces
-    sentences: int = 0
-    navigation: int = 0
-    explanations: int = 0
-    excuses: int = 0
-    minutes_promised: int = 0
-    first_line: str = ""
-    is_guide: bool = False  # by its title: a question or a manual
-
-    _subject: set[str] = field(default_factory=set)
-    _place: _Place = _Place.HEAD
-    _suspect: bool = False  # a firm cue has been seen
-    _entries: int = 0  # labels and links in a row
-    _run: int = 0  # prose in a row
-
-    @property
-    def has_banner(self) -> bool:
-        return any(sighting.cue.kind is Kind.CONSENT for sighting in self.sightings)
-
-    @property
-    def is_ample(self) -> bool:
-        return self.prose + self.data // 2 >= PLENTY
-
-    def add_title(self) -> None:
-        for position, part in enumerate(filter(None, map(str.strip, _TITLE_BREAK.split(self.title)))):
-            cue = read_cue(part, names_page=True)
-            exact = isinstance(cue, Cue) and cue.strength in (Strength.NOTICE, Strength.LABEL)
-            if not exact and asks(part):
-                self.is_guide = True
-                self.explanations += 1
-            elif isinstance(cue, Cue):
-                self._sight(cue, prominent=True)
-                if cue.is_firm:
-                    self._place = _Place.TEXT
-                    continue
-            if position == 0:  # the later parts name the site
-                self._subject = stems_of(part)
-
-    def add(self, piece: Piece) -> None:
-        self.first_line = self.first_line or piece.text
-        settled = self.prose >= _LEAD and not self._suspect
-        unread = piece.literal or (settled and not may_hold_gate(piece.text))
-        reading = None if unread else read_cue(piece.text, names_page=piece.heading)
-        self._run = self._run + piece.size if piece.form is Form.PROSE and reading is None else 0
-        if self._run > _LEAD:
-            self._place = _Place.TEXT
-        if piece.form is Form.LINK:
-            self._add_link(piece, reading)
-        elif isinstance(reading, Cue) and reading.strength is not Strength.TRACE:
-            self._add_cue(piece, reading)
-        elif isinstance(reading, Remark):
-            self._add_remark(piece, reading)
-        elif (
-            piece.size < 400
-            and piece.text.replace(" ", "") in self.title.replace(" ", "")
-            and not piece.text.endswith((".", "。"))
-        ):
-            self._add_echo(piece)
+def word_features(title: str, text: str) -> tuple[set[str], dict[str, float]]:
+    """The features that are cheap to find: stems and pairs of stems, and some sizes."""
+    text = URL.sub(" ", _TAG.sub(" ", without_targets(IMAGE.sub(" ", text[:_READ]))))
+    lines = dict.fromkeys(map(str.strip, text.split("\n")))
+    lines.pop("", None)
+    place = prose = entries = 0
+    later = []
+    for line in lines:
+        if _is_prose(line):
+            later.append(line[max(0, _HEAD - place) : max(0, _HEAD_OF_PROSE - prose)])
+            prose += len(line)
         else:
-            if reading and self._place is not _Place.SIDEBAR:
-                self._sight(reading)
-            self._add_content(piece, settled)
-
-    def _sight(self, cue: Cue, *, prominent: bool = False) -> None:
-        self.sightings.append(Sighting(cue, self.body, prominent))
-        self._suspect |= cue.is_firm
-
-    def _add_entry(self) -> None:
-        self._entries += 1
-        if self._entries >= _MENU and self._place is _Place.NOTICE:
-            self._place = _Place.FOOT
-
-    def _add_echo(self, piece: Piece) -> None:
-        """The title over again, below a menu, is where the page's own text begins."""
-        if self.navigation and self.title.startswith(piece.text) and piece.size >= _SHORT_TITLE:
-            if self._place is _Place.HEAD and self.prose + self.phrases < _TERSE:  # only the header's slogans
-                self.prose = self.body = self.facts = self.phrases = self.sentences = 0
-            self._place = _Place.TEXT
-
-    def _add_link(self, piece: Piece, reading: Cue | Remark | None) -> None:
-        self.navigation += 1
-        self._add_entry()
-        if reading is Remark.EXCUSE:
-            self.excuses += 1
-        elif isinstance(reading, Cue) and reading.strength is not Strength.TRACE:
-            # A link named "404" or "Access denied" leads to such a page; it does not make this page one.
-            if reading.strength is Strength.HINT or reading.kind in (Kind.SUBSCRIBE, Kind.REGISTER, Kind.LOGIN):
-                self._sight(reading)
-        elif piece.size > 30:
-            self.headlines += piece.size
-
-    def _add_cue(self, piece: Piece, cue: Cue) -> None:
-        self._sight(cue, prominent=piece.heading)
-        self.excuses += cue.excused
-        if cue.is_firm and cue.kind not in (Kind.SHELL, Kind.CONSENT):
-            self._place, self._entries = _Place.NOTICE, 0
-        if piece.form is Form.DATA and not cue.is_firm:
-            self.data += piece.size
-        elif cue.strength is not Strength.NOTICE and piece.form is Form.PROSE:
-            self.prose += piece.size // 2
-            self.body += piece.size if self._count_shared(piece.text) > 1 else max(0, piece.size - _TERSE)
-
-    def _add_remark(self, piece: Piece, remark: Remark) -> None:
-        if remark is Remark.MENTION:
-            self.explanations += self._place not in _SURROUNDINGS
-            self.prose += piece.size
-            self.body += piece.size
-        elif remark is Remark.EXCUSE:
-            self.excuses += 1
-            self._sight(Cue(Kind.ERROR, Strength.EXCUSE, piece.text[:80]))
-            if self._place is _Place.HEAD and self.body < _TERSE // 2:
-                self._place, self._entries = _Place.NOTICE, 0
-            size = piece.size if self._count_shared(piece.text) else max(0, piece.size - _TERSE)
-            self.prose += size
-            self.body += size
-        elif remark is not Remark.ASIDE:
-            self.navigation += 1
-            self._add_entry()
-            if remark is Remark.SIDEBAR and (self._place is not _Place.HEAD or self.navigation > _MENU):
-                self._place = _Place.SIDEBAR
-
-    def _add_content(self, piece: Piece, settled: bool) -> None:
-        lower = piece.text.lower()
-        size = piece.size // 4 if self._place in _SURROUNDINGS else piece.size
-        if promise := _READING_TIME.fullmatch(lower):
-            self.minutes_promised = self.minutes_promised or int(promise[1])
-        if piece.form is not Form.DATA and not self.about_cookies and _COOKIE_TALK.search(lower):
-            self.cookie_talk += piece.size
-            if _COOKIE_BANNER.search(lower):
-                self._sight(Cue(Kind.CONSENT, Strength.HINT, piece.text[:80]))
-        elif piece.form is Form.PROSE:
-            self.prose += size
-            self.sentences += self._place not in _SURROUNDINGS
-            self._entries = 0
-            if settled:
-                self.body += size
-            else:
-                self._weigh(piece.text, size)
-        elif piece.form is Form.DATA:
-            self.data += size
-        elif piece.form is Form.PHRASE and not settled and (entries := count_menu_entries(piece.text)) >= 3:
-            self.navigation += entries
-        elif piece.form is Form.PHRASE:
-            # "I get this:" makes the notice below it a quotation.
-            self.explanations += piece.text.endswith((":", "：")) and not self._suspect and explains(piece.text)
-            self.phrases += size // 4 if piece.heading else size
-        elif not piece.heading:
-            self.labels += 1
-            self._add_entry()
-
-    def _weigh(self, sentence: str, size: int) -> None:
-        """A wall talks to its visitor about the visit. Content talks about something else, and gives particulars."""
-        if self._place in _SURROUNDINGS:
-            self.body += size // 3 if talks_shop(sentence) else size
-        elif explains(sentence):
-            self.explanations += 1
-            self.body += size
-        else:
-            shared = self._count_shared(sentence)
-            figure = _FIGURE.search(sentence)
-            if talks_shop(sentence) and not self.is_guide:
-                self.body += size if figure or shared else size // 3
-            else:
-                self.body += size
-                self.facts += size if figure or shared > 1 or self.is_guide else 0
-
-    def _count_shared(self, sentence: str) -> int:
-        """The words that a sentence has in common with the title. A single one may be only the site's name."""
-        return len(self._subject & stems_of(sentence)) if self._subject else 0
+            entries += line[0] != "|"
+        place += len(line) + 1
+    terms = terms_of(" ".join([title, " ".join(lines)[:_HEAD], *later]))
+    return terms, {
+        "bias": 3.0,
+        "code or tables": log1p(text.count("\n```") + text.count("\n|") / 2),
+        "tiny": place < 80,
+        "prose": log1p(prose / 100),
+        "much prose": log1p(max(0, prose - 1000) / 500),
+        "share of prose": 2 * prose / (place + 1),
+        "entries": log1p(entries / 3),
+        "several statuses": 2 * (len(terms & _STATUSES) > 1),
+    }
 
 
-def is_plain_statement(title: str, lines: list[str]) -> bool:
-    """Whether the page, menus aside, is an answer: two or three impersonal sentences, the first no notice."""
-    if sum(map(len, lines)) > 2000:
+def terms_of(text: str) -> set[str]:
+    words = _RUN_TOGETHER.sub(" ", text.replace("'", "").replace("’", "")).encode("ascii", "replace").decode()
+    stems = _NUMBER.sub(" 0", stemmed(words)).split()
+    return {*stems, *map(" ".join, pairwise(stems))}
+
+
+def _is_prose(line: str) -> bool:
+    if len(line) < 20 or line[0] == "|" or not (line.endswith(_ENDS) or ". " in line or "。" in line):
         return False
-    own = (
-        piece
-        for piece in pieces_of(lines)
-        if not (piece.heading and piece.text in title) and read_cue(piece.text) not in (Remark.MENU, Remark.ASIDE)
-    )
-    pieces = list(islice(own, 4))
-    return (
-        len(pieces) in (2, 3)
-        and all(piece.form is Form.PROSE and is_impersonal(piece.text) for piece in pieces)
-        and (explains(pieces[0].text) or not _is_firm(read_cue(title, names_page=True)))
-        and not _is_firm(read_cue(pieces[0].text))
-    )
+    start = line[:150].encode(errors="replace")
+    capitals = len(start) - len(start.translate(None, _CAPITALS))
+    return capitals < 0.13 * len(start) + 1  # a menu on one line is full of them
 
 
-def _is_firm(reading: Cue | Remark | None) -> bool:
-    return isinstance(reading, Cue) and reading.is_firm
+def survey_features(page: Survey) -> dict[str, float]:
+    """A value is positive for a sign of a wall, and negative for a sign of content. No weight is negative."""
+    return _wordings(page) | _emptiness(page) | {name: -value for name, value in _content(page).items()}
 
 
-def survey(title: str, lines: list[str]) -> Survey:
-    """Take stock of a page, as far as the point where it has shown ample content."""
-    title = " ".join(title.split())
-    page = Survey(title, about_cookies="cookie" in title.lower() and not _COOKIE_CHOICE.search(title.lower()))
-    page.add_title()
-    for piece in pieces_of(lines):
-        page.add(piece)
-        if page.is_ample:
-            break
-    return page
+def _wordings(page: Survey) -> dict[str, float]:
+    """Each group of wordings that the page has. It counts for less, the more content stands beside it."""
+    cues = {each.cue.quote.lower(): each.cue for each in page.sightings}.values()
+    has_exact = any(cue.is_exact and cue.kind is not WallKind.CONSENT for cue in cues)
+    belief, content = _belief(page), page.body + 2 * page.facts + page.data + page.phrases / 3
+    beside_content = belief * _left(content, _BESIDE_A_NOTICE)
+    teaser = _left(page.body + page.data, _TEASER) if is_teaser(page) else beside_content * _left(page.data, _LABEL)
+    by_family = {
+        "failure": beside_content,
+        "login": beside_content,
+        "teaser": teaser,
+        "shell": belief * _left(content, _BESIDE_A_SHELL),
+        "consent": page.cookie_talk / (page.cookie_talk + 2 * content + _BESIDE_A_NOTICE),
+    }
+    groups = Counter((_FAMILIES[cue.kind], cue.strength.name.lower()) for cue in cues)
+    found = {" ".join(group): 2 * min(count, 3) ** 0.7 * by_family[group[0]] for group, count in groups.items()}
+    return found | {
+        "a firm notice": 2 * bool(_walls(page)) * beside_content,
+        "a firm notice, however much content": bool(_walls(page)) * belief,
+        "a known wording": 2 * has_exact * belief * _left(page.body + page.data, _BESIDE_A_KNOWN_WORDING),
+        "a teaser": 3 * is_teaser(page) * teaser,
+        "a notice under a title that agrees": 2 * is_headed_notice(page) * belief,
+        "excuses": 2 * min(page.excuses, 2) * beside_content,
+        "excuses, however much content": min(page.excuses, 2) * belief * _left(page.facts, _BESIDE_A_NOTICE),
+    }
+
+
+def _emptiness(page: Survey) -> dict[str, float]:
+    said, navigation = _said(page), log1p(min(page.navigation, 20))
+    return {
+        "a repeated notice": 2 * bool(page.repeated_notice),
+        "nothing to read": 3 * _left(said + 3 * page.labels, _LABEL),
+        "little to read": 2 * _left(said, 4 * _LABEL),
+        "only navigation": navigation * _left(said, 2 * _LABEL),
+        "navigation and no prose": navigation * _left(page.body + page.data, _LABEL),
+        "navigation": log1p(page.navigation / 2) / 2,
+    }
+
+
+def _content(page: Survey) -> dict[str, float]:
+    is_titled = bool(page.title) and not (_walls(page) and _belief(page) > 0.5)
+    has_text = max(page.body + page.data, page.phrases / 2 - page.navigation) >= _SHORT_ANSWER
+    return {
+        "no reason for doubt": 2,
+        "body": log1p(page.body / 50),
+        "data": log1p(page.data / 50),
+        "explanations": min(page.explanations, 2) * bool(page.body or page.sightings),
+        "facts under a title": 2 * (is_titled and page.facts > 0),
+        "text under a title": 2 * (is_titled and has_text),
+        "a list under a title": 4 * (is_titled and page.items >= max(3, page.navigation / 4)),
+        "no cue and no menu": 2 * (not page.sightings and page.navigation < 2 and _said(page) >= _SHORT_ANSWER),
+        "a plain statement": 2 * page.is_plain_statement,
+    }
+
+
+def _walls(page: Survey) -> list[Sighting]:
+    return [each for each in page.sightings if each.cue.is_firm and each.cue.kind not in INCIDENTAL]
+
+
+def _belief(page: Survey) -> float:
+    """From 1 down: how far the page's notices are its own, and not a widget's or an example."""
+    first = _walls(page) or [each for each in page.sightings if each.cue.is_exact and each.cue.kind is WallKind.SHELL]
+    prose_before = max(0, first[0].after - 2 * _SHORT_ANSWER) if first else 0
+    lists_codes = len({code[0] for each in page.sightings if (code := _STATUS.match(each.cue.quote))}) > 1
+    doubt = 2 * page.explanations + 4 * lists_codes + 4 * page.is_plain_statement
+    return _left(prose_before, 4 * _SHORT_ANSWER) / (1 + doubt)
+
+
+def _said(page: Survey) -> float:
+    """How much there is to read. One sentence to the visitor is a prompt, but two may be an answer."""
+    prose = page.prose if page.sentences > 1 else page.body
+    prose += (0 if page.has_banner else page.cookie_talk) + _BESIDE_A_NOTICE * page.is_plain_statement
+    return prose + page.data + page.phrases / 4 + page.headlines / 15
+
+
+def is_headed_notice(page: Survey) -> bool:
+    """Whether a notice stands under a title or a heading that agrees with it."""
+    firm = [each for each in page.sightings if each.cue.is_firm and _FAMILIES[each.cue.kind] == "failure"]
+    has_notice = any(not each.prominent and each.cue.strength is Strength.NOTICE for each in firm)
+    return has_notice and not page.is_guide and any(each.prominent for each in firm)
+
+
+def is_data(page: Survey) -> bool:
+    """Whether the page is a price list, a table or JSON, which have no prose to go by."""
+    cues = [each.cue for each in page.sightings if each.cue.kind is not WallKind.CONSENT]
+    if PATTERNS.price_list_title.search(page.title.lower()):
+        return page.data > 0 and not any(cue.is_firm for cue in cues)
+    return not cues and page.opens_with_data and page.data > 0
+
+
+def is_teaser(page: Survey) -> bool:
+    """Whether the page demands payment or a login. Any news page advertises those, so a mere hint is not enough."""
+    demands = [each.cue for each in page.sightings if each.cue.kind in _TEASERS]
+    return any(cue.is_firm for cue in demands) or (len(demands) > 1 and page.minutes_promised >= 3)
+
+
+def _left(content: float, usual: float) -> float:
+    """What is left of a sign of a wall beside so much content: all with none, and half with the `usual` amount."""
+    return 1 / (1 + (content / usual) ** 2)
