@@ -139,8 +139,8 @@ def _mark_contents(kinds: _Kinds, labels: list[str]) -> None:
         if above_text.get(title, 0) > at and kinds[at] is not LineKind.HEADING and not has_price(labels[at])
     }
     entries = [at for at in come_again if at - 1 in come_again or at + 1 in come_again]
-    for at in titles:
-        if is_contents_title(labels[at]):
+    for at, title in titles.items():
+        if len(title) <= _USUAL_MENU_ENTRY and is_contents_title(labels[at]):
             kinds[at] = LineKind.MENU
             while (at := at + 1) < len(kinds) and kinds[at] is None and not _is_text(kinds, at + 1):
                 kinds[at] = LineKind.MENU
@@ -182,7 +182,8 @@ def _states_a_value(label: str) -> bool:
 
 def _heads_facts(line: Line, label: str, below: Line, label_below: str) -> bool:
     """A line that stands alone, with no figure of its own, is the title of a list or of figures under it."""
-    is_fact = below.kind is LineKind.LIST_ITEM or _FIGURE.search(label_below)
+    if not line.starts_paragraph or not (below.kind is LineKind.LIST_ITEM or _FIGURE.search(label_below)):
+        return False
     is_name = not (label[0].isdigit() or label[0].islower() or ":" in label or "：" in label or has_price(label))
     is_like_it = _FIGURE.search(label) and _NOT_LETTERS.sub("", label)[:3] == _NOT_LETTERS.sub("", label_below)[:3]
-    return bool(line.starts_paragraph and is_fact and is_name and not is_like_it and len(label.split()) <= 5)
+    return is_name and not is_like_it and len(label.split()) <= 5

@@ -27,7 +27,7 @@ class _Fields(NamedTuple):
     start: int
     end: int
     kind: LineKind
-    level: int  # a heading's, from 1, or the indent of a list item or of prose
+    level: int  # a heading's, from 1, or else the line's indent
     starts_paragraph: bool
     source: str  # the line as written, without the space around it
 
@@ -80,42 +80,40 @@ def marked_lines(text: str) -> list[Line]:
     lines: list[Line] = []
     offset, after_blank, in_code = 0, True, False
     fence_start: int | None = None
+    prose = LineKind.PROSE
     for raw in text.splitlines(keepends=True):
-        offset += len(raw)
+        start, offset = offset, offset + len(raw)
         if not (source := raw.strip()):
             after_blank = True
             continue
-        indent = raw.index(source[0])
-        start = offset - len(raw) + indent
+        first = source[0]
+        kind, level = prose, raw.index(first)
+        start += level
         end = start + len(source)
-        if source[0] in "`~" and _FENCE.match(source):
+        if first in "`~" and _FENCE.match(source):
             if in_code and fence_start is None:
                 lines[-1] = lines[-1]._replace(end=end)
             in_code, after_blank = not in_code, True
             fence_start = start if in_code else None
             continue
         if in_code:
-            lines.append(
-                Line(start if fence_start is None else fence_start, end, LineKind.CODE, 0, after_blank, source)
-            )
-            fence_start = None
-        elif source[0] in "-=*_|:+\\" and _RULE.match(source):
+            kind, start, fence_start = LineKind.CODE, start if fence_start is None else fence_start, None
+        elif first in "-=*_|:+\\" and _RULE.match(source):
             if not after_blank:
                 lines[-1] = _underlined(lines[-1], source)._replace(end=end)
             after_blank = after_blank or "|" not in source
             continue
-        else:
-            kind, level = _kind_of(source, indent, None if after_blank else lines[-1])
-            lines.append(Line(start, end, kind, level, after_blank, source))
+        elif first == "|" or (not after_blank and lines[-1].kind in TABLE and "|" in source):
+            kind = LineKind.TABLE_ROW
+        elif not first.isalpha():
+            kind, level = _kind_by_mark(source, level)
+        # This is `Line(...)` in half the time, and every reader of a page pays it for each line.
+        lines.append(tuple.__new__(Line, (start, end, kind, level, after_blank, source)))
         after_blank = False
     return lines
 
 
-def _kind_of(source: str, indent: int, above: Line | None) -> tuple[LineKind, int]:
-    if "|" in source and (source[0] == "|" or (above and above.kind in TABLE)):
-        return LineKind.TABLE_ROW, 0
-    if source[0].isalpha():
-        return LineKind.PROSE, indent
+def _kind_by_mark(source: str, indent: int) -> tuple[LineKind, int]:
     if (opening := _OPENING.match(source)) and opening["heading"]:
         return LineKind.HEADING, len(opening["heading"])
     if (opening and opening["bullet"] and len(source) > 1) or _NUMBERED.match(source):

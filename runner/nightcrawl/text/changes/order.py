@@ -22,7 +22,7 @@ def _places(lines: Sequence[Line]) -> Iterator[tuple[str, object, str]]:
     above = ""
     for kind, group in groupby(lines, key=lambda line: line.kind):
         block = list(group)
-        is_sortable = _is_sortable(block, above)
+        is_sortable = kind in (LineKind.TABLE_ROW, LineKind.LIST_ITEM) and _is_sortable(block, above)
         for at, line in enumerate(block):
             if kind is LineKind.HEADING:
                 headings = tuple(heading for heading in headings if heading[0] < line.level)
@@ -36,7 +36,7 @@ def _places(lines: Sequence[Line]) -> Iterator[tuple[str, object, str]]:
 
 
 def _is_sortable(block: list[Line], above: str) -> bool:
-    if block[0].kind not in (LineKind.TABLE_ROW, LineKind.LIST_ITEM) or PATTERNS.ranked.search(above.lower()):
+    if PATTERNS.ranked.search(above.lower()):
         return False
     if block[0].kind is LineKind.TABLE_ROW:
         # A row with an empty first cell goes on from the row above, and a row of one cell heads those below.

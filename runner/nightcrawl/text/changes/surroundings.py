@@ -29,7 +29,8 @@ class Surroundings:
         line = self._lines[at]
         if len(line.text) > _LONGEST_BANNER or line.kind in (*TABLE, LineKind.CODE):
             return False
-        if is_stamp_under(self._lines[at - 1].text if at else "", line.text, is_title=at == 1):
+        is_short = len(line.text) <= 2 * _LONGEST_ENTRY
+        if at and is_short and is_stamp_under(self._lines[at - 1].text, line.text, is_title=at == 1):
             return True
         # A plain item of a list is a feature or a clause, whatever it says.
         is_feature = line.kind is LineKind.LIST_ITEM and not _is_links(line)

@@ -32,7 +32,7 @@ _OPENING = 5  # sentences
 _MOST_PIECES = 150
 # The survey is slow. It seldom lifts a score to the threshold from below the first of these, or from below the
 # second unless the page has one of the stems in which a site speaks to its visitor.
-_CLEARLY_CONTENT, _LIKELY_CONTENT = -3.5, -1.0
+_CLEARLY_CONTENT, _LIKELY_CONTENT = -2.5, -1.0
 _TO_THE_VISITOR = terms_of(data.table("content")["to_the_visitor"])
 _SHORT = 350  # characters, which are surveyed quickly
 _PDF = re.compile(

@@ -18,9 +18,10 @@ _CHINESE = data.Patterns("notices_chinese")
 # A notice comes early in its sentence, and this bounds the work on text that has no sentence breaks.
 _REACH = 400
 _LONGEST_LABEL = 80
+_SHORTEST_NOTICE = 14
 _RAMBLING = 180  # in a longer sentence, a pointer and a symptom may have nothing to do with each other
-_HAN = re.compile(f"[{HAN}]+")
-_ENTRY = re.compile(f"[A-Z][a-z]+|{_HAN.pattern}")
+_HAN = re.compile(f"[{HAN}]")
+_ENTRY = re.compile(r"[A-Z][a-z]+|[^\W\x00-\xff]+")
 _TRIM = " .!?:…()[]-–—|,。！？：，~～"
 _STRING = re.compile(r"""\w\(["']|= ["']""")  # in code, where words of trouble are ordinary
 _OPEN_QUOTE = re.compile(r"""(?:^|[a-z,:=] |[(=，：]|[^\W\x00-\xff])(?:["`“‘「『][^"`”」』]*|'[^']*)$""")
@@ -103,8 +104,9 @@ def may_say(words: str, text: str) -> bool:
     lower = text.lower()
     if any(map(lower.__contains__, data.table("notices_english")[words])):
         return True
-    chinese = "" if lower.isascii() else " ".join(_HAN.findall(lower)).translate(_one_spelling())
-    return bool(chinese) and any(word in chinese or word in lower for word in data.table("notices_chinese")[words])
+    if lower.isascii() or not _HAN.search(lower):
+        return False
+    return any(map(lower.translate(_one_spelling()).__contains__, data.table("notices_chinese")[words]))
 
 
 def read_cue(text: str, *, names_page: bool = False) -> Cue | Remark | None:
@@ -114,7 +116,9 @@ def read_cue(text: str, *, names_page: bool = False) -> Cue | Remark | None:
         for patterns in languages:
             if label := _read_label(text, folded.strip(_TRIM), patterns, names_page):
                 return label
-    for read in (_read_notice, _read_loosely):
+    # Most pieces are entries of a menu, and too short for a notice.
+    is_terse = folded.isascii() and len(folded) < _SHORTEST_NOTICE and folded[:1].isalpha()
+    for read in (_read_loosely,) if is_terse else (_read_notice, _read_loosely):
         for patterns in languages:
             if reading := read(text, folded, patterns):
                 return reading
@@ -125,7 +129,7 @@ def _read_label(text: str, bare: str, patterns: data.Patterns, names_page: bool)
     # Nearly every page says "Sign in", so it means a wall only as the page's name.
     if names_page and patterns.login_names.fullmatch(bare):
         return Cue(WallKind.LOGIN, Strength.LOOSE, text)
-    if patterns.buttons.fullmatch(bare) or is_menu_entry(bare):
+    if is_menu_entry(bare) or patterns.buttons.fullmatch(bare):
         return Remark.MENU
     if patterns.sidebars.fullmatch(bare):
         return Remark.SIDEBAR

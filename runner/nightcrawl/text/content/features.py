@@ -9,15 +9,15 @@ from string import ascii_uppercase
 from nightcrawl.text.content.cues import INCIDENTAL, Strength, WallKind
 from nightcrawl.text.content.pieces import PATTERNS, URL
 from nightcrawl.text.content.survey import Sighting, Survey
-from nightcrawl.text.markdown import IMAGE, without_targets
+from nightcrawl.text.markdown import IMAGE, LINK_TARGET
 from nightcrawl.text.terms import stemmed
 
 _READ = 30_000  # characters
 _HEAD = 700
 _HEAD_OF_PROSE = 500  # read as well, since a long menu can fill the head
-_TAG = re.compile(r"</?[a-z]++[^<>]*+>")
-_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])")  # words, where a capture lost the space: "HelpPrivacy"
-_NUMBER = re.compile(r" (?!(?:40[34]|50[023]) )[0-9]+")  # but for the common statuses
+_MARKUP = {"![": IMAGE, "](": LINK_TARGET, "<": re.compile(r"</?[a-z]++[^<>]*+>"), "://": URL}
+_RUN_TOGETHER = re.compile(r"[A-Z](?<=[a-z].)")  # words, where a capture lost the space: "HelpPrivacy"
+_NUMBER = re.compile(r"[0-9](?<= .)(?!(?<=4)0[34] |(?<=5)0[023] )[0-9]*")  # but for the common statuses
 _STATUSES = frozenset({"403", "404", "500", "502", "503"})
 _STATUS = re.compile(r"\d{3,6}\b")
 _ENDS = (".", "!", "?", ":", ";", ",", "。", '."', ".)", ".*", ".**", ".”")
@@ -34,7 +34,10 @@ _FAMILIES |= {WallKind.LOGIN: "login", WallKind.SHELL: "shell", WallKind.CONSENT
 
 def word_features(title: str, text: str) -> tuple[set[str], dict[str, float]]:
     """The features that are cheap to find: stems and pairs of stems, and some sizes."""
-    text = URL.sub(" ", _TAG.sub(" ", without_targets(IMAGE.sub(" ", text[:_READ]))))
+    text = text[:_READ]
+    for mark, markup in _MARKUP.items():
+        if mark in text:
+            text = markup.sub(" ", text)
     lines = dict.fromkeys(map(str.strip, text.split("\n")))
     lines.pop("", None)
     place = prose = entries = 0
@@ -60,8 +63,12 @@ def word_features(title: str, text: str) -> tuple[set[str], dict[str, float]]:
 
 
 def terms_of(text: str) -> set[str]:
-    words = _RUN_TOGETHER.sub(" ", text.replace("'", "").replace("’", "")).encode("ascii", "replace").decode()
-    stems = _NUMBER.sub(" 0", stemmed(words)).split()
+    words = (
+        _RUN_TOGETHER.sub(lambda capital: f" {capital[0]}", text.replace("'", "").replace("’", ""))
+        .encode("ascii", "replace")
+        .decode()
+    )
+    stems = _NUMBER.sub("0", stemmed(words)).split()
     return {*stems, *map(" ".join, pairwise(stems))}
 
 

@@ -21,6 +21,7 @@ _NUMBERING = re.compile(r"\A\d{1,2}\. ")
 _RUN_TOGETHER = re.compile(r"[.!?](?<=[a-z]{2}.)(?=[A-Z][a-z]+ )")  # sentences, where a capture lost the space
 _STOPS = (*STOPS, "；", "…", "।", "؟")
 _RUNNING_ENDS = (".", ",", ":", ";", '"', "”", "|", "{")  # of sentences, wrapped lines, table rows and code
+_TWO_SENTENCES = 12  # characters, at the least
 _DIGIT = re.compile(r"\d")
 
 
@@ -59,7 +60,11 @@ def prose_in(lines: list[str], enough: int) -> int:
             size = size_of(line)
             if size > 500:
                 size //= line.count(line[:30])  # one notice, over and over
-            total += size // 5 if any(map(line.__contains__, _WALL_TALK)) else size
+            for word in _WALL_TALK:
+                if word in line:
+                    size //= 5
+                    break
+            total += size
             if total >= enough:
                 break
     return total
@@ -82,17 +87,19 @@ def pieces_of(text: str) -> Iterator[Piece]:
 
 
 def _pieces_in(line: Line, is_literal: bool) -> Iterator[Piece]:
-    text = _NUMBERING.sub("", line.text).strip("| ")
+    text = (_NUMBERING.sub("", line.text) if line.kind is LineKind.LIST_ITEM else line.text).strip("| ")
     is_heading = line.kind is LineKind.HEADING and len(text) < 200 and not text.endswith((",", "."))
     if not any(map(str.isalnum, text)):
         return
-    is_link = is_links(line.source, stray_letters=3) or URL.fullmatch(text) or PATTERNS.dates.fullmatch(text)
+    is_link = is_links(line.source, stray_letters=3) or URL.fullmatch(text)
+    is_link = is_link or (not text[0].isalpha() and PATTERNS.dates.fullmatch(text))
     if is_link and not is_literal:
         yield Piece(text, PieceForm.LINK, size_of(text), is_heading)
     elif is_literal or line.kind in TABLE:
         yield Piece(text, PieceForm.DATA, size_of(text), is_literal=True)
     else:
-        for sentence in sentences_of(_RUN_TOGETHER.sub(_with_a_space, text)):
+        is_short = len(text) < _TWO_SENTENCES
+        for sentence in [text] if is_short else sentences_of(_RUN_TOGETHER.sub(_with_a_space, text)):
             size = size_of(sentence)
             yield Piece(
                 sentence,

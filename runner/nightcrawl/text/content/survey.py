@@ -135,7 +135,9 @@ class Survey:
     def add(self, piece: Piece) -> None:
         self.first_line = self.first_line or piece.text
         settled = self.prose >= _LEAD and not self._suspect
-        unread = piece.is_literal or (settled and not may_say("gate_words", piece.text))
+        # Deep in the prose or in a menu, only the end of a teaser can still matter.
+        is_deep = settled or (piece.form is PieceForm.LINK and self._entries >= 2 * _MENU)
+        unread = piece.is_literal or (is_deep and not may_say("gate_words", piece.text))
         reading = None if unread else read_cue(piece.text, names_page=piece.is_heading)
         if isinstance(reading, Cue) and not self._suspect and self._introduces_a_quotation():
             reading = Remark.MENTION

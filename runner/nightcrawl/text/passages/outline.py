@@ -44,8 +44,10 @@ class Outline:
         self.is_text = [kind not in _NOT_TEXT for kind in self.kinds]
         self.passages = self._passages()
         self.passage_of = [number for number, passage in enumerate(self.passages) for _ in passage]
-        sentences: Iterable[str] = (text[start:end] for start, end in self.spans)
-        self.stems = stemmed_each(sentences if link_targets_too else map(without_targets, sentences))
+        sentences = [text[start:end] for start, end in self.spans]
+        self.stems = stemmed_each(
+            sentences if link_targets_too or "](" not in text else map(without_targets, sentences)
+        )
         self._all_stems = "".join(self.stems)
         self._stem_ends = list(accumulate(map(len, self.stems)))
 

@@ -18,6 +18,7 @@ from nightcrawl.text.terms import stemmed
 OMISSION = "\n[…]\n"
 
 _WINDOWS_TRIED = 3
+_OWN_PARTS_TRIED = 30
 _WORDS, _PHRASES, _TITLE, _FITS = 0.5, 0.2, 0.2, 0.1  # the parts of a page's fit
 _NO_WORD = 0.01  # the odds of a row's own sentence that is near no word of the query
 
@@ -110,7 +111,7 @@ def _fitting_window(ranking: Ranking, part: RowPart) -> range | None:
 def _own_window(ranking: Ranking, part: RowPart) -> range | None:
     """The row's own passage if it fits, or if it has something of the topic and nothing else on the page fits."""
     page, weights = ranking.page, {word: word.weight for word in ranking.wanted.words if not word.is_general}
-    windows = [_window_within(ranking, extent) for extent in part.own]
+    windows = [_window_within(ranking, extent) for extent in part.own[:_OWN_PARTS_TRIED]]
     held = {window: ranking.weight_held(weights, window, context_of(ranking, window)) for window in windows if window}
     for window in sorted(held, key=lambda window: -held[window]):
         has_the_price = ranking.wanted.asks_for_a_price and has_price(page.quote(window))
