@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
-from urllib.parse import urlsplit
 
-from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, DIRECT, is_local
-from nightcrawl.cells.tools import MOST_CALLS
+from nightcrawl.catalog import DEEPSEEK, DEEPSEEK_CALL_PRICES, READERS, crawl_reader, is_local
+from nightcrawl.cells.model.tools import MOST_CALLS
 from nightcrawl.errors import JobError, UsageError
 from nightcrawl.job import AnswerRules, Budget, Job, Query, Search
 from nightcrawl.money import to_amount
@@ -17,7 +16,8 @@ from nightcrawl.providers.search import search_provider, search_request
 from nightcrawl.scheduler.policy.rate_limits import MARGIN
 from nightcrawl.scheduler.work.limits import NEEDS_CAP, Flags, deadline_of
 from nightcrawl.settings import Settings
-from nightcrawl.text.urls import parse_url
+from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.text.urls import is_pdf, parse_url
 
 _FETCHES_THAT_NEED_A_CAP = 100_000
 _CHECKED_BEFORE_A_RUN = 10_000
@@ -83,7 +83,7 @@ class _Count:
             return
         shown = self._add_search(query, query.search) if query.search else self._add_address(query)
         if len(self.examples) < _SHOWN:
-            self.examples.append(shown)
+            self.examples.append(hide_passwords(shown))
 
     def _add_fault(self, fault: str) -> None:
         self.invalid += 1
@@ -112,14 +112,15 @@ class _Count:
 
     def _add_address(self, query: Query) -> str:
         url, _, domain = parse_url(query.url or "")
+        provider = self._fetch.provider_for(url)
+        if query.crawl:
+            provider = crawl_reader(provider)
         if query.crawl and self._is_new((url, query.crawl)):
-            self.spare_fetches[DIRECT] += query.crawl.max_pages - 1
+            self.spare_fetches[provider] += query.crawl.max_pages - 1
         if self._is_new(url):
-            provider = DIRECT if query.crawl else self._fetch.provider_for(url)
             self.fetches[provider] += 1
             self._seconds_by_domain[hash(domain)] += 1 / self._fetch.domains.get(domain, self._fetch.domain_qps)
-            if provider == DEEPSEEK and ".pdf" in url.lower():
-                self._pdfs += urlsplit(url).path.lower().endswith(".pdf")
+            self._pdfs += is_pdf(url) and not READERS[provider].reads_pdfs
         return query.url or ""
 
     def _is_new(self, thing: object) -> bool:
@@ -205,7 +206,7 @@ class _Count:
 def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
     now, count = datetime.now(UTC), _Count(job, settings)
     deadline = _deadline(job, flags, now)
-    for query in islice(job.expand(now), flags.first):
+    for query in job.expand(now):
         count.add(query)
     usual, warnings = to_amount(count.usual_cost), list(count.warnings())
     if settings.daily_cost is not None and settings.daily_cost < usual:
@@ -232,11 +233,11 @@ def make_plan(job: Job, settings: Settings, flags: Flags) -> Plan:
 
 def start_warnings(job: Job, settings: Settings, flags: Flags) -> tuple[str, ...]:
     """What to say before a new run. It looks only at the start of a large job, so that the first call need not wait."""
-    now, count, size = datetime.now(UTC), _Count(job, settings), min(job.size, flags.first or job.size)
+    now, count = datetime.now(UTC), _Count(job, settings)
     _deadline(job, flags, now)
-    for query in islice(job.expand(now), min(size, _CHECKED_BEFORE_A_RUN)):
+    for query in islice(job.expand(now), _CHECKED_BEFORE_A_RUN):
         count.add(query)
-    return tuple(count.warnings(is_whole=size <= _CHECKED_BEFORE_A_RUN))
+    return tuple(count.warnings(is_whole=job.size <= _CHECKED_BEFORE_A_RUN))
 
 
 def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
@@ -244,7 +245,7 @@ def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
     count = _Count(job, settings)
     if count.is_free:
         return False
-    for number, query in enumerate(islice(job.expand(datetime.now(UTC)), flags.first)):
+    for number, query in enumerate(job.expand(datetime.now(UTC))):
         count.add(query)
         if number % 1000 == 0 and count.needs_cap:
             break

@@ -2,26 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+from math import ceil
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
+from nightcrawl.catalog import LIBRARY
 from nightcrawl.job.crawl import Crawl
-from nightcrawl.job.faults import shown
-from nightcrawl.job.query import Query, ValueType
-from nightcrawl.job.read.search import SearchCheck, SearchKeys, check_search
+from nightcrawl.job.faults import masked, shown
+from nightcrawl.job.format.keys import QueryKeys
+from nightcrawl.job.query import Query
+from nightcrawl.job.read.search import SearchCheck, check_possible, partial_search
 from nightcrawl.job.sheets.sheet import Sheet
-from nightcrawl.job.values.addresses import fill_url, parse_glob, usable_url
+from nightcrawl.job.values.addresses import fill_url, usable_url
 from nightcrawl.job.values.packed import PackedList
+from nightcrawl.job.values.search import parse_site
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.values.terms import parse_site
 from nightcrawl.job.values.text import column_key, one_line
-from nightcrawl.text.urls import without_password
+from nightcrawl.text.passwords import hide_logins
 
 _HOST_PLACE = re.compile(r"(?i)(?:https?://(?:www\.)?)?\0(?:[/?#\0]|$)")
+_BEFORE_A_HOST = re.compile(r"://[^/\s]*$")
 _SITE_OPERATOR = re.compile(r"(?:^|\s)-?site:$")
 # Excel's and Google's errors, as in #N/A or #DIV/0!, and LibreOffice's.
 _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD|ERROR)!|Err:5[0-9]{2}")
@@ -32,8 +36,9 @@ _ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|REF|VALUE|NULL|NUM|SPILL|CALC|FIELD
 class _Row:
     number: int | None
     cells: tuple[str, ...]
+    """As they are stored, without passwords."""
     values: Mapping[str, str]
-    """The cells that templates name, by column key. An empty one shows as its placeholder."""
+    """The cells that templates name, by column key, as a URL needs them. An empty one shows as its placeholder."""
     flaws: Mapping[str, str]
     """Why a column's cell cannot be used."""
     links: Mapping[str, str] | None
@@ -46,7 +51,7 @@ class _Row:
             raise ValueError(flaw)
 
     def blame(self, error: ValueError) -> str:
-        return f"{self.sheet} line {self.line}: {error}" if self.sheet else f"row {self.number}: {error}"
+        return masked(f"{self.sheet} line {self.line}: {error}" if self.sheet else f"row {self.number}: {error}")
 
 
 _NO_ROW = _Row(None, (), {}, {}, None, "", 0)
@@ -57,14 +62,12 @@ _Filler: TypeAlias = Callable[[_Row], Query]
 class QueryTemplate:
     label: str
     text: Template
-    question: Template | None
-    keys: SearchKeys
-    value_type: ValueType | None
+    keys: QueryKeys
 
     @property
     def templates(self) -> list[Template]:
         """Those of its parts that name a column."""
-        return [part for part in (self.text, self.question, *self.keys.templates) if part and part.keys]
+        return [part for part in (self.text, self.keys.question, *self.keys.templates()) if part and part.keys]
 
     @property
     def site_columns(self) -> list[str]:
@@ -74,20 +77,21 @@ class QueryTemplate:
 
     def filler(self, started: datetime, check: SearchCheck | None) -> _Filler:
         columns, sites = [key for template in self.templates for key in template.keys], self.site_columns
-        fixed = None if self.keys.templates else self.keys.resolve(started)
+        fixed, value_type = None if self.keys.templates() else partial_search(self.keys, started), self.keys.value_type
 
         def fill(row: _Row) -> Query:
-            query = Query(self.label, row.number, row.cells, pages=self.keys.pages, value_type=self.value_type)
-            query.text = self.text.fill(row.values)
-            query.question = self.question.fill(row.values) if self.question else None
+            query = Query(self.label, row.number, row.cells, pages=self.keys.pages, value_type=value_type)
+            query.text = masked(self.text.fill(row.values))
+            query.question = self.keys.question_for(row.values)
             try:
                 row.check(columns)
                 if sites:
                     cells = {**row.values, **(row.links or {})}
-                    query.text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
-                search_for = fixed or self.keys.resolve(started, row.values, row.links)
+                    text = self.text.fill({**row.values, **{key: parse_site(cells[key]) for key in sites}})
+                    query.text = masked(text)
+                search_for = fixed or partial_search(self.keys, started, row.values, row.links)
                 search = search_for(query.text, question=query.question)
-                check_search(search, check)
+                check_possible(search, check)
                 query.search, query.filter = search, search.filter
             except ValueError as error:
                 query.invalid = row.blame(error)
@@ -97,28 +101,16 @@ class QueryTemplate:
 
 
 @dataclass(frozen=True, slots=True)
-class CrawlKeys:
-    include: tuple[Template, ...]
-    exclude: tuple[Template, ...]
-    max_pages: int
-    depth: int
-
-    def fill(self, cells: Mapping[str, str]) -> Crawl:
-        include, exclude = ([parse_glob(glob.fill(cells)) for glob in globs] for globs in (self.include, self.exclude))
-        return Crawl(tuple(include), tuple(exclude), self.max_pages, self.depth)
-
-
-@dataclass(frozen=True, slots=True)
 class UrlTemplate:
     """A URL, or the start of a crawl."""
 
     label: str
     text: Template
-    crawl: CrawlKeys | None = None
+    crawl: Crawl | None = None
 
     @property
     def templates(self) -> list[Template]:
-        globs = self.crawl.include + self.crawl.exclude if self.crawl else ()
+        globs = self.crawl.templates() if self.crawl else []
         return [part for part in (self.text, *globs) if part.keys]
 
     @property
@@ -137,9 +129,9 @@ class UrlTemplate:
                 values = {**values, key: row.links[key]}
             query = Query(self.label, row.number, row.cells, usable_url(fill_url(self.text, values)))
             if self.crawl:
-                query.crawl = self.crawl.fill(row.values)
+                query.crawl = Crawl(**self.crawl.filled(row.values))
         except ValueError as error:
-            url = without_password(self.text.fill(row.values), is_address=True)
+            url = masked(self.text.fill(row.values), is_address=True)
             crawl = Crawl() if self.crawl else None
             return Query(self.label, row.number, row.cells, url, crawl=crawl, invalid=row.blame(error))
         return query
@@ -150,8 +142,8 @@ class Work:
     """What a job asks for. Queries and URLs that name no column can number a million, so they are kept packed."""
 
     check: SearchCheck | None
-    queries: PackedList[tuple[str, str, str | None, SearchKeys, ValueType | None]] = field(default_factory=PackedList)
-    """Label, text, question, search keys and type."""
+    queries: PackedList[tuple[str, str, QueryKeys]] = field(default_factory=PackedList)
+    """Label, text and keys."""
     urls: PackedList[tuple[str, str]] = field(default_factory=PackedList)
     """Label and URL."""
     crawls: list[UrlTemplate] = field(default_factory=list)
@@ -170,12 +162,61 @@ class Work:
         return [part for template in self.templates for part in template.templates]
 
     @property
+    def columns(self) -> set[str]:
+        """The keys of those that the job names."""
+        return {key for template in self.uses for key in template.keys}
+
+    @property
+    def has_pages_of_rows(self) -> bool:
+        return bool(self.crawl_templates or self.url_templates)
+
+    @property
     def address_columns(self) -> set[str]:
         """The columns whose cells are used as addresses or sites."""
         columns = {url.address_column for url in self.crawl_templates + self.url_templates}
         for query in self.query_templates:
-            columns.update(query.site_columns, query.keys.site_columns)
+            columns.update(query.site_columns, *(site.keys for site in query.keys.templates(of_sites=True)))
         return columns
+
+    @property
+    def login_columns(self) -> set[str]:
+        """Those in which a cell such as ann:secret@a.example is an address with a password."""
+        columns = self.address_columns
+        for text in self.uses:
+            places = zip(text.literals, text.keys, strict=False)
+            columns.update(key for before, key in places if _BEFORE_A_HOST.search(before))
+        for url in self.crawl_templates + self.url_templates:
+            if url.text.keys and not re.search("[/?]", url.text.literals[0]):
+                columns.add(url.text.keys[0])
+        return columns
+
+    def as_texts(self) -> Iterator[str]:
+        """All that it asks for."""
+        yield f"{len(self.queries)} {len(self.query_templates)} {self.urls.digest()}"
+        queries = ((query.label, query.text.source, query.keys) for query in self.query_templates)
+        addresses = self.crawls + self.crawl_templates + self.url_templates
+        last, described = None, ""
+        for label, text, keys in chain(self.queries, queries, ((a.label, a.text.source, a.crawl) for a in addresses)):
+            if keys is not last:
+                last, described = keys, repr(keys and vars(keys))
+            yield f"{label}\0{text}\0{described}"
+
+    def trial(self, count: int, rows: int) -> tuple[Self, int]:
+        """The work for `count` queries, or for as many addresses if there are none, and how many rows it takes.
+
+        Whole rows come first, unless they have no queries and the job has. What names no column makes up any shortfall.
+        """
+        before_rows = 0 if self.query_templates else min(count, len(self.queries))
+        per_row = len(self.query_templates or self.templates) or 1
+        rows = min(rows, max(1, ceil((count - before_rows) / per_row)))
+        left = max(before_rows, count - rows * per_row)
+        queries = self.queries.first(left)
+        left -= len(queries)
+        tried = chain((keys for _, _, keys in queries), (template.keys for template in self.query_templates if rows))
+        if any(keys.provider == LIBRARY for keys in tried):
+            return replace(self, queries=queries), rows
+        crawls = self.crawls[:left]
+        return replace(self, queries=queries, crawls=crawls, urls=self.urls.first(left - len(crawls))), rows
 
     def size(self, rows: int) -> int:
         return len(self.queries) + len(self.crawls) + len(self.urls) + rows * len(self.templates)
@@ -202,9 +243,10 @@ class Work:
 
     def _typed_queries(self, started: datetime, start: int) -> Iterator[Query]:
         last = None
-        for label, text, question, keys, value_type in self.queries.from_place(start):
+        for label, text, keys in self.queries.from_place(start):
             if keys is not last:
-                last, search_for = keys, keys.resolve(started)
+                last, search_for = keys, partial_search(keys, started)
+                question, value_type = keys.question_for({}), keys.value_type
             search = search_for(text, question=question)
             yield Query(label, None, (), None, text, question, search, search.filter, keys.pages, value_type)
 
@@ -213,21 +255,16 @@ class Work:
         return islice((fill(row) for row in self._rows(sheet, first_row) for fill in fillers), first_filler, None)
 
     def _rows(self, sheet: Sheet, start: int) -> Iterator[_Row]:
-        wanted, addresses = {key for template in self.uses for key in template.keys}, self.address_columns
-        for url in self.crawl_templates + self.url_templates:
-            # A cell in the path or the query cannot start with a user and password.
-            if url.text.keys and not re.search("[/?]", url.text.literals[0].partition("://")[2]):
-                addresses.add(url.text.keys[0])
-        keys = list(map(column_key, sheet.columns))
+        wanted, logins, keys = self.columns, self.login_columns, list(map(column_key, sheet.columns))
         places = {key: place for place, key in enumerate(keys) if key in wanted}
-        file = Path(sheet.name).name
+        are_addresses, file = [key in logins for key in keys], Path(sheet.name).name
         for number, (line, cells, surplus) in enumerate(sheet.from_row(start), start + 1):
-            if "@" in "".join(cells):
-                pairs = zip(keys, cells, strict=True)
-                cells = tuple(without_password(cell, is_address=key in addresses) for key, cell in pairs)
+            stored, whole = cells, "".join(cells)
+            if "@" in whole or "=" in whole:
+                stored = tuple(map(masked, cells, are_addresses))
             values, flaws = {}, {}
             for key, place in places.items():
-                value = values[key] = one_line(cells[place])
+                value = values[key] = one_line(hide_logins(cells[place], is_address=are_addresses[place]))
                 if surplus:
                     cause = f"the row has more cells than the header, ending in {shown(surplus[-1])}"
                     flaws[key] = f"{cause}. Put quotes around a cell that holds the delimiter."
@@ -237,5 +274,5 @@ class Work:
                     flaws[key] = f"the cell under {shown(column)} {state}. Fill it in, or remove the row."
                     values[key] = value or f"{{{column}}}"
             if links := sheet.links.get(line):
-                links = {key: without_password(link) for key, link in links.items()}
-            yield _Row(number, cells, values, flaws, links, file, line)
+                links = {key: hide_logins(link) for key, link in links.items()}
+            yield _Row(number, stored, values, flaws, links, file, line)

@@ -1,22 +1,25 @@
 """Sends a call to its provider, with that provider's key and no other."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Self
 
 from yarl import URL
 
-from nightcrawl.catalog import DEEPSEEK
+from nightcrawl.catalog import DEEPSEEK, DIRECT
 from nightcrawl.job import Unsupported
 from nightcrawl.providers.base import Endpoint
-from nightcrawl.providers.chat import Chat
+from nightcrawl.providers.chat import Chat, Models
 from nightcrawl.providers.cleaning import Cleaner
 from nightcrawl.providers.deepseek import DeepSeekBalance, DeepSeekFetch
-from nightcrawl.providers.http import Response, Route, exchange, new_session
+from nightcrawl.providers.direct.fetch import DirectClient
+from nightcrawl.providers.http import Response, Route, exchange
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.providers.search import search_provider
+from nightcrawl.providers.session import TimeLimit, new_session
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.settings import Settings
 from nightcrawl_db.enums import Billing
 
@@ -51,14 +54,20 @@ class Client:
         self._routes: dict[tuple[str, str], tuple[Endpoint, Route]] = {}
 
     async def __aenter__(self) -> Self:
-        self._session = new_session()
+        self._open = AsyncExitStack()
+        self._session = await self._open.enter_async_context(new_session())
+        self._site_readers = {DIRECT: await self._open.enter_async_context(DirectClient(self._settings))}
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._session.close()
+        await self._open.aclose()
 
-    async def send(self, lane: str, provider: str, payload: str) -> Reply:
-        """`payload` is a search's stored body, a page's URL, or a chat request. Whatever comes back is a reply."""
+    async def send(self, lane: str, provider: str, payload: str | SiteRequest) -> Reply:
+        """Text is a search's stored body, a page's URL, or a chat request. Whatever comes back is a reply."""
+        if isinstance(payload, PageRequest):
+            return await self._site_readers[provider].page(payload)
+        if isinstance(payload, RobotsRequest):
+            return await self._site_readers[provider].robots(payload)
         if (lane, provider) not in self._routes:
             endpoint = search_provider(provider) if lane == "search" else Chat() if lane == "chat" else DeepSeekFetch()
             self._routes[lane, provider] = endpoint, self._route(endpoint, lane, provider)
@@ -71,12 +80,21 @@ class Client:
         endpoint = DeepSeekBalance()
         return (await self._call(endpoint, self._route(endpoint, "search", DEEPSEEK), ""))[1]
 
+    async def weights(self, model: str) -> Reply:
+        endpoint = Models()
+        route = replace(
+            self._route(endpoint, "chat", ""), limit=TimeLimit(self._settings.timeout, "NIGHTCRAWL_TIMEOUT")
+        )
+        return (await self._call(endpoint, route, model))[1]
+
     def _route(self, endpoint: Endpoint, lane: str, provider: str) -> Route:
         settings, service = self._settings, self._settings.service(lane, provider)
         # The proxy is chosen once: letting aiohttp read the environment costs more than the rest of a call.
         proxy = settings.proxy_for(URL(service.url))
-        seconds = settings.chat_timeout if lane == "chat" else settings.timeout
-        return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, seconds)
+        limit = TimeLimit(settings.timeout, "NIGHTCRAWL_TIMEOUT")
+        if lane == "chat":
+            limit = TimeLimit(settings.chat_timeout, "NIGHTCRAWL_CHAT_TIMEOUT")
+        return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, limit)
 
     async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> tuple[Response | None, Reply]:
         try:
@@ -84,8 +102,6 @@ class Client:
         except Unsupported as error:
             return None, Reply(Failure.INVALID, Billing.FREE, str(error))
         response, broken = await exchange(self._session, route, request)
-        if broken:
-            broken = replace(broken, message=self._clean.message(broken.message or ""))
         if response is None:
             assert broken
             return None, broken

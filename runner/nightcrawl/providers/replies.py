@@ -43,12 +43,12 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Hits:
     hits: tuple[Hit, ...]  # a page once, at its first place
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class FetchedPage:
     title: str
     content: str
     # Only a direct fetch knows the rest.
@@ -97,6 +97,13 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Weights:
+    """What a server says of the file behind a model's name."""
+
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
 class Balance:
     is_available: bool
     amounts: tuple[tuple[str, str], ...]  # currency and total
@@ -104,7 +111,7 @@ class Balance:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    content: Found | Page | Redirect | NotModified | Sitemap | Robots | Turn | Balance | Failure
+    content: Hits | FetchedPage | Redirect | NotModified | Sitemap | Robots | Turn | Weights | Balance | Failure
     billing: Billing
     message: str | None = None
     usage: Usage | None = None

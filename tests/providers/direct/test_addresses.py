@@ -1,14 +1,15 @@
 """The rule itself is a pure function. The connections are made to this file's own servers, and no name is looked up."""
 
 import socket
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 
 import pytest
 
-from nightcrawl.providers.direct.addresses import AddressRule, is_public, literal
-from nightcrawl.providers.direct.fetch import PageRequest
+from nightcrawl.providers.direct.addresses import is_allowed, is_allowed_through_proxy, is_public, literal
 from nightcrawl.providers.replies import Failure
-from website import Site, moved, plain
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
+from nightcrawl.settings.network import is_listed
+from website import Site, plain
 
 PRIVATE = """
     0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.0.7 172.16.0.1 192.0.0.8 192.168.1.1 198.18.0.1 224.0.0.1 240.0.0.1
@@ -25,10 +26,11 @@ def test_only_public_addresses_are_public_in_any_spelling():
 
 
 def test_the_user_allows_ranges_names_and_the_names_under_a_domain():
-    rule = AddressRule(["10.2.0.0/16", "wiki.example", ".corp.example"])
-    assert [rule.allows(ip_address(each)) for each in ("10.2.0.9", "::ffff:10.2.0.9", "10.3.0.9")] == [1, 1, 0]
+    listed = (ip_network("10.2.0.0/16"), "wiki.example", ".corp.example")
+    addresses = map(ip_address, ("10.2.0.9", "::ffff:10.2.0.9", "10.3.0.9"))
+    assert [is_allowed(address, listed) for address in addresses] == [1, 1, 0]
     hosts = ("wiki.example", "a.corp.example", "a.wiki.example", "acorp.example")
-    assert [rule.names(host) for host in hosts] == [True, True, False, False]
+    assert [is_listed(host, listed) for host in hosts] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,7 @@ def test_the_user_allows_ranges_names_and_the_names_under_a_domain():
     ],
 )
 def test_behind_a_proxy_a_name_is_judged_by_what_is_known_of_it_here(host, addresses, allowed):
-    assert AddressRule([]).allows_through_proxy(host, map(ip_address, addresses)) is allowed
+    assert is_allowed_through_proxy(host, map(ip_address, addresses), ()) is allowed
 
 
 @pytest.fixture
@@ -65,17 +67,18 @@ async def test_no_spelling_of_a_private_address_is_reached(client, site, dns, ho
     dns["a.example"] = ["127.0.0.1"]
     origin = f"http://{host}:{site.port}"
     async with client(NIGHTCRAWL_PRIVATE_HOSTS="") as direct:
-        for reply in (await direct.page(PageRequest(f"{origin}/")), await direct.robots(origin)):
+        for reply in (await direct.page(PageRequest(f"{origin}/")), await direct.robots(RobotsRequest(origin))):
             assert reply.content is Failure.PRIVATE_ADDRESS and "NIGHTCRAWL_PRIVATE_HOSTS" in reply.message
     assert site.visits == []
 
 
 async def test_an_allowed_name_does_not_open_its_address_to_others(client, site, dns):
     dns["wiki.example"] = dns["other.example"] = ["127.0.0.1"]
-    site.pages["/robots.txt"] = moved(f"http://other.example:{site.port}/rules")
     async with client(NIGHTCRAWL_PRIVATE_HOSTS="wiki.example") as direct:
         replies = [await direct.page(PageRequest(f"http://{host}:{site.port}/{host}")) for host in dns]
-        replies.append(await direct.robots(f"http://wiki.example:{site.port}"))
+        replies.append(
+            await direct.robots(RobotsRequest("http://wiki.example", (f"http://other.example:{site.port}/rules",)))
+        )
     assert [reply.content for reply in replies] == [Failure.NOT_FOUND, *[Failure.PRIVATE_ADDRESS] * 2]
     assert site.targets == ["/wiki.example"]
 

@@ -5,9 +5,10 @@ They are copied into memory, packed, so that a sheet saved again while the job s
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
-from itertools import chain, filterfalse, islice, pairwise, repeat
-from typing import TypeAlias
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, filterfalse, islice, pairwise, repeat
+from operator import add, itemgetter, sub
+from typing import Self, TypeAlias
 
 from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, SheetError, closest, shown
@@ -17,10 +18,10 @@ from nightcrawl.job.values.text import BLANKS, column_key, one_line
 
 Record: TypeAlias = tuple[int, Sequence[str]]
 """A line's number and its cells."""
-_Row: TypeAlias = tuple[int, tuple[str, ...]]
+_Batch: TypeAlias = list[tuple[int, tuple[str, ...]]]
 _ALWAYS_BLANKS = repeat(BLANKS)
 _OUTER_BLANK = re.compile(f"\0(?:[{BLANKS}]|(?<=[{BLANKS}]\0))")
-_BATCH = 500
+_ROWS_IN_A_BATCH = 500
 
 
 class Linked(str):
@@ -63,77 +64,98 @@ class Sheet:
     name: str
     """The file's name, for messages."""
     columns: tuple[str, ...] = ()
-    _places: tuple[int, ...] = ()
-    _width: int = 0
-    _records: PackedList[_Row] = field(default_factory=PackedList)
+    cells: tuple[PackedList[str], ...] = ()
+    """By column, so that one can be gone through without unpacking the others."""
+    offsets: PackedList[int] = field(default_factory=PackedList)
+    """Each row's line less its place, which seldom changes and so packs to almost nothing."""
+    surplus: PackedList[tuple[str, ...]] = field(default_factory=PackedList)
+    """The cells that each row has past the header's end."""
     links: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """By line and column key: the links that take the place of their cells' text in an address."""
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self.offsets)
 
-    def __iter__(self) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
-        return self.from_row(0)
+    @property
+    def listed(self) -> str:
+        """The columns, for a message."""
+        return ", ".join(column[:40] for column in self.columns[:20]) + (", ..." if len(self.columns) > 20 else "")
+
+    def lines(self, start: int = 0) -> Iterator[int]:
+        return map(add, self.offsets.from_place(start), count(start))
 
     def from_row(self, start: int) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
-        """Each row's line, its cells by `columns`, and any cells that it has past the header's end."""
-        places, width = self._places, self._width
-        whole = len(places) == width
-        for line, cells in self._records.from_place(start):
-            if whole and len(cells) == width:
-                yield line, cells, ()
-            else:
-                yield line, tuple(cells[n] if n < len(cells) else "" for n in places), cells[width:]
+        """Each row's line, cells and surplus."""
+        rows = zip(*(column.from_place(start) for column in self.cells), strict=True)
+        return zip(self.lines(start), rows, self.surplus.from_place(start), strict=True)
+
+    def first(self, rows: int) -> Self:
+        cells = tuple(column.first(rows) for column in self.cells)
+        return replace(self, cells=cells, offsets=self.offsets.first(rows), surplus=self.surplus.first(rows))
+
+    def as_texts(self) -> Iterator[str]:
+        """All that bears on the work, which its lines do not."""
+        yield repr(list(map(column_key, self.columns)))
+        yield from (column.digest() for column in self.cells)
+        yield self.surplus.digest()
+        if self.links:
+            yield from (repr(self.links.get(line)) for line in self.lines())
 
 
-def gather(
+def make_sheet(
     name: str, header: Header, records: Iterator[Record], most_rows: int, faults: Faults, totals: str | None
 ) -> Sheet:
     """The sheet under a header, without blank rows and stray spaces. `totals` is the key `total_rows`."""
     names = [one_line(cell) for cell in header.cells]
-    unused = {place for place, column in enumerate(names) if not column}
+    used = {place for place, column in enumerate(names) if column}
     too_wide = SheetError(f"the sheet passes the limit of {limits.COLUMNS:,} columns. Remove some.", header.line)
-    if len(names) - len(unused) > limits.COLUMNS:
+    if (width := len(used)) > limits.COLUMNS:
         raise too_wide
-    width = len(names) - len(unused)
     heading = _trimmed(header.cells) if width > 1 else None
 
-    def tidied(batch: list[Record]) -> Iterator[_Row]:
+    def tidied(batch: list[Record]) -> Iterator[tuple[int, tuple[str, ...]]]:
         for line, untrimmed in batch:
             if (cells := _trimmed(untrimmed)) == heading:
                 faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
             elif cells:
-                if unused:
-                    unused.difference_update(place for place, cell in enumerate(cells) if cell)
+                if len(used) < len(names):
+                    used.update(place for place, cell in enumerate(cells[: len(names)]) if cell)
                 yield line, cells
 
-    def batches() -> Iterator[tuple[list[_Row], str]]:
+    def batches() -> Iterator[tuple[_Batch, str]]:
         """With their text. Most need no change, which is several times quicker to see for a whole batch."""
-        while batch := list(islice(records, _BATCH)):
+        while batch := list(islice(records, _ROWS_IN_A_BATCH)):
             lines, untrimmed = zip(*batch, strict=True)
             rows = list(map(tuple, untrimmed))
             text = "\0".join(["", *chain.from_iterable(rows), ""])
-            is_regular = not unused and {*map(len, rows)} == {width} and all(map(any, rows)) and heading not in rows
+            is_regular = {len(names), *map(len, rows)} == {width} and all(map(any, rows)) and heading not in rows
             is_tidy = is_regular and not _OUTER_BLANK.search(text)
             if kept := list(zip(lines, rows, strict=True) if is_tidy else tidied(batch)):
                 yield kept, text
 
-    packed: PackedList[_Row] = PackedList()
-    if header.complete:
-        kept = chain.from_iterable(_without_totals(batches(), width, totals))
-        packed.extend(islice(kept, max(0, most_rows)))
-        if extra := next(kept, None):
+    sheet, columns = Sheet(name), {place: PackedList[str]() for place in used}
+    for batch in filter(None, _without_totals(batches(), width, totals)) if header.complete else ():
+        lines, rows = zip(*batch, strict=True)
+        if extra := lines[max(0, most_rows - len(sheet)) :]:
             cause = f"with this row the job passes the limit of {limits.QUERIES:,} queries and URLs"
             raise SheetError(f"{cause}. Split the sheet over several jobs.", extra[0])
-    places = tuple(place for place in range(len(names)) if place not in unused)
-    if len(places) > limits.COLUMNS:
-        raise too_wide
+        if len(used) > limits.COLUMNS:
+            raise too_wide
+        columns |= {place: PackedList(repeat("", len(sheet))) for place in used.difference(columns)}
+        shortest = min(map(len, rows))
+        for place, column in columns.items():
+            padded = (cells[place] if place < len(cells) else "" for cells in rows)
+            column.extend(map(itemgetter(place), rows) if place < shortest else padded)
+        sheet.surplus.extend(map(itemgetter(slice(len(names), None)), rows))
+        sheet.offsets.extend(map(sub, lines, count(len(sheet))))
     if header.complete:
         _check_names(names, header.line, name, faults)
-    return Sheet(name, tuple(names[place] or _stand_in(place, names) for place in places), places, len(names), packed)
+    places = sorted(columns)
+    headers = tuple(names[place] or _stand_in(place, names) for place in places)
+    return replace(sheet, columns=headers, cells=tuple(columns[place] for place in places))
 
 
-def _without_totals(batches: Iterable[tuple[list[_Row], str]], width: int, choice: str | None) -> Iterator[list[_Row]]:
+def _without_totals(batches: Iterable[tuple[_Batch, str]], width: int, choice: str | None) -> Iterator[_Batch]:
     for number, ((rows, text), (later, _)) in enumerate(pairwise(chain(batches, [([], "")]))):
         # A sheet's only row sums up nothing.
         if choice == "keep" or not may_hold_total(text) or not (number or later or rows[1:]):

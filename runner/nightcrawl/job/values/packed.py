@@ -3,6 +3,7 @@
 As a plain list, a sheet of a million short rows would take a quarter of a gigabyte until the run has stored it.
 """
 
+import hashlib
 import pickle
 import zlib
 from collections.abc import Iterable, Iterator
@@ -19,9 +20,10 @@ class PackedList(Generic[T]):
 
     __slots__ = ("_batches", "_tail")
 
-    def __init__(self) -> None:
+    def __init__(self, values: Iterable[T] = ()) -> None:
         self._batches: list[bytes] = []
         self._tail: list[T] = []
+        self.extend(values)
 
     def append(self, value: T) -> None:
         self._tail.append(value)
@@ -43,8 +45,20 @@ class PackedList(Generic[T]):
     def __iter__(self) -> Iterator[T]:
         return self.from_place(0)
 
+    def batches(self, first: int = 0) -> Iterator[list[T]]:
+        return chain((pickle.loads(zlib.decompress(batch)) for batch in self._batches[first:]), [self._tail])
+
+    def digest(self) -> str:
+        """Lists that have the same one are equal. It unpacks nothing."""
+        digest = hashlib.sha256(pickle.dumps(self._tail))
+        for batch in self._batches:
+            digest.update(batch)
+        return digest.hexdigest()
+
+    def first(self, count: int) -> "PackedList[T]":
+        return PackedList(islice(self, count))
+
     def from_place(self, start: int) -> Iterator[T]:
         """The values from this place on. The batches before it are not unpacked."""
         first = min(start // _BATCH, len(self._batches))
-        batches = (pickle.loads(zlib.decompress(batch)) for batch in self._batches[first:])
-        return islice(chain(chain.from_iterable(batches), self._tail), start - first * _BATCH, None)
+        return islice(chain.from_iterable(self.batches(first)), start - first * _BATCH, None)

@@ -4,17 +4,16 @@ A query's turn is the number of the last run that reached it, and then its place
 from run to run, until one finishes.
 """
 
-import re
 from math import inf
 
 from nightcrawl.job import Query
+from nightcrawl.text.operators import without
 from nightcrawl_db.content import findings
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
 
 _PLACE_BITS = 32
-_DATES = re.compile(r" (?:after|before):\S+")
 
 
 def is_unreached(turn: int) -> bool:
@@ -29,7 +28,7 @@ class QueryOrder:
         """From this turn on, queries were reached more lately than some query that needs a search."""
         if previous is None or previous.state is RunState.FINISHED:
             return
-        for text, question, target, turn, reached in findings.progress(tx, previous.id):
+        for text, question, target, turn, reached in findings.reach(tx, previous.id):
             number = previous.number if reached else turn >> _PLACE_BITS
             subject = _subject(text, question, target)
             self._last_reached[subject] = min(number, self._last_reached.get(subject, number))
@@ -44,4 +43,4 @@ class QueryOrder:
 
 def _subject(text: str | None, question: str | None, target: str | None) -> int:
     """Rows can differ in their operators alone, and a date such as `after: 7d` is another one each night."""
-    return hash((text, question, target and _DATES.sub("", target)))
+    return hash((text, question, target and without(target, lambda operator: operator.name in ("after", "before"))))

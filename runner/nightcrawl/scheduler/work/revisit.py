@@ -2,7 +2,7 @@
 
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.text.content.check import check_content
-from nightcrawl_db.content import conversations, findings, texts
+from nightcrawl_db.content import cells, findings, texts
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import TaskState
 from nightcrawl_db.runs import Run
@@ -14,10 +14,11 @@ def retry_failed(tx: Transaction, run: Run) -> int:
     while exhausted := (work := RunWork(tx, run)).store.exhausted():
         for task in exhausted:
             work.store.reopen(task)
-        conversations.reopen(tx, run.id, [task.id for task in exhausted])
+        cells.await_turns(tx, [task.id for task in exhausted])
+        cells.reopen_without_value(tx, run.id, [task.id for task in exhausted])
         work.close()
         count += len(exhausted)
-    return count + conversations.retry_failed(tx, run.id)
+    return count + cells.retry_failed(tx, run.id)
 
 
 def judge_again(tx: Transaction, run: Run) -> int:
@@ -29,12 +30,13 @@ def judge_again(tx: Transaction, run: Run) -> int:
         for page in pages:
             was_read, copy, text = page.state is TaskState.RECEIVED, page.copy, bodies.get(page.text_id or 0)
             if copy and text is not None:
-                work.take_text(page, copy, text, check_content(copy.title or "", text) if copy.doubtful else None)
+                work.pages.take(page, copy, text, check_content(copy.title or "", text) if copy.doubtful else None)
                 if was_read != (page.state is TaskState.RECEIVED):
                     changed.append(page.id)
         work.close()
         affected = findings.queries_reading(tx, changed)
         findings.uncover(tx, run.id, affected)
-        conversations.restart(tx, affected)
+        cells.restart(tx, affected)
+        cells.reopen_without_value(tx, run.id, changed)
         count += len(changed)
     return count

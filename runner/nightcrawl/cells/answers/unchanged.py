@@ -1,0 +1,120 @@
+"""`answer.only_changed`: an earlier run's answer is kept while its question, model and pages are the same."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from hashlib import sha256
+from typing import Self
+
+from nightcrawl.cells.answers.judge import Judgement, judge
+from nightcrawl.cells.answers.shown import first_pages
+from nightcrawl.cells.answers.sources import Denied, Sources
+from nightcrawl.cells.model.identity import Model
+from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
+from nightcrawl.job import AnswerRules
+from nightcrawl.text.changes import is_substantive
+from nightcrawl_db.content import cells, claims, texts
+from nightcrawl_db.content.cells import Cell
+from nightcrawl_db.enums import Reason
+from nightcrawl_db.queue.tasks import TaskSpec
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What an answer, or the lack of one, rests on."""
+
+    pages: dict[str, int]  # the text of each page that the model had, by URL
+    needed: list[str]  # the pages that it opened or cited, which the query's own search may not bring again
+    limits: list[int]  # with more of these, the model might find what it did not
+    server: str | None = None
+    weights: str | None = None
+
+    @classmethod
+    def of(cls, sources: Sources, model: Model, opened: Sequence[str]) -> Self:
+        urls = [*(page.target for page in [*first_pages(sources), *sources.chosen()]), *opened]
+        pages = {url: text_id for url in urls if (text_id := _text_id(sources, url))}
+        needed = [url for url in dict.fromkeys(opened) if url in pages]
+        return cls(pages, needed, _limits(model.rules), model.server, model.weights)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    def is_by(self, model: Model) -> bool:
+        """A name such as `local` says little. So its weights decide if the server tells them, and else its server."""
+        if self.weights and model.weights:
+            return self.weights == model.weights
+        return self.server in (None, model.server)
+
+
+def subject_of(sources: Sources, rules: AnswerRules) -> bytes:
+    query, key = sources.query, sources.cell.row_key
+    # A library search sees its row's pages, so the same words can be another question in another row.
+    row = [] if sources.searches_the_web or key is None else [key]
+    asked = (query.question, query.text, query.search, query.value_type, row)
+    return sha256(json.dumps([sources.work.run.job, *asked, rules.model, rules.instructions]).encode()).digest()[:16]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What the model said of this question when it had every page that has now been read for it."""
+
+    cell: Cell
+    basis: Basis
+    sources: Sources
+
+    @classmethod
+    def find(cls, sources: Sources, model: Model) -> Self | None:
+        """It is the cell's own, if the cell is being worked out again, or else an earlier run's."""
+        found, rules = sources.cell if sources.cell.basis else None, model.rules
+        if found is None and rules.only_changed:
+            found = cells.earlier(sources.work.tx, sources.query.run_id, subject_of(sources, rules))
+        if found is None or found.basis is None:
+            return None
+        basis = Basis(**json.loads(found.basis))
+        if not basis.is_by(model) or not (found.value or basis.limits == _limits(rules)):
+            return None
+        # A page that was read only for another query comes and goes with the order of the calls.
+        own = [page for page in first_pages(sources) if page in sources.chosen() or not sources.query.pages]
+        if any(page.target not in basis.pages for page in own):
+            return None
+        return cls(found, replace(basis, server=model.server, weights=model.weights or basis.weights), sources)
+
+    def pages_to_read(self) -> Iterator[TaskSpec]:
+        for url in self.basis.needed:
+            with suppress(Denied):
+                self.sources.require_fetchable(url)
+                yield self.sources.page_spec(url)
+
+    def kept(self) -> tuple[Judgement, Basis] | None:
+        """Its answer, checked again on this run's pages. None if they have changed, or a quote is gone."""
+        sources, earlier = self.sources, self.cell
+        now = {url: _text_id(sources, url) or text_id for url, text_id in self.basis.pages.items()}
+        if any(self._differ(self.basis.pages[url], text_id) for url, text_id in now.items()):
+            return None
+        judged = Judgement(why_not=earlier.reason or Reason.NOTHING_FOUND)
+        if earlier.value is not None:
+            made = claims.of_queries(sources.work.tx, [earlier.query_id])[earlier.query_id]
+            last = tuple(Proposed(claim.claim, claim.url, claim.quote) for claim in made if claim.step == earlier.steps)
+            judged = judge(sources, SubmitAnswer(earlier.answer or "", last, earlier.value))
+            if judged.answer is None:
+                return None
+        return judged, replace(self.basis, pages=now)
+
+    def _differ(self, old_id: int, new_id: int) -> bool:
+        if old_id == new_id:
+            return False
+        work = self.sources.work
+        old, new = texts.body(work.tx, old_id), texts.body(work.tx, new_id)
+        return old is None or new is None or is_substantive(old, new, work.rules.watch.ignores)
+
+
+def _text_id(sources: Sources, url: str) -> int | None:
+    with suppress(Denied):
+        if copy := sources.copy_to_cite(sources.page_spec(url)):
+            return copy.text_id
+    return None
+
+
+def _limits(rules: AnswerRules) -> list[int]:
+    return [rules.max_steps, rules.max_tokens, rules.page_chars]

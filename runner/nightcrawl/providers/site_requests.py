@@ -1,0 +1,26 @@
+"""What can be asked of a reader that visits the sites itself."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class PageRequest:
+    url: str
+    etag: str | None = None
+    last_modified: str | None = None
+    wants_links: bool = False
+    may_be_sitemap: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RobotsRequest:
+    origin: str
+    hops: tuple[str, ...] = ()
+    """Where the file's redirects have led so far."""
+
+    @property
+    def url(self) -> str:
+        return self.hops[-1] if self.hops else f"{self.origin}/robots.txt"
+
+
+SiteRequest = PageRequest | RobotsRequest

@@ -1,0 +1,168 @@
+"""Compares a run with the runs before it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from typing import TypeVar
+
+from nightcrawl.errors import UsageError
+from nightcrawl.text.changes import changed_lines, cosmetic_edits
+from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.watch.cells import changed_cells, row_name
+from nightcrawl.watch.dropped import dropped_pages
+from nightcrawl.watch.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
+from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Pair
+from nightcrawl_db import runs
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.read import history
+from nightcrawl_db.read.history import Reading
+from nightcrawl_db.runs import Run
+
+_PAGES_A_BATCH = 500
+_MOST_IN_NEWS = 200
+_MOST_PLACES = 20
+
+_Page = TypeVar("_Page", ListedPage, ChangedPage, LostPage)
+
+
+def read_news(tx: Transaction, run: Run, *, most: int = _MOST_IN_NEWS) -> Diff | None:
+    """None, and at once, for a trial, for a job's first run, and where `prune` has left nothing to compare."""
+    baseline = Baseline.of(tx, run)
+    if run.trial or run.archived or baseline.older is None or baseline.older.archived:
+        return None
+    return _Comparison(baseline, run, most).diff()
+
+
+def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | None = None) -> Diff:
+    """Compare with `older` alone, or else each page with the job's last readable copy.
+
+    `most` bounds each list, and the most important changes are the ones kept.
+    """
+    baseline = Baseline.of(tx, run, older)
+    if gone := next((each for each in (run, baseline.older) if each and each.archived), None):
+        raise UsageError(f"{gone.name} was pruned, and too little of it is left to compare. Compare later runs.")
+    return _Comparison(baseline, run, most).diff()
+
+
+class _Comparison:
+    def __init__(self, baseline: Baseline, run: Run, most: int | None) -> None:
+        self._tx, self._baseline, self._run, self._most = baseline.tx, baseline, run, most
+        self._row_name = cache(partial(row_name, baseline.tx, run))
+        self._run_name = cache(lambda run_id: runs.get(baseline.tx, run_id).name)
+        self._counts: Counter[str] = Counter()
+        self._listed: dict[str, dict[int, ListedPage]] = {"new": {}, "returned": {}, "not_compared": {}}
+        self._substantive: dict[int, ChangedPage] = {}
+        self._cosmetic: dict[int, ChangedPage] = {}
+
+    def diff(self) -> Diff:
+        unchanged = 0
+        for pair, came_back in self._pairs():
+            self._add(pair, came_back)
+            unchanged += pair.change is Change.UNCHANGED
+        cells = changed_cells(self._baseline, self._run)
+        values, gaps = cells.values, cells.gaps
+        lost, dropped = self._lost(), sorted(dropped_pages(self._baseline, self._run), key=lambda page: page.url)
+        gaps.sort(key=lambda gap: gap.before is None)
+        self._counts.update(values=len(values), gaps=len(gaps), unavailable=len(lost), dropped=len(dropped))
+        self._counts.update(lost_values=sum(gap.before is not None for gap in gaps))
+        changed = (self._placed(pages) for pages in (self._most_important(), self._cosmetic))
+        return Diff(
+            run=self._run.name,
+            older=self._baseline.older.name if self._baseline.older else None,
+            counts=Counts(**self._counts),
+            values=values[: self._most],
+            gaps=gaps[: self._most],
+            changed=[page for pages in changed for page in sorted(pages, key=lambda page: -page.size)],
+            unavailable=self._placed(lost),
+            returned=self._placed(self._listed["returned"]),
+            new=self._placed(self._listed["new"]),
+            dropped=[ListedPage(hide_passwords(reading.url), reading.title) for reading in dropped[: self._most]],
+            not_compared=self._placed(self._listed["not_compared"]),
+            unchanged=unchanged,
+            passages=cells.passages[: self._most],
+        )
+
+    def _pairs(self) -> Iterator[tuple[Pair, bool]]:
+        """Each with whether its page was unavailable the last time that it was tried."""
+        older, readings = self._baseline.older, history.readings(self._tx, self._run.id)
+        while batch := {reading.page_id: reading for reading in islice(readings, _PAGES_A_BATCH)}:
+            pairs = self._baseline.pairs(batch)
+            away = {
+                pair.reading.page_id for pair in pairs if older and pair.earlier and pair.earlier.run_id != older.id
+            }
+            if older and away:
+                away -= history.read_at_last_try(self._tx, older, away).keys()
+            yield from ((pair, pair.reading.page_id in away) for pair in pairs)
+
+    def _add(self, pair: Pair, came_back: bool) -> None:
+        if pair.earlier is None:
+            self._list("new", pair.reading)
+        elif pair.change is Change.CHANGED and self._add_change(pair, pair.earlier, came_back):
+            return
+        elif came_back:
+            self._list("returned", pair.reading)
+        elif pair.is_read_another_way and pair.earlier.words_hash != pair.reading.words_hash:
+            self._list("not_compared", pair.reading)
+
+    def _list(self, name: str, reading: Reading) -> None:
+        self._counts[name] += 1
+        if self._has_room(self._listed[name]):
+            self._listed[name][reading.page_id] = ListedPage(reading.url, reading.title)
+
+    def _add_change(self, pair: Pair, earlier: Reading, came_back: bool) -> bool:
+        """Say whether it is substantive. One whose text was pruned may be, and so it counts as such."""
+        reading, bodies = pair.reading, self._baseline.bodies(pair)
+        edits = self._baseline.edits(pair, *bodies) if bodies else []
+        kind = ChangeKind.COSMETIC if bodies and not edits else ChangeKind.SUBSTANTIVE
+        self._counts[kind] += 1
+        if bodies and not edits:
+            if not self._has_room(self._cosmetic):
+                return False
+            edits = cosmetic_edits(*bodies)
+        removed, added = changed_lines(*bodies) if bodies else ([], [])
+        since = self._run_name(earlier.run_id)
+        page = ChangedPage(reading.url, reading.title, since, removed, added, not bodies, kind, edits, came_back)
+        if kind is ChangeKind.COSMETIC:
+            self._cosmetic[reading.page_id] = page
+            return False
+        prices = page.prices
+        self._counts.update(prices=prices, with_prices=bool(prices))
+        self._substantive[reading.page_id] = page
+        if self._most is not None and len(self._substantive) > 2 * self._most:
+            self._substantive = self._most_important()
+        return True
+
+    def _most_important(self) -> dict[int, ChangedPage]:
+        if self._has_room(self._substantive):
+            return self._substantive
+        ranked = sorted(self._substantive.items(), key=lambda item: (not item[1].prices, -item[1].size))
+        return dict(ranked[: self._most])
+
+    def _has_room(self, pages: Mapping[int, object]) -> bool:
+        return self._most is None or len(pages) < self._most
+
+    def _lost(self) -> dict[int, LostPage]:
+        if (older := self._baseline.older) is None:
+            return {}
+        failures = {failure.page_id: failure for failure in history.failures(self._tx, self._run)}
+        find = history.read_at_last_try if self._baseline.looks_further_back else history.copies_in
+        return {
+            page_id: LostPage(failures[page_id].url, copy.title, failures[page_id].reason, self._run_name(copy.run_id))
+            for page_id, copy in find(self._tx, older, failures).items()
+        }
+
+    def _placed(self, pages: Mapping[int, _Page]) -> list[_Page]:
+        """By URL, each with its places in the job."""
+        kept = sorted(pages, key=lambda page_id: pages[page_id].url)[: self._most]
+        finders = history.finders(self._tx, kept)
+        return [
+            replace(pages[page_id], url=hide_passwords(pages[page_id].url), places=self._places(finders[page_id]))
+            for page_id in kept
+        ]
+
+    def _places(self, finders: list[history.Finder]) -> tuple[Place, ...]:
+        """Those of queries come first, since they say what the page is read for."""
+        first = sorted(finders, key=lambda finder: finder.text is None)[:_MOST_PLACES]
+        return tuple(Place(at.row, self._row_name(at.row), at.label, at.question or at.text) for at in first)
