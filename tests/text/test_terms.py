@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nightcrawl.text.folding import fold, normalize
+from nightcrawl.text.operators import quoted_and_excluded
 from nightcrawl.text.passages.query import read_words
-from nightcrawl.text.terms import index_terms, query_terms, quoted_and_excluded
+from nightcrawl.text.terms import index_terms, query_terms
 
 
 @pytest.mark.parametrize(

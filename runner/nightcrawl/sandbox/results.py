@@ -10,7 +10,7 @@ from urllib.parse import quote
 from nightcrawl.sandbox.pages import is_chinese, read, topic_of
 from nightcrawl.sandbox.scenes import Call, Reply, found
 from nightcrawl.sandbox.seeded_random import SeededRandom
-from nightcrawl.text.terms import without_operators
+from nightcrawl.text.operators import without_operators
 from nightcrawl.text.urls import UnusableUrl, parse_url
 
 _PLACES = """

@@ -11,6 +11,7 @@ import Stemmer
 
 from nightcrawl.text import data
 from nightcrawl.text.folding import fold
+from nightcrawl.text.operators import without_operators
 from nightcrawl.text.scripts import CJK
 
 MAX_TERM_LENGTH = 64
@@ -29,9 +30,7 @@ _TOKEN = re.compile(rf"([^\W_{CJK}]+)|({CJK_RUN.pattern})")
 _WORD_AND_NUMBER = re.compile(r"([a-z]+)([0-9]+)|([0-9]+)([a-z]+)")
 _THOUSANDS = re.compile(rb",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
 _BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[ds]?|ing|ations?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|al)?$)")
-_OPERATOR = re.compile(r'(?<![^\s(])(?:-["“][^"”]*["”]?|-\S+|(?:site|lang|after|before):\S*)')
 _IDENTIFIER = re.compile(r"(?a)(?<![^\W_])[^\W_]+(?:\\?_[^\W_]+)+")
-_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 # NUL stays, to keep apart the texts that are read in one go.
 _PUNCTUATION_TO_SPACES = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _COMMON_MARKS = "。、《》「」“”’"  # any other is taken out later, word by word
@@ -79,17 +78,6 @@ def keywords(text: str, *, stop_words_too: bool = False) -> Iterator[str]:
                 # A character stranded by a stop word says too little.
                 if (len(piece) > 1 or piece == run) and not WEAK_CHARACTERS.issuperset(piece):
                     yield piece
-
-
-def without_operators(query: str) -> str:
-    """The query's own words, as typed."""
-    return " ".join(word for word in _OPERATOR.sub(" ", query).split() if word != "OR")
-
-
-def quoted_and_excluded(query: str) -> tuple[list[str], list[str]]:
-    """What a query has in quotation marks, and what it has after a minus. Alternatives joined by OR are not needed."""
-    excluded = [each[1:] for each in _OPERATOR.findall(query) if each[0] == "-" and not each.startswith("-site:")]
-    return [] if " OR " in query else _QUOTED.findall(without_operators(query)), excluded
 
 
 def is_cjk(term: str) -> bool:

@@ -10,6 +10,7 @@ from nightcrawl.text.changes.reading import PATTERNS
 from nightcrawl.text.changes.stamps import stamps_in
 from nightcrawl.text.prices import SIGNS
 from nightcrawl.text.scripts import UNSPACED
+from nightcrawl.text.urls import comparable_url
 
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0eff])"
 _ADDRESS = rf"(?:https?://|www\.)[^\s<>\"'|()\[\]{UNSPACED}，。；）]{{1,2000}}(?<![.,;:!?])"
@@ -81,10 +82,7 @@ def _joined(keys: Sequence[str]) -> str:
 @lru_cache(maxsize=20_000)
 def _key(word: str) -> str:
     if word.startswith(("http://", "https://", "www.")):
-        place, _, query = word.rpartition("://")[2].removeprefix("www.").partition("#")[0].partition("?")
-        return "&".join(
-            [place.rstrip("/"), *(part for part in query.split("&") if part and not PATTERNS.tracking.match(part))]
-        )
+        return comparable_url(word)
     if PATTERNS.case_matters.fullmatch(word):
         return word
     if word == "&":

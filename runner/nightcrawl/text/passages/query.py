@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 
 from nightcrawl.text import data
 from nightcrawl.text.folding import fold
+from nightcrawl.text.operators import without_operators
 from nightcrawl.text.terms import (
     STOP_WORDS,
     UNSTEMMED,
@@ -18,7 +19,6 @@ from nightcrawl.text.terms import (
     is_cjk,
     keywords,
     stemmed,
-    without_operators,
 )
 
 _MOST_WORDS = 120
