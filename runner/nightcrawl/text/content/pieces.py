@@ -91,8 +91,8 @@ def _pieces_in(line: Line, is_literal: bool) -> Iterator[Piece]:
     is_heading = line.kind is LineKind.HEADING and len(text) < 200 and not text.endswith((",", "."))
     if not any(map(str.isalnum, text)):
         return
-    is_link = is_links(line.source, stray_letters=3) or URL.fullmatch(text)
-    is_link = is_link or (not text[0].isalpha() and PATTERNS.dates.fullmatch(text))
+    is_dates = not text[0].isalpha() and PATTERNS.dates.fullmatch(text)
+    is_link = is_links(line.source, stray_letters=3) or URL.fullmatch(text) or is_dates
     if is_link and not is_literal:
         yield Piece(text, PieceForm.LINK, size_of(text), is_heading)
     elif is_literal or line.kind in TABLE:
