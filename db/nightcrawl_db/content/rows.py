@@ -35,6 +35,11 @@ class Lister(NamedTuple):
     is_start: bool = False
     found_as: frozenset[str] = frozenset()
 
+    @property
+    def is_its_own(self) -> bool:
+        """Whatever the page says, and whichever other rows have it too."""
+        return self.is_start or bool(self.found_as)
+
 
 _ROWS = select(sheet_rows.c.number, sheet_rows.c.cells).where(sheet_rows.c.run_id == bindparam("run_id"))
 _AFTER = _ROWS.where(sheet_rows.c.number > bindparam("after")).order_by(sheet_rows.c.number).limit(_ROWS_AT_ONCE)

@@ -158,8 +158,10 @@ class RowPages:
         )
 
     def is_anothers_start(self, page_id: int) -> bool:
-        listers = self._pages.listers(page_id) if self._row is not None else {}
-        return not self._lister(page_id).is_start and any(each.is_start and row for row, each in listers.items())
+        if self._row is None:
+            return False
+        listers = self._pages.listers(page_id)
+        return not self._lister(page_id).is_its_own and any(each.is_start and row for row, each in listers.items())
 
     def is_ruled_out(self, page_id: int | None) -> bool:
         """By the query's `from`."""
@@ -178,7 +180,7 @@ class RowPages:
         listers = self._pages.listers(page_id) if page_id and row else {}
         if self.is_ruled_out(page_id):
             return ""
-        if row is None or any(listers.get(row, ())):  # it is a start of the row, or `find` took it for the row
+        if row is None or listers.get(row, Lister()).is_its_own:
             return texts.body(tx, text_id)
         if page_id and self.is_anothers_start(page_id):
             return ""

@@ -172,6 +172,15 @@ def test_two_rows_share_a_parents_policy_though_it_names_one_and_its_links_are_n
     assert [target for target in web.targets if target.startswith(PARENT)] == [f"{PARENT}/p"]
 
 
+def test_a_row_may_find_the_policy_that_another_row_starts_at_but_not_its_home_page(night, web):
+    web.pages = {f"{A}/": linking(Privacy=f"{PARENT}/privacy", About=f"{PARENT}/"), f"{PARENT}/privacy": policy()}
+    web.pages[f"{PARENT}/"] = page()
+    night.run(**keys(f"{A}/", f"{PARENT}/privacy"))
+    assert cells(night) == [("passage", f"{PARENT}/privacy")] * 2
+    status = night.run(**keys(f"{A}/", f"{PARENT}/", find=["about"], queries=()))
+    assert status.left_out.not_found[0].rows == ("Aster", "Borealis")
+
+
 def test_the_model_is_shown_only_the_pages_of_from_and_can_cite_no_other(night, web):
     web.pages = {
         f"{A}/": linking("Backups are kept for 99 days.", Privacy="/p"),

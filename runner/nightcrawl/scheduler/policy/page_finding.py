@@ -80,7 +80,7 @@ class Finder:
         sitemaps_of: Callable[[str], Sequence[str]],
         may_take: Callable[[str], bool],
     ) -> None:
-        """`read` gives those of some addresses that have been read. `may_take` is false of another row's start."""
+        """`read` gives those of some addresses that have been read. `may_take` is false of another row's home."""
         self._bounds, self._start, self._read = bounds, Visit(start, None, 0), read
         self._sitemaps_of, self._may_take = sitemaps_of, cache(may_take)
         self._pages: dict[str, Read] = {}

@@ -8,7 +8,7 @@ from nightcrawl.scheduler.work.crawl_pages import SITEMAP_INDEX, CrawlPages, New
 from nightcrawl.scheduler.work.pages import MAY_BE_SITEMAP
 from nightcrawl.scheduler.work.row_starts import landing
 from nightcrawl.text.links import PageLinks
-from nightcrawl.text.urls import origin_of
+from nightcrawl.text.urls import is_home, origin_of
 from nightcrawl_db.content import crawls, texts
 from nightcrawl_db.content.crawls import ENTRY_SEPARATOR, StoredCrawl
 from nightcrawl_db.enums import Gap, Lane, TaskState
@@ -28,7 +28,8 @@ def find_pages(pages: CrawlPages, crawl: StoredCrawl) -> None:
         return pages.sitemaps_in_robots(url) or [f"{origin_of(url)}/sitemap.xml"]
 
     def may_take(url: str) -> bool:
-        return any(pages.starts.open_to(crawl.row, [url]))
+        """Another row may start at a policy that this row's site links to as its own. Its home page is never that."""
+        return not is_home(url) or any(pages.starts.open_to(crawl.row, [url]))
 
     findings = Finder(bounds, crawl.address, partial(_read, pages), cache(sitemaps_of), may_take).findings()
     _store(pages, crawl, findings)

@@ -87,9 +87,9 @@ class CrawlPages:
         crawl.pages -= 1
 
     def drop_own_sitemap(self, crawl: StoredCrawl, page: CrawledPage, task: Task) -> None:
-        """For one that the job did not ask for. If the site has none there, that is no page lost."""
+        """For one that the job did not ask for. Whatever else the site has there is no page, read or lost."""
         self.drop(crawl, page)
-        if task.state is TaskState.UNAVAILABLE and not rows.listers(self.tx, task.id):
+        if task.state is not TaskState.SITEMAP and not rows.listers(self.tx, task.id):
             self.store.receive_sitemap(task, Copy(None, None, Source.DIRECT, self.tx.now, content_type=SITEMAP))
 
     def sitemaps_in_robots(self, url: str) -> Sequence[str]:
