@@ -93,7 +93,7 @@ def test_the_fields_of_each_commands_json(night):
     status, costs = printed("status", "job"), printed("costs")
     assert set(status) == names(
         "run state reason detail sandbox trial started_at active_at deadline queries direct_urls invalid pending "
-        "under_min_coverage urls calls cost crawls stored failed_answers answer_failure cells"
+        "under_min_coverage urls calls cost crawls stored failed_answers answer_failure cells left_out"
     )
     assert set(status["queries"]) == set(status["direct_urls"]) == names("total covered")
     assert set(status["urls"]) == names("content_received discovered unavailable")

@@ -35,9 +35,10 @@ def test_why_a_crawl_left_a_link_is_logged_once(night, site, logged):
     links = ["/shop", "logo.png", "old", "staff", "away", "a", "b"]
     site.pages = {"/robots.txt": plain("User-agent: *\nDisallow: /docs/staff\nCrawl-delay: 0.01")}
     site.pages["/docs/away"], site.otherwise = moved("/shop"), lambda visit: page(visit.target, links)
+    site.pages |= {"/docs/a": page("a", [*links, "deep"]), "/docs/b": page("b", ["deep"])}
     night.run(crawl=[{"url": f"{site.url}/docs/", "exclude": ["*/old"], "depth": 1}])
     reasons = [("/shop:", "folder"), ("logo.png", "kind of file"), ("/old", "exclude"), ("/staff", "disallowed")]
-    reasons += [("/away", "it led to"), ("/docs/a:", "depth"), ("robots.txt asks for 0.01 s",)]
+    reasons += [("/away", "it led to"), ("/docs/deep:", "depth"), ("robots.txt asks for 0.01 s",)]
     assert [logged(*words) for words in reasons] == [1] * len(reasons)
     night.run("small", crawl=[{"url": f"{site.url}/docs/", "include": ["/docs/[ab]"], "max_pages": 2}])
     assert (logged("/docs/b:", "max_pages"), logged("/away", "include does not match")) == (1, 1)
