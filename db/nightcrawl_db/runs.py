@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, FromClause, bindparam, func, insert, select, update
 
 from nightcrawl_db.engine.transaction import AnyRow, Transaction
 from nightcrawl_db.enums import RunState, Stop
@@ -47,6 +47,8 @@ class Run:
     intake_at: int | None = None
     archived: str | None = None
     told: bool = False
+    partly_told: bool = False
+    under_mark: bool | None = None
 
     @property
     def name(self) -> str:
@@ -98,6 +100,7 @@ def end(tx: Transaction, run_id: int, reason: Stop | None, detail: str | None = 
 
 def reopen(tx: Transaction, run_id: int) -> None:
     change(tx, run_id, state=RunState.RUNNING, reason=None, detail=None, stop_requested=False, delivered=False)
+    change(tx, run_id, under_mark=None)
 
 
 def named(tx: Transaction, job: str, number: int | None = None) -> Run | None:
@@ -108,8 +111,16 @@ def named(tx: Transaction, job: str, number: int | None = None) -> Run | None:
 
 def latest_non_trial(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:
     """The job's latest run that is no trial."""
-    statement = _NEWEST.where(runs.c.job == job, ~runs.c.trial)
-    return _first(tx.row(statement if before is None else statement.where(runs.c.number < before)))
+    return _latest(tx, job, ~runs.c.trial, before)
+
+
+def last_good(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:
+    return _latest(tx, job, is_good(runs), before)
+
+
+def is_good(run: FromClause) -> ColumnElement[bool]:
+    """It is no trial, and it finished with something read and not under its mark of coverage."""
+    return ~run.c.trial & run.c.under_mark.is_(False) & (run.c.queries_covered + run.c.direct_urls_covered > 0)
 
 
 def latest_from(tx: Transaction, path: str) -> Run | None:
@@ -134,6 +145,11 @@ def is_sandbox(tx: Transaction) -> bool | None:
 
 def dedicate(tx: Transaction, *, sandbox: bool) -> None:
     tx.run(insert(facts), name="service", value="sandbox" if sandbox else "real")
+
+
+def _latest(tx: Transaction, job: str, is_wanted: ColumnElement[bool], before: int | None) -> Run | None:
+    statement = _NEWEST.where(runs.c.job == job, is_wanted)
+    return _first(tx.row(statement if before is None else statement.where(runs.c.number < before)))
 
 
 def _first(row: AnyRow | None) -> Run | None:

@@ -100,6 +100,8 @@ runs = Table(
     Column("intake_at", BigInteger),  # how many queries and URLs are stored, while more are to come
     Column("archived", Text),  # JSON: the totals of the rows that `prune` has removed, once it has
     _always("told", Boolean, default=false()),  # its news was delivered, or there was nobody to tell
+    _always("partly_told", Boolean, default=false()),  # to some of the services, or before it was resumed
+    Column("under_mark", Boolean),  # of coverage; null until it has finished and is delivered
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),
 )
@@ -466,7 +468,7 @@ outputs = Table(
     _key("path_hash", LargeBinary),
     _to("run_id", "runs"),
     _always("sha256", LargeBinary),
-    _always("is_complete", Boolean),  # the run was finished
+    _always("is_complete", Boolean),  # the run finished, got something, and was not under its mark of coverage
 )
 
 workers = Table(

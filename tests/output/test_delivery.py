@@ -117,10 +117,10 @@ def test_a_run_that_got_nothing_replaces_no_file(night, sandbox, deliver, out, j
     night.run(**job)
     (out / "old.csv").write_text("last night")
     delivered = deliver("old.csv", "new.csv")
-    assert (delivered.written, delivered.failures) == ((out / "new.csv",), ())
+    assert (delivered.written, delivered.failures) == ((out / "old.unfinished.csv", out / "new.csv"), ())
     assert (out / "old.csv").read_text() == "last night"
     (notice,) = delivered.notices
-    assert "old.csv" in notice and "no result and no page" in notice
+    assert "old.csv" in notice and "covered too little" in notice
 
 
 def test_results_without_pages_are_enough_to_replace_a_file(night, sandbox, deliver, out):

@@ -10,7 +10,7 @@ from nightcrawl_db.content.cells import has_failed
 from nightcrawl_db.content.rows import last_number
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
-from nightcrawl_db.schema import cells, crawls, tallies
+from nightcrawl_db.schema import cells, crawls, queries, tallies
 
 
 class Totals(NamedTuple):
@@ -42,6 +42,7 @@ class Failed(NamedTuple):
     questions: int = 0
     reason: str | None = None
     detail: str | None = None
+    with_a_page: int = 0  # of those questions
 
 
 _TOTALS = select(*tallies.c[Totals._fields]).where(tallies.c.run_id == bindparam("run_id")).order_by(tallies.c.provider)
@@ -51,7 +52,8 @@ _CRAWLS = select(
 _IN_RUN = cells.c.run_id == bindparam("run_id")
 _HAS_ROW = cells.c.row.is_not(None)
 _STATUSES = select(_HAS_ROW, cells.c.status, func.count()).where(_IN_RUN).group_by(_HAS_ROW, cells.c.status)
-_FAILED = select(func.count(), func.min(cells.c.query_id)).where(_IN_RUN, has_failed())
+_HAS_PAGE = select(queries.c.covered).where(queries.c.id == cells.c.query_id).scalar_subquery()
+_FAILED = select(func.count(), func.count().filter(_HAS_PAGE), func.min(cells.c.query_id)).where(_IN_RUN, has_failed())
 _FAILURE = select(cells.c.reason, cells.c.detail).where(cells.c.query_id == bindparam("query_id"))
 
 
@@ -79,5 +81,7 @@ def statuses(tx: Transaction, run: Run) -> Counter[str]:
 def failed_answers(tx: Transaction, run: Run) -> Failed:
     if run.archived:
         return Failed(*json.loads(run.archived)["failed_answers"])
-    ((count, first),) = tx.rows(_FAILED, run_id=run.id)
-    return Failed(count, *tx.rows(_FAILURE, query_id=first)[0]) if count else Failed()
+    if not json.loads(run.rules).get("answer"):
+        return Failed()
+    ((count, with_a_page, first),) = tx.rows(_FAILED, run_id=run.id)
+    return Failed._make((count, *tx.rows(_FAILURE, query_id=first)[0], with_a_page)) if count else Failed()

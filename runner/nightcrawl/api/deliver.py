@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from nightcrawl.api.store import Store
 from nightcrawl.errors import NightcrawlError
@@ -14,7 +15,9 @@ from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.watch.diff import read_news
 from nightcrawl.watch.news import Diff
 from nightcrawl_db import runs
-from nightcrawl_db.errors import StoreError
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import RunState
+from nightcrawl_db.errors import AwayError, StoreError
 from nightcrawl_db.runs import Run
 
 Warn = Callable[[str], None]
@@ -26,12 +29,18 @@ def deliver(
     with store.database.reading() as tx:
         before = runs.latest_non_trial(tx, run.job, before=run.number)
     store.fill(before)
+    store.database.write(partial(_record_mark, status=status, run_id=run.id), through=AwayError)
     delivered = write_outputs(store.database, run, status, where)
     with store.database.reading() as tx:
         news = read_news(tx, run)
     for warning in notifier.ending(run, status, news, delivered, resume_line(where, run, status)):
         warn(warning)
     return delivered, news
+
+
+def _record_mark(tx: Transaction, run_id: int, status: Status) -> None:
+    if status.state is runs.get(tx, run_id).state is RunState.FINISHED:
+        runs.change(tx, run_id, under_mark=status.under_min_coverage)
 
 
 @contextmanager

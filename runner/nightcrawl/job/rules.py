@@ -165,9 +165,10 @@ class RunKeys(Section):
     watch: Annotated[WatchRules, holds("What counts as a change, and when to send a message.", WatchRules)] = Field(
         default_factory=WatchRules
     )
-    min_coverage: Annotated[float, Key("Exit 5 if a smaller share of queries got a page: 0.8 or 80%.", parse_share)] = (
-        0.0
-    )
+    min_coverage: Annotated[
+        float | None,
+        Key("Exit 5 under this share of queries covered: 0.8 or 80%. Else half of the last good run.", parse_share),
+    ] = None
     deadline: Annotated[
         str | None, Key("When to stop: a duration (90m), a clock time (06:30) or a timestamp.", parse_deadline)
     ] = None

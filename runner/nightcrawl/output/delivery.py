@@ -1,6 +1,5 @@
 """Writes a job's `outputs` when its run ends."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -18,9 +17,9 @@ from nightcrawl.settings import Where
 from nightcrawl_db.content import outputs
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane, RunState
+from nightcrawl_db.enums import RunState
 from nightcrawl_db.errors import StoreError
-from nightcrawl_db.queue import tallies
+from nightcrawl_db.read.coverage import got_nothing
 from nightcrawl_db.runs import Run
 
 
@@ -53,14 +52,9 @@ def write_outputs(database: Database, run: Run, status: Status, where: Where) ->
     notices: list[str] = []
     failures: list[str] = []
     with database.reading() as tx:
-        lanes = tallies.read(tx, run.id)
-        got_nothing = not (lanes[Lane.SEARCH].received or lanes[Lane.FETCH].received)
+        is_good = status.state is RunState.FINISHED and not (status.under_min_coverage or got_nothing(tx, run))
         for output, path in zip(rules.outputs, paths, strict=True):
-            placement = Placement(tx, run, path, status.state is RunState.FINISHED, _is_unique(output))
-            # Path's own `exists` raises when a folder is closed to us.
-            if got_nothing and not placement.is_unique and os.path.exists(path):  # noqa: PTH110
-                notices.append(f"{path} was left as it is, since {run.name} got no result and no page.")
-                continue
+            placement = Placement(tx, run, path, is_good, _is_unique(output))
             try:
                 with drafting(path) as draft:
                     said = _write(tx, run, status, output, path, draft.file, where)

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from nightcrawl.job.stored import rules_of
 from nightcrawl.output.files import Draft, is_same_file, marked, second_names, sha256_of
+from nightcrawl_db import runs
 from nightcrawl_db.content import outputs
 from nightcrawl_db.content.outputs import WrittenFile
 from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.read.coverage import covered
 from nightcrawl_db.runs import Run
 
 _UNFINISHED = "unfinished"
@@ -36,7 +38,7 @@ class Placement:
     tx: Transaction
     run: Run
     path: Path
-    is_finished: bool
+    is_good: bool  # the run finished, got something, and is not under its mark of coverage
     is_unique: bool  # its name holds {run} or {date}
 
     def place(self, draft: Draft) -> Placed:
@@ -44,13 +46,13 @@ class Placement:
         path, notice = self.path, None
         if obstacle := self._try(draft, path):
             names = second_names(path)
-            if not self.is_finished:
+            if not self.is_good:
                 names = chain([marked(path, _UNFINISHED)], second_names(marked(path, _UNFINISHED)))
             path = next(name for name in names if not self._try(draft, name, is_second=True))
             notice = f"{self.path} was left as it is, since {obstacle}. {self.run.name} wrote {path.name} beside it."
-        if self.is_finished:
+        if self.is_good:
             self._remove_unfinished()
-        return Placed(path, WrittenFile(self._key(path), self.run.id, digest, self.is_finished), notice)
+        return Placed(path, WrittenFile(self._key(path), self.run.id, digest, self.is_good), notice)
 
     def _try(self, draft: Draft, path: Path, *, is_second: bool = False) -> str | None:
         """Give the draft this name, or say why not."""
@@ -63,18 +65,20 @@ class Placement:
     def _obstacle(self, path: Path, *, is_second: bool) -> str | None:
         if is_input(path, self.run):
             return "it is the job's own input"
-        if self.is_finished and not (self.is_unique or is_second):
+        if self.is_good and not (self.is_unique or is_second):
             return None
         # A file that this database has no record of may be a finished run's, from another database or an older version.
         written = self._unchanged_since_written(path)
         if self.is_unique and (written is None or written.run_id != self.run.id):
             return "its name is meant to be unique, and it is not the file that this run wrote"
-        if written is None or (written.is_complete and not self.is_finished):
-            return "an unfinished run never replaces a finished run's file"
+        if written is None or (written.is_complete and not self.is_good):
+            return f"{self.run.name} is unfinished or covered too little"
+        if not is_second and 2 * covered(self.tx, self.run) < covered(self.tx, runs.get(self.tx, written.run_id)):
+            return f"the run that wrote it covered over twice as much as {self.run.name}"
         return None
 
     def _remove_unfinished(self) -> None:
-        """The finished file takes its place."""
+        """The good file takes its place."""
         path = marked(self.path, _UNFINISHED)
         written = self._unchanged_since_written(path)
         if written and not written.is_complete and not self._obstacle(path, is_second=True):

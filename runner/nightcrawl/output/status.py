@@ -12,9 +12,14 @@ from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import CellStatus, Lane, RunState, Stop
 from nightcrawl_db.queue.workers import Machine
-from nightcrawl_db.read import standing
+from nightcrawl_db.read import coverage, standing
 from nightcrawl_db.read.standing import Totals
 from nightcrawl_db.runs import Run
+
+_UNDER_HALF = (
+    "{run} covered less than half of what {good} did. "
+    "If there really is less to find now, run the job once with `min_coverage: 0`."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +98,7 @@ class Status:
     run: str
     state: RunState
     reason: Stop | None
-    detail: str | None  # the cause and the fix, when a service or a cap wider than the run stopped it
+    detail: str | None  # the cause and the fix, unless they are a limit or a mark that the job itself sets
     sandbox: bool
     trial: bool
     started_at: datetime
@@ -103,7 +108,7 @@ class Status:
     direct_urls: Coverage
     invalid: int
     pending: int  # searches, pages and model turns that are queued or in flight
-    under_min_coverage: bool
+    under_min_coverage: bool  # or, without one, under half of the job's last good run
     urls: UrlCounts
     calls: Calls
     cost: Cost
@@ -126,24 +131,24 @@ def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
     state, reason = run.state, run.reason
     if state is RunState.RUNNING and not machine.alive(tx, run.id):
         state, reason = RunState.STOPPED, Stop.INTERRUPTED
-    covered, total = run.queries_covered + run.direct_urls_covered, run.queries + run.direct_urls
-    is_poor = total > 0 and covered / total < rules_of(run).min_coverage
-    failed = standing.failed_answers(tx, run) if rules_of(run).answer else standing.Failed()
+    least, failed = rules_of(run).min_coverage, standing.failed_answers(tx, run)
+    is_under_mark = coverage.is_under_mark(tx, run, least)
+    good = runs.last_good(tx, run.job, before=run.number) if is_under_mark and least is None else None
     return Status(
         run=run.name,
         state=state,
         reason=reason,
-        detail=run.detail,
+        detail=_UNDER_HALF.format(run=run.name, good=good.name) if good else run.detail,
         sandbox=bool(runs.is_sandbox(tx)),
         trial=run.trial,
         started_at=datetime.fromtimestamp(run.started_at, UTC),
         active_at=datetime.fromtimestamp(run.active_at, UTC),
         deadline=None if run.deadline_at is None else datetime.fromtimestamp(run.deadline_at, UTC),
-        queries=Coverage(run.queries, run.queries_covered),
+        queries=Coverage(run.queries, run.queries_covered - failed.with_a_page),
         direct_urls=Coverage(run.direct_urls, run.direct_urls_covered),
         invalid=run.invalid,
         pending=sum(each.open for each in totals),
-        under_min_coverage=state is RunState.FINISHED and is_poor,
+        under_min_coverage=is_under_mark,
         urls=UrlCounts(received, sum(each.tasks for each in pages) - received - unavailable, unavailable),
         calls=count_calls(totals),
         cost=add_costs(totals, run.currency),

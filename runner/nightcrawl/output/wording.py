@@ -41,7 +41,8 @@ def headline(status: Status) -> str:
         return f"{status.run} {_STOPS[status.reason]}"
     if status.state is RunState.RUNNING:
         return f"{status.run} is running"
-    return f"{status.run} finished" + (", but under its min_coverage" if status.under_min_coverage else "")
+    mark = "half of its last good run's coverage" if status.detail else "its min_coverage"
+    return f"{status.run} finished" + (f", but under {mark}" if status.under_min_coverage else "")
 
 
 def coverage(status: Status) -> str:

@@ -1,5 +1,7 @@
 """Stored cells, row keys, corrections, and what is known of the reader of each page."""
 
+import json
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -25,6 +27,8 @@ _ADDRESSES = (
 
 def upgrade() -> None:
     op.add_column("runs", sa.Column("told", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("runs", sa.Column("partly_told", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("runs", sa.Column("under_mark", sa.Boolean()))
     op.add_column("tasks", sa.Column("reader_version", sa.Integer(), nullable=False, server_default="1"))
     op.add_column("tasks", sa.Column("body_sha256", sa.LargeBinary()))
     op.add_column("tasks", sa.Column("is_private", sa.Boolean(), nullable=False, server_default=sa.false()))
@@ -39,11 +43,21 @@ def upgrade() -> None:
     # An older release that opened the database just before now fails as it announces its worker, before any call.
     op.execute("ALTER TABLE workers RENAME COLUMN rate_limits TO rates")
     op.execute("UPDATE runs SET told = delivered")
+    _judge_finished_runs(op.get_bind())
     _create_cells()
     _create_corrections()
     store_cells(op.get_bind())
     op.drop_table("conversations")
     complete_rows(op.get_bind())
+
+
+def _judge_finished_runs(connection: sa.Connection) -> None:
+    """By the only mark that they had, so that the first night after the upgrade has a good run to be held to."""
+    finished = """SELECT id, rules, queries_covered + direct_urls_covered, queries + direct_urls FROM runs
+        WHERE state = 'finished'"""
+    judge = sa.text("UPDATE runs SET under_mark = :is_under WHERE id = :id")
+    for run_id, rules, covered, total in connection.execute(sa.text(finished)).all():
+        connection.execute(judge, {"id": run_id, "is_under": covered < json.loads(rules)["min_coverage"] * total})
 
 
 def _create_cells() -> None:

@@ -23,6 +23,7 @@ from nightcrawl_db.enums import Channel, Lane, RunState
 from nightcrawl_db.queue import tallies
 from nightcrawl_db.queue.shared_costs import SharedCosts
 from nightcrawl_db.queue.workers import Machine
+from nightcrawl_db.read.coverage import is_under_mark
 from nightcrawl_db.runs import Run
 
 _ONE_NIGHT = 12 * 3600
@@ -222,17 +223,13 @@ def _would_pass_its_cap_in_a_loop(tx: Transaction, latest: Run, job: Job, flags:
     """A run that ends under `min_coverage` exits as a failure, so a retry loop starts another. Those share one cap."""
     capped, costs, calls = limits.with_edits(latest, job, flags, tx.now), [], []
     run: Run | None = latest
-    while run and tx.now - run.started_at < _ONE_NIGHT and _is_under_coverage(run, job.rules.min_coverage):
+    while run and tx.now - run.started_at < _ONE_NIGHT and is_under_mark(tx, run, job.rules.min_coverage):
         lanes = tallies.read(tx, run.id).values()
         costs.append(sum(tally.billed_cost + tally.unknown_cost for tally in lanes))
         calls.append(sum(tally.calls for tally in lanes))
         run = runs.latest_non_trial(tx, job.name, before=run.number)
     caps = ((costs, capped.cap_cost), (calls, capped.cap_calls))
     return any(spent and cap is not None and sum(spent) + spent[0] > cap for spent, cap in caps)
-
-
-def _is_under_coverage(run: Run, least: float) -> bool:
-    return run.queries_covered + run.direct_urls_covered < least * (run.queries + run.direct_urls)
 
 
 def _verdicts(rules: FetchRules) -> object:
