@@ -21,7 +21,7 @@ from nightcrawl.api.store import open_store
 from nightcrawl.output.diff import format_diff
 from nightcrawl.sandbox import KEY, Sandbox, page, prose
 from nightcrawl.settings import Where, load_settings
-from nightcrawl.text.changes import changed_lines, is_substantive, substantive_edits
+from nightcrawl.text.changes import changed_lines, is_substantive, substantive_changes
 from nightcrawl.watch.diff import compare
 
 WORDS = prose("words", 20).replace(".", "").lower().split()
@@ -88,7 +88,7 @@ def time_shapes(megabytes):
         spent = []
         for _, old, new in (small, large):
             began = time.process_time()
-            substantive_edits(old, new), changed_lines(old, new)
+            substantive_changes(old, new), changed_lines(old, new)
             spent.append(time.process_time() - began)
         print(f"{small[0]:<24} {spent[0]:7.2f} {spent[1]:5.2f}")
 

@@ -13,6 +13,10 @@ class BusyError(AwayError):
     """Another process holds the write lock for now."""
 
 
+class FullError(StoreError):
+    """A write failed, as on a full disk. A smaller one may pass."""
+
+
 class CancelledError(StoreError):
     """The server stopped a statement, as at its time limit."""
 

@@ -3,14 +3,14 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
-from sqlalchemy import ColumnElement, FromClause, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, FromClause, bindparam, exists, func, insert, select, update
 
 from nightcrawl_db.engine.transaction import AnyRow, Transaction
 from nightcrawl_db.enums import RunState, Stop
 from nightcrawl_db.schema import facts, runs
 
 MOST_RUNS_BACK = 7
-"""How many earlier runs a comparison may read. `prune` keeps their rows."""
+"""`prune` keeps the rows of this many told runs before each run that it keeps, for comparisons."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,7 @@ _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 _CHANGE = update(runs).where(runs.c.id == bindparam("run_id"))
 _COUNTS = ("queries", "direct_urls", "invalid")
 _COUNT = _CHANGE.values({name: runs.c[name] + bindparam(f"more_{name}") for name in _COUNTS})
+_UNTELL = _CHANGE.values(under_mark=None, told=False, partly_told=runs.c.told | runs.c.partly_told)
 _NEWEST = select(runs).order_by(runs.c.number.desc()).limit(1)
 
 
@@ -100,7 +101,7 @@ def end(tx: Transaction, run_id: int, reason: Stop | None, detail: str | None = 
 
 def reopen(tx: Transaction, run_id: int) -> None:
     change(tx, run_id, state=RunState.RUNNING, reason=None, detail=None, stop_requested=False, delivered=False)
-    change(tx, run_id, under_mark=None)
+    tx.run(_UNTELL, run_id=run_id)
 
 
 def named(tx: Transaction, job: str, number: int | None = None) -> Run | None:
@@ -112,6 +113,23 @@ def named(tx: Transaction, job: str, number: int | None = None) -> Run | None:
 def latest_non_trial(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:
     """The job's latest run that is no trial."""
     return _latest(tx, job, ~runs.c.trial, before)
+
+
+def last_told(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:
+    return _latest(tx, job, is_baseline(runs), before)
+
+
+def is_baseline(run: FromClause) -> ColumnElement[bool]:
+    """Later runs are compared with it: its news was told, or it is the job's first, which has no change to tell."""
+    earlier = runs.alias()
+    has_earlier = exists().where(earlier.c.job == run.c.job, earlier.c.number < run.c.number, ~earlier.c.trial)
+    return ~run.c.trial & (run.c.told | has_earlier.correlate(run).is_(False))
+
+
+def between(tx: Transaction, older: Run, newer: Run) -> list[Run]:
+    """Without trials, the newest first."""
+    is_between = (runs.c.number > older.number) & (runs.c.number < newer.number) & ~runs.c.trial
+    return [Run.of(row) for row in tx.rows(_NEWEST.limit(None).where(runs.c.job == newer.job, is_between))]
 
 
 def last_good(tx: Transaction, job: str, *, before: int | None = None) -> Run | None:

@@ -100,7 +100,7 @@ runs = Table(
     Column("intake_at", BigInteger),  # how many queries and URLs are stored, while more are to come
     Column("archived", Text),  # JSON: the totals of the rows that `prune` has removed, once it has
     _always("told", Boolean, default=false()),  # its news was delivered, or there was nobody to tell
-    _always("partly_told", Boolean, default=false()),  # to some of the services, or before it was resumed
+    _always("partly_told", Boolean, default=false()),  # some service had it, or it was told and then resumed
     Column("under_mark", Boolean),  # of coverage; null until it has finished and is delivered
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),

@@ -65,7 +65,11 @@ def test_pages_are_new_changed_unchanged_or_dropped(night, tonight):
         {
             **{"url": "https://price.example/", "title": "Pricing", "since": "job@1", "pruned": False},
             **{"removed": ["The plan costs $20 a month."], "added": ["The plan costs $35 a month."]},
-            **{"change_kind": "substantive", "came_back": False},
+            **{"change_kind": "substantive", "came_back": False, "length_ratio": 1.0, "same_as": None},
+            "revisions": [
+                {"old": "The plan costs $20 a month.", "new": "The plan costs $35 a month."}
+                | {"section": None, "is_price": True}
+            ],
             "edits": [
                 {"removed": "$20", "added": "$35", "before": "The plan costs ", "after": " a month.", "section": None}
             ],
@@ -177,7 +181,7 @@ def test_the_terminal_gets_no_control_characters_and_no_flood(night, tonight):
     tonight({"price": priced(flood, title="\x1b]0;title\x07\nnew  forged")})
     lines = format_diff(diff_of(night)).split("\n")
     assert all(line.isprintable() and not line.startswith("new") for line in lines)
-    assert len(lines) < 50 and "80 more edits" in lines[-1]
+    assert len(lines) < 50 and "80 more changes" in lines[-1]
 
 
 def test_a_page_is_lost_once_comes_back_once_and_is_still_dropped_after_a_failure(night, tonight):

@@ -6,13 +6,12 @@ those and marks the run. Nothing reads its other rows after that, so they go in 
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from sqlalchemy import ColumnElement, Select, case, delete, exists, func, select, update
 
 from nightcrawl_db import runs, schema
-from nightcrawl_db.content.pruning import Cut, write_and_pause
+from nightcrawl_db.content.pruning import Cut, write_and_pause, write_in_parts
 from nightcrawl_db.engine import fulltext
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import AMONG, Transaction
@@ -32,13 +31,13 @@ _IS_ARCHIVED = schema.runs.c.archived.is_not(None)
 
 def due(tx: Transaction, cut: Cut) -> list[int]:
     """The old runs that no kept run is compared with."""
-    facts = select(*schema.runs.c["id", "job", "trial"], cut.is_old).where(~_IS_ARCHIVED)
+    facts = select(*schema.runs.c["id", "job"], runs.is_baseline(schema.runs), cut.is_old).where(~_IS_ARCHIVED)
     still_compared: Counter[str] = Counter()
     found = []
-    for run_id, job, is_trial, is_old in tx.rows(facts.order_by(schema.runs.c.number.desc())):
+    for run_id, job, is_told, is_old in tx.rows(facts.order_by(schema.runs.c.number.desc())):
         if not is_old:
             still_compared[job] = MOST_RUNS_BACK
-        elif still_compared[job] and not is_trial:
+        elif still_compared[job] and is_told:
             still_compared[job] -= 1
         else:
             found.append(run_id)
@@ -48,13 +47,13 @@ def due(tx: Transaction, cut: Cut) -> list[int]:
 def archive(database: Database, cut: Cut, tables: Tables) -> int:
     """Archive the runs that are due, and count them. Their text must have been freed: only their rows lead to it."""
     with database.reading() as tx:
-        run_ids = due(tx, cut)
+        run_ids, kept = due(tx, cut), {copy.task_id for copy in cut.kept(tx)}
     count = sum(_store(database, cut, run_id, tables) for run_id in run_ids)
     _remove(database, _left_in(queries.c.id), claims.c.query_id, cells.c.query_id, results.c.query_id, queries.c.id)
     _remove(database, _left_in(calls.c.id), calls.c.id)
     # In one step, since a run that reused a search without its hits would believe that it found nothing.
     _remove(database, _left_in(tasks.c.id).where(tasks.c.lane != Lane.FETCH), hits.c.search_id, tasks.c.id)
-    _remove(database, _left_in(tasks.c.id).where(~_is_last_word()), tasks.c.id)
+    _remove(database, _left_in(tasks.c.id).where(~_is_last_word()), tasks.c.id, but=kept)
     fulltext.sweep(database)
     _remove_unused_texts(database)
     database.write(robots.forget_expired)
@@ -108,12 +107,12 @@ def _is_last_word() -> ColumnElement[bool]:
     says_as_much = (later.c.state == TaskState.RECEIVED) | (later.c.state == tasks.c.state)
     return case(
         (tasks.c.state.not_in([TaskState.RECEIVED.value, TaskState.UNAVAILABLE.value]), False),
-        (is_in_later(theirs.c.archived.is_not(None) & ~theirs.c.trial, says_as_much), False),
+        (is_in_later(theirs.c.archived.is_not(None) & runs.is_baseline(theirs), says_as_much), False),
         else_=is_in_later(theirs.c.archived.is_(None)),
     )
 
 
-def _remove(database: Database, wanted: Select[int], *columns: ColumnElement[int]) -> None:
+def _remove(database: Database, wanted: Select[int], *columns: ColumnElement[int], but: Container[int] = ()) -> None:
     """Delete the rows in which one of these columns holds a wanted id."""
     statements = [delete(column.table).where(column.in_(AMONG)) for column in columns]
 
@@ -121,8 +120,8 @@ def _remove(database: Database, wanted: Select[int], *columns: ColumnElement[int
         for statement in statements:
             tx.among(statement, ids)
 
-    for batch in _batches(database, wanted):
-        write_and_pause(database, partial(write, ids=batch))
+    for batch in _batches(database, wanted, but):
+        write_in_parts(database, write, batch)
 
 
 def _remove_unused_texts(database: Database) -> None:
@@ -137,10 +136,10 @@ def _remove_unused_texts(database: Database) -> None:
     ]
     statement = delete(texts).where(texts.c.id.in_(AMONG), *is_unused)
     for batch in _batches(database, select(texts.c.id).where(*is_unused)):
-        write_and_pause(database, partial(Transaction.among, statement=statement, among=batch))
+        write_in_parts(database, lambda tx, ids: tx.among(statement, ids), batch)
 
 
-def _batches(database: Database, wanted: Select[int]) -> Iterator[list[int]]:
+def _batches(database: Database, wanted: Select[int], but: Container[int] = ()) -> Iterator[list[int]]:
     with database.reading() as tx:
-        ids = sorted(row_id for (row_id,) in tx.stream(wanted))
+        ids = sorted(row_id for (row_id,) in tx.stream(wanted) if row_id not in but)
     return (ids[start : start + _BATCH_ROWS] for start in range(0, len(ids), _BATCH_ROWS))

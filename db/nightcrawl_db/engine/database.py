@@ -10,7 +10,7 @@ from typing import TypeVar
 from sqlalchemy import URL, Connection, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from nightcrawl_db.engine import postgres, sqlite
+from nightcrawl_db.engine import disk, postgres, sqlite
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import AddressError, AwayError, BusyError, CancelledError, StoreError
 from nightcrawl_db.schema import metadata
@@ -130,20 +130,26 @@ class Database:
         """For a database that has been locked or absent since then, by the monotonic clock."""
         return time.monotonic() < min(since + PATIENCE, max(self.give_up_at, since + _LEAST_PATIENCE))
 
-    def reclaim_space(self) -> None:
-        """Give a SQLite file's free pages back to the disk; let PostgreSQL reuse its own."""
+    def reclaim_space(self) -> bool:
+        """Give a SQLite file's free pages back to the disk, and say whether it could. PostgreSQL reuses its own."""
 
-        def once() -> None:
+        def once() -> bool:
             with self._connect() as connection:
                 if self.file:
-                    connection.exec_driver_sql("VACUUM")
-                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-                else:
-                    connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}, text_index")
+                    return disk.rewrite(connection, self.file)
+                connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}, text_index")
+                return True
 
         # Where the server's time limit stops it, autovacuum does the same later.
         with suppress(CancelledError):
-            self.patiently(once, BusyError)
+            return self.patiently(once, BusyError)
+        return True
+
+    def make_room(self) -> None:
+        """Give back what a SQLite file can without any free disk."""
+        if self.file:
+            with suppress(BusyError), self._connect() as connection:
+                disk.shrink(connection)
 
     def check(self) -> None:
         """Take the write lock, and read a SQLite file from end to end. PostgreSQL looks after its own files."""

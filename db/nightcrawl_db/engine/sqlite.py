@@ -11,7 +11,10 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
-from nightcrawl_db.errors import BusyError, StoreError
+from nightcrawl_db.errors import BusyError, FullError, StoreError
+
+SHRINKABLE = "PRAGMA auto_vacuum = INCREMENTAL"
+"""Lets a file give pages back without being rewritten. It takes effect in a new file, or with a VACUUM."""
 
 # Closing a file drops every lock that the process has on it, so no thread may connect while another makes it.
 _MAKING = threading.Lock()
@@ -62,7 +65,8 @@ def explain(error: BaseException, name: str) -> StoreError:
         return BusyError(f"The database {name} is locked by another process. Let it finish, or close it.")
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         fix = "Check that the disk is not full, then run again: what was committed is whole."
-    elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return FullError(f"The database {name} cannot be used: {error}. {fix}")
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         fix = "The file is damaged, or is no database. Restore it from a backup, or name another with --db."
     else:
         fix = "Check that the path names a Nightcrawl database that you may write to."
@@ -74,8 +78,11 @@ def _prepare(name: str, connection: sqlite3.Connection, _record: object) -> None
     if connection.execute(_IS_ANOTHER_PROGRAMS).fetchone()[0]:
         connection.close()
         raise StoreError(f"{name} is another program's database, and was left as it is. Name another with --db.")
+    if not connection.execute("PRAGMA page_count").fetchone()[0]:
+        connection.execute(SHRINKABLE)
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA fullfsync = ON")  # macOS does not reach the disk otherwise
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = FAST")  # some builds write every freed page, which a full disk forbids
     connection.execute("PRAGMA journal_size_limit = 67108864")

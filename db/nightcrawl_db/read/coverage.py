@@ -7,8 +7,7 @@ from sqlalchemy import bindparam, exists, func, select
 from nightcrawl_db import runs
 from nightcrawl_db.content.cells import has_failed
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import Lane, RunState
-from nightcrawl_db.queue import tallies
+from nightcrawl_db.enums import RunState
 from nightcrawl_db.read import standing
 from nightcrawl_db.runs import Run
 from nightcrawl_db.schema import IS_LISTED, cells, crawls, queries, results, tasks
@@ -41,13 +40,6 @@ def queries_covered(tx: Transaction, run: Run) -> int:
 def covered(tx: Transaction, run: Run) -> int:
     """Its queries if it has any, and else its pages."""
     return queries_covered(tx, run) if run.queries else run.direct_urls_covered
-
-
-def got_nothing(tx: Transaction, run: Run) -> bool:
-    """Whether it read no page, or the model failed on all that it did read."""
-    if run.queries_covered:
-        return not queries_covered(tx, run)
-    return not tallies.read(tx, run.id)[Lane.FETCH].received
 
 
 def is_under_mark(tx: Transaction, run: Run, min_coverage: float | None) -> bool:

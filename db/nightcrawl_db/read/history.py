@@ -12,7 +12,7 @@ from sqlalchemy import bindparam, func, select
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Gap, Lane, TaskState
 from nightcrawl_db.queue import tallies
-from nightcrawl_db.runs import Run
+from nightcrawl_db.runs import Run, is_baseline
 from nightcrawl_db.schema import HAS_TEXT, crawls, hits, queries, results, runs, spelt_out, tasks, texts
 
 
@@ -78,7 +78,8 @@ _OF_RUN = _READINGS.where(tasks.c.run_id == bindparam("run_id"), HAS_TEXT, _READ
 _BY_ID = _READINGS.where(tasks.c.id.in_(AMONG))
 
 _other = tasks.alias("other")
-_IS_BASELINE = select((runs.c.job == bindparam("job")) & ~runs.c.trial).where(runs.c.id == _other.c.run_id)
+_COUNTS = (runs.c.job == bindparam("job")) & (is_baseline(runs) | (runs.c.id == bindparam("run_id")))
+_IS_BASELINE = select(_COUNTS).where(runs.c.id == _other.c.run_id)
 _COPY = select(_other.c.id).where(_other.c.key == tasks.c.key, spelt_out(_other.c.state, TaskState.RECEIVED))
 _COPY_IN_RUN = _COPY.where(_other.c.run_id == bindparam("run_id"))
 _LAST = (
@@ -94,6 +95,9 @@ _COPIES_IN_RUN = select(tasks.c.id, _COPY_IN_RUN.scalar_subquery()).where(tasks.
 _LAST_COPIES = select(tasks.c.id, _LAST_COPY.scalar_subquery()).where(tasks.c.id.in_(AMONG))
 _LAST_LIKE_COPIES = select(tasks.c.id, _LAST_LIKE_COPY.scalar_subquery()).where(tasks.c.id.in_(AMONG))
 _LAST_TRIES = select(tasks.c.id, _LAST_TRY.scalar_subquery()).where(tasks.c.id.in_(AMONG))
+_WORDS_HASH = select(texts.c.words_hash).where(texts.c.id == _other.c.text_id).scalar_subquery()
+_SAME_TEXT = _LAST_COPY.with_only_columns(_other.c.run_id).where(bindparam("words_hash") == _WORDS_HASH)
+_RUN_WITH_SAME_TEXT = select(_SAME_TEXT.scalar_subquery()).where(tasks.c.id == bindparam("page_id"))
 _LISTED = select(_other.c.id).where(
     _other.c.key == tasks.c.key, _other.c.run_id == bindparam("by_run_id"), _other.c.state != TaskState.BARRED
 )
@@ -137,7 +141,7 @@ def copies_in(tx: Transaction, run: Run, page_ids: Collection[int]) -> dict[int,
 
 
 def last_copies(tx: Transaction, previous: Run, page_ids: Collection[int]) -> dict[int, Reading]:
-    """For each page, the job's last readable copy, from `previous` or a run before it that was no trial."""
+    """For each page, the job's last readable copy, from `previous` or a told run before it."""
     # Most pages were read last time, and finding those takes one probe whatever plan the engine prefers.
     found = copies_in(tx, previous, page_ids)
     rest = [page_id for page_id in page_ids if page_id not in found]
@@ -149,9 +153,17 @@ def last_like_copies(tx: Transaction, previous: Run, first: Run, page_ids: Colle
     return _read(tx, tx.among(_LAST_LIKE_COPIES, page_ids, run_id=previous.id, job=previous.job, first_run_id=first.id))
 
 
-def read_at_last_try(tx: Transaction, previous: Run, page_ids: Collection[int]) -> dict[int, Reading]:
-    """The copies of those pages that were readable in the last run that tried them, `previous` or one before it."""
-    return _read(tx, tx.among(_LAST_TRIES, page_ids, run_id=previous.id, job=previous.job))
+def last_tries(tx: Transaction, previous: Run, page_ids: Collection[int]) -> dict[int, Reading | None]:
+    """For the pages that `previous` or a told run before it has tried, the last try's copy. None if it failed."""
+    tries = [row for row in tx.among(_LAST_TRIES, page_ids, run_id=previous.id, job=previous.job) if row[1]]
+    return dict.fromkeys(page_id for page_id, _ in tries) | _read(tx, tries)
+
+
+def run_with_same_text(tx: Transaction, previous: Run, reading: Reading) -> int | None:
+    """The last told run, `previous` or one before it, in which the page had these words."""
+    given = {"page_id": reading.page_id, "words_hash": reading.words_hash}
+    found: int | None = tx.value(_RUN_WITH_SAME_TEXT, run_id=previous.id, job=previous.job, **given)
+    return found
 
 
 def failures(tx: Transaction, run: Run) -> list[Failure]:

@@ -12,9 +12,10 @@ from nightcrawl.output.notify import Notifier
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where, read_variables
 from nightcrawl.text.passwords import hide_passwords
-from nightcrawl.watch.diff import read_news
+from nightcrawl.watch.diff import first_news, read_news
 from nightcrawl.watch.news import Diff
 from nightcrawl_db import runs
+from nightcrawl_db.engine import disk
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.errors import AwayError, StoreError
@@ -26,21 +27,31 @@ Warn = Callable[[str], None]
 def deliver(
     store: Store, notifier: Notifier, where: Where, run: Run, status: Status, warn: Warn
 ) -> tuple[Delivered, Diff | None]:
-    with store.database.reading() as tx:
-        before = runs.latest_non_trial(tx, run.job, before=run.number)
+    database = store.database
+    with database.reading() as tx:
+        before = runs.last_told(tx, run.job, before=run.number)
     store.fill(before)
-    store.database.write(partial(_record_mark, status=status, run_id=run.id), through=AwayError)
-    delivered = write_outputs(store.database, run, status, where)
-    with store.database.reading() as tx:
+    if status.state is RunState.FINISHED:
+        database.write(partial(_record, run=run, under_mark=status.under_min_coverage), through=AwayError)
+    delivered = write_outputs(database, run, status, where)
+    with database.reading() as tx:
         news = read_news(tx, run)
-    for warning in notifier.ending(run, status, news, delivered, resume_line(where, run, status)):
+        to_tell = news or first_news(tx, run)
+    sent = notifier.ending(run, status, to_tell, delivered, resume_line(where, run, status))
+    for warning in sent.warnings:
         warn(warning)
+    is_told = not (sent.warnings and to_tell.counts.has_news)
+    is_partly_told = run.partly_told or sent.services > 0
+    database.write(partial(_record, run=run, told=is_told, partly_told=is_partly_told), through=AwayError)
+    if database.file:
+        disk.keep_reserve(database.file)
     return delivered, news
 
 
-def _record_mark(tx: Transaction, run_id: int, status: Status) -> None:
-    if status.state is runs.get(tx, run_id).state is RunState.FINISHED:
-        runs.change(tx, run_id, under_mark=status.under_min_coverage)
+def _record(tx: Transaction, run: Run, **facts: bool) -> None:
+    """Unless the run has been resumed meanwhile, and so may have more to deliver."""
+    if runs.get(tx, run.id).state is not RunState.RUNNING:
+        runs.change(tx, run.id, **facts)
 
 
 @contextmanager

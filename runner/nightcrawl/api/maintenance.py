@@ -1,17 +1,20 @@
 """The commands that change a database without making a call."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
-from nightcrawl.api.store import Store, database_errors, open_store
+from nightcrawl.api.store import Store, address_of, database_errors, open_store
 from nightcrawl.errors import UsageError
 from nightcrawl.job.stored import rules_of
-from nightcrawl.settings import Settings
+from nightcrawl.settings import Settings, Where, load_settings
 from nightcrawl_db import runs
 from nightcrawl_db.content import archiving, pruning
 from nightcrawl_db.content.pruning import Cut, Prunable
 from nightcrawl_db.copying import Copied, Progress, copy_database
+from nightcrawl_db.engine import disk
+from nightcrawl_db.engine.database import parse_address
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.queue import workers
@@ -49,15 +52,32 @@ def survey_old(store: Store, older_than: float) -> Prunable:
         return replace(pruning.survey(tx, cut), archived=len(archiving.due(tx, cut)))
 
 
+@contextmanager
+def room_to_prune(where: Where) -> Iterator[None]:
+    """On a full disk a SQLite file cannot even be opened, so the room that was held back for this is released first."""
+    with database_errors():
+        url = parse_address(address_of(load_settings(where)))
+    file = Path(url.database or "") if url.drivername == "sqlite" else None
+    if file:
+        disk.release_reserve(file)
+    try:
+        yield
+    finally:
+        if file:
+            disk.keep_reserve(file)
+
+
 def prune_old(store: Store, older_than: float) -> Prunable:
-    with store.database.reading() as tx:
+    database = store.database
+    with database.reading() as tx:
         cut = _cut(store, tx, older_than)
         old = pruning.unmarked(tx, cut)
+    database.make_room()
     store.fill(*old)  # while their texts are there
-    freed = pruning.prune(store.database, cut)
-    archived = archiving.archive(store.database, cut, _answers)
-    store.database.reclaim_space()
-    return replace(freed, archived=archived)
+    freed = pruning.prune(database, cut)
+    database.make_room()
+    archived = archiving.archive(database, cut, _answers)
+    return replace(freed, archived=archived, is_given_back=database.reclaim_space())
 
 
 def _cut(store: Store, tx: Transaction, older_than: float) -> Cut:

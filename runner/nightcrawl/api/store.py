@@ -63,7 +63,7 @@ class Store:
     def reading_cells(self, typed: str) -> Iterator[tuple[Transaction, Run]]:
         """As `reading`, for what prints the run's cells or compares them with those of the run before."""
         with self.reading(typed) as (tx, run):
-            before = runs.latest_non_trial(tx, run.job, before=run.number)
+            before = runs.last_told(tx, run.job, before=run.number)
         self.fill(run, before)
         with self.database.reading() as tx:
             yield tx, runs.get(tx, run.id)
@@ -90,11 +90,14 @@ class Store:
         return is_sandbox is not None
 
 
+def address_of(settings: Settings) -> str:
+    return settings.db if settings.db is not None else str(default_file(sandbox=settings.sandbox))
+
+
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Store]:
     """Within the block, the database's own errors become ours."""
-    address = settings.db if settings.db is not None else str(default_file(sandbox=settings.sandbox))
-    with database_errors(), closing(open_database(address)) as database:
+    with database_errors(), closing(open_database(address_of(settings))) as database:
         store = Store(settings, database, Machine(database))
         with database.reading() as tx:
             store.check_service(tx)

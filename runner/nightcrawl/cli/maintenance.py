@@ -58,9 +58,9 @@ def prune(older_than: float, yes: bool, where: "Where") -> None:
 
     The calls, their costs, the model's answers and each job's latest run stay.
     """
-    from nightcrawl.api.maintenance import prune_old, survey_old
+    from nightcrawl.api.maintenance import prune_old, room_to_prune, survey_old
 
-    with options.opened(where) as store:
+    with room_to_prune(where), options.opened(where) as store:
         if not yes and (found := survey_old(store, older_than)):
             answer = asking.ask(f"Delete {_amount(found)}? This cannot be undone.")
             if answer is None:
@@ -70,6 +70,8 @@ def prune(older_than: float, yes: bool, where: "Where") -> None:
         freed = prune_old(store, older_than)
     mark_rehearsal(where)
     print_text(f"Freed {_amount(freed)}." if freed else "Nothing is old enough to free.")
+    if not freed.is_given_back:
+        print_text("The disk has no room to rewrite the file, so it keeps its size. Later runs use the space in it.")
 
 
 def _amount(prunable: "Prunable") -> str:

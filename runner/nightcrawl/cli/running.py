@@ -122,7 +122,7 @@ def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, wher
     else:
         facts = wording.summary(status, unread)
         if ended.changes:
-            facts.append(("Changes", news.summary(ended.changes.counts)))
+            facts.append(("Changes", news.summary(ended.changes)))
         print_text(wording.headline(status) + (" (a trial)" if status.trial else ""))
         print_facts([*facts, *(("Wrote", _nearby(path)) for path in delivered.written)])
     for text in delivered.notices:

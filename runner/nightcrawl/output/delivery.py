@@ -19,7 +19,6 @@ from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.errors import StoreError
-from nightcrawl_db.read.coverage import got_nothing
 from nightcrawl_db.runs import Run
 
 
@@ -52,7 +51,7 @@ def write_outputs(database: Database, run: Run, status: Status, where: Where) ->
     notices: list[str] = []
     failures: list[str] = []
     with database.reading() as tx:
-        is_good = status.state is RunState.FINISHED and not (status.under_min_coverage or got_nothing(tx, run))
+        is_good = status.state is RunState.FINISHED and not (status.under_min_coverage or status.got_nothing)
         for output, path in zip(rules.outputs, paths, strict=True):
             placement = Placement(tx, run, path, is_good, _is_unique(output))
             try:

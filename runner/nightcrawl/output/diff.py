@@ -8,8 +8,9 @@ from nightcrawl.output.wording import counted
 from nightcrawl.output.words import ENGLISH
 from nightcrawl.watch.news import ChangedPage, ChangedValue, Diff, Item, ListedPage, LostPage, NewsKind
 
-_MOST_EDITS = 20
-_WIDEST_EDIT = 400
+_MOST_REVISIONS = 20
+_LONGEST_REVISION = 1_500
+_WIDEST_QUESTION = 400
 _WIDEST_TITLE = 120
 _LABELS = {
     NewsKind.PRICE: "changed",
@@ -24,12 +25,12 @@ _MARKS = ("[-{removed}-]", "{{+{added}+}}", "[-{removed}-]{{+{added}+}}")
 def format_diff(diff: Diff, *, everything: bool = False) -> str:
     """Cosmetic changes are only counted, unless `everything` is asked for."""
     if diff.older is None:
-        return f"{diff.run} has no earlier run to compare with, so all is new: {counted(diff.counts.new, 'page')}."
+        first = f"{diff.run} has no earlier run to compare with, so all is new: {counted(diff.counts.new, 'page')}."
+        return "\n".join([first, *(line for page in diff.unavailable for line in _lines("unread", page, diff))])
     unchanged = f"{counted(diff.unchanged, 'page')} unchanged" if diff.unchanged else ""
     rest = ", ".join(filter(None, (news.beside_the_news(diff.counts), unchanged)))
-    paragraphs = [
-        [f"{diff.run} against {diff.older}: {news.summary(diff.counts)}", *([f"Also: {rest}"] if rest else [])],
-    ]
+    also = [rest and f"Also: {rest}", ENGLISH("news.untold", diff.untold) if diff.untold else ""]
+    paragraphs = [[f"{diff.run} against {diff.older}: {news.summary(diff)}", *filter(None, also)]]
     for kind, items in groupby(diff.items(), key=lambda item: item[0]):
         if kind in _ONLY_COUNTED and not everything:
             paragraphs.append(["Add --all to see the pages that are only counted."])
@@ -47,7 +48,7 @@ def _lines(word: str, item: Item, diff: Diff) -> list[str]:
         case ChangedPage():
             return _changed(word, item, diff)
         case LostPage():
-            return [_named(word, item) + _since(item.since, diff), f"  {item.reason}: {ENGLISH('lost.' + item.reason)}"]
+            return [_named(word, item) + _since(item.since, diff), f"  {item.reason}: {news.why_unavailable(item)}"]
     return [_named(word, item)]
 
 
@@ -56,12 +57,12 @@ def _named(word: str, page: ListedPage | ChangedPage | LostPage) -> str:
     return f"{word:<8} {one_line(page.url)}  {': '.join(about)}".rstrip()
 
 
-def _since(since: str, diff: Diff) -> str:
-    return "" if since == diff.older else f"  (since {since})"
+def _since(since: str | None, diff: Diff) -> str:
+    return "" if since in (None, diff.older) else f"  (since {since})"
 
 
 def _value(word: str, value: ChangedValue, diff: Diff) -> list[str]:
-    asked = ": ".join(news.shortened(text, _WIDEST_EDIT) for text in (value.row_name, value.question) if text)
+    asked = ": ".join(news.shortened(text, _WIDEST_QUESTION) for text in (value.row_name, value.question) if text)
     lines = [f"{word:<8} {asked}{_since(value.since, diff)}"]
     if value.before is not None or value.after is not None:
         change = f"{news.value_text(value.before)} -> {news.value_text(value.after)}"
@@ -70,16 +71,11 @@ def _value(word: str, value: ChangedValue, diff: Diff) -> list[str]:
 
 
 def _changed(word: str, page: ChangedPage, diff: Diff) -> list[str]:
-    lines = [_named(word, page) + _since(page.since, diff)]
-    if page.came_back:
-        lines.append("  It was unavailable, and is back.")
-    if page.pruned:
-        lines.append(f"  {ENGLISH('news.pruned')}")
-    kept = set(page.edits_by_importance[:_MOST_EDITS])
-    shown = [edit for edit in page.edits if edit in kept][:_MOST_EDITS]
-    for edit in shown:
-        section = f"  (under: {one_line(edit.section)})" if edit.section and edit.section != page.title else ""
-        lines.append(f"  {news.marked(edit, _WIDEST_EDIT, _MARKS)}{section}")
-    if len(page.edits) > len(shown):
-        lines.append(f"  (and {counted(len(page.edits) - len(shown), 'more edit')}; --json gives them all)")
-    return lines
+    lines, ranking = news.notes(page), page.ranking()
+    for revision in (page.revisions[at] for at in sorted(ranking[:_MOST_REVISIONS])):
+        heading = revision.section
+        section = f"  (under: {one_line(heading)})" if heading and heading != page.title else ""
+        lines.append(news.marked(news.parts_of(revision, _LONGEST_REVISION), _MARKS) + section)
+    if rest := [page.revisions[at] for at in ranking[_MOST_REVISIONS:]]:
+        lines.append(f"({news.more(rest)}. --json gives them all)")
+    return [_named(word, page) + _since(page.since, diff), *(f"  {line}" for line in lines)]

@@ -119,6 +119,11 @@ class Status:
     cells: CellCounts | None  # of the sheet, for a job with rows or a model
 
     @property
+    def got_nothing(self) -> bool:
+        """It read no page, or the model failed on all that it did read."""
+        return not self.queries.covered and (self.failed_answers > 0 or not self.urls.content_received)
+
+    @property
     def is_at_its_own_cap(self) -> bool:
         """And not at the daily cap or an MCP server's, which `detail` names and no flag raises."""
         return self.reason is Stop.BUDGET and not self.detail

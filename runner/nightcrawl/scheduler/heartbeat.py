@@ -66,7 +66,7 @@ class Heartbeat:
         workers.remove(tx, [self.worker_id])
         # It may have been resumed while the outputs were being written.
         if has_delivered and runs.get(tx, self.run_id).state is not RunState.RUNNING:
-            runs.change(tx, self.run_id, delivered=True, told=True)
+            runs.change(tx, self.run_id, delivered=True)
 
     def beat(self, tx: Transaction) -> list[Presence]:
         """Show that this worker lives, and give all those present, of any run."""

@@ -63,14 +63,20 @@ def changed_cells(baseline: Baseline, run: Run) -> ChangedCells:
         if found is not None:
             sides = (each.quote if found is changed.passages else _typed(each) for each in (was, cell))
             found.append(_changed(baseline.tx, run, cell, older, *sides))
+    if heard := baseline.partly_told:
+        listed = {(value.row, value.query_id) for value in changed.values}
+        changed.values += (it for it in changed_cells(heard, run).values if (it.row, it.query_id) not in listed)
     return changed
 
 
 def _look_back(baseline: Baseline, run: Run, pasts: Sequence[_Past]) -> None:
-    for older in baseline.runs:
+    for older in baseline.runs():
         if not pasts:
             return
-        unsettled, earlier = [], _keyed_like(baseline.tx, older, run)
+        if older.archived:
+            continue
+        unsettled, row_keys = [], {past.cell.row_key for past in pasts}
+        earlier = [cell for cell in _keyed_like(baseline.tx, older, run) if cell.row_key in row_keys]
         for past, was in zip(pasts, _matches([past.cell for past in pasts], earlier), strict=True):
             if was and was.status != Gap.PENDING:
                 past.last = past.last or (was, older)

@@ -1,22 +1,26 @@
 """Compares a run with the runs before it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from typing import TypeVar
 
 from nightcrawl.errors import UsageError
-from nightcrawl.text.changes import changed_lines, cosmetic_edits
+from nightcrawl.job.stored import rules_of
+from nightcrawl.text.changes import Changes, changed_lines, cosmetic_changes
+from nightcrawl.text.markdown import without_targets
 from nightcrawl.text.passwords import hide_passwords
-from nightcrawl.watch.cells import changed_cells, row_name
+from nightcrawl.watch.cells import ChangedCells, changed_cells, row_name
 from nightcrawl.watch.dropped import dropped_pages
 from nightcrawl.watch.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
 from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Pair
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.read import history
+from nightcrawl_db.enums import RunState
+from nightcrawl_db.read import history, standing
+from nightcrawl_db.read.coverage import is_under_mark
 from nightcrawl_db.read.history import Reading
 from nightcrawl_db.runs import Run
 
@@ -35,8 +39,13 @@ def read_news(tx: Transaction, run: Run, *, most: int = _MOST_IN_NEWS) -> Diff |
     return _Comparison(baseline, run, most).diff()
 
 
+def first_news(tx: Transaction, run: Run) -> Diff:
+    """Of a run with nothing to be compared with: only the pages that it could not read."""
+    return _Comparison(Baseline(tx, None, True, None), run, _MOST_IN_NEWS).with_failures(ChangedCells(), ())
+
+
 def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | None = None) -> Diff:
-    """Compare with `older` alone, or else each page with the job's last readable copy.
+    """Compare with `older` alone, or else each page with its last readable copy from a run that was told.
 
     `most` bounds each list, and the most important changes are the ones kept.
     """
@@ -50,23 +59,26 @@ class _Comparison:
     def __init__(self, baseline: Baseline, run: Run, most: int | None) -> None:
         self._tx, self._baseline, self._run, self._most = baseline.tx, baseline, run, most
         self._row_name = cache(partial(row_name, baseline.tx, run))
-        self._run_name = cache(lambda run_id: runs.get(baseline.tx, run_id).name)
+        self._runs = cache(partial(runs.get, baseline.tx))
+        self._unchanged = 0
         self._counts: Counter[str] = Counter()
         self._listed: dict[str, dict[int, ListedPage]] = {"new": {}, "returned": {}, "not_compared": {}}
         self._substantive: dict[int, ChangedPage] = {}
         self._cosmetic: dict[int, ChangedPage] = {}
 
     def diff(self) -> Diff:
-        unchanged = 0
         for pair, came_back in self._pairs():
             self._add(pair, came_back)
-            unchanged += pair.change is Change.UNCHANGED
-        cells = changed_cells(self._baseline, self._run)
-        values, gaps = cells.values, cells.gaps
-        lost, dropped = self._lost(), sorted(dropped_pages(self._baseline, self._run), key=lambda page: page.url)
-        gaps.sort(key=lambda gap: gap.before is None)
+            self._unchanged += pair.change is Change.UNCHANGED
+            self._counts["read"] += 1
+        dropped = sorted(dropped_pages(self._baseline, self._run), key=lambda page: page.url)
+        return self.with_failures(changed_cells(self._baseline, self._run), dropped)
+
+    def with_failures(self, cells: ChangedCells, dropped: Sequence[Reading]) -> Diff:
+        values, gaps, lost = cells.values, sorted(cells.gaps, key=lambda gap: gap.before is None), self._lost()
         self._counts.update(values=len(values), gaps=len(gaps), unavailable=len(lost), dropped=len(dropped))
         self._counts.update(lost_values=sum(gap.before is not None for gap in gaps))
+        self._counts.update(unread=sum(page.since is None for page in lost.values()))
         changed = (self._placed(pages) for pages in (self._most_important(), self._cosmetic))
         return Diff(
             run=self._run.name,
@@ -80,20 +92,30 @@ class _Comparison:
             new=self._placed(self._listed["new"]),
             dropped=[ListedPage(hide_passwords(reading.url), reading.title) for reading in dropped[: self._most]],
             not_compared=self._placed(self._listed["not_compared"]),
-            unchanged=unchanged,
+            unchanged=self._unchanged,
             passages=cells.passages[: self._most],
+            untold=len(self._baseline.untold),
+            is_whole=self._is_whole(),
         )
 
+    def _is_whole(self) -> bool:
+        tx, run = self._tx, self._run
+        if run.state is not RunState.FINISHED or not (self._counts["read"] or run.queries_covered):
+            return False
+        is_poor = is_under_mark(tx, run, rules_of(run).min_coverage)
+        return not (is_poor or self._counts["still_unavailable"] or standing.failed_answers(tx, run).questions)
+
     def _pairs(self) -> Iterator[tuple[Pair, bool]]:
-        """Each with whether its page was unavailable the last time that it was tried."""
-        older, readings = self._baseline.older, history.readings(self._tx, self._run.id)
+        """Each with whether its page was unavailable the last time that anyone was told of it."""
+        older, heard = self._baseline.older, self._baseline.partly_told
+        readings = history.readings(self._tx, self._run.id)
         while batch := {reading.page_id: reading for reading in islice(readings, _PAGES_A_BATCH)}:
             pairs = self._baseline.pairs(batch)
-            away = {
-                pair.reading.page_id for pair in pairs if older and pair.earlier and pair.earlier.run_id != older.id
-            }
-            if older and away:
-                away -= history.read_at_last_try(self._tx, older, away).keys()
+            known = {pair.reading.page_id: pair.earlier.run_id for pair in pairs if pair.earlier}
+            away = set()
+            for run in filter(None, (older, heard.older if heard else None)):
+                unread_then = [page_id for page_id, run_id in known.items() if run_id != run.id]
+                away |= {at for at, copy in history.last_tries(self._tx, run, unread_then).items() if copy is None}
             yield from ((pair, pair.reading.page_id in away) for pair in pairs)
 
     def _add(self, pair: Pair, came_back: bool) -> None:
@@ -114,16 +136,23 @@ class _Comparison:
     def _add_change(self, pair: Pair, earlier: Reading, came_back: bool) -> bool:
         """Say whether it is substantive. One whose text was pruned may be, and so it counts as such."""
         reading, bodies = pair.reading, self._baseline.bodies(pair)
-        edits = self._baseline.edits(pair, *bodies) if bodies else []
-        kind = ChangeKind.COSMETIC if bodies and not edits else ChangeKind.SUBSTANTIVE
+        changes = self._baseline.changes(pair, *bodies) if bodies else Changes([], [])
+        kind = ChangeKind.COSMETIC if bodies and not changes.edits else ChangeKind.SUBSTANTIVE
         self._counts[kind] += 1
-        if bodies and not edits:
+        if bodies and not changes.edits:
             if not self._has_room(self._cosmetic):
                 return False
-            edits = cosmetic_edits(*bodies)
+            changes = cosmetic_changes(*bodies)
         removed, added = changed_lines(*bodies) if bodies else ([], [])
-        since = self._run_name(earlier.run_id)
-        page = ChangedPage(reading.url, reading.title, since, removed, added, not bodies, kind, edits, came_back)
+        same_as = history.run_with_same_text(self._tx, self._runs(earlier.run_id), reading)
+        page = ChangedPage(
+            *(reading.url, reading.title, self._runs(earlier.run_id).name, removed, added, not bodies, kind),
+            edits=changes.edits,
+            came_back=came_back,
+            revisions=changes.revisions,
+            length_ratio=None if bodies is None or pair.is_read_another_way else _length_ratio(*bodies),
+            same_as=self._runs(same_as).name if same_as else None,
+        )
         if kind is ChangeKind.COSMETIC:
             self._cosmetic[reading.page_id] = page
             return False
@@ -144,14 +173,36 @@ class _Comparison:
         return self._most is None or len(pages) < self._most
 
     def _lost(self) -> dict[int, LostPage]:
-        if (older := self._baseline.older) is None:
-            return {}
-        failures = {failure.page_id: failure for failure in history.failures(self._tx, self._run)}
-        find = history.read_at_last_try if self._baseline.looks_further_back else history.copies_in
+        tx, older = self._tx, self._baseline.older
+        failures = {failure.page_id: failure for failure in history.failures(tx, self._run)}
+        copies: Mapping[int, Reading | None]
+        if older is None:
+            copies = dict.fromkeys(failures)
+        elif self._baseline.looks_further_back:
+            copies = self._untold_failures(older, failures)
+        else:
+            copies = history.copies_in(tx, older, failures)
         return {
-            page_id: LostPage(failures[page_id].url, copy.title, failures[page_id].reason, self._run_name(copy.run_id))
-            for page_id, copy in find(self._tx, older, failures).items()
+            page_id: LostPage(
+                failures[page_id].url,
+                copy.title if copy else None,
+                failures[page_id].reason,
+                self._runs(copy.run_id).name if copy else None,
+            )
+            for page_id, copy in copies.items()
         }
+
+    def _untold_failures(self, older: Run, failed: Collection[int]) -> dict[int, Reading | None]:
+        """Each with its last copy. Searches and links lead to other dead pages each night, and those are no news."""
+        tries = history.last_tries(self._tx, older, failed)
+        again = [page_id for page_id, copy in tries.items() if copy is None]
+        self._counts["still_unavailable"] = len(history.last_copies(self._tx, older, again))
+        lost: dict[int, Reading | None] = {page_id: copy for page_id, copy in tries.items() if copy}
+        if not older.told:
+            return dict.fromkeys(failed) | lost
+        finders = history.finders(self._tx, [page_id for page_id in failed if page_id not in tries])
+        given = (page_id for page_id, own in finders.items() if any(not (it.text or it.found_on) for it in own))
+        return dict.fromkeys(given) | lost
 
     def _placed(self, pages: Mapping[int, _Page]) -> list[_Page]:
         """By URL, each with its places in the job."""
@@ -166,3 +217,7 @@ class _Comparison:
         """Those of queries come first, since they say what the page is read for."""
         first = sorted(finders, key=lambda finder: finder.text is None)[:_MOST_PLACES]
         return tuple(Place(at.row, self._row_name(at.row), at.label, at.question or at.text) for at in first)
+
+
+def _length_ratio(old: str, new: str) -> float:
+    return round(len(without_targets(new)) / max(1, len(without_targets(old))), 2)

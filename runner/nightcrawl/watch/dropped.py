@@ -1,25 +1,27 @@
 """The pages that the job has read and that a run no longer lists."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 from nightcrawl.watch.pages import Baseline
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.read import history
 from nightcrawl_db.read.history import Finder, Reading
-from nightcrawl_db.runs import Run
+from nightcrawl_db.runs import MOST_RUNS_BACK, Run
 
 
 def dropped_pages(baseline: Baseline, run: Run) -> list[Reading]:
-    """A run that was cut short would hide the drop of a page that it never got to, so those before it count too."""
+    """A bad night would hide the drop of a page that it never got to, so the runs before it count too."""
     dropped: dict[bytes, Reading] = {}
-    for at, older in enumerate(baseline.runs):
+    recent = list(islice(baseline.runs(), MOST_RUNS_BACK))
+    for at, older in enumerate(recent):
         gone = _gone(baseline.tx, run, older)
-        for later in baseline.runs[:at]:
+        for later in recent[:at]:
             for told in _gone(baseline.tx, later, older) if gone else ():
                 gone.pop(told, None)
         dropped = gone | dropped
-        if older.state is RunState.FINISHED:
+        if older.state is RunState.FINISHED and not older.under_mark:
             break
     return list(dropped.values())
 

@@ -1,10 +1,10 @@
-"""What a run found that the run before it did not. `diff`, the message and the report all show this one structure."""
+"""What has changed since the last run that was told. `diff`, the message and the report all show this one structure."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nightcrawl.text.changes import Edit
+from nightcrawl.text.changes import Edit, Revision
 from nightcrawl.watch.pages import ChangeKind
 
 Value = str | float | bool  # a date is text, such as 2026-03-03
@@ -39,6 +39,9 @@ class ChangedPage:
     edits: list[Edit]  # the largest first; of a substantive change, only those that are substantive
     came_back: bool  # it was unavailable in between
     places: tuple[Place, ...] = ()
+    revisions: Sequence[Revision] = ()  # the sentences that hold the edits, in page order
+    length_ratio: float | None = None  # of the new text to the old
+    same_as: str | None = None  # a run before `since` in which the page had the text that it has now
 
     @property
     def size(self) -> int:
@@ -48,19 +51,19 @@ class ChangedPage:
     def prices(self) -> int:
         return sum(edit.is_price for edit in self.edits) if self.change_kind is ChangeKind.SUBSTANTIVE else 0
 
-    @property
-    def edits_by_importance(self) -> list[Edit]:
-        return sorted(self.edits, key=lambda edit: not edit.is_price)
+    def ranking(self) -> list[int]:
+        """The places of the revisions, the most important first."""
+        return sorted(range(len(self.revisions)), key=lambda at: self.revisions[at].importance, reverse=True)
 
 
 @dataclass(frozen=True, slots=True)
 class LostPage:
-    """Readable in the last run that tried it, and not now."""
+    """Not readable now, though it was in the last run that tried it. Or this is its first try."""
 
     url: str
     title: str | None
     reason: str
-    since: str  # that run
+    since: str | None  # that run
     places: tuple[Place, ...] = ()
 
 
@@ -88,6 +91,7 @@ class NewsKind(StrEnum):
     GAP = "gap"
     LOST = "lost"
     CHANGED = "changed"
+    UNREAD = "unread"  # at its first try
     RETURNED = "returned"
     NEW = "new"
     DROPPED = "dropped"
@@ -112,10 +116,13 @@ class Counts:
     substantive: int = 0
     cosmetic: int = 0
     unavailable: int = 0
+    unread: int = 0  # the unavailable pages that were tried for the first time
+    still_unavailable: int = 0  # lost, and told, before this run
     returned: int = 0
     new: int = 0
     dropped: int = 0
     not_compared: int = 0
+    read: int = 0
 
     @property
     def news(self) -> int:
@@ -143,6 +150,8 @@ class Diff:
     not_compared: list[ListedPage]  # read in another way than before, so the two texts say little about a change
     unchanged: int
     passages: list[ChangedValue]  # cells without a model whose quote has changed in substance. Their pages are the news
+    untold: int  # runs between the two, whose news did not reach everyone and is in this
+    is_whole: bool  # the run did all its work, so that no change means no news
 
     def items(self) -> Iterator[tuple[NewsKind, Item]]:
         """The most important first."""
@@ -152,8 +161,9 @@ class Diff:
             NewsKind.PRICE: [page for page in substantive if page.prices],
             NewsKind.EMPTIED: [gap for gap in self.gaps if gap.before is not None],
             NewsKind.GAP: [gap for gap in self.gaps if gap.before is None],
-            NewsKind.LOST: self.unavailable,
+            NewsKind.LOST: [page for page in self.unavailable if page.since],
             NewsKind.CHANGED: [page for page in substantive if not page.prices],
+            NewsKind.UNREAD: [page for page in self.unavailable if not page.since],
             NewsKind.RETURNED: self.returned,
             NewsKind.NEW: self.new,
             NewsKind.DROPPED: self.dropped,

@@ -1,14 +1,14 @@
 """Whether a page has changed since the job last read it, and whether that matters."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, Self
 
 from nightcrawl.job.stored import rules_of
-from nightcrawl.text.changes import Edit, Ignores, is_substantive, substantive_edits
+from nightcrawl.text.changes import Changes, Ignores, Revision, is_substantive, substantive_changes
 from nightcrawl_db import runs
 from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction
@@ -51,28 +51,33 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Baseline:
-    """What a run is compared with: each page's last readable copy, or one named run."""
+    """What a run is compared with: each page's last readable copy from a run that was told, or one named run."""
 
     tx: Transaction
     older: Run | None
     looks_further_back: bool
     ignores: Ignores | None
+    untold: Sequence[Run] = ()  # the runs since `older`, newest first
 
     @classmethod
     def of(cls, tx: Transaction, run: Run, older: Run | None = None) -> Self:
         watch = rules_of(run).watch
-        previous = older or runs.latest_non_trial(tx, run.job, before=run.number)
-        return cls(tx, previous, older is None, watch.ignores if watch.ignore else None)
+        told = None if older else runs.last_told(tx, run.job, before=run.number)
+        untold = runs.between(tx, told, run) if told else []
+        return cls(tx, older or told, older is None, watch.ignores if watch.ignore else None, untold)
 
-    @cached_property
-    def runs(self) -> list[Run]:
-        """The last few, newest first."""
-        found = [self.older] if self.older else []
-        while found and self.looks_further_back and len(found) < MOST_RUNS_BACK:
-            if not (earlier := runs.latest_non_trial(self.tx, found[-1].job, before=found[-1].number)):
-                break
-            found.append(earlier)
-        return found
+    @property
+    def partly_told(self) -> Self | None:
+        """Somebody may believe what that run said, so a change that has been undone since is news too."""
+        heard = next((run for run in self.untold if run.partly_told and not run.archived), None)
+        return replace(self, older=heard, looks_further_back=False, untold=()) if heard else None
+
+    def runs(self) -> Iterator[Run]:
+        """Newest first."""
+        run = self.older
+        while run:
+            yield run
+            run = runs.last_told(self.tx, run.job, before=run.number) if self.looks_further_back else None
 
     def versions(self, page_ids: Collection[int]) -> dict[int, Version]:
         """For those of the pages that are readable."""
@@ -83,8 +88,13 @@ class Baseline:
         find = history.last_copies if self.looks_further_back else history.copies_in
         copies = find(self.tx, self.older, readings) if self.older else {}
         if unlike := [page_id for page_id, copy in copies.items() if copy.source != readings[page_id].source]:
-            copies |= history.last_like_copies(self.tx, self.runs[0], self.runs[-1], unlike)
-        return [self._pair(copies.get(page_id), reading) for page_id, reading in readings.items()]
+            recent = list(islice(self.runs(), MOST_RUNS_BACK))
+            copies |= history.last_like_copies(self.tx, recent[0], recent[-1], unlike)
+        pairs = {page_id: self._pair(copies.get(page_id), reading) for page_id, reading in readings.items()}
+        if heard := self.partly_told:
+            same = {page_id: pair.reading for page_id, pair in pairs.items() if pair.change is Change.UNCHANGED}
+            pairs |= {pair.reading.page_id: pair for pair in heard.pairs(same) if pair.change is Change.CHANGED}
+        return list(pairs.values())
 
     def bodies(self, pair: Pair) -> tuple[str, str] | None:
         """None when either was pruned."""
@@ -92,17 +102,18 @@ class Baseline:
         new = None if old is None else texts.body(self.tx, pair.reading.text_id)
         return None if old is None or new is None else (old, new)
 
-    def edits(self, pair: Pair, old: str, new: str) -> list[Edit]:
+    def changes(self, pair: Pair, old: str, new: str) -> Changes:
         """The substantive ones."""
-        edits = substantive_edits(old, new, self.ignores)
+        changes = substantive_changes(old, new, self.ignores)
         if not pair.is_read_another_way:
-            return edits
+            return changes
         # Two readers keep different parts of a page, but neither turns one figure into another within a sentence.
-        return [
+        edits = [
             edit
-            for edit in edits
+            for edit in changes.edits
             if _FIGURE.fullmatch(edit.removed) and _FIGURE.fullmatch(edit.added) and (edit.before or edit.after)
         ]
+        return Changes(edits, list(map(Revision.around, edits)))
 
     def _pair(self, earlier: Reading | None, reading: Reading) -> Pair:
         if earlier is None:
@@ -111,7 +122,7 @@ class Baseline:
         is_same = earlier.words_hash == reading.words_hash
         if pair.is_read_another_way:
             bodies = not is_same and {earlier.source, reading.source} == _LIVE_SOURCES and self.bodies(pair)
-            return pair._replace(change=Change.CHANGED) if bodies and self.edits(pair, *bodies) else pair
+            return pair._replace(change=Change.CHANGED) if bodies and self.changes(pair, *bodies).edits else pair
         if (earlier.text_id, earlier.fetched_at) == (reading.text_id, reading.fetched_at):
             return pair  # one copy, reused
         return pair._replace(change=Change.UNCHANGED if is_same else Change.CHANGED)

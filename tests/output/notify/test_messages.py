@@ -7,7 +7,7 @@ import pytest
 from nightcrawl.output.delivery import Delivered
 from nightcrawl.output.diff import format_diff
 from nightcrawl.sandbox import failure, found, page, prose
-from nightcrawl.watch.diff import read_news
+from nightcrawl.watch.diff import first_news, read_news
 from nightcrawl_db.enums import RunState, Stop
 from stage import WALL
 
@@ -36,8 +36,14 @@ def tonight(night, sandbox, inbox):
     def tell(notifier=None, delivered=Delivered(), **status_changes):  # noqa: B008
         inbox.notes.clear()
         with night.reading("vendors") as (tx, stored, status):
-            ended = stored, replace(status, **status_changes), read_news(tx, stored), delivered, RESUME
-        assert (notifier or inbox.notifier()).ending(*ended) == []
+            ended = (
+                stored,
+                replace(status, **status_changes),
+                read_news(tx, stored) or first_news(tx, stored),
+                delivered,
+                RESUME,
+            )
+        assert (notifier or inbox.notifier()).ending(*ended).warnings == []
         return inbox.notes[0] if inbox.notes else None
 
     run.tell = tell
@@ -55,7 +61,7 @@ def test_the_title_says_what_happened_and_the_body_names_the_row_the_page_and_th
         ["Lost: Tern · Pricing", "- the service could not get it", "https://tern.example/pricing"],
         [
             "Changed: Aster · Pricing",
-            "- Be kind, [added: and never resell what you find here].",
+            "- Be kind[added: , and never resell what you find here].",
             "https://aster.example/pricing",
         ],
     ]
@@ -90,7 +96,7 @@ def test_much_news_fits_the_service_with_the_price_first_and_the_rest_counted(to
     tonight(*[f"Terms. {prose('more', 2)}"] * 29, "Team costs $35.", keys=keys)
     text = tonight.tell(inbox.posing_as("discord://1234567890/abcdef"))["content"]
     shown = text.count("Changed:")
-    assert len(text) <= 2000 and shown > 3 and text.index("$35") < text.index("added")
+    assert len(text) <= 2000 and shown > 3 and text.index("$35") < text.index("Added")
     assert f"And {30 - shown} more. To see them: nightcrawl diff vendors@2" in text
 
 

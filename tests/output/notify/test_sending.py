@@ -117,10 +117,10 @@ def test_a_limit_in_bytes_holds_for_chinese(inbox):
 
 @pytest.mark.parametrize(
     ("limit", "kept"),
-    [(99, "act one two three paid wrote"), (33, "act one 2+ paid wrote"), (18, "act one 2+ paid"), (6, "act …")],
+    [(99, "act one two three paid wrote"), (33, "act one 2+ paid wrote"), (18, "act one 2+ paid"), (6, "act…")],
 )
 def test_what_is_least_important_is_cut_first(limit, kept):
-    items = ["one", "two" + " " * 9, "three"]
+    items = [["one"], ["two" + " " * 9], ["three"]]
     message = Message("title", Kind.INFO, ["act"], items, 3, "{count}+", ["paid", "wrote"])
     assert message.body(lambda text: len(text) <= limit).split() == kept.split()
 

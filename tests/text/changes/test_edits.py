@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightcrawl.text.changes import changed_lines, is_substantive, substantive_edits
+from nightcrawl.text.changes import changed_lines, is_substantive, substantive_changes
 from nightcrawl.text.changes.alignment import differences
 
 
 def words(old, new):
-    return [(edit.removed, edit.added) for edit in substantive_edits(old, new)]
+    return [(edit.removed, edit.added) for edit in substantive_changes(old, new).edits]
 
 
 @pytest.mark.parametrize(
@@ -37,15 +37,15 @@ def test_each_removed_part_stands_beside_what_replaced_it_and_the_largest_comes_
 
 
 def test_an_edit_deep_in_a_long_line_has_a_little_context_and_its_heading(both):
-    (edit,) = substantive_edits(
+    (edit,) = substantive_changes(
         *both(f"## Storage\n\n{'word ' * 5000}stays in «Tasmania→Patagonia» at {'all ' * 5000}")
-    )
+    ).edits
     assert edit.before.startswith("…word") and edit.before.endswith("stays in ") and len(edit.before) < 70
     assert edit.after.startswith(" at all") and edit.after.endswith("all…") and edit.section == "Storage"
 
 
 def test_a_value_on_a_line_of_its_own_has_the_line_above_as_its_context(both):
-    (edit,) = substantive_edits(*both("Team\n\n«$20→$35»"))
+    (edit,) = substantive_changes(*both("Team\n\n«$20→$35»")).edits
     assert edit.before == "Team / "
 
 
@@ -54,7 +54,7 @@ def test_a_value_on_a_line_of_its_own_has_the_line_above_as_its_context(both):
     [("«$20→$35»", True), ("每月«99→199»元", True), ("EUR «5→6»", True), ("$20 for «5→6» seats", False)],
 )
 def test_an_edit_knows_whether_it_changes_a_price(case, is_price, both):
-    assert [edit.is_price for edit in substantive_edits(*both(case))] == [is_price]
+    assert [edit.is_price for edit in substantive_changes(*both(case)).edits] == [is_price]
 
 
 def test_whole_lines_are_given_too_but_not_those_that_were_only_wrapped_anew():

@@ -3,7 +3,7 @@
 import pytest
 
 from nightcrawl.sandbox import prose
-from nightcrawl.text.changes import cosmetic_edits, is_substantive
+from nightcrawl.text.changes import cosmetic_changes, is_substantive
 
 MARKUP = [
     "«*→-» One\n«*→-» Two",
@@ -89,7 +89,7 @@ def test_noise_is_cosmetic_and_can_still_be_shown(case, both):
     for frame in (f"{prose('a')}\n\n{{}}\n\n{prose('b')}", f"{prose('a')}\n\n{{}}"):
         old, new = map(frame.format, both(case))
         assert not is_substantive(old, new) and not is_substantive(new, old)
-        assert cosmetic_edits(old, new)
+        assert cosmetic_changes(old, new).edits
 
 
 @pytest.mark.parametrize(

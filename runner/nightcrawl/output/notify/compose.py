@@ -33,31 +33,32 @@ def breakdown(run: str, cause: str, resume: str) -> Message:
     return Message(f"{run} broke off", Kind.FAILURE, [cause, f"{_ONCE_FIXED}: {resume}"])
 
 
-def ending(run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> Message:
+def ending(run: Run, status: Status, news: Diff, delivered: Delivered, resume: str) -> Message:
     kind, words = _kind(status, delivered), Words.of(run)
-    opening = [f"Output failed: {failure}" for failure in delivered.failures]
+    opening = [without_mentions(status.detail)] if status.detail else []
     if status.reason:
-        to_go_on = f"{_TO_GO_ON.get(status.reason, _ONCE_FIXED)}: {resume}"
-        opening[:0] = filter(None, [without_mentions(status.detail or ""), to_go_on])
-    closing = [f"{label}: {text}" for label, text in wording.summary(status)]
+        opening.append(f"{_TO_GO_ON.get(status.reason, _ONCE_FIXED)}: {resume}")
+    opening += [f"Output failed: {failure}" for failure in delivered.failures]
+    closing = [without_mentions(f"{label}: {text}") for label, text in wording.summary(status)]
     closing += [*(f"Wrote {path}" for path in delivered.written), *delivered.notices]
     title = wording.headline(status)
     if delivered.failures:
         title += f"; {wording.counted(len(delivered.failures), 'output')} failed"
-    if news is None:
-        return Message(title, kind, opening, closing=closing)
-    if kind is Kind.SUCCESS:
-        title = run.job + words("top.colon") + summary(news.counts, words)
-    elif news.counts.has_news:
-        title += f"; {summary(news.counts, words)}"
-    compared = words("message.compared", run=news.run, older=news.older)
-    if rest := beside_the_news(news.counts, words):
-        compared += words("message.also", rest=rest)
+    if kind is Kind.SUCCESS and news.older:
+        title = run.job + words("top.colon") + summary(news, words)
+    elif news.counts.has_news or (news.older and not news.is_whole):
+        title += f"; {summary(news, words)}"
+    if news.older:
+        rest = beside_the_news(news.counts, words)
+        compared = words("message.compared", run=news.run, older=news.older) + (
+            rest and words("message.also", rest=rest)
+        )
+        closing[:0] = [compared, *([words("news.untold", news.untold)] if news.untold else [])]
     items, more = news_items(news, words), words("message.more", command=command_line(Where(), "diff", run.name))
-    return Message(title, kind, opening, items, news.counts.news, more, [compared, *closing])
+    return Message(title, kind, opening, items, news.counts.news, more, closing)
 
 
 def _kind(status: Status, delivered: Delivered) -> Kind:
     if delivered.failures or status.under_min_coverage or (status.reason and status.reason not in _TO_GO_ON):
         return Kind.FAILURE
-    return Kind.WARNING if status.reason else Kind.SUCCESS
+    return Kind.WARNING if status.reason or status.got_nothing else Kind.SUCCESS

@@ -1,12 +1,17 @@
 """A message, and how it is cut to a service's limit: the least important parts go first."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from nightcrawl.output.printable import printable
 from nightcrawl.text.passwords import hide_logins, hide_passwords
+from nightcrawl.text.scripts import UNSPACED
+
+_MOST_TRIED = 50
+_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]{{1,100}}")
 
 
 class Kind(StrEnum):
@@ -23,26 +28,43 @@ class Message:
     title: str
     kind: Kind
     opening: Sequence[str] = ()  # lines that need the reader to act
-    items: Sequence[str] = ()  # the news, the most important first
+    items: Sequence[
+        Sequence[str]
+    ] = ()  # the news, the most important first, each from its shortest form to its fullest
     total: int = 0  # of items, with those that were never listed
     more: str = "{count}"  # the line that counts the items left out
     closing: Sequence[str] = ()  # the run's figures
 
     def body(self, fits: Callable[[str], bool]) -> str:
-        fewest = min(1, len(self.items))
-        lines = next((n for n in range(len(self.closing), -1, -1) if fits(self._body(fewest, n))), None)
+        """Every item gets its shortest form before any gets a fuller one."""
+        rounds = range(max(map(len, self.items), default=0))
+        steps = [(at, forms[depth]) for depth in rounds for at, forms in enumerate(self.items) if depth < len(forms)]
+        fewest = min(1, len(steps))
+        lines = next((n for n in range(len(self.closing), -1, -1) if fits(self._body(steps[:fewest], n))), None)
         if lines is not None:
-            counts = range(fewest, len(self.items) + 1)
-            first_over = bisect_left(counts, True, key=lambda count: not fits(self._body(count, lines)))
-            return self._body(counts[first_over - 1], lines)
-        text = self._body(fewest, 0)
-        first_over = bisect_left(range(len(text)), True, key=lambda length: not fits(text[:length] + "…"))
-        return text[: max(0, first_over - 1)] + "…"
+            counts = range(fewest, len(steps) + 1)
+            first_over = bisect_left(counts, True, key=lambda count: not fits(self._body(steps[:count], lines)))
+            taken = steps[: counts[first_over - 1]]
+            # One long sentence must not keep the shorter ones behind it out.
+            for step in steps[len(taken) + 1 :][:_MOST_TRIED]:
+                taken += [step] if fits(self._body([*taken, step], lines)) else []
+            return self._body(taken, lines)
+        text = self._body(steps[:fewest], 0)
+        ends = [0, *(found.end() for found in _WORD.finditer(text))]
+        first_over = bisect_left(ends, True, key=lambda end: not fits(text[:end] + "…"))
+        return text[: ends[max(0, first_over - 1)]] + "…"
 
-    def _body(self, items: int, closing_lines: int) -> str:
-        more = self.more.replace("{count}", f"{self.total - items:,}", 1) if self.total > items else ""
-        parts = ["\n".join(self.opening), *self.items[:items], more, "\n".join(self.closing[:closing_lines])]
+    def _body(self, steps: Sequence[tuple[int, str]], closing_lines: int) -> str:
+        items = dict(steps).values()
+        more = self.more.replace("{count}", f"{self.total - len(items):,}", 1) if self.total > len(items) else ""
+        parts = ["\n".join(self.opening), *items, more, "\n".join(self.closing[:closing_lines])]
         return safe("\n\n".join(filter(None, parts)))
+
+
+@dataclass
+class Sent:
+    services: int = 0  # that took the message
+    warnings: list[str] = field(default_factory=list)  # one for each of the others
 
 
 def safe(text: str) -> str:

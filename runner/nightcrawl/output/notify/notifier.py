@@ -8,7 +8,7 @@ from typing import Self
 from nightcrawl.job.stored import rules_of
 from nightcrawl.output.delivery import Delivered
 from nightcrawl.output.notify import compose
-from nightcrawl.output.notify.fitting import Kind, Message
+from nightcrawl.output.notify.fitting import Kind, Message, Sent
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Settings
 from nightcrawl.settings.network import proxies_in
@@ -35,30 +35,30 @@ class Notifier:
 
     def check(self) -> list[str]:
         """Read the URLs, and send nothing."""
-        return self._reach(None)
+        return self._reach(None).warnings
 
     def test(self) -> list[str]:
-        return self._reach(compose.TEST)
+        return self._reach(compose.TEST).warnings
 
-    def ending(self, run: Run, status: Status, news: Diff | None, delivered: Delivered, resume: str) -> list[str]:
-        """`news` is None for a job's first run, in which all is new. `resume` is the command to go on."""
+    def ending(self, run: Run, status: Status, news: Diff, delivered: Delivered, resume: str) -> Sent:
+        """`resume` is the command to go on."""
+        if not self.urls:
+            return Sent()
         message = compose.ending(run, status, news, delivered, resume)
-        is_quiet = message.kind is Kind.SUCCESS and news is not None and not news.counts.has_news
-        if is_quiet and rules_of(run).watch.notify == "changes":
-            return []
-        return self._reach(message)
+        is_quiet = message.kind is Kind.SUCCESS and news.older and not news.counts.has_news
+        return Sent() if is_quiet and rules_of(run).watch.notify == "changes" else self._reach(message)
 
     def failure(self, job: str, cause: str) -> list[str]:
         """Say that `run` could not start the job."""
-        return self._reach(compose.failure(job, cause))
+        return self._reach(compose.failure(job, cause)).warnings
 
     def breakdown(self, run: str, cause: str, resume: str) -> list[str]:
         """Say that a process failed in mid-run, when the run's status may be past reading."""
-        return self._reach(compose.breakdown(run, cause, resume))
+        return self._reach(compose.breakdown(run, cause, resume)).warnings
 
-    def _reach(self, message: Message | None) -> list[str]:
+    def _reach(self, message: Message | None) -> Sent:
         if not self.urls:
-            return []
+            return Sent()
         # Apprise takes a while to load.
         from nightcrawl.output.notify.services import reach
 

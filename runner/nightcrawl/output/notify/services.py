@@ -14,20 +14,22 @@ from typing import Any
 from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType
 from apprise.conversion import convert_between
 
-from nightcrawl.output.notify.fitting import Message, safe
+from nightcrawl.output.notify.fitting import Message, Sent, safe
 from nightcrawl.output.notify.transport import WAITS, Transport
 
 # What Apprise allows these is more than they show as a message.
 _LOWER_LIMITS = {"ntfy": 4_000, "Bark": 3_000}
+_COUNT_CHARACTERS = ("Discord", "Slack", "Telegram")
 _TITLE_MARKS = 16
 _LONGEST_SMS = 500
 _CONNECTION_ERROR = re.compile("connection error", re.IGNORECASE)
 _LOGIN_REFUSED = re.compile(r"\(53[045],")
 
 
-def reach(urls: str, message: Message | None, proxies: Mapping[str, str], sleep: Callable[[float], None]) -> list[str]:
+def reach(urls: str, message: Message | None, proxies: Mapping[str, str], sleep: Callable[[float], None]) -> Sent:
     """Read the URLs, and send the message, if there is one, to each that can be used."""
-    found: list[str] = []
+    sent = Sent()
+    found = sent.warnings
     with _overheard() as log:
         services = Apprise(asset=AppriseAsset(async_mode=False))
         with _as_warning(found, "nobody is notified"):
@@ -37,7 +39,9 @@ def reach(urls: str, message: Message | None, proxies: Mapping[str, str], sleep:
             with _as_warning(found, f"the {service.service_name} notification was not sent"):
                 if message and (fault := _send(service, message, proxies, sleep, log)):
                     found.append(f"The {service.service_name} notification was not sent{fault}.")
-    return found
+                elif message:
+                    sent.services += 1
+    return sent
 
 
 def _send(
@@ -75,7 +79,8 @@ def _fits(service: Any, title: str, body: str) -> bool:
     text = convert_between(NotifyFormat.TEXT, its_format, text)  # type: ignore[no-untyped-call]
     limit = min(service.body_maxlen, _LOWER_LIMITS.get(str(service.service_name), service.body_maxlen))
     # Several services count bytes where Apprise counts characters, and Chinese takes three bytes for each.
-    return bool((len(text) if limit <= _LONGEST_SMS else len(text.encode())) <= limit)
+    counts_characters = limit <= _LONGEST_SMS or str(service.service_name) in _COUNT_CHARACTERS
+    return bool((len(text) if counts_characters else len(text.encode())) <= limit)
 
 
 def _unusable(usable: list[Any]) -> str:

@@ -1,6 +1,6 @@
 """The evidence behind one cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 
@@ -8,7 +8,7 @@ from nightcrawl.output.findings import Finding, Page, State
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
 from nightcrawl.output.words import Words
-from nightcrawl.text.changes import Edit
+from nightcrawl.text.changes import Part
 from nightcrawl_db.enums import CellStatus, Gap
 
 MOST_WHOLE = 2_000
@@ -64,7 +64,7 @@ class Entry:
     unread: tuple[Source, ...] = ()
     others: tuple[Source, ...] = ()
     change: str | None = None  # since the run before, in a few words
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[Sequence[Part], ...] = ()
     is_cut: bool = False
 
     def main(self) -> "Entry":

@@ -1,14 +1,13 @@
-"""What has changed since the run before, the most important first."""
+"""What has changed since the last run that was told, the most important first."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nightcrawl.output.news import summary
+from nightcrawl.output.news import notes, parts_of, summary, why_unavailable
 from nightcrawl.output.report.tables import TableCell, Tables
 from nightcrawl.output.report.text import clipped, legible
 from nightcrawl.output.words import Words, sentence
-from nightcrawl.text.changes import Edit, substantive_edits
-from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.text.changes import Part, substantive_changes
 from nightcrawl.watch.news import ChangedPage, ChangedValue, Diff, ListedPage, LostPage, NewsKind, Place
 
 MOST_OF_A_KIND = 1_000
@@ -22,6 +21,7 @@ _OPEN_EDITS = 2
 _MOST_PLACES = 3
 _LONGEST_MARK = 40
 _LONGEST_OPEN = 160
+_LONGEST_OPEN_EDIT = 400
 _LONGEST_WHOLE = 20_000
 
 
@@ -40,12 +40,12 @@ class Item:
     title: str | None = None
     since: str | None = None  # when it is not the run before
     said: str | None = None
-    edits: Sequence[Edit] = ()
-    all_edits: Sequence[Edit] = ()  # whole, when `edits` are not
+    edits: Sequence[Sequence[Part]] = ()
+    all_edits: Sequence[Sequence[Part]] = ()  # whole, when `edits` are not
 
     @property
     def size(self) -> int:
-        edits = (edit.before + edit.removed + edit.added + edit.after for edit in (*self.edits, *self.all_edits))
+        edits = ("".join(part) for edit in (*self.edits, *self.all_edits) for part in edit)
         mentions = (f"{each.subject}{each.question}" for each in self.mentions)
         return sum(len(text.encode()) + _MARKUP for text in (*edits, *mentions, f"{self.url}{self.title}{self.said}"))
 
@@ -75,14 +75,12 @@ class NewsWriter:
         for passage in diff.passages:
             if cell := self._tables.cell_at(passage.row, passage.query_id):
                 old, new = (str(side or "") for side in (passage.before, passage.after))
-                cell.mark(
-                    words("cell.passage"),
-                    [_cut(edit, _LONGEST_OPEN) for edit in substantive_edits(old, new)[:_OPEN_EDITS]],
-                )
+                revisions = substantive_changes(old, new).revisions[:_OPEN_EDITS]
+                cell.mark(words("cell.passage"), [parts_of(revision, _LONGEST_OPEN_EDIT) for revision in revisions])
         total = counts.values + counts.gaps + counts.substantive + counts.unavailable + counts.returned
         total += counts.new + counts.dropped + counts.not_compared + counts.cosmetic
         gaps = counts.gaps - counts.lost_values
-        parts = [summary(counts, words)] if counts.has_news or not gaps else []
+        parts = [summary(diff, words)] if counts.has_news or not gaps or not diff.is_whole else []
         parts += [words("count.gaps", gaps)] if gaps else []
         return News(
             older=diff.older or "",
@@ -99,13 +97,13 @@ class NewsWriter:
             case ChangedPage():
                 return self._changed(kind, change)
             case LostPage():
-                return replace(self._page(kind, change), said=sentence(self._words(f"lost.{change.reason}")))
+                return replace(self._page(kind, change), said=sentence(why_unavailable(change, self._words)))
         return self._page(kind, change)
 
     def _fitted(self, item: Item) -> list[Item]:
         """Half of the room is saved for the names and first words of the items to come."""
         if item.all_edits and item.size >= self._room - _ROOM // 2:
-            item = replace(item, all_edits=(), said=self._words("news.cut"))
+            item = replace(item, all_edits=(), said=f"{item.said or ''} {self._words('news.cut')}".strip())
         if item.size > self._room:
             return []
         self._room -= item.size
@@ -123,17 +121,16 @@ class NewsWriter:
             mentions=[self._mention(Place(value.row, value.row_name, value.query_id, value.question), cell)],
             since=self._since(value.since),
             said=cell.entry.causes[0].label if cell and cell.entry.causes and not after else None,
-            edits=[Edit(before, after)] if before or after else (),
+            edits=[[Part("", before, after)]] if before or after else (),
         )
 
     def _changed(self, kind: str, page: ChangedPage) -> Item:
-        edits = page.edits_by_importance
-        short = [_cut(edit, _LONGEST_OPEN) for edit in edits[:_OPEN_EDITS]]
-        whole = [_cut(edit, _LONGEST_WHOLE) for edit in edits]
-        said = self._words("news.pruned") if page.pruned else self._words("news.back") if page.came_back else None
+        short = [parts_of(page.revisions[at], _LONGEST_OPEN_EDIT) for at in sorted(page.ranking()[:_OPEN_EDITS])]
+        whole = [parts_of(revision, _LONGEST_WHOLE) for revision in page.revisions]
+        said = " ".join(notes(page, self._words)) or None
         return replace(self._page(kind, page, short), said=said, all_edits=whole if whole != short else ())
 
-    def _page(self, kind: str, page: ListedPage | ChangedPage | LostPage, edits: Sequence[Edit] = ()) -> Item:
+    def _page(self, kind: str, page: ListedPage | ChangedPage | LostPage, edits: Sequence[Sequence[Part]] = ()) -> Item:
         """The change marks the page's own entry. It names each row, and a question only if its quote is on the page."""
         mentions: dict[int | None, list[Mention]] = {}
         for place in page.places:
@@ -158,7 +155,7 @@ class NewsWriter:
         question = place.question and clipped(place.question, _LONGEST_OPEN)
         return Mention(self._names.get(place.row or 0, place.row_name), question, cell.entry.number if cell else None)
 
-    def _since(self, run: str) -> str | None:
+    def _since(self, run: str | None) -> str | None:
         return None if run == self._diff.older else run
 
 
@@ -167,12 +164,3 @@ def _split(items: list[Item]) -> tuple[list[Item], list[Item]]:
     firsts = {item.kind: at for at, item in reversed(list(enumerate(items))) if item.kind in _NEVER_FOLDED}
     in_view = sorted(sorted(range(len(items)), key=lambda at: at not in firsts.values())[:_OPEN_ITEMS])
     return [items[at] for at in in_view], [item for at, item in enumerate(items) if at not in in_view]
-
-
-def _cut(edit: Edit, most: int) -> Edit:
-    removed, added = (clipped(words, most) for words in (edit.removed, edit.added))
-    whole_line = (edit.before + words + edit.after for words in (edit.removed, edit.added))
-    # A password that runs across the edge of an edit is not known for one in any of its parts.
-    if any(hide_passwords(line) != line for line in whole_line):
-        return Edit(*(clipped(edit.before + words + edit.after, most) for words in (edit.removed, edit.added)))
-    return Edit(removed, added, edit.before, edit.after)

@@ -10,7 +10,7 @@ from nightcrawl.output.report import headings
 from nightcrawl.output.report.entries import GAP, Entries, Entry, kind_of
 from nightcrawl.output.report.text import clipped, legible, site_of
 from nightcrawl.output.words import Words, sentence
-from nightcrawl.text.changes import Edit
+from nightcrawl.text.changes import Part
 
 MOST_CELLS = 12_000
 MOST_ROWS = 3_000
@@ -27,7 +27,7 @@ class TableCell:
     entry: Entry
     order: float | None  # of a number, which does not sort as text
 
-    def mark(self, change: str, edits: Sequence[Edit] = ()) -> None:
+    def mark(self, change: str, edits: Sequence[Sequence[Part]] = ()) -> None:
         """The news comes in the order of its importance, so the first mark stays."""
         entry = self.entry
         self.entry = replace(entry, change=entry.change or change, edits=entry.edits or tuple(edits))

@@ -4,12 +4,24 @@ Hiding a real change is the worse fault. So each rule names one kind of noise, a
 """
 
 from nightcrawl.text.changes.comparison import (
+    Changes,
     Ignores,
     changed_lines,
-    cosmetic_edits,
+    cosmetic_changes,
     is_substantive,
-    substantive_edits,
+    substantive_changes,
 )
 from nightcrawl.text.changes.edits import Edit
+from nightcrawl.text.changes.revisions import Part, Revision
 
-__all__ = ["Edit", "Ignores", "changed_lines", "cosmetic_edits", "is_substantive", "substantive_edits"]
+__all__ = [
+    "Changes",
+    "Edit",
+    "Ignores",
+    "Part",
+    "Revision",
+    "changed_lines",
+    "cosmetic_changes",
+    "is_substantive",
+    "substantive_changes",
+]

@@ -12,6 +12,9 @@ from itertools import count
 _WINDOW = 2_000
 _MOST_ANCHORINGS = 3
 _LEAST_LIKENESS = 0.6
+_MOST_COMPARED = 500  # characters of a sentence
+_MOST_PAIRS = 20_000
+_LEAST_REACH = 5
 
 Stretch = tuple[slice, slice]
 
@@ -30,17 +33,43 @@ def differences(old: list[str], new: list[str]) -> list[Stretch]:
 
 
 def paired(old: list[str], new: list[str]) -> Iterator[Stretch]:
-    """Cut a few lines into stretches: each line with the one that is most like it, and the lines in between."""
-    from rapidfuzz.distance import Indel
-
+    """Cut two lists of sentences into stretches: each with the one that is most like it, and those in between."""
     i = j = 0
-    for at, line in enumerate(old):
-        likeness = [Indel.normalized_similarity(line[:_WINDOW], other[:_WINDOW]) for other in new[j:]]
-        if likeness and max(likeness) >= _LEAST_LIKENESS:
-            match = j + likeness.index(max(likeness))
-            yield from [(slice(i, at), slice(j, match)), (slice(at, at + 1), slice(match, match + 1))]
-            i, j = at + 1, match + 1
-    yield slice(i, len(old)), slice(j, len(new))
+    for at, match in _alike([text[:_MOST_COMPARED] for text in old], [text[:_MOST_COMPARED] for text in new]):
+        if at > i or match > j:
+            yield slice(i, at), slice(j, match)
+        i, j = at + 1, match + 1
+        yield slice(at, i), slice(match, j)
+    if i < len(old) or j < len(new):
+        yield slice(i, len(old)), slice(j, len(new))
+
+
+def likeness(old: str, new: str) -> float:
+    """From 0 to 1."""
+    from rapidfuzz.distance.Indel import normalized_similarity
+
+    return normalized_similarity(old[:_MOST_COMPARED], new[:_MOST_COMPARED])
+
+
+def _alike(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    from rapidfuzz.distance.Indel import normalized_similarity
+    from rapidfuzz.process import extractOne
+
+    if not old or not new:
+        return []
+    # Rows that swap their prices are more like each other than like themselves.
+    if len(old) == len(new) and all(likeness(*pair) >= _LEAST_LIKENESS for pair in zip(old, new, strict=True)):
+        return [(at, at) for at in range(len(old))]
+    reach = max(_LEAST_REACH, _MOST_PAIRS // len(old))
+    best: dict[int, tuple[float, int]] = {}
+    for at, text in enumerate(old):
+        middle = at * len(new) // len(old)
+        start = max(0, middle - reach)
+        if found := extractOne(
+            text, new[start : middle + reach], scorer=normalized_similarity, score_cutoff=_LEAST_LIKENESS
+        ):
+            best[start + found[2]] = max(best.get(start + found[2], (0, 0)), (found[1], at))
+    return _in_order(sorted((at, match) for match, (_, at) in best.items()))
 
 
 def _align(old: list[int], new: list[int], i: int, j: int, depth: int) -> Iterator[tuple[int, int, int, int]]:
@@ -64,7 +93,11 @@ def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
     """The places of the most items that stand once in each sequence, and in the same order."""
     in_old, in_new = Counter(old), Counter(new)
     place = {item: j for j, item in enumerate(new) if in_new[item] == in_old[item] == 1}
-    pairs = [(i, place[item]) for i, item in enumerate(old) if item in place]
+    return _in_order([(i, place[item]) for i, item in enumerate(old) if item in place])
+
+
+def _in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The most of these pairs of places whose second places rise too."""
     ends: list[int] = []  # for each length, the least place at which a rising sequence that long can end
     lengths = []
     for _, j in pairs:

@@ -1,47 +1,50 @@
 """Compares two copies of a page: first by lines, then by sentences, then by words."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
+from typing import NamedTuple
 
-from nightcrawl.text.changes.alignment import differences, paired
-from nightcrawl.text.changes.edits import Edit, edits_between
+from nightcrawl.text.changes.alignment import differences
+from nightcrawl.text.changes.edits import Edit
 from nightcrawl.text.changes.order import is_same_in_any_order
-from nightcrawl.text.changes.reading import changed_stretches, read_copy
+from nightcrawl.text.changes.reading import changed_stretches, read_copy, shared_run_on
+from nightcrawl.text.changes.revisions import Revision
 from nightcrawl.text.changes.stamps import is_copyright
+from nightcrawl.text.changes.stretches import Revised, Side, moved_whole, revised, revised_exactly
 from nightcrawl.text.changes.surroundings import Surroundings
-from nightcrawl.text.changes.words import Words
-from nightcrawl.text.markdown import TABLE, Line, LineKind
-from nightcrawl.text.sentences import sentence_spans
+from nightcrawl.text.markdown import Line, LineKind
 
 Ignores = Callable[[str], bool]
 
-_LONG_PASSAGE = 1_500
 _MOST_MOVED_LINES_COMPARED = 3
 _LEAST_RENUMBERED = 3
-_MOST_LINE_PAIRS = 400
-_SLACK = 8  # characters, for the spaces and marks at the edges of edits
-_LONGEST_SECTION = 80
+
+
+class Changes(NamedTuple):
+    edits: list[Edit]  # the largest first
+    revisions: list[Revision]  # the sentences that hold them, in page order
 
 
 def is_substantive(old: str, new: str, ignores: Ignores | None = None) -> bool:
     """Whether a reader would learn something from the change. `ignores` says which lines the user calls noise."""
-    return old != new and next(_edits(old, new, ignores), None) is not None
+    return old != new and next(_substantive(old, new, ignores), None) is not None
 
 
-def substantive_edits(old: str, new: str, ignores: Ignores | None = None) -> list[Edit]:
-    """The edits that a reader would learn from, the largest first. None when the change is cosmetic."""
-    return sorted(_edits(old, new, ignores), key=lambda edit: -edit.size)
+def substantive_changes(old: str, new: str, ignores: Ignores | None = None) -> Changes:
+    """Those that a reader would learn from. There are none when the change is cosmetic."""
+    return _changes(_substantive(old, new, ignores))
 
 
-def cosmetic_edits(old: str, new: str) -> list[Edit]:
-    """Every edit, to markup and link targets too, the largest first."""
-    edits: list[Edit] = []
-    for gone, come in _changed_stretches(old, new):
-        for was, now in _passages("\n".join(gone), "\n".join(come)):
-            edits += edits_between(Words.exact(was), Words.exact(now), "", None)
-    return sorted(edits, key=lambda edit: -edit.size)
+def cosmetic_changes(old: str, new: str) -> Changes:
+    """Every change, to markup and link targets too."""
+    return _changes(each for lines in _changed_stretches(old, new) for each in revised_exactly(*lines))
+
+
+def _changes(found: Iterable[Revised]) -> Changes:
+    every = list(found)
+    edits = sorted((edit for each in every for edit in each.edits), key=lambda edit: -edit.size)
+    return Changes(edits, [each.revision for each in every])
 
 
 def changed_lines(old: str, new: str) -> tuple[list[str], list[str]]:
@@ -86,29 +89,28 @@ class _Copy:
                 content.append(line)
         return content, noise
 
-    def section_at(self, at: int) -> str | None:
-        """Places must be asked for in order."""
-        for line in reversed(self.lines[self._searched : at]):
-            if line.kind is LineKind.HEADING:
-                self._heading = line.text[:_LONGEST_SECTION]
-                break
-        self._searched = at
-        return self._heading
+    def side(self, lines: list[Line], stretch: slice, before: int, after: int) -> Side:
+        """The stretch's lines with a few beside it. Stretches must be asked for in order."""
+        at = stretch.start - before
+        headings = (line.text for line in reversed(self.lines[self._searched : at]) if line.kind is LineKind.HEADING)
+        self._heading, self._searched = next(headings, self._heading), at
+        lines = [*self.lines[at : stretch.start], *lines, *self.lines[stretch.stop : stretch.stop + after]]
+        return Side(lines, self.lines[at - 1].text if at else "", self._heading)
 
 
-def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Edit]:
+def _substantive(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Revised]:
     """One changed number may be a figure. When many items of a list get other numbers, the list was numbered anew."""
-    renumbered: list[Edit] = []
-    for edit in _edits_of(_Copy(read_copy(old_text), ignores), _Copy(read_copy(new_text), ignores)):
-        if edit.is_list_number:
-            renumbered.append(edit)
+    renumbered: list[Revised] = []
+    for each in _revised(_Copy(read_copy(old_text), ignores), _Copy(read_copy(new_text), ignores)):
+        if all(edit.is_list_number for edit in each.edits):
+            renumbered.append(each)
         else:
-            yield edit
-    if len(renumbered) < _LEAST_RENUMBERED:
+            yield each
+    if sum(len(each.edits) for each in renumbered) < _LEAST_RENUMBERED:
         yield from renumbered
 
 
-def _edits_of(old: _Copy, new: _Copy) -> Iterator[Edit]:
+def _revised(old: _Copy, new: _Copy) -> Iterator[Revised]:
     changes: list[tuple[list[Line], list[Line], slice, slice]] = []
     for gone, come in changed_stretches(old.lines, new.lines):
         (was, old_noise), (now, new_noise) = old.sort_out(gone), new.sort_out(come)
@@ -125,63 +127,19 @@ def _edits_of(old: _Copy, new: _Copy) -> Iterator[Edit]:
     for was, now, gone, come in changes:
         if is_sorted_anew:
             was, now = _without(was, moved), _without(now, moved)
-        above, section = new.lines[come.start - 1].text if come.start else "", new.section_at(come.start)
-        if len(was) + len(now) > 2 * _MOST_MOVED_LINES_COMPARED and all(line.text in moved for line in was + now):
-            if _text(was) != _text(now):
-                yield Edit(_text(was), _text(now), section=section)
+        if not (was or now):
             continue
-        edits = list(_word_edits(was, now, above, section))
+        before = shared_run_on(old.lines, new.lines, gone.start - 1, come.start - 1, -1)
+        after = shared_run_on(old.lines, new.lines, gone.stop, come.stop, 1)
+        sides = old.side(was, gone, before, after), new.side(now, come, before, after)
+        if len(was) + len(now) > 2 * _MOST_MOVED_LINES_COMPARED and all(line.text in moved for line in was + now):
+            yield from moved_whole(*sides)
+            continue
         # A line that was split in two may have left a part that looks like a menu.
         has_noise = len(was) + len(now) < len(old.lines[gone]) + len(new.lines[come])
-        if edits and (not has_noise or next(_word_edits(old.lines[gone], new.lines[come], "", None), None)):
-            yield from _line_by_line(was, now, above, section, edits)
-
-
-def _line_by_line(was: list[Line], now: list[Line], above: str, section: str | None, whole: list[Edit]) -> list[Edit]:
-    """Keep a changed line apart from a new line beside it, unless that makes more of the change than there is."""
-    if len(was) == len(now) or not 0 < len(was) * len(now) <= _MOST_LINE_PAIRS:
-        return whole
-    edits: list[Edit] = []
-    for gone, come in paired([line.text for line in was], [line.text for line in now]):
-        edits += _word_edits(was[gone], now[come], now[come.start - 1].text if come.start else above, section)
-    return edits if 0 < sum(edit.size for edit in edits) <= sum(edit.size for edit in whole) + _SLACK else whole
+        if not has_noise or next(revised(Side(old.lines[gone]), Side(new.lines[come])), None):
+            yield from revised(*sides)
 
 
 def _without(lines: list[Line], texts: set[str]) -> list[Line]:
     return [line for line in lines if line.text not in texts]
-
-
-def _text(lines: Sequence[Line]) -> str:
-    return "\n".join(line.text for line in lines)
-
-
-def _word_edits(was: Sequence[Line], now: Sequence[Line], above: str, section: str | None) -> Iterator[Edit]:
-    """Marks count only when both sides have them: a table that became plain lines says what it said."""
-    is_code, has_cells = (
-        all(any(line.kind in kinds for line in lines) for lines in (was, now)) for kinds in ([LineKind.CODE], TABLE)
-    )
-    old_text, new_text = _text(was), _text(now)
-    has_cells = has_cells or ("|" in old_text and "|" in new_text and len(was) == len(now))
-    for passages in _passages(old_text, new_text):
-        old, new = (Words.exact(text) if is_code else Words.meant(text, has_cells=has_cells) for text in passages)
-        yield from edits_between(old, new, above if new_text.startswith(passages[1]) else "", section)
-
-
-def _passages(old: str, new: str) -> Iterator[tuple[str, str]]:
-    """Leave out the sentences of a long stretch that did not change, since words cost far more to compare."""
-    if max(len(old), len(new)) <= _LONG_PASSAGE:
-        yield old, new
-        return
-    before, after = list(_sentences(old)), list(_sentences(new))
-    for gone, come in differences([text.strip() for text in before], [text.strip() for text in after]):
-        yield "".join(before[gone]), "".join(after[come])
-
-
-def _sentences(text: str) -> Iterator[str]:
-    """Each with the space after it. A stop beside a figure may be inside a date, which must stay with its label."""
-    for line in text.splitlines(keepends=True):
-        spans = sentence_spans(line, 0, len(line))
-        starts = [
-            start for (_, end), (start, _) in pairwise(spans) if not (line[end - 2].isdigit() or line[start].isdigit())
-        ]
-        yield from (line[start:end] for start, end in pairwise([0, *starts, len(line)]))

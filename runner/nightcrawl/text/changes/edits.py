@@ -15,12 +15,13 @@ _CONTEXT = 60
 _MOST_WORDS_BETWEEN = 3
 _LONGEST_PRICE_EDIT = 40
 _LIST_MARKER = re.compile(r"\d{1,2}|[a-zA-Z]|[ivx]{1,5}")
+_WORD_END = re.compile(r"[a-zA-Z\d]{1,20}$")
 _WIDE = re.compile(f"[{UNSPACED}]")
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """`before` + `added` + `after` reads as the page does now. The context keeps its spaces, and "…" marks a cut."""
+    """Between `before` and `after` the page had `removed`, and now has `added`. "…" marks a cut in that context."""
 
     removed: str
     added: str
@@ -52,17 +53,34 @@ class Edit:
         return any(price.start() < end and start < price.end() for price in prices)
 
 
-def edits_between(old: Words, new: Words, above: str, section: str | None) -> Iterator[Edit]:
-    """`above` is the line before the passages, which gives a changed line of one word its context."""
+def edits_between(old: Words, new: Words, section: str | None = None) -> Iterator[Edit]:
     stretches = [pair for pair in differences(old.keys, new.keys) if not _is_cosmetic(old, new, *pair)]
-    if stretches and is_respelt(old.keys, new.keys):
-        return
-    for gone, come in _gathered(stretches, old, new):
-        # The context of words that were only removed is on the page that had them.
-        shown, place = (new, come) if come.stop > come.start else (old, gone)
-        start, end = shown.spans[place.start][0], shown.spans[place.stop - 1][1]
-        before, after = _before(shown.text, start, above), _after(shown.text, end)
-        yield Edit(_written(old, gone), _written(new, come), before, after, section)
+    if stretches and not is_respelt(old.keys, new.keys):
+        yield from (_edit(old, new, gone, come, section) for gone, come in gathered(stretches, old, new))
+
+
+def _edit(old: Words, new: Words, gone: slice, come: slice, section: str | None) -> Edit:
+    """The context is only what both texts have. A mark or a stamp beside the words that differs goes with them."""
+    (a, b), (c, d) = old.around(gone), new.around(come)
+    # Each side's words lie between the two of its offsets, and an empty side has them the other way round.
+    (old_first, old_last), (new_first, new_last) = old.within(gone), new.within(come)
+    lead = len(_shared_start(old.text[a:old_first], new.text[c:new_first]))
+    a, c = a + lead, c + lead
+    trail = len(_shared_start(old.text[max(a, old_last) : b][::-1], new.text[max(c, new_last) : d][::-1]))
+    was, now = old.text[a : b - trail], new.text[c : d - trail]
+    before = _before(old.text[max(0, a - _CONTEXT - 1) : a], new.text[max(0, c - _CONTEXT - 1) : c])
+    after = _after(old.text[b - trail : b - trail + _CONTEXT + 1], new.text[d - trail : d - trail + _CONTEXT + 1])
+    before += " " * (bool(before.strip()) and " " in was[:1] + now[:1] and not before.endswith(" "))
+    after = " " * (bool(after) and " " in was[-1:] + now[-1:] and not after.startswith(" ")) + after
+    return Edit(was.strip(), now.strip(), before, after, section)
+
+
+def _shared_start(old: str, new: str) -> str:
+    """It never ends within a word."""
+    if old == new:
+        return old
+    shared = old[: next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(new))]
+    return _WORD_END.sub("", shared) if any(text[len(shared) :][:1].isalnum() for text in (old, new)) else shared
 
 
 def _is_cosmetic(old: Words, new: Words, gone: slice, come: slice) -> bool:
@@ -72,14 +90,14 @@ def _is_cosmetic(old: Words, new: Words, gone: slice, come: slice) -> bool:
     return is_respelt(old.keys[gone], new.keys[come])
 
 
-def _gathered(stretches: list[Stretch], old: Words, new: Words) -> list[Stretch]:
-    gathered: list[Stretch] = []
+def gathered(stretches: list[Stretch], old: Words, new: Words) -> list[Stretch]:
+    found: list[Stretch] = []
     for gone, come in stretches:
-        if gathered and _is_one_edit(gathered[-1], (gone, come), old, new):
-            last_gone, last_come = gathered.pop()
+        if found and _is_one_edit(found[-1], (gone, come), old, new):
+            last_gone, last_come = found.pop()
             gone, come = slice(last_gone.start, gone.stop), slice(last_come.start, come.stop)
-        gathered.append((gone, come))
-    return gathered
+        found.append((gone, come))
+    return found
 
 
 def _is_one_edit(first: Stretch, second: Stretch, old: Words, new: Words) -> bool:
@@ -99,29 +117,14 @@ def _length(stretch: slice) -> int:
     return int(stretch.stop - stretch.start)
 
 
-def _written(words: Words, stretch: slice) -> str:
-    if stretch.start == stretch.stop:
-        return ""
-    return words.text[words.spans[stretch.start][0] : words.spans[stretch.stop - 1][1]]
+def _before(old: str, new: str) -> str:
+    return _after(old[::-1], new[::-1])[::-1]
 
 
-def _before(text: str, start: int, above: str) -> str:
-    near = text[max(0, start - _CONTEXT - 1) : start]
-    if start <= _CONTEXT:
-        near = f"{above[-_CONTEXT - 1 :]}\n{near}"
-    earlier, _, context = near.rpartition("\n")
-    label = earlier.rpartition("\n")[2]
-    if not context and 0 < len(label) <= _CONTEXT // 2 and "|" not in label:
-        return f"{label} / "
-    width = _width(context)
-    return context if len(context) <= width else "…" + re.sub(r"^[a-zA-Z\d]{0,20} ", "", context[-width:])
-
-
-def _after(text: str, end: int) -> str:
-    context = text[end : end + _CONTEXT + 1].partition("\n")[0]
-    width = _width(context)
-    return context if len(context) <= width else re.sub(r" [a-zA-Z\d]{0,20}$", "", context[:width]) + "…"
-
-
-def _width(context: str) -> int:
-    return _CONTEXT // 3 if not context.isascii() and _WIDE.search(context) else _CONTEXT
+def _after(old: str, new: str) -> str:
+    old, new = old.partition("\n")[0], new.partition("\n")[0]
+    width = _CONTEXT // 3 if not new.isascii() and _WIDE.search(new) else _CONTEXT
+    if old == new and len(new) <= width:
+        return new
+    shared = _shared_start(old, new)
+    return (shared if len(shared) <= width else _WORD_END.sub("", shared[:width])).rstrip() + "…"

@@ -15,6 +15,7 @@ _FIGURE = re.compile(r"[\d%✓✔✗✘✅❌]|[.:。：]$")
 _LONGEST_ENTRY = 32
 _LONGEST_APPEAL = 140
 _LONGEST_BANNER = 400
+_MOST_FEATURES = 40
 _MOST_COOKIE_LINES = 4  # a page with more is about cookies
 
 
@@ -32,11 +33,25 @@ class Surroundings:
         if is_stamp_under(self._lines[at - 1].text if at else "", line.text, is_title=at == 1):
             return True
         # A plain item of a list is a feature or a clause, whatever it says.
-        is_feature = line.kind is LineKind.LIST_ITEM and not _is_links(line)
+        is_item = line.kind is LineKind.LIST_ITEM and not _is_links(line)
         is_noise = self._is_under_a_title(at) or (
-            not is_feature and (self._is_button_or_banner(at) or self._is_navigation(at))
+            not is_item and (self._is_button_or_banner(at) or self._is_navigation(at))
         )
-        return is_noise and not has_price(line.text)
+        return is_noise and not has_price(line.text) and not self._is_in_a_plan(at)
+
+    def _is_in_a_plan(self, at: int) -> bool:
+        """Among the short lines under a price or a plan's name. A plan may offer a blog, a cart and a site map."""
+        if self._lines[at].kind is LineKind.HEADING:
+            return False
+        for line in reversed(self._lines[max(0, at - _MOST_FEATURES) : at]):
+            if len(line.text) > _LONGEST_APPEAL:
+                break
+            is_label = line.kind is LineKind.HEADING or line.source.endswith((":", "：", "**"))
+            if has_price(line.text) or (is_label and PATTERNS.names_a_plan.search(line.text)):
+                return True
+            if line.kind is LineKind.HEADING:
+                break
+        return False
 
     def _is_navigation(self, at: int) -> bool:
         line = self._lines[at]

@@ -10,6 +10,7 @@ from nightcrawl.text.changes.reading import PATTERNS
 from nightcrawl.text.changes.stamps import stamps_in
 from nightcrawl.text.prices import SIGNS
 from nightcrawl.text.scripts import UNSPACED
+from nightcrawl.text.urls import comparable_url
 
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0eff])"
 _ADDRESS = rf"(?:https?://|www\.)[^\s<>\"'|()\[\]{UNSPACED}，。；）]{{1,2000}}(?<![.,;:!?])"
@@ -26,6 +27,7 @@ _WORD = re.compile(
     re.MULTILINE,
 )
 _EXACT = re.compile(rf"[^\W{UNSPACED}]+|\S")
+_SPACED = re.compile(rf"\s*+(?:{_WORD.pattern}|\S)", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)] $", re.MULTILINE)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SAME_MARK = str.maketrans("’−–—", "'---")
@@ -57,6 +59,22 @@ class Words(NamedTuple):
             found = [word for word in found if word[0] != "|"]
         return cls(text, [word.span() for word in found], [_key(word[0]) for word in found])
 
+    @classmethod
+    def spaced(cls, text: str) -> Self:
+        """Every character counts, and a word takes in the space before it."""
+        found = list(_SPACED.finditer(text))
+        return cls(text, [word.span() for word in found], [word[0] for word in found])
+
+    def around(self, stretch: slice) -> tuple[int, int]:
+        """From the end of the word before these to the start of the word after them."""
+        start = self.spans[stretch.start - 1][1] if stretch.start else 0
+        return start, self.spans[stretch.stop][0] if stretch.stop < len(self.spans) else len(self.text)
+
+    def within(self, stretch: slice) -> tuple[int, int]:
+        """From the start of the first of these words to the end of the last."""
+        end, start = self.around(slice(stretch.stop, stretch.start))
+        return start, end
+
     def is_list_number(self, at: int) -> bool:
         start, end = self.spans[at]
         return bool(_LIST_NUMBER.search(self.text, max(0, start - 1), end + 2))
@@ -81,10 +99,7 @@ def _joined(keys: Sequence[str]) -> str:
 @lru_cache(maxsize=20_000)
 def _key(word: str) -> str:
     if word.startswith(("http://", "https://", "www.")):
-        place, _, query = word.rpartition("://")[2].removeprefix("www.").partition("#")[0].partition("?")
-        return "&".join(
-            [place.rstrip("/"), *(part for part in query.split("&") if part and not PATTERNS.tracking.match(part))]
-        )
+        return comparable_url(word)
     if PATTERNS.case_matters.fullmatch(word):
         return word
     if word == "&":
