@@ -1,14 +1,20 @@
+import shutil
+import subprocess
 from math import inf
 
 import pytest
 from sqlalchemy import func, select, text, update
 
 from nightcrawl.cells.library import search_pages
-from nightcrawl.sandbox import page, prose
+from nightcrawl.sandbox import failure, page, prose
+from nightcrawl.watch.diff import compare
 from nightcrawl_db import runs
 from nightcrawl_db.content import archiving, pruning
 from nightcrawl_db.content.pruning import Cut, Prunable, survey
 from nightcrawl_db.schema import calls, indexed_texts, tasks, texts
+from stage import sites
+from website import page as web_page
+from website import sitemap
 
 
 @pytest.fixture
@@ -168,3 +174,82 @@ def test_the_index_and_the_file_give_their_space_back(read, sandbox, database):
     search_pages(database, "ferry", most=1)
     assert rows(database, select(func.count()).select_from(indexed_texts)) == [(1,)]
     assert rows(database, text("SELECT count(*) FROM text_index")) == [(1,)]
+
+
+def test_a_night_that_read_nothing_does_not_cost_the_last_good_run(read, sandbox, database):
+    read("apples")
+    read("pears")
+    sandbox.fetch = lambda call: failure(404)
+    read("pears"), read("pears")
+    prune(database, inf, [])
+    assert (kept(database), pruned(database)) == ({"pears"}, ["job@1", "job@3"])
+
+
+def test_the_last_copy_of_a_page_is_kept_for_as_long_as_the_job_lists_it(night, read, sandbox, database, monkeypatch):
+    monkeypatch.setattr(archiving, "MOST_RUNS_BACK", 1)
+    read("apples", "pears", "plums")
+    sandbox.fetch = lambda call: page(body("pears")) if "pears" in call.target else failure(404)
+    for listed in (["apples", "pears", "plums"], ["apples", "pears", "plums"], ["apples", "pears"]):
+        read(*listed)
+        prune(database, inf, [])
+    assert kept(database) == {"apples", "pears"} and night.rows(run="job@1") == []
+    sandbox.fetch = lambda call: page(body("apples") + " They cost $3.")
+    read("apples")
+    with night.reading() as (tx, run, _):
+        assert [revision.new for revision in compare(tx, run).changed[0].revisions] == ["They cost $3."]
+
+
+@pytest.mark.parametrize("start", ["/", "/sitemap.xml"])
+def test_the_pages_behind_a_start_that_is_down_are_kept_too(night, new_site, database, monkeypatch, start):
+    def with_fee(fee):
+        return {
+            "/sitemap.xml": sitemap(f"{down.url}/legal", f"{down.url}/terms"),
+            "/": web_page(links=["/legal"]),
+            "/legal": web_page("Legal", links=["/terms"]),
+            "/terms": web_page(f"The fee is {fee}."),
+        }
+
+    monkeypatch.setattr(archiving, "MOST_RUNS_BACK", 1)
+    up, down = new_site(), new_site()
+    up.pages["/"] = web_page("Up")
+    for pages in (with_fee("$5"), {}, {}, {}, with_fee("$9")):
+        prune(database, inf, [])
+        down.pages = pages
+        night.run(crawl=[f"{up.url}/", down.url + start])
+    with night.reading() as (tx, run, _):
+        diff = compare(tx, run)
+    assert (diff.new, [(edit.removed, edit.added) for edit in diff.changed[0].edits]) == ([], [("$5", "$9")])
+
+
+@pytest.fixture
+def three_large_nights(night, sandbox):
+    def run(file):
+        sandbox.fetch = lambda call: page(prose(f"{call.target} {call.attempt}", 100))
+        for _ in range(3):
+            night.run(urls=sites(30), options={"db": file})
+        return ("prune", "--older-than", "1ms", "--yes", "--db", file)
+
+    return run
+
+
+@pytest.mark.on("sqlite")
+def test_prune_frees_text_when_no_file_may_grow_to_its_size(night, three_large_nights):
+    resource = pytest.importorskip("resource")
+    command = three_large_nights(night.folder / "large.db")
+    process = night.start(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000,) * 2))
+    assert "Freed 60 texts" in process.wait().out
+    assert night.command("doctor", "--db", command[-1]).out.count("is OK") == 1
+
+
+@pytest.mark.on("sqlite")
+def test_prune_gives_space_back_to_a_disk_with_no_byte_free(night, three_large_nights, request):
+    (folder := night.folder / "disk").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", folder]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True, check=False).returncode:
+        pytest.skip("Only root on Linux can make a small disk.")
+    request.addfinalizer(lambda: subprocess.run(["umount", "--lazy", folder], check=True))
+    command = three_large_nights(folder / "large.db")
+    (folder / "filler").write_bytes(bytes(shutil.disk_usage(folder).free))
+    assert "Freed 60 texts" in night.command(*command).out
+    assert shutil.disk_usage(folder).free > 2_000_000
+    assert night.run(options={"db": command[-1]}).direct_urls.covered == 30

@@ -3,6 +3,7 @@ import pytest
 from nightcrawl.output.diff import format_diff
 from nightcrawl.sandbox import failure, found, page, prose, tool_calls
 from nightcrawl.watch.diff import compare
+from nightcrawl_db.runs import MOST_RUNS_BACK
 
 ASKED = {"id": "days", "query": "{vendor} backups", "question": "How long does {vendor} keep backups?"}
 
@@ -81,3 +82,20 @@ def test_a_cell_without_a_model_becomes_a_gap_too(night, sandbox):
     night.run(**job)
     with night.reading() as (tx, run, _):
         assert cells(compare(tx, run).gaps) == [("aster", None, None, "job@1")]
+
+
+@pytest.mark.on("sqlite")
+def test_a_value_is_compared_with_its_last_one_however_long_the_outage_was(tonight):
+    tonight({"aster": 30, "tern": 7})
+    for _ in range(MOST_RUNS_BACK + 1):
+        tonight({"aster": None, "tern": None})
+    assert cells(tonight({"aster": 90, "tern": 7}).values) == [("aster", 30, 90, "job@1")]
+
+
+def test_a_value_is_compared_with_the_last_that_was_told(tonight, inbox, monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_NOTIFY", f"{inbox.url}/a {inbox.url}/b")
+    tonight({"aster": 30, "tern": 7})
+    inbox.replies = [(403, {})]
+    tonight({"aster": 90, "tern": 14})
+    values = tonight({"aster": 90, "tern": 7}).values
+    assert cells(values) == [("aster", 30, 90, "job@1"), ("tern", 14, 7, "job@2")]

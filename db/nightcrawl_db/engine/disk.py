@@ -15,7 +15,7 @@ from nightcrawl_db.errors import FullError
 
 _MOST_RESERVED = 8_000_000  # twice the log's usual size, since a full disk may have kept it from being written back
 _LEAST_RESERVED = 500_000
-_PAGES_A_STEP = 32
+_PAGES_A_STEP = 64
 _INCREMENTAL = 2
 
 
@@ -41,10 +41,12 @@ def shrink(connection: Connection) -> bool:
     driver: Any = connection.connection.driver_connection
     can_shrink = driver.execute("PRAGMA auto_vacuum").fetchone()[0] == _INCREMENTAL
     _write_back(driver)
-    while (free := driver.execute("PRAGMA freelist_count").fetchone()[0]) and can_shrink:
-        driver.executescript(f"PRAGMA incremental_vacuum({_PAGES_A_STEP})")
-        _write_back(driver)
-    return not free
+    with _unless_full():
+        while (free := driver.execute("PRAGMA freelist_count").fetchone()[0]) and can_shrink:
+            driver.executescript(f"PRAGMA incremental_vacuum({_PAGES_A_STEP})")
+            _write_back(driver)
+        return not free
+    return False
 
 
 def rewrite(connection: Connection, file: Path) -> bool:

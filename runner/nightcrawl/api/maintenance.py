@@ -72,10 +72,8 @@ def prune_old(store: Store, older_than: float) -> Prunable:
     with database.reading() as tx:
         cut = _cut(store, tx, older_than)
         old = pruning.unmarked(tx, cut)
-    database.make_room()
     store.fill(*old)  # while their texts are there
     freed = pruning.prune(database, cut)
-    database.make_room()
     archived = archiving.archive(database, cut, _answers)
     return replace(freed, archived=archived, is_given_back=database.reclaim_space())
 

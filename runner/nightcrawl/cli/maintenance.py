@@ -71,7 +71,7 @@ def prune(older_than: float, yes: bool, where: "Where") -> None:
     mark_rehearsal(where)
     print_text(f"Freed {_amount(freed)}." if freed else "Nothing is old enough to free.")
     if not freed.is_given_back:
-        print_text("The disk has no room to rewrite the file, so it keeps its size. Later runs use the space in it.")
+        print_text("The disk has no room to rewrite the file. Later runs reuse its space, if 10 MB are free beside it.")
 
 
 def _amount(prunable: "Prunable") -> str:

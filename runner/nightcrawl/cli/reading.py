@@ -156,7 +156,7 @@ def _tell_of_file(path: Path, contents: str, where: "Where") -> None:
 def diff(name: str, older: str | None, everything: bool, as_json: bool, where: "Where") -> None:
     """Show the values and pages that changed, or are new or lost.
 
-    Each page is compared with the job's last readable copy of it, or with the run OLDER alone.
+    Each page is compared with its last readable copy whose news was told, or with the run OLDER alone.
     """
     from nightcrawl.api import read
     from nightcrawl.output.diff import format_diff

@@ -140,3 +140,55 @@ def test_the_manuals_job_gives_the_diff_and_the_message_that_it_shows(night, san
     with night.reading("vendors") as (tx, run, _):
         assert format_diff(read_news(tx, run)) == diff
     assert "{title}\n\n{message}".format(**inbox.notes[-1]).startswith(message)
+
+
+def policy(days, clauses):
+    return "\n\n".join(
+        f"## Clause {n}\n\nThis comes first. Records of kind {n} stay with us for {days} days, and are then erased."
+        for n in range(clauses)
+    )
+
+
+def test_a_long_change_is_measured_and_given_in_whole_sentences_as_far_as_the_room_goes(tonight, inbox):
+    tonight(policy(30, 60), "b", "c")
+    whole = tonight(policy(90, 60), "b", "c")["message"]
+    sentence = "- Records of kind {} stay with us for [30 → 90] days, and are then erased."
+    assert "60 changes. Words added: 60, removed: 60." in whole and "This comes first" not in whole
+    assert all(f"Under “Clause {n}”:\n{sentence.format(n)}\n" in whole for n in range(60))
+    short = tonight.tell(inbox.posing_as("discord://1234567890/abcdef"))["content"]
+    shown = short.count("are then erased.\n")
+    assert 1850 < len(short) <= 2000 and f"- {60 - shown} more changes, under: Clause " in short
+
+
+def test_one_word_that_turns_a_sentence_round_comes_before_long_additions(tonight, inbox):
+    tonight("We do not sell your data.", "b", "c")
+    tonight(f"{prose('more', 30)}\n\nWe do sell your data.", "b", "c")
+    assert "We do [removed: not] sell" in tonight.tell(inbox.posing_as("discord://1234567890/abcdef"))["content"]
+
+
+def test_a_sentence_that_is_wrapped_over_several_lines_is_given_whole(tonight):
+    lines = "The records that you store with us are kept in one of our two centres\n{}\nand are erased when you ask."
+    tonight(lines.format("for as long as your account is open and for 30 days after you close it,"), "b", "c")
+    note = tonight(lines.format("for as long as your account is open and for 90 days after you close it,"), "b", "c")
+    assert re.search(r"- The records .* \[30 → 90\] days .* when you ask\.\n", note["message"])
+
+
+def test_a_page_that_lost_most_of_its_text_says_so_and_so_does_one_that_is_back_to_an_earlier_text(tonight, night):
+    tonight(policy(30, 60), "b", "c")
+    shrunk = tonight("Moved.", "b", "c")["message"]
+    assert re.search(r"It has lost most of its text \(\d\d%\)", shrunk) and "earlier text" not in shrunk
+    back = tonight(policy(30, 60), "b", "c")["message"]
+    assert "It is back to an earlier text, that of vendors@1." in back and "lost most" not in back
+    with night.reading("vendors") as (tx, run, _):
+        assert "back to an earlier text" in format_diff(read_news(tx, run))
+
+
+def test_a_page_that_is_unavailable_at_its_first_try_is_named_once(tonight):
+    keys = VENDORS | {"watch": {"notify": "changes"}}
+    first = tonight("a", None, "c", keys=keys)
+    assert first["title"] == "vendors@1 finished; 1 page unavailable"
+    assert first["message"].startswith("Unavailable: Borealis\n- Could not be read\nhttps://borealis.example/pricing")
+    assert tonight("a", None, "c", keys=keys) is None
+    keys["rows"] = [*ROWS, {"site": "wren.example", "vendor": "Wren"}]
+    assert "wren.example" in tonight("a", None, "c", None, keys=keys)["message"]
+    assert tonight("a", None, "c", None, keys=keys) is None

@@ -45,8 +45,9 @@ class Message:
             counts = range(fewest, len(steps) + 1)
             first_over = bisect_left(counts, True, key=lambda count: not fits(self._body(steps[:count], lines)))
             taken = steps[: counts[first_over - 1]]
-            # One long sentence must not keep the shorter ones behind it out.
-            for step in steps[len(taken) + 1 :][:_MOST_TRIED]:
+            # One item that is too long must not keep the others from their fuller forms.
+            named = dict(taken)
+            for step in [step for step in steps[len(taken) + 1 :] if step[0] in named][:_MOST_TRIED]:
                 taken += [step] if fits(self._body([*taken, step], lines)) else []
             return self._body(taken, lines)
         text = self._body(steps[:fewest], 0)
