@@ -17,6 +17,7 @@ from sqlalchemy import text
 from nightcrawl.api.maintenance import prune_old
 from nightcrawl.cli import cli
 from nightcrawl.job.stored import layout_of
+from nightcrawl_db import runs
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.migrations import REVISIONS, open_database, version_table
@@ -64,6 +65,11 @@ def test_finished_runs_keep_their_pages_their_bill_and_their_history(night):
     assert [match["url"] for match in found] == ["https://beichen.example/"]
     printed("report", "watch", "-o", str(night.folder / "watch.md"))
     assert "aster.example" in (night.folder / "watch.md").read_text(encoding="utf-8")
+
+
+def test_the_first_run_after_an_upgrade_has_a_good_run_to_be_held_to_and_a_told_one_to_compare_with(night):
+    with night.reading("watch") as (tx, run, _):
+        assert runs.last_good(tx, "watch") == runs.last_told(tx, "watch") == run
 
 
 def test_unfinished_runs_resume_without_paying_again(night):

@@ -65,7 +65,7 @@ def test_pages_are_new_changed_unchanged_or_dropped(night, tonight):
         {
             **{"url": "https://price.example/", "title": "Pricing", "since": "job@1", "pruned": False},
             **{"removed": ["The plan costs $20 a month."], "added": ["The plan costs $35 a month."]},
-            **{"change_kind": "substantive", "came_back": False, "length_ratio": 1.0, "same_as": None},
+            **{"change_kind": "substantive", "came_back": False, "shrunk_to": None, "same_as": None},
             "revisions": [
                 {"old": "The plan costs $20 a month.", "new": "The plan costs $35 a month."}
                 | {"section": None, "is_price": True}

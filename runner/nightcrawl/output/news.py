@@ -66,8 +66,8 @@ def why_unavailable(page: LostPage, words: Words = ENGLISH) -> str:
 def notes(page: ChangedPage, words: Words = ENGLISH) -> list[str]:
     """What a changed page's sentences do not show, in sentences of our own."""
     found = [words("news.back")] * page.came_back + [words("news.pruned")] * page.pruned
-    if page.length_ratio is not None and page.length_ratio < 0.5:
-        found.append(words("news.shrunk", min(99, round(100 * (1 - page.length_ratio)))))
+    if page.shrunk_to is not None:
+        found.append(words("news.shrunk", min(99, round(100 * (1 - page.shrunk_to)))))
     if page.same_as:
         found.append(words("news.same_as", run=page.same_as))
     if len(page.revisions) >= FEWEST_COUNTED:

@@ -150,7 +150,7 @@ class _Comparison:
             edits=changes.edits,
             came_back=came_back,
             revisions=changes.revisions,
-            length_ratio=None if bodies is None or pair.is_read_another_way else _length_ratio(*bodies),
+            shrunk_to=None if bodies is None or pair.is_read_another_way else _shrunk_to(*bodies),
             same_as=self._runs(same_as).name if same_as else None,
         )
         if kind is ChangeKind.COSMETIC:
@@ -219,5 +219,7 @@ class _Comparison:
         return tuple(Place(at.row, self._row_name(at.row), at.label, at.question or at.text) for at in first)
 
 
-def _length_ratio(old: str, new: str) -> float:
-    return round(len(without_targets(new)) / max(1, len(without_targets(old))), 2)
+def _shrunk_to(old: str, new: str) -> float | None:
+    """The addresses of links are no text, but they are slow to leave out."""
+    share = len(without_targets(new)) / max(1, len(without_targets(old))) if len(new) < 0.9 * len(old) else 1
+    return round(share, 2) if share < 0.5 else None

@@ -40,7 +40,7 @@ class ChangedPage:
     came_back: bool  # it was unavailable in between
     places: tuple[Place, ...] = ()
     revisions: Sequence[Revision] = ()  # the sentences that hold the edits, in page order
-    length_ratio: float | None = None  # of the new text to the old
+    shrunk_to: float | None = None  # the share of its length that is left, if that is under half
     same_as: str | None = None  # a run before `since` in which the page had the text that it has now
 
     @property

@@ -23,6 +23,8 @@ def differences(old: list[str], new: list[str]) -> list[Stretch]:
     """Each stretch of `old` with the stretch of `new` that replaces it, in order. Either may be empty."""
     if old == new:
         return []
+    if not old or not new or len(old) == len(new) == 1:
+        return [(slice(0, len(old)), slice(0, len(new)))]
     numbers = dict(zip(dict.fromkeys([*old, *new]), count()))
     found: list[Stretch] = []
     for i, i_end, j, j_end in _align([numbers[item] for item in old], [numbers[item] for item in new], 0, 0, 0):

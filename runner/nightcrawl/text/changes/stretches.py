@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
@@ -35,7 +35,8 @@ class Revised(NamedTuple):
     edits: list[Edit]
 
 
-class _Sentence(NamedTuple):
+@dataclass(slots=True)
+class _Sentence:
     text: str  # with the space or the line break after it
     section: str | None = None
 

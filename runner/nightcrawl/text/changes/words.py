@@ -89,7 +89,7 @@ def is_respelt(old: Sequence[str], new: Sequence[str]) -> bool:
         (address,), parts = sorted((old, new), key=len)
         if _HOST.match(address):
             return [_key(word) for word in _WORD.findall(address)] == list(parts)
-    return len(old) + len(new) <= _LONGEST_JOINED and _joined(old) == _joined(new)
+    return len(old) + len(new) <= _LONGEST_JOINED and "".join(old) == "".join(new) and _joined(old) == _joined(new)
 
 
 def _joined(keys: Sequence[str]) -> str:
