@@ -102,8 +102,9 @@ def test_every_output_shows_the_same_moment(night, deliver, database, out, monke
     write = export.write_file
 
     def write_and_change(*arguments):
+        written = write(*arguments)
         database.write(lambda tx: tx.run(update(tasks).values(title="Changed meanwhile")))
-        return write(*arguments)
+        return written
 
     night.run(urls=URLS)
     monkeypatch.setattr(export, "write_file", write_and_change)

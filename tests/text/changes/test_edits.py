@@ -51,7 +51,13 @@ def test_a_value_on_a_line_of_its_own_has_the_line_above_as_its_context(both):
 
 @pytest.mark.parametrize(
     ("case", "is_price"),
-    [("«$20→$35»", True), ("每月«99→199»元", True), ("EUR «5→6»", True), ("$20 for «5→6» seats", False)],
+    [
+        ("«$20→$35»", True),
+        ("«$20→$35\nBilled yearly»", True),
+        ("每月«99→199»元", True),
+        ("EUR «5→6»", True),
+        ("$20 for «5→6» seats", False),
+    ],
 )
 def test_an_edit_knows_whether_it_changes_a_price(case, is_price, both):
     assert [edit.is_price for edit in substantive_changes(*both(case)).edits] == [is_price]

@@ -21,6 +21,7 @@ MARKUP = [
     '«It\'s "free" - really→It’s “free” — really».',
     "«Sign In With→Sign in with» a key«,,→,» or a code«→.»",
     "Up to «1,000→1000» «e-mails→emails» for 10«-→ – »20 people",
+    f"«{'WE GIVE NO WARRANTY, ' * 25}→{'We Give No Warranty. ' * 25}»",
     "Zero«→\u200b»width and «cafe\u0301→café»",
     "我们«,→，»不会出售«(任何)→（任何）»数据«.→。»",
 ]

@@ -37,7 +37,7 @@ def differences(old: list[str], new: list[str]) -> list[Stretch]:
 def paired(old: list[str], new: list[str]) -> Iterator[Stretch]:
     """Cut two lists of sentences into stretches: each with the one that is most like it, and those in between."""
     i = j = 0
-    for at, match in _alike([text[:_MOST_COMPARED] for text in old], [text[:_MOST_COMPARED] for text in new]):
+    for at, match in _alike(list(map(_compared, old)), list(map(_compared, new))):
         if at > i or match > j:
             yield slice(i, at), slice(j, match)
         i, j = at + 1, match + 1
@@ -50,7 +50,11 @@ def likeness(old: str, new: str) -> float:
     """From 0 to 1."""
     from rapidfuzz.distance.Indel import normalized_similarity
 
-    return normalized_similarity(old[:_MOST_COMPARED], new[:_MOST_COMPARED])
+    return normalized_similarity(_compared(old), _compared(new))
+
+
+def _compared(text: str) -> str:
+    return text[:_MOST_COMPARED].lower()
 
 
 def _alike(old: list[str], new: list[str]) -> list[tuple[int, int]]:

@@ -81,7 +81,8 @@ def _by_sentences(old: list[_Sentence], new: list[_Sentence], read: Callable[[st
         elif together := list(whole):
             # Sentences that were only split or joined anew would seem to have changed, if taken one by one.
             apart = list(pieces)
-            yield from apart if 0 < _size(apart) <= 2 * _size(together) + _SLACK else together
+            hides_a_price = _has_price(together) and not _has_price(apart)
+            yield from apart if 0 < _size(apart) <= 2 * _size(together) + _SLACK and not hides_a_price else together
 
 
 def _differ(old: str, new: str, read: Callable[[str], Words]) -> bool:
@@ -162,6 +163,10 @@ def _text(sentences: list[_Sentence]) -> str:
 
 def _size(found: list[Revised]) -> int:
     return sum(edit.size for each in found for edit in each.edits)
+
+
+def _has_price(found: list[Revised]) -> bool:
+    return any(each.revision.is_price for each in found)
 
 
 def _short(section: str | None) -> str | None:
