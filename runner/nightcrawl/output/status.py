@@ -13,12 +13,16 @@ from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import CellStatus, Lane, RunState, Stop
 from nightcrawl_db.queue.workers import Machine
-from nightcrawl_db.read import standing
+from nightcrawl_db.read import coverage, standing
 from nightcrawl_db.read.standing import Totals
 from nightcrawl_db.runs import Run
 
 _SAID_IF_ANY = (CellStatus.DOUBTFUL, CellStatus.NOT_STATED)
 _OF_A_MODEL = (CellStatus.CITED, CellStatus.INFERRED, *_SAID_IF_ANY, CellStatus.UNCONFIRMED)
+_UNDER_HALF = (
+    "{run} covered less than half of what {good} did. "
+    "If there really is less to find now, run the job once with `min_coverage: 0`."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +104,7 @@ class Status:
     run: str
     state: RunState
     reason: Stop | None
-    detail: str | None  # the cause and the fix, when a service or a cap wider than the run stopped it
+    detail: str | None  # the cause and the fix, unless they are a limit or a mark that the job itself sets
     sandbox: bool
     trial: bool
     started_at: datetime
@@ -110,7 +114,7 @@ class Status:
     direct_urls: Coverage
     invalid: int
     pending: int  # searches, pages and model turns that are queued or in flight
-    under_min_coverage: bool
+    under_min_coverage: bool  # or, without one, under half of the job's last good run
     urls: UrlCounts
     calls: Calls
     cost: Cost
@@ -120,6 +124,11 @@ class Status:
     answer_failure: str | None  # why the first of them failed
     cells: CellCounts | None  # of the sheet, for a job with rows or a model
     left_out: LeftOut
+
+    @property
+    def got_nothing(self) -> bool:
+        """It read no page, or the model failed on all that it did read."""
+        return not self.queries.covered and (self.failed_answers > 0 or not self.urls.content_received)
 
     @property
     def is_at_its_own_cap(self) -> bool:
@@ -134,24 +143,24 @@ def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
     state, reason = run.state, run.reason
     if state is RunState.RUNNING and not machine.alive(tx, run.id):
         state, reason = RunState.STOPPED, Stop.INTERRUPTED
-    covered, total = run.queries_covered + run.direct_urls_covered, run.queries + run.direct_urls
-    is_poor = total > 0 and covered / total < rules_of(run).min_coverage
-    failed = standing.failed_answers(tx, run) if rules_of(run).answer else standing.Failed()
+    least, failed = rules_of(run).min_coverage, standing.failed_answers(tx, run)
+    is_under_mark = coverage.is_under_mark(tx, run, least)
+    good = runs.last_good(tx, run.job, before=run.number) if is_under_mark and least is None else None
     return Status(
         run=run.name,
         state=state,
         reason=reason,
-        detail=run.detail,
+        detail=_UNDER_HALF.format(run=run.name, good=good.name) if good else run.detail,
         sandbox=bool(runs.is_sandbox(tx)),
         trial=run.trial,
         started_at=datetime.fromtimestamp(run.started_at, UTC),
         active_at=datetime.fromtimestamp(run.active_at, UTC),
         deadline=None if run.deadline_at is None else datetime.fromtimestamp(run.deadline_at, UTC),
-        queries=Coverage(run.queries, run.queries_covered),
+        queries=Coverage(run.queries, run.queries_covered - failed.with_a_page),
         direct_urls=Coverage(run.direct_urls, run.direct_urls_covered),
         invalid=run.invalid,
         pending=sum(each.open for each in totals),
-        under_min_coverage=state is RunState.FINISHED and is_poor,
+        under_min_coverage=is_under_mark,
         urls=UrlCounts(received, sum(each.tasks for each in pages) - received - unavailable, unavailable),
         calls=count_calls(totals),
         cost=add_costs(totals, run.currency),

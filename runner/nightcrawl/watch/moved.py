@@ -1,6 +1,6 @@
 """A page that `find` took is the same page as the one that it took for that row and entry before, at any address."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.text.link_ranking import kind_of
@@ -13,7 +13,7 @@ from nightcrawl_db.runs import Run
 _Place = tuple[str | None, str, frozenset[str]]  # a row's key, a crawl's label, and the names of an entry
 
 
-def moved_pages(tx: Transaction, run: Run, earlier: Sequence[Run]) -> dict[int, Reading]:
+def moved_pages(tx: Transaction, run: Run, earlier: Iterable[Run]) -> dict[int, Reading]:
     """For each of the run's readable pages that was at another address, its last copy. `earlier` is newest first."""
     moved, waiting = dict[int, Reading](), _found(tx, run)
     for older in earlier:

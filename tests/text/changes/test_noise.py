@@ -3,7 +3,7 @@
 import pytest
 
 from nightcrawl.sandbox import prose
-from nightcrawl.text.changes import cosmetic_edits, is_substantive
+from nightcrawl.text.changes import cosmetic_changes, is_substantive
 
 MARKUP = [
     "«*→-» One\n«*→-» Two",
@@ -21,6 +21,7 @@ MARKUP = [
     '«It\'s "free" - really→It’s “free” — really».',
     "«Sign In With→Sign in with» a key«,,→,» or a code«→.»",
     "Up to «1,000→1000» «e-mails→emails» for 10«-→ – »20 people",
+    f"«{'WE GIVE NO WARRANTY, ' * 25}→{'We Give No Warranty. ' * 25}»",
     "Zero«→\u200b»width and «cafe\u0301→café»",
     "我们«,→，»不会出售«(任何)→（任何）»数据«.→。»",
 ]
@@ -89,7 +90,7 @@ def test_noise_is_cosmetic_and_can_still_be_shown(case, both):
     for frame in (f"{prose('a')}\n\n{{}}\n\n{prose('b')}", f"{prose('a')}\n\n{{}}"):
         old, new = map(frame.format, both(case))
         assert not is_substantive(old, new) and not is_substantive(new, old)
-        assert cosmetic_edits(old, new)
+        assert cosmetic_changes(old, new).edits
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ _WORD = re.compile(
     re.MULTILINE,
 )
 _EXACT = re.compile(rf"[^\W{UNSPACED}]+|\S")
+_SPACED = re.compile(rf"\s*+(?:{_WORD.pattern}|\S)", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)] $", re.MULTILINE)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SAME_MARK = str.maketrans("’−–—", "'---")
@@ -58,6 +59,22 @@ class Words(NamedTuple):
             found = [word for word in found if word[0] != "|"]
         return cls(text, [word.span() for word in found], [_key(word[0]) for word in found])
 
+    @classmethod
+    def spaced(cls, text: str) -> Self:
+        """Every character counts, and a word takes in the space before it."""
+        found = list(_SPACED.finditer(text))
+        return cls(text, [word.span() for word in found], [word[0] for word in found])
+
+    def around(self, stretch: slice) -> tuple[int, int]:
+        """From the end of the word before these to the start of the word after them."""
+        start = self.spans[stretch.start - 1][1] if stretch.start else 0
+        return start, self.spans[stretch.stop][0] if stretch.stop < len(self.spans) else len(self.text)
+
+    def within(self, stretch: slice) -> tuple[int, int]:
+        """From the start of the first of these words to the end of the last."""
+        end, start = self.around(slice(stretch.stop, stretch.start))
+        return start, end
+
     def is_list_number(self, at: int) -> bool:
         start, end = self.spans[at]
         return bool(_LIST_NUMBER.search(self.text, max(0, start - 1), end + 2))
@@ -72,7 +89,7 @@ def is_respelt(old: Sequence[str], new: Sequence[str]) -> bool:
         (address,), parts = sorted((old, new), key=len)
         if _HOST.match(address):
             return [_key(word) for word in _WORD.findall(address)] == list(parts)
-    return len(old) + len(new) <= _LONGEST_JOINED and _joined(old) == _joined(new)
+    return len(old) + len(new) <= _LONGEST_JOINED and "".join(old) == "".join(new) and _joined(old) == _joined(new)
 
 
 def _joined(keys: Sequence[str]) -> str:
