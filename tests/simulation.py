@@ -13,6 +13,7 @@ from nightcrawl.money import Prices
 from nightcrawl.output.status import read_status
 from nightcrawl.providers import Failure, FetchedPage, Hit, Hits, Reply
 from nightcrawl.scheduler.heartbeat import Heartbeat
+from nightcrawl.scheduler.policy.site_records import SiteRecords
 from nightcrawl.scheduler.prepare import Outcome, prepare
 from nightcrawl.scheduler.tick import TickInput, tick
 from nightcrawl.scheduler.work import start
@@ -65,6 +66,7 @@ class Hand:
     in_doubt: bool = False
     ending: object = None
     wakes_at: float = 0.0
+    site_records: SiteRecords = field(default_factory=SiteRecords)
 
 
 class Simulation:
@@ -111,6 +113,7 @@ class Simulation:
             leaving=leaving,
             is_idle=not hand.flying,
             caps=self.caps,
+            site_records=hand.site_records,
         )
         result = self.database.write_beside_others(lambda tx: tick(tx, hand.heartbeat, given, self.chance))
         hand.in_doubt = lose_the_answer

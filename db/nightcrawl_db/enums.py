@@ -86,6 +86,7 @@ class Stop(StrEnum):
     INTERRUPTED = "interrupted"
     BAD_KEY = "bad_key"
     NO_BALANCE = "no_balance"
+    THIS_MACHINE = "this_machine"
     BAD_BASE_URL = "bad_base_url"
     OUTAGE = "outage"
 

@@ -47,6 +47,9 @@ class Run:
     intake_at: int | None = None
     archived: str | None = None
     told: bool = False
+    carried_cost: int = 0
+    carried_calls: int = 0
+    shared_cap: str | None = None
 
     @property
     def name(self) -> str:

@@ -100,6 +100,10 @@ runs = Table(
     Column("intake_at", BigInteger),  # how many queries and URLs are stored, while more are to come
     Column("archived", Text),  # JSON: the totals of the rows that `prune` has removed, once it has
     _always("told", Boolean, default=false()),  # its news was delivered, or there was nobody to tell
+    # What the runs before it in a retry loop have spent of its caps.
+    _always("carried_cost", BigInteger, default="0"),
+    _always("carried_calls", BigInteger, default="0"),
+    Column("shared_cap", Text),  # the name of a cap that it shares with other runs
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),
 )
@@ -233,6 +237,7 @@ calls = Table(
     Column("output_tokens", BigInteger),
     _provider(),
     Column("target", Text),  # when it is not the task's: a redirect's next address, or a robots.txt
+    _always("unknown_cost", BigInteger, default="0"),  # what a billed call may have cost on top of `cost`
     Index("calls_by_run", "run_id", "id"),
     Index("calls_by_task", "task_id"),  # every foreign key has an index, or deleting a row would scan for its children
 )
@@ -433,6 +438,8 @@ lane_throttles = Table(
     _always("refused_by", Text),
     _always("failing", Text),  # the sources whose first tries have failed since the last answer, one a line
     Column("probe_gap", Double),  # set while the lane is down
+    Column("held_until", Double),  # by the provider's own wish
+    Column("most_at_once", Double),  # set while a model's server has room for fewer calls than a job allows
 )
 
 domain_throttles = Table(

@@ -60,7 +60,7 @@ DEFAULT_MODEL = "deepseek-flash"
 MODEL_PRICES = {
     DEFAULT_MODEL: _FLASH,
     "deepseek-v4-flash": _FLASH,
-    "deepseek-v4-pro": {"USD": ("1.32", "0.044", "3.96")},
+    "deepseek-v4-pro": {"USD": ("1.32", "0.044", "3.96"), "CNY": ("9", "0.30", "27")},
 }
 """DeepSeek's input, cached input and output, per million tokens, in peak hours."""
 

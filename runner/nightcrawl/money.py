@@ -3,16 +3,15 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
 from decimal import Decimal
 from math import ceil
 from typing import Self
 
+from nightcrawl.peak_hours import is_peak
+
 _DEEPSEEK = "deepseek"
 _UNITS = 10**9
 _MOST = 2**62  # what a 64-bit column holds, with room to add
-_PEAK_HOURS = (1, 2, 3, 6, 7, 8, 9)  # UTC
-_FIXED_HOLIDAYS = ((1, 1), (5, 1), (5, 2), (10, 1), (10, 2), (10, 3))
 
 
 def to_units(amount: Decimal) -> int:
@@ -34,12 +33,6 @@ def format_money(amount: Decimal, currency: str) -> str:
     return f"{currency} {int(whole):,}.{fraction:0<2}"
 
 
-def is_peak(at: float) -> bool:
-    """DeepSeek's dearer hours, on Chinese working days. The holidays that are announced year by year are not known."""
-    moment = datetime.fromtimestamp(at, UTC)
-    return moment.hour in _PEAK_HOURS and moment.weekday() < 5 and (moment.month, moment.day) not in _FIXED_HOLIDAYS
-
-
 @dataclass(frozen=True)
 class Prices:
     """What a run books its calls at. It is stored with the run."""
@@ -51,7 +44,7 @@ class Prices:
     output: Decimal
     searches: Mapping[str, Decimal] = field(default_factory=dict, hash=False)  # the other providers', per 1,000
     chat_provider: str = _DEEPSEEK
-    halves_off_peak: bool = False
+    halves_off_peak: bool | None = False  # None if we cannot know
 
     def per_call(self, lane: str, provider: str) -> int:
         """Of a search or a fetch. No run starts with a paid provider that has no price, so the others are free."""
@@ -61,16 +54,18 @@ class Prices:
             per_thousand = self.searches.get(provider, Decimal(0))
         return ceil(per_thousand * _UNITS / 1000)
 
-    def per_turn(self, input_tokens: int, cached_tokens: int, output_tokens: int, at: float | None = None) -> int:
-        """What a model call sent `at` that Unix time costs or, without a time, the most that it can cost.
-
-        `input_tokens` includes the cached ones.
-        """
+    def per_turn(self, input_tokens: int, cached_tokens: int, output_tokens: int) -> int:
+        """The most that a model call can cost, at any hour. `input_tokens` includes the cached ones."""
         fresh = input_tokens - cached_tokens
         per_million = fresh * self.input + cached_tokens * self.cached_input + output_tokens * self.output
-        if self.halves_off_peak and at is not None and not is_peak(at):
-            per_million /= 2
         return ceil(per_million * _UNITS / 1_000_000)
+
+    def bounds(self, peak_cost: int, began: float, ended: float) -> tuple[int, int]:
+        """The least and the most that a model call has cost. A provider may price it by its start or by its end."""
+        if self.halves_off_peak is False:
+            return peak_cost, peak_cost
+        peaks, half = {is_peak(began), is_peak(ended)}, ceil(peak_cost / 2)
+        return peak_cost if peaks == {True} else half, half if peaks == {False} and self.halves_off_peak else peak_cost
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), default=str)

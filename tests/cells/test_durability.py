@@ -24,7 +24,7 @@ def test_a_turn_is_in_the_ledger_with_its_tokens_and_their_price(scene, night):
     reply.body["usage"] = usage(3000, 500) | {"prompt_cache_hit_tokens": 1000}
     scene.play(reply)
     turn = night.rows("calls")[-1]
-    assert (turn["kind"], turn["target"], turn["cost"]) == ("chat", scene.QUESTION, Decimal("0.001206"))
+    assert (turn["kind"], turn["target"], turn["at_most"]) == ("chat", scene.QUESTION, Decimal("0.001206"))
     with night.reading() as (tx, _, _):
         tokens = select(calls.c.input_tokens, calls.c.cached_input_tokens, calls.c.output_tokens)
         assert tx.rows(tokens.where(calls.c.lane == "chat")) == [(3000, 1000, 500)]

@@ -20,6 +20,11 @@ def error(message, **fields):
         (429, error("余额不足，请充值", code="1113"), "NO_BALANCE"),
         (400, error("Your credit balance is too low"), "NO_BALANCE"),
         (403, {"code": 30001, "message": "Your account balance is insufficient"}, "NO_BALANCE"),
+        (400, error("You have reached your specified API usage limits."), "NO_BALANCE"),
+        (403, error("Key limit exceeded (monthly limit)", code=403), "NO_BALANCE"),
+        (429, error("You are over your daily limit"), "THROTTLED"),
+        (400, error("This is over the token limit"), "INVALID"),
+        (429, error("Request too large for m on tokens per min (TPM): Limit 30000, Requested 45000"), "INVALID"),
         (200, error("Add more", code=402), "NO_BALANCE"),
         (429, [error("You exceeded your current quota, please check your plan and billing details")], "THROTTLED"),
         (429, error("Allocated quota exceeded", code="insufficient_quota"), "THROTTLED"),
@@ -90,3 +95,28 @@ async def test_the_users_options_are_added_to_a_chat_request_and_replace_none_of
     await call("search")
     chat, search = (json.loads(request.body) for request in server.heard)
     assert (chat, search) == ({"reasoning_effort": "none", "need_content": True}, {"need_content": True})
+
+
+@pytest.mark.parametrize(
+    ("details", "headers", "wait"),
+    [
+        ([{"links": []}, {"retryDelay": "38s"}], {}, 38),
+        ([{"retryDelay": "1.5s"}], {}, 1.5),
+        ([{"retryDelay": "38s"}], {"Retry-After": "7"}, 7),
+        ([{"retryDelay": "soon"}, 7], {}, None),
+        ("38s", {}, None),
+    ],
+)
+async def test_the_wait_of_a_429_is_in_its_header_or_its_body(server, call, details, headers, wait):
+    server.says([error("Over the quota", details=details)], 429, headers)
+    reply = await call("chat")
+    assert (reply.content, reply.retry_after) == (Failure.THROTTLED, wait)
+
+
+@pytest.mark.parametrize("path", ["", "/", "/chat/completions"])
+async def test_an_azure_address_keeps_its_version_and_gets_the_key_in_its_own_header(server, call, path):
+    url = f"{server.url}/openai/deployments/d{path}?api-version=2024-10-21"
+    await call("chat", NIGHTCRAWL_CHAT_URL=url, NIGHTCRAWL_CHAT_KEY="azure-key")
+    (request,) = server.heard
+    assert request.line == "POST /openai/deployments/d/chat/completions?api-version=2024-10-21"
+    assert request.headers["api-key"] == "azure-key"

@@ -1,10 +1,16 @@
+import json
+import zlib
 from dataclasses import asdict
 from datetime import date
 
 import pytest
 
 from nightcrawl.catalog import SEARCH_SERVICES
+from nightcrawl.job import Search
 from nightcrawl.providers import Failure, Hits
+from nightcrawl.providers.client import Client
+from nightcrawl.providers.search import search_request
+from nightcrawl.settings import Where, load_settings
 from nightcrawl_db.enums import Billing
 
 URL = "https://a.example/"
@@ -111,7 +117,7 @@ async def test_a_reply_of_another_shape_is_not_an_empty_result_and_is_not_paid_f
         ("bocha", 200, {"code": 403, "msg": "Why"}, "NO_BALANCE"),
         ("bocha", 200, {"code": "429", "message": "Why"}, "THROTTLED"),
         ("searxng", 400, {"error": "Why"}, "INVALID"),
-        ("searxng", 200, {"results": [], "unresponsive_engines": [["one", "Why"]]}, "TEMPORARY"),
+        ("searxng", 200, {"results": [], "unresponsive_engines": [["one", "No"], ["two", "Why"]]}, "TEMPORARY"),
     ],
 )
 async def test_an_error_means_what_its_provider_means_by_it(server, ask, provider, status, body, failure):
@@ -151,6 +157,40 @@ async def test_a_pages_text_is_kept_only_when_it_was_asked_for(server, ask):
     for provider in ("deepseek", "tavily", "exa"):
         replies = [await ask(provider, need_content=wanted) for wanted in (False, True)]
         assert [reply.content.hits[0].content for reply in replies] == [None, "Text"]
+
+
+@pytest.mark.parametrize(
+    ("failed", "answered", "is_empty"),
+    [(1, None, True), (1, 1, True), (2, 4, True), (1, 0, False), (2, None, False), (4, 2, False)],
+)
+async def test_searxng_finds_nothing_only_if_enough_of_its_engines_answered(server, ask, failed, answered, is_empty):
+    timings = ["total;dur=9", "render;dur=0", *(f"total_{n}_e;dur=5, load_{n}_e;dur=4" for n in range(answered or 0))]
+    headers = {} if answered is None else {"Server-Timing": ", ".join(timings)}
+    server.says({"results": [], "unresponsive_engines": [["one", "Suspended"]] * failed}, headers=headers)
+    assert (await ask("searxng")).content == (Hits(()) if is_empty else Failure.TEMPORARY)
+
+
+async def test_a_search_is_not_sent_again_when_a_reused_connection_drops(server, monkeypatch):
+    answer = server.answer
+
+    async def drop_the_second(request):
+        if len(server.heard) == 2:
+            request.transport.close()
+        return await answer(request)
+
+    server.answer = drop_the_second
+    monkeypatch.setenv("SEARXNG_URL", server.url)
+    settings = load_settings(Where())
+    body = search_request(Search("tides", "searxng"), settings.prices(None)).body
+    async with Client(settings) as client:
+        replies = [await client.send("search", "searxng", body) for _ in range(2)]
+    assert (len(server.heard), replies[1].content, replies[1].billing) == (2, Failure.TEMPORARY, Billing.UNKNOWN)
+
+
+async def test_a_reply_in_deflate_without_its_header_is_read(server, ask):
+    body = zlib.compress(json.dumps({"results": [{"url": URL}]}).encode(), wbits=-zlib.MAX_WBITS)
+    server.says(body, headers={"Content-Encoding": "deflate"})
+    assert (await ask("searxng")).content.hits[0].address.url == URL
 
 
 async def test_what_searxng_cannot_filter_is_enforced_on_its_results(server, ask):

@@ -84,6 +84,7 @@ def test_deepseeks_body_is_that_by_which_version_1_keyed_its_searches():
             {"query": 'tide tables "high water"', "exact_match": True, "max_results": 7, "search_depth": "basic"}
             | {"include_domains": ["a.example", "b.example"], "exclude_domains": ["old.b.example"]}
             | {"language": "de", "filter_by_language": True, "start_date": "2025-01-01", "end_date": "2025-06-30"}
+            | {"filter_by_published_date": True}
             | {"include_usage": True, "include_published_date": True, "include_raw_content": "markdown"},
         ),
         (

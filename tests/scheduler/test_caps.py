@@ -3,12 +3,16 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from sqlalchemy import select
 
 from nightcrawl.errors import OutputError
+from nightcrawl.money import to_amount
 from nightcrawl.output import files
 from nightcrawl.scheduler.policy.budget import SharedCap
+from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl_db.enums import Lane
-from simulation import DOWN, succeed, text
+from nightcrawl_db.schema import shared_costs
+from simulation import DOWN, REFUSED, succeed, text
 from stage import WALL, sites, topics
 
 pytestmark = pytest.mark.on("sqlite")
@@ -128,3 +132,49 @@ def test_a_retry_loop_gets_no_new_cap_from_an_output_that_fails(night, monkeypat
                 night.run()
     assert (night.run().run, night.sandbox.bill, len(list(night.folder.rglob("pages*.csv")))) == ("job@1", 2, 1)
     assert night.run().run == "job@2"
+
+
+@pytest.mark.on("sqlite", "postgres")
+@pytest.mark.parametrize("name", [None, "agent"])
+def test_runs_that_share_a_cap_cover_as_many_queries_as_one_job(simulation, name):
+    simulation.caps = (SharedCap(name, 120 * 750_000),)
+    flags, hands = Flags(shared_cap=simulation.caps[0] if name else None), []
+    for job, count in zip("abcdefgh", (2, 3, 5, 10, 20, 40, 60, 60), strict=True):
+        hands.append(simulation.start(simulation.job(job, queries=topics(count, job)), flags))
+    assert len(simulation.play(hands)) == 120
+    assert sum(simulation.status(hand).queries.covered for hand in hands) == 60
+
+
+def test_nothing_is_kept_back_for_a_run_that_is_not_under_the_named_cap(simulation):
+    other = simulation.start(simulation.job("other", urls=sites(50)))
+    simulation.caps = (SharedCap("agent", 8 * 750_000),)
+    hand = simulation.start(simulation.job(queries=topics(2)), Flags(shared_cap=simulation.caps[0]))
+    assert len(simulation.play([hand], seconds=5)) == 8
+    other.life.close()
+
+
+def test_money_that_another_run_leaves_unused_is_still_spent(simulation):
+    simulation.caps = (SharedCap(None, 10 * 750_000),)
+    free = simulation.start(simulation.job("free", urls=sites(10, "refused")), fetch_qps=1000)
+    paid = simulation.start(simulation.job(queries=topics(2)), fetch_qps=1000)
+    simulation.play([free, paid], lambda call: REFUSED if "refused" in call.payload else succeed(call))
+    assert simulation.status(paid).state == "finished"
+
+
+def test_runs_do_not_wait_for_each_other_over_searches_that_neither_can_make(simulation):
+    simulation.caps = (SharedCap(None, 11 * 750_000),)
+    jobs = [simulation.job(name, queries=topics(9, name), budget={"calls": 5}) for name in "ab"]
+    hands = [simulation.start(job) for job in jobs]
+    assert len(simulation.play(hands, seconds=20)) == 10 and all(hand.ending for hand in hands)
+
+
+def test_a_price_that_is_not_known_counts_in_full_against_every_cap_and_total(night, monkeypatch):
+    monkeypatch.setattr("nightcrawl.money.is_peak", lambda _: None)
+    status = night.run(queries=[{"query": "tides", "question": "When is high tide?"}], answer={})
+    chat, calls = status.cost.by_kind["chat"], night.rows("calls")
+    assert chat.billed * 2 == pytest.approx(chat.at_most) and chat.billed > 0 and status.calls.unknown == 0
+    totals = tuple(sum(call[name] for call in calls) for name in ("cost", "at_most"))
+    costs = night.command("costs", "--json").json["cost"]
+    assert totals == (status.cost.billed, status.cost.at_most) == (Decimal(costs["billed"]), Decimal(costs["at_most"]))
+    with night.reading() as (tx, _, _):
+        assert to_amount(tx.value(select(shared_costs.c.cost))) == status.cost.at_most

@@ -10,7 +10,14 @@ from nightcrawl.catalog import DEEPSEEK_CALL_PRICES, MODEL_PRICES, SEARCH_SERVIC
 from nightcrawl.money import Prices, to_amount
 
 KEY = "sk-0123456789abcdef"
+DEEPSEEK_URL = "https://api.deepseek.com"
 FETCH, CHAT, DIRECT = ("fetch", "deepseek"), ("chat", "model"), ("fetch", "direct")
+
+
+def bounds(settings, when):
+    """Of a call that takes a second, with a million tokens each way."""
+    prices, at = Prices.from_json(settings.prices("deepseek-flash").to_json()), datetime.fromisoformat(when).timestamp()
+    return tuple(map(to_amount, prices.bounds(prices.per_turn(10**6, 0, 10**6), at, at + 1)))
 
 
 def amounts(text):
@@ -52,7 +59,7 @@ def test_a_server_on_this_machine_that_takes_a_key_may_be_passing_calls_on(load)
         ("deepseek-flash", {"NIGHTCRAWL_CHAT_URL": "https://models.example/v1"}),
         ("other", {"NIGHTCRAWL_CHAT_URL": "http://10.0.0.5/v1", "NIGHTCRAWL_CHAT_KEY": KEY}),
         ("deepseek-flash", {"NIGHTCRAWL_CURRENCY": "EUR"}),
-        ("deepseek-v4-pro", {"NIGHTCRAWL_CURRENCY": "CNY"}),
+        ("deepseek-v4-pro", {"NIGHTCRAWL_CURRENCY": "EUR"}),
     ],
 )
 def test_answers_at_an_unlisted_price_need_it_set(load, fault, model, variables):
@@ -83,22 +90,27 @@ def test_a_provider_with_no_price_in_the_currency_is_not_called_until_one_is_set
         *((f"2026-11-16T{time}Z", "1.5") for time in ("01:00", "03:59", "06:00", "09:59")),
         *((f"2026-11-16T{time}Z", "0.75") for time in ("00:59", "04:00", "05:59", "10:00")),
         ("2026-11-15T02:00Z", "0.75"),
-        ("2026-10-01T02:00Z", "0.75"),
+        *((f"2026-{holiday}T02:00Z", "0.75") for holiday in ("02-17", "02-23", "06-19", "10-01", "10-07")),
+        ("2026-10-10T02:00Z", "0.75"),  # a Saturday that is worked
+        ("2099-01-05T00:00Z", "0.75"),
     ],
 )
-def test_deepseeks_models_cost_half_outside_peak_hours_unless_a_price_is_set(load, when, cost):
-    million, at = (10**6, 0, 10**6), datetime.fromisoformat(when).timestamp()
-    prices = Prices.from_json(load(DEEPSEEK_BASE_URL="https://api.deepseek.com").prices("deepseek-flash").to_json())
-    assert (to_amount(prices.per_turn(*million, at)), to_amount(prices.per_turn(*million))) == amounts(f"{cost} 1.5")
-    own = load(DEEPSEEK_BASE_URL="https://api.deepseek.com", NIGHTCRAWL_INPUT_PRICE="0.3").prices("deepseek-flash")
-    gateway = load(DEEPSEEK_BASE_URL="https://gateway.example").prices("deepseek-flash")
-    assert {to_amount(prices.per_turn(*million, at)) for prices in (own, gateway)} == {Decimal("1.5")}
+def test_deepseeks_models_cost_half_outside_peak_hours_and_that_is_only_the_least_at_a_gateway(load, when, cost):
+    assert bounds(load(DEEPSEEK_BASE_URL=DEEPSEEK_URL), when) == amounts(f"{cost} {cost}")
+    assert bounds(load(DEEPSEEK_BASE_URL="https://gateway.example"), when) == amounts(f"{cost} 1.5")
+    assert bounds(load(NIGHTCRAWL_INPUT_PRICE="0.3"), when) == amounts("1.5 1.5")
+    assert bounds(load(DEEPSEEK_BASE_URL=DEEPSEEK_URL), when) == amounts(f"{cost} 1.5")
+
+
+@pytest.mark.parametrize("when", ["2099-01-05T02:00Z", "2026-11-16T00:59:59.5Z", "2026-11-16T03:59:59.5Z"])
+def test_a_call_in_a_year_of_unknown_holidays_or_across_the_hour_has_two_bounds(load, when):
+    assert bounds(load(DEEPSEEK_BASE_URL=DEEPSEEK_URL), when) == amounts("0.75 1.5")
 
 
 def test_the_prices_that_version_1_stored_still_read(load):
     stored = '{"search": "0.75", "fetch": "1", "input": "0.30", "cached_input": "0.006", "output": "1.20"}'
     prices = Prices.from_json(stored)
-    assert (prices.per_call(*FETCH), prices.per_turn(1000, 0, 0, at=0), prices.chat_provider) == (
+    assert (prices.per_call(*FETCH), prices.per_turn(1000, 0, 0), prices.chat_provider) == (
         1_000_000,
         300_000,
         "deepseek",

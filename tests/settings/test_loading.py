@@ -96,6 +96,7 @@ def test_an_env_file_that_cannot_be_read_is_named(tmp_path, fault, name):
     [
         ("NIGHTCRAWL_FETCH_QPS", ["fast", "0", "-1", "nan", "inf"], "such as 25"),
         ("NIGHTCRAWL_CHAT_TIMEOUT", ["45s", "0"], "seconds"),
+        ("NIGHTCRAWL_CHAT_URL", ["https://a.example?api-version=1&key=secret"], "a query"),
         ("NIGHTCRAWL_CHAT_CONTEXT", ["8k", "32", "4096.5"], "such as 8192"),
         (
             "NIGHTCRAWL_CHAT_OPTIONS",

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,13 @@ from nightcrawl_db.errors import BusyError, StoreError
 # Closing a file drops every lock that the process has on it, so no thread may connect while another makes it.
 _MAKING = threading.Lock()
 _WAIT = 2
+_OLDEST = (3, 35)  # for RETURNING
+_EXTENSIONS = {"FTS5": "CREATE VIRTUAL TABLE trial USING fts5(terms)", "JSON functions": "SELECT json('1')"}
 _IS_ANOTHER_PROGRAMS = "SELECT count(*) > 0 AND total(name = 'lane_throttles') = 0 FROM sqlite_master"
 
 
 def make_engine(url: URL) -> Engine:
+    _check_library()
     engine = create_engine(url, connect_args={"timeout": _WAIT, "isolation_level": None}, hide_parameters=True)
     event.listen(engine, "connect", partial(_prepare, url.database or ""))
     return engine
@@ -67,6 +70,22 @@ def explain(error: BaseException, name: str) -> StoreError:
     else:
         fix = "Check that the path names a Nightcrawl database that you may write to."
     return StoreError(f"The database {name} cannot be used: {error}. {fix}")
+
+
+def _check_library() -> None:
+    """Python brings its own SQLite or uses the system's. What that lacks would show only in the middle of a run."""
+    lacks = [] if sqlite3.sqlite_version_info >= _OLDEST else ["is older than {}.{}".format(*_OLDEST)]
+    with closing(sqlite3.connect(":memory:")) as trial:
+        for extension, statement in _EXTENSIONS.items():
+            try:
+                trial.execute(statement)
+            except sqlite3.OperationalError:
+                lacks.append(f"has no {extension}")
+    if lacks:
+        raise StoreError(
+            f"This Python's SQLite, {sqlite3.sqlite_version}, {' and '.join(lacks)}, so it cannot hold the database. "
+            "Install Nightcrawl with a Python that has a newer SQLite, or set NIGHTCRAWL_DB to a PostgreSQL database."
+        )
 
 
 def _prepare(name: str, connection: sqlite3.Connection, _record: object) -> None:

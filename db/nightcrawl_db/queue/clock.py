@@ -10,6 +10,7 @@ _TIMERS = (
     lane_throttles.c.next_at,
     lane_throttles.c.cut_at,
     lane_throttles.c.refused_at,
+    lane_throttles.c.held_until,
     domain_throttles.c.next_at,
     domain_throttles.c.called_at,
     domain_throttles.c.held_until,

@@ -27,6 +27,7 @@ class Receipt:
     input_tokens: int | None = None
     cached_input_tokens: int | None = None
     output_tokens: int | None = None
+    unknown_cost: int = 0  # what a billed call may have cost on top, where its price is not known
 
 
 class Entry(NamedTuple):
@@ -50,6 +51,12 @@ _ACCEPTED = select(func.count()).where(
     _LATEST.c.provider == bindparam("provider"),
     _LATEST.c.started_at.between(bindparam("since"), bindparam("until")),
     or_(_LATEST.c.http_status.is_(None), _LATEST.c.http_status != 429),
+)
+_ENDED_SINCE = select(func.count()).where(
+    _LATEST.c.lane == bindparam("lane"),
+    _LATEST.c.provider == bindparam("provider"),
+    _LATEST.c.id != bindparam("call_id"),
+    _LATEST.c.started_at * 1000 + _LATEST.c.duration_ms >= bindparam("since_ms"),
 )
 _ANSWERED = (
     select(calls.c.id)
@@ -110,8 +117,8 @@ class Ledger:
     def settle(self, settled: Sequence[tuple[Entry, Receipt]]) -> None:
         for entry, receipt in settled:
             tally = self._tallies[entry.channel]
-            tally.unknown_cost -= entry.reserved
-            self._shared.add(receipt.cost - entry.reserved, entry.started_at)
+            tally.unknown_cost += receipt.unknown_cost - entry.reserved
+            self._shared.add(receipt.cost + receipt.unknown_cost - entry.reserved, entry.started_at)
             if receipt.billing is Billing.BILLED:
                 tally.billed += 1
                 tally.billed_cost += receipt.cost
@@ -133,6 +140,12 @@ class Ledger:
 def is_answered_after(tx: Transaction, task: Task) -> bool:
     """Whether the service has answered a call, of any run, that was sent after the task's own."""
     return tx.value(_ANSWERED_AFTER, call_id=task.call_id, **task.channel._asdict()) is not None
+
+
+def is_another_ended_since(tx: Transaction, task: Task, since: float) -> bool:
+    """Whether the channel has had a call, of any run, beside the task's own that was sent then."""
+    values = {"call_id": task.call_id, "since_ms": since * 1000, "most": 5000}
+    return bool(tx.value(_ENDED_SINCE, **values, **task.channel._asdict()))
 
 
 def last_answered_domain(tx: Transaction, run_id: int, channel: Channel) -> str | None:

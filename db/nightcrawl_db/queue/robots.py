@@ -9,7 +9,9 @@ from nightcrawl_db.engine.transaction import AMONG, Transaction
 from nightcrawl_db.schema import robots
 
 READING, REDIRECTED, READ = "reading", "redirected", "read"
-"""Any other state is the name of the failure that kept the file from being read."""
+"""Any other state of a file is the name of the failure that kept it from being read."""
+HELD = "held"
+"""Not a file, but a site's own wish for no requests. It is kept under the site's name, with no scheme."""
 
 
 @dataclass(frozen=True)

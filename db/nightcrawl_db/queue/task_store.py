@@ -28,7 +28,7 @@ def _priority(task: Task) -> int:
     a query, whether or not a page is to follow, so searches have no tiers here.
     """
     tier = 0 if task.lane is Lane.SEARCH else task.tier
-    return (tier > 0) << 62 | min(task.tries, 15) << 58 | min(tier, 15) << 54 | task.turn
+    return (tier > 0) << 62 | min(task.attempts, 15) << 58 | min(tier, 15) << 54 | task.turn
 
 
 def _task(row: AnyRow) -> Task:
@@ -53,10 +53,21 @@ _WITH_TEXT = (
 _NEXT_DUE = (
     select(tasks.c.due_at).where(tasks.c.run_id == bindparam("run_id"), IS_WAITING).order_by(tasks.c.due_at).limit(1)
 )
+_LAST_READ = (
+    select(tasks.c.final_url)
+    .where(tasks.c.run_id == bindparam("run_id"), HAS_TEXT)
+    .order_by(tasks.c.fetched_at.desc())
+    .limit(200)
+)
 _MOVING = _NAMES[_NAMES.index("state") :]
 _ROUTING = ("domain", "request", "price", "provider")
 _FRESH = {field.name: field.default for field in fields(Task) if field.default not in (None, MISSING)}
 _SENDING = ("state", "call_id", "worker_id")
+
+
+def last_read_directly(tx: Transaction, run_id: int) -> list[str]:
+    """The addresses, of those among the run's latest pages, in the order in which they were read."""
+    return [url for (url,) in reversed(tx.rows(_LAST_READ, run_id=run_id)) if url]
 
 
 class TaskStore:
@@ -193,6 +204,10 @@ class TaskStore:
         """Wait after a call that failed through no fault of the task's. It counts against none of its limits."""
         facts = {"attempts": task.attempts + 1, "http_status": http_status, "detail": detail}
         self._move(task, TaskState.WAITING, due_at=self._tx.now + seconds, **facts)
+
+    def postpone(self, task: Task, seconds: float) -> None:
+        """Wait for something that the task needs, and let those behind it pass."""
+        self._move(task, TaskState.WAITING, due_at=self._tx.now + seconds)
 
     def reroute(self, task: Task, spec: TaskSpec) -> None:
         """Have another provider, or another request, get the task."""

@@ -20,6 +20,8 @@ class LaneThrottle:
     refused_by: str = ""
     failing: str = ""
     probe_gap: float | None = None
+    held_until: float | None = None
+    most_at_once: float | None = None
 
 
 @dataclass

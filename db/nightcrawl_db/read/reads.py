@@ -61,6 +61,7 @@ class Call(NamedTuple):
     request_id: str | None
     error: str | None
     provider: str
+    unknown_cost: int = 0
 
 
 @dataclass(frozen=True)

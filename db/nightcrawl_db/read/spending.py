@@ -35,14 +35,15 @@ class Sum(NamedTuple):
     calls: int
     cost: int
     later_attempts: int
+    unknown_cost: int = 0
 
 
 def add_up(made: Iterable[Call]) -> list[Sum]:
-    sums: dict[tuple[int, str, str, str], tuple[int, int, int]] = {}
+    sums: dict[tuple[int, str, str, str], tuple[int, int, int, int]] = {}
     for call in made:
         alike = (int(call.started_at // 86400), call.lane, call.provider, call.billing)
-        count, cost, later_attempts = sums.get(alike, (0, 0, 0))
-        sums[alike] = (count + 1, cost + call.cost, later_attempts + (call.attempt > 1))
+        count, cost, later_attempts, more = sums.get(alike, (0, 0, 0, 0))
+        sums[alike] = (count + 1, cost + call.cost, later_attempts + (call.attempt > 1), more + call.unknown_cost)
     return [Sum(*alike, *totals) for alike, totals in sums.items()]
 
 
@@ -51,6 +52,7 @@ def by_day(tx: Transaction, since: float | None) -> dict[Account, list[Totals]]:
     day = func.floor(calls.c.started_at / literal_column("86400.0"))
     groups = (calls.c.run_id, day, calls.c.lane, calls.c.provider, calls.c.billing)
     sums = select(*groups, func.count(), func.sum(calls.c.cost), func.count().filter(calls.c.attempt > 1))
+    sums = sums.add_columns(func.sum(calls.c.unknown_cost))
     active = select(runs.c.id, runs.c.job, runs.c.currency, runs.c.started_at, runs.c.archived)
     if since is not None:
         active = active.where(runs.c.active_at >= since - _ACTIVITY_LAG)
@@ -61,7 +63,7 @@ def by_day(tx: Transaction, since: float | None) -> dict[Account, list[Totals]]:
     rows += [(run.id, *each) for run in known.values() if run.archived for each in _of_archived(tx, run, since)]
 
     found: defaultdict[Account, list[Totals]] = defaultdict(list)
-    for run_id, days, lane, provider, billing, count, cost, later_attempts in rows:
+    for run_id, days, lane, provider, billing, count, cost, later_attempts, more in rows:
         run = known[run_id]
         is_whole = since is None or run.started_at >= since
         found[Account(int(days), run.job, run.currency)].append(
@@ -74,7 +76,7 @@ def by_day(tx: Transaction, since: float | None) -> dict[Account, list[Totals]]:
                 # Only the tallies know which later attempts spent no retry, but they cannot be cut at an instant.
                 retries=tallied.pop((run_id, lane, provider), 0) if is_whole else later_attempts,
                 billed_cost=int(cost) if billing == Billing.BILLED else 0,
-                unknown_cost=int(cost) if billing == Billing.UNKNOWN else 0,
+                unknown_cost=int(cost if billing == Billing.UNKNOWN else more),
             )
         )
     return dict(found)

@@ -25,7 +25,9 @@ def resume_line(where: Where, run: Run, status: Status) -> str:
     """With a place for a higher cap, when one of the run's own stopped it."""
     if not status.is_at_its_own_cap:
         return command_line(where, "resume", run.name)
-    is_out_of_calls = run.cap_cost is None or (run.cap_calls is not None and status.calls.total >= run.cap_calls)
+    is_out_of_calls = run.cap_cost is None or (
+        run.cap_calls is not None and run.carried_calls + status.calls.total >= run.cap_calls
+    )
     return command_line(where, "resume", run.name, *(("--max-calls", "N") if is_out_of_calls else ("--max-cost", "X")))
 
 

@@ -1,5 +1,6 @@
 """One line on how far a run has come."""
 
+from collections import deque
 from math import inf
 
 from nightcrawl.job.stored import rules_of
@@ -13,13 +14,13 @@ from nightcrawl_db.queue import tallies
 from nightcrawl_db.read import standing
 from nightcrawl_db.read.standing import CrawlTotals
 
-_SECONDS_TO_MEASURE = 3
+_SECONDS_TO_MEASURE, _SECONDS_REMEMBERED = 3, 60
 
 
 class Progress:
     def __init__(self, database: Database, run_id: int, settings: Settings) -> None:
         self._database, self._run_id, self._rates = database, run_id, settings.rates()
-        self._first: tuple[float, int] | None = None
+        self._pages_ended: deque[tuple[float, int]] = deque()
 
     def crawls(self) -> CrawlTotals:
         with self._database.reading() as tx:
@@ -32,11 +33,14 @@ class Progress:
         searches, pages = lanes[Lane.SEARCH], lanes[Lane.FETCH]
         fetches_left = pages.open + searches.first_open * rules_of(run).fetch.pages
         least = max((each.open / self._rates.get(f"{each.lane}:{each.provider}", inf) for each in totals), default=0)
-        seconds = min(max(least, fetches_left / self._fetch_pace(now, pages.calls)), (run.deadline_at or inf) - now)
+        pace = self._pace(now, pages.received + pages.unavailable)
+        seconds = min(max(least, fetches_left / (pace or inf)), (run.deadline_at or inf) - now)
         if run.intake_at is not None:
             outlook = "still storing the job"
         elif lanes[Lane.CHAT].open and not fetches_left:
             outlook = "answering"
+        elif fetches_left and not pace:
+            outlook = "waiting to try again" if pages.retrying else "time left not known yet"
         else:
             # A crawl finds more work as it goes.
             outlook = f"{'at least' if crawls.crawls else 'about'} {clock_time(max(1, seconds))} left"
@@ -48,9 +52,11 @@ class Progress:
         billed = format_money(to_amount(sum(each.billed_cost for each in totals)), run.currency)
         return ", ".join([*done, f"{pages.unavailable + searches.unavailable:,} unavailable", billed, outlook])
 
-    def _fetch_pace(self, now: float, calls: int) -> float:
-        """As seen since this process began to watch, and the highest setting until there is enough to go on."""
-        since, before = self._first = self._first or (now, calls)
-        if now - since > _SECONDS_TO_MEASURE and calls > before:
-            return (calls - before) / (now - since)
-        return max(rate for name, rate in self._rates.items() if name.startswith(Lane.FETCH))
+    def _pace(self, now: float, ended: int) -> float:
+        """Pages that have lately ended, a second. Calls would not do: a site that refuses them takes many, slowly."""
+        seen = self._pages_ended
+        seen.append((now, ended))
+        while len(seen) > 2 and seen[1][0] < now - _SECONDS_REMEMBERED:
+            seen.popleft()
+        since, before = seen[0]
+        return (ended - before) / (now - since) if now - since > _SECONDS_TO_MEASURE else 0.0

@@ -15,6 +15,7 @@ _STOPS = {
     Stop.INTERRUPTED: "was interrupted",
     Stop.BAD_KEY: "stopped because a key was refused (bad_key)",
     Stop.NO_BALANCE: "stopped because a balance is used up (no_balance)",
+    Stop.THIS_MACHINE: "stopped because of a fault on this machine (this_machine)",
     Stop.BAD_BASE_URL: "stopped because a service's address cannot be used (bad_base_url)",
     Stop.OUTAGE: "stopped because a service is not answering (outage)",
 }

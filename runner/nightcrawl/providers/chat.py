@@ -14,6 +14,7 @@ from nightcrawl_db.enums import Billing
 _MOST_TOKENS = 10**8
 _INTERRUPTED = ("insufficient_system_resource", "aborted", "abort", "error")
 _TELLING_FIELDS = ("param", "code", "type", "n_ctx", "n_prompt_tokens")
+_SECONDS = re.compile(r"([0-9]{1,12}(?:\.[0-9]+)?)s")
 _SAYS_NOTHING = ("invalid_request_error", "error", "")
 
 # "Quota" and "billing" alone will not do: several servers use those words for a limit per minute.
@@ -22,6 +23,8 @@ _NO_BALANCE = re.compile(
     r"|exceeded_current_quota|balance is (?:too low|insufficient)|(?:have any|all available|out of) credits"
     r"|credits are depleted|budget_exceeded|余额不足|欠费"
 )
+# With a status other than 429, a limit that is reached and is not one of size is one of money.
+_SPENT_LIMIT = re.compile(r"(?:usage|spend|spending|key|credit|budget|daily|weekly|monthly) (?:limit|cap)")
 _PER_MINUTE = re.compile(r"allocated quota exceeded|per min|\b[tr]pm\b")
 _BAD_KEY = re.compile(r"api[_ ]key (?:not valid|expired)|(?:incorrect|invalid)[_ ]api[_ -]?key|api_key_invalid")
 _NO_SUCH_MODEL = re.compile(r"model_not_found|model not exist|invalid[_ ]model|unknown model|not a valid model")
@@ -69,6 +72,10 @@ class Chat(Endpoint):
         said = f"{(error_message(response.body) or '')[:2000]} {_fields(response.body)}".lower()
         if _NO_BALANCE.search(said) and not _PER_MINUTE.search(said):
             return Failure.NO_BALANCE
+        if response.status in (400, 403) and _SPENT_LIMIT.search(said) and not _REQUEST_AT_FAULT.search(said):
+            return Failure.NO_BALANCE
+        if response.status == 429 and said.startswith("request too large"):
+            return Failure.INVALID  # it is over a whole minute's limit, so no wait will help
         if response.status in (400, 403) and _BAD_KEY.search(said):
             return Failure.BAD_KEY
         if response.status not in (401, 402, 429) and _REQUEST_AT_FAULT.search(said):
@@ -81,6 +88,7 @@ class Chat(Endpoint):
     def refusal(self, response: Response, clean: Cleaner) -> Reply:
         response = replace(response, body=_unwrapped(response))
         reply = super().refusal(response, clean)
+        reply = replace(reply, retry_after=reply.retry_after or _retry_delay(response.body))
         if reply.content is Failure.INVALID and (fields := _fields(response.body)):
             # The conversation reads these to make a request that the server takes.
             reply = replace(reply, message=f"{reply.message} [{clean.message(fields)}]")
@@ -117,6 +125,15 @@ def _unwrapped(response: Response) -> Body:
 
 def _error(body: Body) -> Body:
     return error if isinstance(error := body.get("error"), dict) else body
+
+
+def _retry_delay(body: Body) -> float | None:
+    """Google's servers give the wait in the body."""
+    details = _error(body).get("details")
+    for detail in details if isinstance(details, list) else ():
+        if isinstance(detail, dict) and (wait := _SECONDS.fullmatch(str(detail.get("retryDelay")))):
+            return float(wait[1])
+    return None
 
 
 def _fields(body: Body) -> str:

@@ -1,6 +1,6 @@
 """Sends a call to its provider, with that provider's key and no other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -48,15 +48,16 @@ def recording() -> Iterator[list[Exchange]]:
 
 
 class Client:
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self._recorded = settings, _recorded.get()
+    def __init__(self, settings: Settings, pages_read: Iterable[str] = ()) -> None:
+        self._settings, self._pages_read, self._recorded = settings, pages_read, _recorded.get()
         self._clean = Cleaner(settings.secrets)
         self._routes: dict[tuple[str, str], tuple[Endpoint, Route]] = {}
 
     async def __aenter__(self) -> Self:
         self._open = AsyncExitStack()
         self._session = await self._open.enter_async_context(new_session())
-        self._site_readers = {DIRECT: await self._open.enter_async_context(DirectClient(self._settings))}
+        direct = DirectClient(self._settings, self._pages_read)
+        self._site_readers = {DIRECT: await self._open.enter_async_context(direct)}
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -99,7 +100,11 @@ class Client:
         limit = TimeLimit(settings.timeout, "NIGHTCRAWL_TIMEOUT")
         if lane == "chat":
             limit = TimeLimit(settings.chat_timeout, "NIGHTCRAWL_CHAT_TIMEOUT")
-        return Route(endpoint.base(service.url), endpoint.headers(service.key), proxy, limit)
+        url, _, azure_version = service.url.partition("?api-version=")
+        if not azure_version:
+            return Route(endpoint.base(url), endpoint.headers(service.key), proxy, limit)
+        headers = endpoint.headers(service.key) | ({"api-key": service.key} if service.key else {})
+        return Route(url, headers, proxy, limit, {"api-version": azure_version})
 
     async def _call(self, endpoint: Endpoint, route: Route, payload: str) -> tuple[Response | None, Reply]:
         try:

@@ -51,6 +51,7 @@ class Route:
     headers: Mapping[str, str] = field(repr=False)
     proxy: URL | None = field(repr=False)
     limit: TimeLimit
+    query: Mapping[str, str] = field(default_factory=dict)
 
 
 async def exchange(
@@ -68,7 +69,7 @@ async def exchange(
             session.request(
                 method,
                 route.url + request.path,
-                params=request.query,
+                params={**route.query, **request.query},
                 data=body,
                 headers=headers,
                 proxy=route.proxy,

@@ -20,7 +20,8 @@ class Failure(Enum):
     INVALID = auto()
     THROTTLED = auto()
     TEMPORARY = auto()  # also a call that got no reply, and a 200 that cannot be read
-    UNREACHABLE = auto()  # the provider's server never took the call, so it was never sent
+    UNREACHABLE = auto()  # it was never sent: the provider is down or, for a site, our own network is
+    THIS_MACHINE = auto()  # such as a full temporary folder
     # Only a direct fetch gives these.
     PRIVATE_ADDRESS = auto()
     NOT_FOUND = auto()

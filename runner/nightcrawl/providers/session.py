@@ -1,17 +1,19 @@
 """The one kind of HTTP session, for providers and sites alike, and what each of its errors means."""
 
+import errno
 import os
 import ssl
 import sys
 from collections.abc import Callable
 from functools import cache
 from socket import socket
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import aiohttp
 import truststore
 from aiohttp.abc import AbstractResolver
 
+from nightcrawl.providers import open_files
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl_db.enums import Billing
 
@@ -41,13 +43,24 @@ def ssl_context() -> ssl.SSLContext:
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
+class _Connector(aiohttp.TCPConnector):
+    """aiohttp keeps any number of idle connections, and a run that calls many hosts would have no files left."""
+
+    most_idle = 0
+
+    def _release(self, key: Any, protocol: Any, *, should_close: bool = False) -> None:
+        should_close = should_close or sum(map(len, self._conns.values())) >= self.most_idle
+        super()._release(key, protocol, should_close=should_close)
+
+
 def new_session(
     resolver: AbstractResolver | None = None, open_socket: Callable[[aiohttp.AddrInfoType], socket] | None = None
 ) -> aiohttp.ClientSession:
     # The scheduler bounds the calls in flight. A queue for connections would bunch them up again.
-    connector = aiohttp.TCPConnector(
+    connector = _Connector(
         limit=0, ssl=ssl_context(), keepalive_timeout=_IDLE_SECONDS, resolver=resolver, socket_factory=open_socket
     )
+    connector.most_idle = open_files.allowance().idle
     session = aiohttp.ClientSession(
         connector=connector,
         cookie_jar=aiohttp.DummyCookieJar(),
@@ -63,6 +76,8 @@ def new_session(
 def failure_of(error: Exception, limit: TimeLimit) -> Reply:
     """The messages are our own: aiohttp's may hold the proxy's password, or whatever the server sent."""
     match error:
+        case OSError() if is_out_of_files(error):
+            return _not_sent("This process may open no more files. Raise its limit, as with `ulimit -n 1024`.")
         case aiohttp.ClientHttpProxyError(status=status):
             failure = Failure.UNREACHABLE if is_temporary(status) else Failure.NOT_THE_SERVICE
             return _not_sent(f"The proxy answered HTTP {status}.", failure)
@@ -90,9 +105,11 @@ def failure_of(error: Exception, limit: TimeLimit) -> Reply:
             return _broken("The reply was cut short, or its compression is broken.")
         case aiohttp.ClientError() | ConnectionError() | ssl.SSLError():
             return _broken(f"The connection broke ({type(error).__name__}).")
-        case OSError():
-            return _broken(f"The reply could not be read on this machine: {error}.")
     return _broken(f"The request failed ({type(error).__name__}).")
+
+
+def is_out_of_files(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE)
 
 
 def is_temporary(status: int) -> bool:

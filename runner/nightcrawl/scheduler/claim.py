@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import ceil, inf
 
 from nightcrawl.catalog import visits_sites
-from nightcrawl.providers.replies import Failure
 from nightcrawl.providers.site_requests import RobotsRequest, SiteRequest
 from nightcrawl.scheduler.context import TickContext
 from nightcrawl.scheduler.faults import failures
@@ -12,7 +11,7 @@ from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.policy.priority import is_unreached
 from nightcrawl.scheduler.prepare import Call
 from nightcrawl.scheduler.sites import Sites
-from nightcrawl_db.enums import Channel, Gap, Lane
+from nightcrawl_db.enums import Channel, Gap, Lane, TaskState
 from nightcrawl_db.queue import queues
 from nightcrawl_db.queue.tasks import Task
 
@@ -53,6 +52,8 @@ class ChannelClaim:
         room = min(offer.room, _MOST_AT_ONCE)
         if channel.lane is Lane.CHAT and self._work.rules.answer:
             room = min(room, self._work.rules.answer.concurrency - self._tally.sent)
+            if self._throttle.most_at_once:
+                room = min(room, int(self._throttle.most_at_once) - context.calls_out(channel))
         self._sites: Sites | None = None
         self._has_taken = False
         is_hungry = room > 0 and self._tally.open > self._tally.sent and self._fill(room)
@@ -123,16 +124,16 @@ class ChannelClaim:
 
     def _take(self, task: Task, at: float) -> None:
         context, rules, self._has_taken = self._context, self._work.rules.retry, True
+        if task.state is not TaskState.READY:
+            return  # it has ended, or waits, with another page of its site
         if task.tries and (task.tries >= rules.attempts or context.budget.retries_left() < 0):
             # The job was edited to allow fewer retries than were promised.
             self._store.give_up(task, Gap.RETRIES_EXHAUSTED, task.detail)
             return
         request = self._sites.request(task) if self._sites else task.request or task.target
-        robots = self._sites.file_of(task) if self._sites else None
-        if isinstance(request, Failure) and robots:
-            failures.failed_without_call(context, task, request, robots.body, robots.until - self._now)
-        if request is None or isinstance(request, Failure):
+        if request is None:
             return
+        robots = self._sites.file_of(task) if self._sites else None
         call_id = context.ledger.enter(task, at, _other_target(task, request))
         self._store.send(task, call_id, context.worker_id)
         self.calls.append(Call(call_id, self._channel, request, at, failures.source_of(task)))

@@ -1,17 +1,16 @@
 """Sends claimed calls at their times, and gathers what comes of them."""
 
 import asyncio
-import sys
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from math import inf
 from typing import NamedTuple
 
 from asyncio_throttle.throttler import Throttler
 
 from nightcrawl.catalog import READERS
+from nightcrawl.providers import open_files
 from nightcrawl.providers.client import Client
 from nightcrawl.scheduler.faults.health import Health
 from nightcrawl.scheduler.prepare import Call, Outcome
@@ -19,7 +18,6 @@ from nightcrawl_db.enums import Channel, Lane
 
 # A call that is later than this has missed its slot, as after a freeze. It is withdrawn and claimed afresh.
 _TOO_LATE = 1.0
-_MOST_IN_FLIGHT = 4000
 _CHANNELS_AT_ONCE = 3
 # With the limits lifted, this keeps a backlog from growing in memory, while slow calls may still pile up.
 _MOST_YOUNG, _YOUNG = {Lane.FETCH: 300, Lane.SEARCH: 70, Lane.CHAT: 140}, 0.3
@@ -39,7 +37,7 @@ class Dispatcher:
         self._queued: defaultdict[Channel, deque[tuple[Call, float]]] = defaultdict(deque)
         self._dispatchers: dict[Channel, asyncio.Task[None]] = {}
         self._flying: dict[int, _Flying] = {}
-        self._most_in_flight = _sockets_allowed()
+        self._most_files = open_files.allowance().in_use
         self._is_held = False
         self.closes_at = inf
         """No call starts from then on, by the monotonic clock."""
@@ -61,12 +59,14 @@ class Dispatcher:
         """How many more calls each channel can take, as things stand now. Another thread may ask."""
         now, severed = time.monotonic(), dict(self.health.severed)
         busy = Counter({channel: len(calls) for channel, calls in self._queued.items()})
-        free = (self._most_in_flight - len(self._flying) - busy.total()) // _CHANNELS_AT_ONCE
+        files = len(self._flying) + busy.total()
         busy.update(
             call.channel
             for call, sent_at, _ in self._flying.values()
             if sent_at >= now - _YOUNG or _MOST_OF_READER.get(call.channel)
         )
+        files += sum(count for channel, count in busy.items() if _MOST_OF_READER.get(channel))  # for a large body
+        free = (self._most_files - files) // _CHANNELS_AT_ONCE
 
         def of(channel: Channel) -> int:
             most = _MOST_OF_READER.get(channel) or _MOST_YOUNG[channel.lane]
@@ -149,21 +149,3 @@ def _gate(qps: float) -> Throttler:
     # It counts whole calls, so a fraction goes into the period.
     calls = max(1, int(qps))
     return Throttler(calls, period=1.02 * calls / qps, retry_interval=0.002)
-
-
-def _sockets_allowed() -> int:
-    """Several hundred calls are in flight at once, and macOS starts a process with 256 files."""
-    if sys.platform == "win32":
-        return _MOST_IN_FLIGHT
-    import resource
-
-    spare = 96
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY:
-        return _MOST_IN_FLIGHT
-    wanted = _MOST_IN_FLIGHT + spare if hard == resource.RLIM_INFINITY else min(hard, _MOST_IN_FLIGHT + spare)
-    if soft < wanted:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-            soft = wanted
-    return max(_CHANNELS_AT_ONCE, min(soft - spare, _MOST_IN_FLIGHT))

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from nightcrawl.catalog import READERS, visits_sites
 from nightcrawl.providers.replies import Failure, FetchedPage, Hit, Hits, NotModified, Redirect, Reply, Robots, Sitemap
-from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
+from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.scheduler import sites
 from nightcrawl.scheduler.context import TickContext, log
-from nightcrawl.scheduler.faults import failures
+from nightcrawl.scheduler.faults import busy_servers, failures
 from nightcrawl.scheduler.prepare import CheckedText, Outcome
 from nightcrawl.scheduler.sites import MOST_REDIRECTS
 from nightcrawl.scheduler.work.crawl import SITEMAP, SITEMAP_INDEX
@@ -22,6 +22,7 @@ from nightcrawl_db.queue.ledger import Entry, Ledger, Receipt
 from nightcrawl_db.queue.tasks import Copy, Task
 
 _CUT_OFF = "Cut off before its reply came"
+_NOT_THE_SITES_FAULT = (Failure.UNREACHABLE, Failure.THIS_MACHINE)
 
 
 def withdraw(context: TickContext, call_ids: Collection[int]) -> None:
@@ -85,11 +86,19 @@ def react(context: TickContext, current: Sequence[tuple[Outcome, Task]], chance:
     context.throttles.load([task.domain for _, task in current if task.domain])
     for outcome, task in current:
         reply, request = outcome.reply, outcome.call.payload
-        if reply is None:
-            store.release(task)
+        if reply is None or (isinstance(request, SiteRequest) and reply.content in _NOT_THE_SITES_FAULT):
+            if reply:  # other pages go first, since some may be reached in another way
+                store.hold(task, work.rules.retry.backoff, None, reply.message)
+            else:
+                store.release(task)
             if isinstance(request, RobotsRequest):
                 robots.release(work.tx, [request.origin], context.worker_id)
-        elif isinstance(reply.content, Failure):
+            continue
+        if isinstance(request, SiteRequest):
+            sites.note_reply(context, task, request, reply)
+        if isinstance(reply.content, Failure):
+            if busy_servers.put_off(context, task, reply, outcome.call.send_at):
+                continue
             wait = failures.failed(context, task, reply, reply.content, chance.random())
             if isinstance(request, RobotsRequest):
                 sites.keep_robots(context, task, request, reply, wait)
@@ -110,9 +119,9 @@ def _receipt(work: RunWork, outcome: Outcome, entry: Entry) -> Receipt:
     facts = (duration_ms, reply.status, reply.request_id, reply.message)
     if usage := reply.usage:
         tokens = (usage.input_tokens, usage.cached_input_tokens, usage.output_tokens)
-        # The provider may price a call by its start or by its end. The lower keeps `billed` within the bill.
-        cost = min(work.config.prices.per_turn(*tokens, at=entry.started_at + late) for late in (0, outcome.seconds))
-        return Receipt(reply.billing, 0 if reply.billing is Billing.FREE else cost, *facts, *tokens)
+        prices = work.config.prices
+        least, most = prices.bounds(prices.per_turn(*tokens), entry.started_at, entry.started_at + outcome.seconds)
+        return Receipt(Billing.BILLED, least, *facts, *tokens, unknown_cost=most - least)
     cost = entry.reserved if reply.cost is None else reply.cost
     return Receipt(reply.billing, 0 if reply.billing is Billing.FREE else cost, *facts)
 

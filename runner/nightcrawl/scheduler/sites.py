@@ -1,26 +1,30 @@
-"""What reading a site directly adds to a claim and to a reply: robots.txt, redirects and validators."""
+"""What reading a site directly adds to a claim and to a reply: robots.txt, waits, redirects and validators."""
 
 from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
 
 from nightcrawl.providers.direct.robots import allows
 from nightcrawl.providers.replies import Failure, Redirect, Reply, Robots
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest, SiteRequest
 from nightcrawl.scheduler.context import TickContext, log
+from nightcrawl.scheduler.faults import failures
 from nightcrawl.scheduler.policy import rate_limits
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.scheduler.work.pages import MAY_BE_SITEMAP
 from nightcrawl.text.urls import origin_of, parse_url
 from nightcrawl_db.content import reuse
-from nightcrawl_db.enums import Gap
-from nightcrawl_db.queue import robots
-from nightcrawl_db.queue.robots import READ, READING, REDIRECTED, StoredRobots
+from nightcrawl_db.enums import Gap, TaskState
+from nightcrawl_db.queue import queues, robots
+from nightcrawl_db.queue.robots import HELD, READ, READING, REDIRECTED, StoredRobots
 from nightcrawl_db.queue.tasks import Copy, Task
 
 MOST_REDIRECTS = 10
 
 _KEPT_FOR = 24 * 3600
 _TIME_TO_READ = 300.0
-_POLL = 0.25
+_POLL, _LONGEST_POLL = 0.25, 5.0
+_USUAL_TIME_TO_READ = 1.0
+_PAGES_AT_ONCE = 500
 
 
 class Sites:
@@ -28,7 +32,8 @@ class Sites:
 
     def __init__(self, context: TickContext, tasks: Sequence[Task]) -> None:
         self._context, self._work = context, context.work
-        stored = robots.current(self._work.tx, {origin_of(task.url) for task in tasks})
+        origins = {origin_of(task.url) for task in tasks}
+        stored = robots.current(self._work.tx, {*origins, *map(_site_of, origins)})
         self._files = {origin: file for origin, file in stored.items() if self._holds(file)}
         self._begun: list[StoredRobots] = []
         self._copies = copies_to_confirm(self._work, tasks)
@@ -36,8 +41,10 @@ class Sites:
     def file_of(self, task: Task) -> StoredRobots | None:
         return self._files.get(origin_of(task.url))
 
-    def request(self, task: Task) -> SiteRequest | Failure | None:
-        """What to send for this page; or why its robots.txt cannot be read; or None, if it has ended or must wait."""
+    def request(self, task: Task) -> SiteRequest | None:
+        """What to send for this page, unless it has ended or must wait."""
+        if self._is_turned_away(task):
+            return None
         work, file = self._work, self.file_of(task)
         hops = tuple((file.body or "").split()) if file and file.state == REDIRECTED else ()
         # A page waits in the queue of the domain that its next call goes to, which its robots.txt may redirect to.
@@ -52,10 +59,9 @@ class Sites:
             self._begun.append(file)
             return RobotsRequest(file.origin, hops)
         if file.state == READING:
-            domain = self._context.throttles.domains[task.domain]
-            domain.next_at = max(domain.next_at, work.tx.now + _POLL)
+            self._wait_for(file, task)
         elif file.state != READ:
-            return Failure[file.state]
+            self._share_failure(task, Failure[file.state], file)
         elif not allows(file.body or "", task.url):
             work.store.give_up(task, Gap.DISALLOWED, f"{file.origin}/robots.txt does not allow {task.url}")
         elif (file.crawl_delay or 0) > work.rules.retry.max_wait:
@@ -70,11 +76,46 @@ class Sites:
     def save(self) -> None:
         robots.store(self._work.tx, self._begun)
 
+    def _is_turned_away(self, task: Task) -> bool:
+        origin = origin_of(task.url)
+        if hold := self._files.get(_site_of(origin)):
+            self._share_failure(task, Failure.THROTTLED, hold)
+            return True
+        given_up = self._context.site_records.given_up(origin, self._work.tx.now)
+        if given_up is None or (given_up.spares_first_tries and not task.tries):
+            return False
+        for page in self._queued_with(task):
+            if page.tries or not given_up.spares_first_tries:
+                self._work.store.give_up(page, Gap.RETRIES_EXHAUSTED, given_up.why)
+        return True
+
+    def _wait_for(self, file: StoredRobots, task: Task) -> None:
+        """A domain has one queue, so the pages of a slow file leave it to the domain's other hosts."""
+        now = self._work.tx.now
+        so_far = now - (file.until - _TIME_TO_READ)
+        if so_far < _USUAL_TIME_TO_READ:
+            domain = self._context.throttles.domains[task.domain]
+            domain.next_at = max(domain.next_at, now + _POLL)
+            return
+        for page in self._queued_with(task):
+            self._work.store.postpone(page, min(so_far, _LONGEST_POLL))
+
+    def _share_failure(self, task: Task, failure: Failure, stored: StoredRobots) -> None:
+        for page in self._queued_with(task):
+            failures.failed_without_call(self._context, page, failure, stored.body, stored.until - self._work.tx.now)
+
+    def _queued_with(self, task: Task) -> list[Task]:
+        """The task, and the next pages of its origin. One for each tick would be slow, where none takes a call."""
+        work, origin = self._work, origin_of(task.url)
+        ids = queues.front(work.tx, work.run.id, task.channel, task.domain, _PAGES_AT_ONCE)
+        pages = work.store.get([task.id, *ids]).values()
+        return [page for page in pages if page.state is TaskState.READY and origin_of(page.url) == origin]
+
     def _holds(self, file: StoredRobots) -> bool:
         if file.state == READING:
             return any(worker.id == file.worker_id for worker in self._context.present)
         # A failure may come of one process's own settings or network.
-        return file.state in (READ, REDIRECTED) or file.worker_id == self._context.worker_id
+        return file.state in (READ, REDIRECTED, HELD) or file.worker_id == self._context.worker_id
 
 
 def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Copy]:
@@ -85,6 +126,23 @@ def copies_to_confirm(work: RunWork, tasks: Collection[Task]) -> dict[bytes, Cop
         for task in tasks
         if (copy := copies.get(task.key)) and copy.final_url == task.url and work.pages.can_use(task, copy)
     }
+
+
+def note_reply(context: TickContext, task: Task, request: SiteRequest, reply: Reply) -> None:
+    """A wait that no page can sit out still binds the site's other pages, in every process."""
+    tx, rules, is_robots = context.work.tx, context.work.rules.retry, isinstance(request, RobotsRequest)
+    context.site_records.note(origin_of(task.url), reply, tx.now, rules, is_robots=is_robots)
+    if reply.content in (Failure.THROTTLED, Failure.TEMPORARY) and (reply.retry_after or 0) > rules.max_wait:
+        until = tx.now + min(reply.retry_after or 0, _KEPT_FOR)
+        why = (
+            f"The site answered HTTP {reply.status} and asked for no requests until "
+            f"{datetime.fromtimestamp(until, UTC):%Y-%m-%d %H:%M} UTC (Retry-After)."
+        )
+        robots.store(tx, [StoredRobots(_site_of(origin_of(request.url)), HELD, until, why, None, context.worker_id)])
+
+
+def _site_of(origin: str) -> str:
+    return origin.partition("://")[2].removeprefix("www.")
 
 
 def keep_robots(context: TickContext, task: Task, request: RobotsRequest, reply: Reply, wait: float) -> None:

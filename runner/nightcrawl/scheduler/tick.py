@@ -14,15 +14,16 @@ from nightcrawl.scheduler.claim import ChannelClaim, Offer
 from nightcrawl.scheduler.context import TickContext, log
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.policy import rate_limits
-from nightcrawl.scheduler.policy.budget import RunBudget, SharedCap
+from nightcrawl.scheduler.policy.budget import RunBudget, SharedCap, Sharer
 from nightcrawl.scheduler.policy.rate_limits import FORGIVEN_AFTER, Lowest
+from nightcrawl.scheduler.policy.site_records import SiteRecords
 from nightcrawl.scheduler.prepare import Call, Outcome
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl_db import runs
 from nightcrawl_db.content import cells
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Channel, Lane, RunState, Stage, Stop
-from nightcrawl_db.queue import queues, robots, throttles
+from nightcrawl_db.queue import queues, robots, tallies, throttles
 from nightcrawl_db.queue.ledger import Ledger
 from nightcrawl_db.queue.shared_costs import SharedCosts
 from nightcrawl_db.queue.throttles import Throttles
@@ -54,6 +55,7 @@ class TickInput:
     is_idle: bool = True  # it has no call in flight, and none that is not in `outcomes`
     is_hurried: bool = False
     caps: tuple[SharedCap, ...] = ()
+    site_records: SiteRecords = field(default_factory=SiteRecords)  # the tick adds to them
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
     replied = settle.store_replies(work, ledger, given.outcomes)
 
     work.lock()
-    run, context = work.run, _open(work, heartbeat, ledger, RunBudget(work.run, work.store.tallies, shared, given.caps))
+    run, context = work.run, _open(work, heartbeat, ledger, shared, given)
     unsent = set(given.unsent)
     if given.holding is not None:
         mine = {task.call_id for task in work.store.sent_by(heartbeat.worker_id) if task.call_id}
@@ -113,17 +115,28 @@ def tick(tx: Transaction, heartbeat: Heartbeat, given: TickInput, chance: random
     return replace(result, ending=Ending(run.reason, run.detail), must_deliver=is_alone and not run.delivered)
 
 
-def _open(work: RunWork, heartbeat: Heartbeat, ledger: Ledger, budget: RunBudget) -> TickContext:
+def _open(work: RunWork, heartbeat: Heartbeat, ledger: Ledger, shared: SharedCosts, given: TickInput) -> TickContext:
     tx, is_newcomer = work.tx, heartbeat.is_newcomer
     present = heartbeat.rescue(tx, work.store, heartbeat.beat(tx))
     limits = Lowest([worker.rates for worker in present])
-    context = TickContext(work, heartbeat.worker_id, present, ledger, Throttles(tx), budget, limits)
+    others = {worker.run_id for worker in present} - {work.run.id}
+    budget = RunBudget(work.run, work.store.tallies, shared, given.caps, _sharers(work, others) if given.caps else ())
+    context = TickContext(work, heartbeat.worker_id, present, ledger, Throttles(tx), budget, limits, given.site_records)
     if is_newcomer and len(present) == 1:
         for channel in work.store.tallies:
             rate_limits.start_afresh(context.throttles.of(channel), limits.of(channel), tx.now)
     if heartbeat.is_review_due(tx.now, present):
         _review_paces(context)
     return context
+
+
+def _sharers(work: RunWork, run_ids: Collection[int]) -> list[Sharer]:
+    tx = work.tx
+    return [
+        Sharer.of(run, tallies.by_channel(tx, run.id), tx.now)
+        for run in (runs.get(tx, run_id) for run_id in run_ids)
+        if run.state is RunState.RUNNING and run.currency == work.run.currency
+    ]
 
 
 def _review_paces(context: TickContext) -> None:
@@ -146,7 +159,7 @@ def _claim(context: TickContext, result: TickResult, given: TickInput) -> TickRe
         due_at = store.next_due()
     store.save_queues()
     context.throttles.save()  # the database picks the domains that are open
-    hungry = throttles.hungry_channels(tx, {worker.run_id for worker in context.present} - {run.id})
+    hungry = throttles.hungry_channels(tx, context.other_runs)
     # Pages come before searches, so that a tight cap is spent on them.
     channels = sorted(store.tallies, key=lambda channel: _ORDER.index(channel.lane))
     claims = [

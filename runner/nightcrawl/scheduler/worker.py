@@ -15,12 +15,14 @@ from nightcrawl.scheduler.faults import stop_messages
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.interrupts import Interrupts
 from nightcrawl.scheduler.policy.budget import SharedCap
+from nightcrawl.scheduler.policy.site_records import SiteRecords
 from nightcrawl.scheduler.prepare import prepare
 from nightcrawl.scheduler.tick import GRACE, Ending, TickInput, TickResult, tick
 from nightcrawl.settings import Settings
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.enums import Channel, Stop
 from nightcrawl_db.errors import AwayError
+from nightcrawl_db.queue.task_store import last_read_directly
 
 _POLL = 0.5  # how soon an idle worker notices what other processes have done
 _GATHER = 0.03  # replies that come within this long of each other share one commit
@@ -41,7 +43,7 @@ class Worker:
     ) -> None:
         self._database, self._heartbeat, self._settings = database, heartbeat, settings
         self._interrupts, self._say, self._caps = interrupts, say, caps
-        self._chance = random.Random()
+        self._chance, self._site_records = random.Random(), SiteRecords()
         self._said: set[str] = set()
         self._woken = asyncio.Event()
         self._leaving: Ending | None = None
@@ -59,7 +61,8 @@ class Worker:
         loop = asyncio.get_running_loop()
         # The database has a thread of its own, so nothing that happens in the loop can cut a transaction in half.
         with ThreadPoolExecutor(1, "nightcrawl-db") as self._db_thread:
-            async with Client(self._settings) as client:
+            read = await loop.run_in_executor(self._db_thread, self._database.patiently, self._pages_read, AwayError)
+            async with Client(self._settings, read) as client:
                 self._dispatcher = Dispatcher(client, self._heartbeat.rates, self._woken.set)
                 try:
                     with self._interrupts.watched(lambda: loop.call_soon_threadsafe(self._heed)):
@@ -69,6 +72,10 @@ class Worker:
                         yield result
                 finally:
                     self._dispatcher.abandon()
+
+    def _pages_read(self) -> list[str]:
+        with self._database.reading() as tx:
+            return last_read_directly(tx, self._heartbeat.run_id)
 
     async def _next_tick(self) -> TickResult:
         while True:
@@ -98,6 +105,7 @@ class Worker:
             is_idle=dispatcher.is_idle and not is_behind and not dispatcher.health.undecided,
             is_hurried=self._interrupts.count > 1,
             caps=self._caps,
+            site_records=self._site_records,
         )
 
         def transact() -> tuple[TickResult, float]:
@@ -159,13 +167,14 @@ class Worker:
     def _watch_outages(self, result: TickResult) -> None:
         now = time.monotonic()
         self._down_since = {channel: self._down_since.get(channel, now) for channel in result.down}
-        down_for = {channel: now - since for channel, since in self._down_since.items()}
+        answered_at = self._dispatcher.health.answered_at
+        down_for = {each: now - max(since, answered_at.get(each, since)) for each, since in self._down_since.items()}
         for channel, severance in self._dispatcher.health.severed.items():
             down_for[channel] = max(down_for.get(channel, 0.0), severance.seconds)
         for channel, seconds in down_for.items():
             # The channel may have been left down by an earlier process. Only a failure of this one's counts.
             failure = self._dispatcher.health.last_failure.get(channel)
-            if failure and seconds >= result.outage_wait:
+            if failure and (seconds >= result.outage_wait or stop_messages.asks_for_more(failure, result.outage_wait)):
                 self._leave(stop_messages.outage(channel, failure, result.outage_wait, self._settings))
             elif failure:
                 notice = stop_messages.outage_notice(channel, failure, result.outage_wait, self._settings)

@@ -25,7 +25,7 @@ from nightcrawl.errors import SettingsError
 from nightcrawl.money import Prices
 from nightcrawl.settings import network
 from nightcrawl.settings.chat_options import ChatOptions
-from nightcrawl.settings.values import Amount, Contact, Currency, Hosts, Key, Positive, Tokens, Url
+from nightcrawl.settings.values import Amount, ChatUrl, Contact, Currency, Hosts, Key, Positive, Tokens, Url
 
 Uses = Collection[tuple[str, str]]
 """The kinds of call that a job may make, each with its provider."""
@@ -89,9 +89,7 @@ class Settings(BaseModel):
     timeout: Positive = Field(45, alias="NIGHTCRAWL_TIMEOUT")
     chat_timeout: Positive = Field(660, alias="NIGHTCRAWL_CHAT_TIMEOUT")
     notify: str = Field("", alias="NIGHTCRAWL_NOTIFY", repr=False)
-    chat_url: Annotated[Url, AfterValidator(lambda url: url.removesuffix("/chat/completions"))] | None = Field(
-        None, alias="NIGHTCRAWL_CHAT_URL"
-    )
+    chat_url: ChatUrl | None = Field(None, alias="NIGHTCRAWL_CHAT_URL")
     chat_key: Key | None = Field(None, alias="NIGHTCRAWL_CHAT_KEY", repr=False)
     chat_context: Tokens | None = Field(None, alias="NIGHTCRAWL_CHAT_CONTEXT")
     chat_options: ChatOptions = Field({}, alias="NIGHTCRAWL_CHAT_OPTIONS", repr=False)
@@ -232,9 +230,12 @@ class Settings(BaseModel):
         search, fetch = (self._call_price(*use) for use in _DEEPSEEKS)
         searches = {name: self._call_price("search", name) for name in SEARCH_SERVICES}
         provider = DEEPSEEK if self.chats_with_deepseek else CUSTOM_CHAT
-        # Another host may not pass the discount on, and to book it there would let a run pass its cap.
         is_deepseek = self.sandbox or URL(self.base_url).host == URL(_DEEPSEEK_URL).host
-        halves = bool(listed) and own == (None, None, None) and is_deepseek
+        is_list_price = own == (None, None, None)
+        halves: bool | None = False
+        if self.chats_with_deepseek and model in MODEL_PRICES and (is_deepseek or is_list_price):
+            # A gateway may not pass the discount on, and a price that the user has set may have it in it already.
+            halves = (is_deepseek and is_list_price) or None
         return Prices(search, fetch, fresh, cached, output, searches, provider, halves)
 
     def _pricing(self, lane: str, provider: str) -> tuple[Decimal | None, dict[str, str], str]:

@@ -39,6 +39,12 @@ def _url(text: str) -> str:
     return text.rstrip("/")
 
 
+def _chat_url(text: str) -> str:
+    """Azure's older addresses need their version. Any other query may hold a key, and an address is printed."""
+    address, *version = re.split(r"(\?api-version=[\w.-]+$)", text, flags=re.ASCII)
+    return _url(address).removesuffix("/chat/completions") + "".join(version)
+
+
 def _currency(text: str) -> str:
     if not re.fullmatch("[A-Za-z]{3}", text):
         raise ValueError("must be a three-letter code, such as USD or CNY")
@@ -69,6 +75,7 @@ def _host(entry: str) -> str | Network:
 
 Key = Annotated[str, AfterValidator(_key)]
 Url = Annotated[str, AfterValidator(_url)]
+ChatUrl = Annotated[str, AfterValidator(_chat_url)]
 Currency = Annotated[str, AfterValidator(_currency)]
 Contact = Annotated[str, AfterValidator(_contact)]
 Hosts = Annotated[PrivateHosts, BeforeValidator(_hosts)]

@@ -100,5 +100,5 @@ async def test_a_proxy_may_be_private_but_is_not_asked_for_a_private_site(client
     async with client(NIGHTCRAWL_PRIVATE_HOSTS="", HTTP_PROXY=site.url.replace("//", "//me:secret@")) as direct:
         first, *rest = [await direct.page(PageRequest(f"http://{host}/")) for host in hosts]
     assert site.targets == ["http://outside.example/"]
-    assert first.message == "The proxy answered HTTP 407 Proxy Authentication Required."
+    assert first.message == "The proxy answered HTTP 407."
     assert {reply.content for reply in rest} == {Failure.PRIVATE_ADDRESS}

@@ -1,5 +1,6 @@
 """Join, continue or start anew."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from nightcrawl import UsageError
 from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.scheduler.work.start import StartMode
-from simulation import REFUSED
+from nightcrawl_db.enums import Billing
+from simulation import REFUSED, hits
 from stage import sites, topics
 
 pytestmark = pytest.mark.on("sqlite")
@@ -101,6 +103,16 @@ def test_runs_that_end_under_their_coverage_share_one_cap_for_a_night(simulation
     assert count == 2
     simulation.now += 86_400
     assert simulation.decide(job).mode is StartMode.START
+
+
+@pytest.mark.parametrize("budget", [{"calls": 20}, {"cost": 0.015}])
+def test_a_retry_loop_spends_one_cap_in_all_when_a_cheap_failure_is_followed_by_a_dear_run(simulation, budget):
+    job = simulation.job(queries=topics(8), min_coverage=0.5, budget=budget)
+    spent = len(simulation.play([simulation.start(job)], lambda _: replace(hits(), billing=Billing.BILLED)))
+    while simulation.decide(job).mode is not StartMode.NOTHING:
+        spent += len(simulation.play([simulation.start(job)]))
+    assert (spent, simulation.decide(job).run.name) == (20, "job@2")
+    assert len(simulation.play([simulation.start(job, Flags(new=True))])) == 20
 
 
 def test_a_spent_cap_that_is_raised_continues_its_run(simulation):

@@ -30,6 +30,11 @@ def upgrade() -> None:
     op.add_column("tasks", sa.Column("is_private", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("queries", sa.Column("found_as", sa.Text()))
     op.add_column("crawls", sa.Column("address", sa.Text(), nullable=False, server_default=""))
+    for table, name in (("runs", "carried_cost"), ("runs", "carried_calls"), ("calls", "unknown_cost")):
+        op.add_column(table, sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("runs", sa.Column("shared_cap", sa.Text()))
+    op.add_column("lane_throttles", sa.Column("held_until", sa.Double()))
+    op.add_column("lane_throttles", sa.Column("most_at_once", sa.Double()))
     for statement in _ADDRESSES:
         op.execute(statement)
     is_start = sa.text("page_key IS NOT NULL AND found_on IS NULL")

@@ -81,9 +81,10 @@ def call_lines(heading: str, calls: Sequence[Call], currency: str, url: str | No
     lines = [heading]
     for number, call in enumerate(calls, 1):
         cost = format_money(to_amount(call.cost), currency)
-        billing = {Billing.BILLED: f"billed {cost}", Billing.FREE: "free"}.get(
-            Billing(call.billing), f"billing unknown (at most {cost})"
-        )
+        billing = {
+            Billing.BILLED: f"billed {'at least ' if call.unknown_cost else ''}{cost}",
+            Billing.FREE: "free",
+        }.get(Billing(call.billing), f"billing unknown (at most {cost})")
         took = "" if call.duration_ms is None else f" in {call.duration_ms:,} ms"
         place = f"{number:>3}. "
         margin = " " * len(place)

@@ -148,10 +148,10 @@ def _calls(tx: Transaction, run: Run) -> _Source:
         return (
             *(run.name, call.lane, call.target, call.attempt, _time(call.started_at), call.duration_ms),
             *(call.http_status, call.billing, to_amount(call.cost), call.request_id, call.error),
-            call.provider,
+            *(call.provider, to_amount(call.cost + call.unknown_cost)),
         )
 
-    return _columns(names), (partial(row, hide_in_call(call)) for call in reads.ledger(tx, run))
+    return _columns(names, added="at_most"), (partial(row, hide_in_call(call)) for call in reads.ledger(tx, run))
 
 
 def _sheet(tx: Transaction, run: Run) -> _Source:
@@ -189,6 +189,6 @@ _KINDS = {
     **dict.fromkeys(("alternative", "reused", "covered", "accepted"), Kind.BOOLEAN),
     **dict.fromkeys(("fetched_at", "started_at"), Kind.TIME),
     "score": Kind.REAL,
-    "cost": Kind.MONEY,
+    **dict.fromkeys(("cost", "at_most"), Kind.MONEY),
     "published": Kind.DATE,
 }

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
@@ -18,10 +18,11 @@ from yarl import URL
 
 from nightcrawl.providers.direct import bodies
 from nightcrawl.providers.direct.addresses import is_allowed, is_allowed_through_proxy, is_fake, literal
+from nightcrawl.providers.direct.reachability import Reachability
 from nightcrawl.providers.session import TimeLimit, new_session
 from nightcrawl.settings import Settings
 from nightcrawl.settings.network import IpAddress, is_listed
-from nightcrawl.text.urls import as_sent
+from nightcrawl.text.urls import as_sent, origin_of
 
 
 class PrivateAddress(Exception):
@@ -67,7 +68,8 @@ class _Resolver(AbstractResolver):
 
 
 class Connections:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, answered: Iterable[str] = ()) -> None:
+        self._reachability = Reachability(self._connect, map(origin_of, answered))
         self._settings, self._listed = settings, settings.private_hosts
         self._resolver = _Resolver()
         contact = f" (+{quote(settings.contact, safe=':/?#@&=+%,;~ ')})" if settings.contact else ""
@@ -86,17 +88,7 @@ class Connections:
     @asynccontextmanager
     async def get(self, address: str, headers: Mapping[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
         """One request for a normalised URL, which is sent as it is spelt."""
-        address = as_sent(address)
-        url, proxy = URL(address, encoded=True), None
-        host = url.raw_host or ""
-        if self._settings.sandbox:
-            url, sockets = URL(f"{self._settings.sandbox_url}/web").with_query(url=address), _Sockets(False)
-        elif is_listed(host, self._listed):
-            proxy, sockets = self._settings.proxy_for(url), _Sockets(are_checked=False)
-        else:
-            proxy = self._settings.proxy_for(url)
-            await self._check_host(host, is_proxied=proxy is not None)
-            sockets = _Sockets(are_checked=proxy is None)
+        url, proxy, sockets = await self._way_to(as_sent(address))
         token = _sockets.set(sockets)
         try:
             response = await self._session.get(
@@ -109,12 +101,41 @@ class Connections:
             )
         except aiohttp.ClientConnectorError:
             if sockets.refused and not sockets.opened:
-                raise PrivateAddress(host, sockets.refused) from None
+                raise PrivateAddress(url.raw_host or "", sockets.refused) from None
             raise
         finally:
             _sockets.reset(token)
         async with response:
+            if response.status == 407 and proxy and url.scheme == "http":
+                raise aiohttp.ClientHttpProxyError(response.request_info, (), status=407)
+            if response.status < 500:  # any other may be a proxy's own
+                self._reachability.note_answer(origin_of(address))
             yield response
+
+    async def is_our_fault(self, address: str, error: Exception, began: float) -> bool:
+        """Of a request that began then, by the monotonic clock, and failed with this error."""
+        is_proxied = self._settings.proxy_for(URL(as_sent(address), encoded=True)) is not None
+        return await self._reachability.is_our_fault(origin_of(address), error, began, is_proxied=is_proxied)
+
+    async def _connect(self, origin: str) -> None:
+        """In a new session, which has no open connection and no answer from DNS to go by."""
+        url, proxy, sockets = await self._way_to(origin)
+        _sockets.set(sockets)
+        async with new_session(self._resolver, self._open_socket) as session:
+            assert session.connector
+            request = aiohttp.ClientRequest("GET", url, proxy=proxy, loop=asyncio.get_running_loop())
+            (await session.connector.connect(request, [], self.limit.to_connect)).close()
+
+    async def _way_to(self, address: str) -> tuple[URL, URL | None, _Sockets]:
+        """The URL to ask for, its proxy, and the check on its sockets."""
+        if self._settings.sandbox:
+            return URL(f"{self._settings.sandbox_url}/web").with_query(url=address), None, _Sockets(are_checked=False)
+        url = URL(address, encoded=True)
+        host, proxy = url.raw_host or "", self._settings.proxy_for(url)
+        if is_listed(host, self._listed):
+            return url, proxy, _Sockets(are_checked=False)
+        await self._check_host(host, is_proxied=proxy is not None)
+        return url, proxy, _Sockets(are_checked=proxy is None)
 
     async def _check_host(self, host: str, *, is_proxied: bool) -> None:
         """What the socket cannot show: the site behind a proxy, and a spelling that aiohttp calls invalid."""

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable
+import ssl
+import time
+from collections.abc import Awaitable, Iterable
 from dataclasses import replace
 from http.client import responses
 from tempfile import SpooledTemporaryFile
@@ -22,9 +24,10 @@ from nightcrawl.providers.direct.parsing.documents import (
     check_type,
 )
 from nightcrawl.providers.direct.parsing.pool import ParserPool
+from nightcrawl.providers.direct.parsing.process import TOO_LARGE_FOR_MEMORY
 from nightcrawl.providers.http import retry_after
 from nightcrawl.providers.replies import Failure, FetchedPage, NotModified, Redirect, Reply
-from nightcrawl.providers.session import failure_of
+from nightcrawl.providers.session import failure_of, is_out_of_files
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl.settings import Settings
 from nightcrawl.text.urls import UnusableUrl, resolve_redirect
@@ -38,6 +41,8 @@ _BY_STATUS = {
     **dict.fromkeys((407, 408, 425), Failure.TEMPORARY),
     429: Failure.THROTTLED,
 }
+_OF_A_CONNECTION = (aiohttp.ClientError, ConnectionError, TimeoutError, ssl.SSLError)
+_NO_ROOM = "A page could not be read on this machine: {}. Check the free memory, and the temporary folder (TMPDIR)."
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,60}/[\w.+-]{1,100}", re.ASCII)
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]{1,40})", re.ASCII | re.IGNORECASE)
 _VALIDATOR = re.compile(r"[ -~]{1,1000}")
@@ -46,11 +51,12 @@ _VALIDATOR = re.compile(r"[ -~]{1,1000}")
 class DirectClient:
     """Every reply is free, and no method raises."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, answered: Iterable[str] = ()) -> None:
+        """`answered` has pages that the run has read already. Their sites can show whether our network works."""
+        self._settings, self._answered = settings, answered
 
     async def __aenter__(self) -> Self:
-        self._connections = Connections(self._settings)
+        self._connections = Connections(self._settings, self._answered)
         self._parsers = ParserPool()
         return self
 
@@ -59,11 +65,11 @@ class DirectClient:
         await self._connections.close()
 
     async def page(self, request: PageRequest) -> Reply:
-        return await self._as_reply(self._page(request))
+        return await self._as_reply(request.url, self._page(request))
 
     async def robots(self, request: RobotsRequest) -> Reply:
         """A failure means that the rules are unknown, so that nothing may be fetched."""
-        reply = await self._as_reply(self._robots(request.url))
+        reply = await self._as_reply(request.url, self._robots(request.url))
         if isinstance(reply.content, Failure) and reply.status:
             return replace(reply, message=f"The site's robots.txt cannot be read. {reply.message}")
         return reply
@@ -116,7 +122,8 @@ class DirectClient:
         # RFC 9309: a file that is missing or forbidden sets no rules.
         return Reply(robots.read(bytes(body)), Billing.FREE, status=response.status)
 
-    async def _as_reply(self, call: Awaitable[Reply]) -> Reply:
+    async def _as_reply(self, url: str, call: Awaitable[Reply]) -> Reply:
+        began = time.monotonic()
         try:
             return await call
         except PrivateAddress as error:
@@ -125,14 +132,22 @@ class DirectClient:
             return _failure(Failure.UNREADABLE, str(error))
         except SettingsError as error:
             return _failure(Failure.INVALID, str(error))
+        except MemoryError:
+            return _failure(Failure.UNREADABLE, TOO_LARGE_FOR_MEMORY)
         except Exception as error:
-            reply = failure_of(error, self._connections.limit)
-            # What would stop a run at a provider is, at a site, the fault of that page alone.
-            if reply.content is Failure.BAD_CERTIFICATE:
-                return replace(reply, content=Failure.UNREADABLE)
-            if isinstance(error, ValueError):
-                return _failure(Failure.INVALID, "The URL's host is not a valid name or address.")
-            return replace(reply, content=Failure.TEMPORARY, billing=Billing.FREE)
+            return await self._without_reply(url, error, began)
+
+    async def _without_reply(self, url: str, error: Exception, began: float) -> Reply:
+        if isinstance(error, ValueError) and not isinstance(error, OSError):  # a bad certificate is both
+            return _failure(Failure.INVALID, "The URL's host is not a valid name or address.")
+        if isinstance(error, OSError) and not isinstance(error, _OF_A_CONNECTION) and not is_out_of_files(error):
+            return _failure(Failure.THIS_MACHINE, _NO_ROOM.format(error.strerror or error))
+        reply = failure_of(error, self._connections.limit)
+        if await self._connections.is_our_fault(url, error, began):
+            return _failure(Failure.UNREACHABLE, reply.message)
+        # What would stop a run at a provider is, at a site, the fault of that page alone.
+        is_final = reply.content is Failure.BAD_CERTIFICATE
+        return _failure(Failure.UNREADABLE if is_final else Failure.TEMPORARY, reply.message)
 
 
 def _describe(request: PageRequest, response: aiohttp.ClientResponse) -> Document:
@@ -170,5 +185,5 @@ def _redirect(url: str, target: str, status: int) -> Reply:
         return _failure(Failure.UNREADABLE, f"The site redirects to an address that cannot be read: {error}.", status)
 
 
-def _failure(failure: Failure, message: str, status: int | None = None) -> Reply:
+def _failure(failure: Failure, message: str | None, status: int | None = None) -> Reply:
     return Reply(failure, Billing.FREE, message, status=status)

@@ -15,6 +15,7 @@ from nightcrawl_db.enums import Billing
 
 # To SearXNG, such a word chooses an engine, a language or a timeout, or redirects. Its engines pass over a backslash.
 _COMMAND = re.compile(r"(?<!\S)(?=[!:<])")
+_ENGINE_TIMING = re.compile(r"\btotal_[0-9]+_")
 _ADVICE = {
     403: "HTTP 403. SearXNG gives no JSON until you add `json` to `search.formats` in its settings.yml",
     429: "HTTP 429. If SearXNG's limiter is on, turn it off, or add this machine's address to its `pass_ip`",
@@ -39,8 +40,7 @@ class SearXNG(WebSearch):
 
     def read(self, payload: str, response: Response, clean: Cleaner) -> Reply | None:
         failed = response.body.get("unresponsive_engines")
-        if response.body.get("results") == [] and failed and isinstance(failed, list):
-            # One broken engine beside a true "nothing found" looks the same, and is not worth a false `no_results`.
+        if response.body.get("results") == [] and isinstance(failed, list) and _are_too_many(len(failed), response):
             causes = "; ".join(": ".join(map(str, each)) if isinstance(each, list) else str(each) for each in failed)
             return Reply(Failure.TEMPORARY, Billing.FREE, clean.message(f"SearXNG's engines failed: {causes}"))
         return super().read(payload, response, clean)
@@ -71,6 +71,18 @@ class SearXNG(WebSearch):
         if response.status == 401:  # it takes no key, so there is none to check
             return replace(reply, content=Failure.NOT_THE_SERVICE, message="HTTP 401, from something in front of it")
         return replace(reply, message=_ADVICE.get(response.status, reply.message))
+
+
+def _are_too_many(failed: int, response: Response) -> bool:
+    """Whether an empty result may be the doing of the engines that failed. One suspended engine is usual.
+
+    The reply has a timing for each engine that answered. Some of those, such as Wikipedia's, seldom find anything.
+    """
+    timings = response.headers.get("Server-Timing", "")
+    answered = len(_ENGINE_TIMING.findall(timings))
+    if failed == 1:
+        return "render;" in timings and not answered  # a server in front may have removed the timings
+    return failed >= max(answered, 1)
 
 
 PROVIDER = SearXNG()

@@ -40,6 +40,7 @@ class Tavily(WebSearch):
             "exact_match": bool(search.phrases),
             "language": next(iter(search.languages), None),
             "filter_by_language": bool(search.languages),
+            "filter_by_published_date": bool(search.after or search.before),  # or undated pages stay
             "start_date": search.after and search.after.isoformat(),
             "end_date": search.before and search.before.isoformat(),
         }

@@ -26,7 +26,7 @@ def failed(context: TickContext, task: Task, reply: Reply, failure: Failure, cha
     is_site = visits_sites(task.provider)
     if not is_site:
         _note_on_account(context, task, failure)
-    if failure is Failure.THROTTLED and task.lane is not Lane.CHAT:
+    if failure is Failure.THROTTLED:
         _throttled(context, task, cooldown)
     elif is_site and reply.retry_after and reply.status:
         _slow_domain(context, task.domain, cooldown)
@@ -52,7 +52,7 @@ def failed(context: TickContext, task: Task, reply: Reply, failure: Failure, cha
 
 
 def failed_without_call(context: TickContext, task: Task, failure: Failure, message: str | None, wait: float) -> None:
-    """The page shares the failure of its site's robots.txt, which is asked for again after `wait` seconds."""
+    """The page shares a failure of its site, which may be asked again after `wait` seconds."""
     store, standing = context.work.store, Standing(task.tries, task.waited, context.budget.retries_left() > 0)
     decided = retry.verdict(failure, wait, standing, context.work.rules.retry, 0)
     store.spend_attempt(task, None)
@@ -67,7 +67,7 @@ def answered(context: TickContext, task: Task, *, is_accepted: bool) -> None:
     if throttle.failing or throttle.probe_gap:
         rate_limits.lane_answered(throttle, context.limits.of(task.channel), now)
     if is_accepted:
-        if throttle.pace:
+        if throttle.pace or throttle.most_at_once:
             rate_limits.lane_accepted(throttle, context.limits.of(task.channel), now)
         if task.domain:
             rate_limits.domain_accepted(context.throttles.domains[task.domain])

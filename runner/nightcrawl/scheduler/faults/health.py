@@ -31,6 +31,7 @@ class Health:
     def __init__(self) -> None:
         self.halt: tuple[Channel, Reply] | None = None
         self.last_failure: dict[Channel, Reply] = {}
+        self.answered_at: dict[Channel, float] = {}
         self.severed: dict[Channel, Severance] = {}
         self._answering: set[str] = set()
         # A gateway's refusal may be of one URL or of every call. It is kept here until other calls tell which.
@@ -43,10 +44,11 @@ class Health:
     def note(self, outcome: Outcome, reply: Reply, now: float) -> list[Outcome]:
         """Gives the outcomes that can be settled now."""
         channel, content = outcome.call.channel, reply.content
-        if visits_sites(channel.provider):
-            return [outcome]  # a site speaks for itself alone
         severance = self.severed.pop(channel, None)
+        if visits_sites(channel.provider) and content not in (Failure.UNREACHABLE, Failure.THIS_MACHINE):
+            return [outcome]  # a site speaks for itself alone
         if not isinstance(content, Failure):
+            self.answered_at[channel] = now
             self._answering.add(channel.provider)
             return [outcome, *self._decide(channel, is_general=False)]
         self.last_failure[channel] = reply

@@ -1,5 +1,6 @@
 """The cause and the fix, when an account or a provider stops or slows a run."""
 
+from nightcrawl.catalog import visits_sites
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.scheduler.policy.retry import HALTS
 from nightcrawl.scheduler.tick import Ending
@@ -8,21 +9,32 @@ from nightcrawl_db.enums import Channel, Lane, Stop
 
 
 def account_fault(channel: Channel, reply: Reply, settings: Settings) -> Ending:
-    service = settings.service(*channel)
     reason = HALTS[reply.content] if isinstance(reply.content, Failure) else None
+    if reply.content in (Failure.BAD_CERTIFICATE, Failure.THIS_MACHINE):
+        return Ending(reason, reply.message)
+    service = settings.service(*channel)
     if reason is Stop.BAD_KEY:
         return Ending(reason, f"The key was refused by {service.name} ({reply.status}). Check {service.key_variable}.")
     if reason is Stop.NO_BALANCE:
-        return Ending(reason, f"The balance with {service.name} is used up ({reply.status}). Top it up.")
-    if reply.content is Failure.BAD_CERTIFICATE:
-        return Ending(reason, reply.message)
+        what = f"The balance or the spending limit with {service.name} is used up"
+        return Ending(reason, f"{what} ({cause_of(reply)}). Top it up, or raise the limit.")
     model = ", the job's answer.model" if channel.lane is Lane.CHAT else ""
     fix = f"Check {service.url_variable}{model} and any proxy."
     return Ending(reason, f"{service.url} does not serve {channel.lane} calls: {cause_of(reply)}. {fix}")
 
 
+def asks_for_more(failure: Reply, outage_wait: float) -> bool:
+    return failure.content is Failure.THROTTLED and (failure.retry_after or 0) > outage_wait
+
+
 def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> Ending:
+    if visits_sites(channel.provider):
+        what = f"No site could be reached from this machine for {seconds:g} s: {cause_of(failure)}"
+        return Ending(Stop.OUTAGE, f"{what}. Check the network, its DNS and any proxy.")
     service = settings.service(*channel)
+    if asks_for_more(failure, seconds):
+        what = f"A wait of {failure.retry_after:,.0f} s, more than retry.outage_wait, was asked for by {service.name}"
+        return Ending(Stop.OUTAGE, f"{what}: {cause_of(failure)}. Go on after that, or raise the account's limit.")
     is_unreachable = failure.content is Failure.UNREACHABLE
     fix = (
         f"Check {service.url_variable}, the network and any proxy."
@@ -34,7 +46,11 @@ def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings)
 
 
 def outage_notice(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> str:
-    what = f"{channel.lane.title()} calls are failing at {settings.service(*channel).name}"
+    if visits_sites(channel.provider):
+        what = "Sites cannot be reached from this machine"
+    else:
+        how = "must wait for the limit" if failure.content is Failure.THROTTLED else "are failing"
+        what = f"{channel.lane.title()} calls {how} at {settings.service(*channel).name}"
     return f"{what}: {cause_of(failure)}. Trying again for up to {seconds:g} s (retry.outage_wait)."
 
 

@@ -15,6 +15,7 @@ _SLOWEST = 8.0
 FORGIVEN_AFTER = 600.0
 FAILURES_THAT_MAKE_AN_OUTAGE = 5
 _FIRST_PROBE_GAP = 0.1
+_ANSWERS_FOR_ONE_MORE = 20  # for each call at once. One too many makes all of them fail
 LONGEST_PROBE_GAP = 30.0
 
 
@@ -58,8 +59,22 @@ def lane_refused(throttle: LaneThrottle, source: str, now: float, accepted: Call
 
 
 def lane_accepted(throttle: LaneThrottle, limit: float, now: float) -> None:
+    if throttle.most_at_once:
+        throttle.most_at_once += 1 / (_ANSWERS_FOR_ONE_MORE * int(throttle.most_at_once))
     if throttle.pace:
         throttle.pace = throttle.pace * 1.005 if _learnt_pace(throttle, now) < limit else None
+
+
+def lane_held(throttle: LaneThrottle, until: float) -> None:
+    throttle.held_until = max(throttle.held_until or 0, until)
+    throttle.next_at = max(throttle.next_at, until)
+
+
+def lane_crowded(throttle: LaneThrottle, concurrency: int, now: float) -> int:
+    """Halve the calls that a model's server gets at once."""
+    most = max(1, int(min(throttle.most_at_once or inf, concurrency)) // 2)
+    throttle.most_at_once, throttle.cut_at = most, now
+    return most
 
 
 def lane_answered(throttle: LaneThrottle, limit: float, now: float) -> None:
@@ -86,10 +101,12 @@ def start_afresh(throttle: LaneThrottle, limit: float, now: float) -> None:
     """A process that starts alone may have been given a mend or a higher limit, so it does not wait to find out."""
     _hasten(throttle, limit, now)
     throttle.failing, throttle.probe_gap = "", throttle.probe_gap and _FIRST_PROBE_GAP
+    throttle.most_at_once = None
 
 
 def _hasten(throttle: LaneThrottle, limit: float, now: float) -> None:
-    throttle.next_at = min(throttle.next_at, now + max(lane_gap(throttle, limit, now), _FIRST_PROBE_GAP))
+    soon = now + max(lane_gap(throttle, limit, now), _FIRST_PROBE_GAP)
+    throttle.next_at = min(throttle.next_at, max(soon, throttle.held_until or 0))
 
 
 def lane_called(throttle: LaneThrottle, at: float, gap: float, outage_wait: float) -> None:

@@ -11,8 +11,9 @@ HALTS = {
     Failure.NO_BALANCE: Stop.NO_BALANCE,
     Failure.NOT_THE_SERVICE: Stop.BAD_BASE_URL,
     Failure.BAD_CERTIFICATE: Stop.BAD_BASE_URL,
+    Failure.THIS_MACHINE: Stop.THIS_MACHINE,
 }
-"""Faults of the account. They stop the run, and say nothing about the task."""
+"""Faults of the account, or of this machine. They stop the run, and say nothing about the task."""
 
 _FINAL = {
     Failure.REFUSED: Gap.REFUSED,
@@ -66,7 +67,7 @@ def verdict(
 
 
 def cooldown(decided: GiveUp | Retry | PutBack, retry_after: float | None, rules: RetryRules) -> float:
-    """How long a domain is left alone after a 429. A wait past `max_wait` is not begun here either."""
+    """How long a domain is left alone after a 429. A wait past `max_wait` holds only the site that asks for it."""
     if isinstance(decided, Retry):
         return decided.wait
     return retry_after if retry_after and retry_after <= rules.max_wait else min(rules.backoff, rules.max_wait)

@@ -24,7 +24,7 @@ class RunConfig:
         return cls._read(run.rules, run.prices)
 
     @classmethod
-    @lru_cache(maxsize=8)
+    @lru_cache(maxsize=64)
     def _read(cls, rules: str, prices: str) -> Self:
         return cls(Rules.model_validate_json(rules), Prices.from_json(prices))
 
@@ -37,6 +37,9 @@ class RunConfig:
     def least_price(self, channel: Channel) -> int:
         """Only its request gives the price of a model's turn."""
         return 0 if channel.lane is Lane.CHAT else self.price(*channel)
+
+    def is_free(self, channel: Channel) -> bool:
+        return not (self.prices.per_turn(2, 1, 1) if channel.lane is Lane.CHAT else self.price(*channel))
 
     def page_spec(self, url: str, domain: str, provider: str | None = None) -> TaskSpec:
         provider = provider or self.rules.fetch.provider_for(url)

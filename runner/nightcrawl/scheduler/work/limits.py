@@ -73,6 +73,7 @@ def with_edits(run: Run, job: Job, flags: Flags, now: float) -> Run:
 
 
 def _with_flag_caps(run: Run, flags: Flags) -> Run:
+    run = replace(run, shared_cap=flags.shared_cap.name if flags.shared_cap else None)
     if flags.max_cost is not None:
         amount, currency = flags.max_cost
         _require_currency(run, currency)

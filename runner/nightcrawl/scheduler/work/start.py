@@ -4,12 +4,13 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import inf
+from typing import NamedTuple
 
 from nightcrawl.errors import UsageError
 from nightcrawl.job import FetchRules, Job
 from nightcrawl.job.stored import rules_of
 from nightcrawl.money import Prices
-from nightcrawl.scheduler.policy.budget import RunBudget
+from nightcrawl.scheduler.policy.budget import RunBudget, cost_so_far
 from nightcrawl.scheduler.work import limits, revisit
 from nightcrawl.scheduler.work.config import RunConfig
 from nightcrawl.scheduler.work.intake import Intake
@@ -28,6 +29,7 @@ from nightcrawl_db.runs import Run
 _ONE_NIGHT = 12 * 3600
 _AT_ONCE = 600
 _NO_NEW_RUN = "is not continued because {}. A new run gets a new cap 12 hours after that one began, or with --new."
+_CARRIED = "The last run read too little, so this one has only what is left of its cap. --new gives a whole cap."
 
 
 class StartMode(Enum):
@@ -37,12 +39,18 @@ class StartMode(Enum):
     NOTHING = auto()  # the run is over and delivered, and no new one is due
 
 
+class Spent(NamedTuple):
+    cost: int = 0
+    calls: int = 0
+
+
 @dataclass(frozen=True)
 class Decision:
     mode: StartMode
     run: Run | None  # to join or continue, with the limits that will hold; else the job's latest
     why_not: str | None = None  # why an unfinished run is passed over, or why no new one starts
     changed_rows: Mapping[int, rows.Values] = field(default_factory=dict)
+    carried: Spent = field(default_factory=Spent)  # what a new run takes over of its caps
     grounds: Hashable = None  # it holds for as long as these do
 
     @property
@@ -98,14 +106,9 @@ def _for_same_work(tx: Transaction, latest: Run, job: Job, flags: Flags, is_staf
         )
     # A finished run whose process was killed before it had written its outputs still has that to do.
     if is_finished and (latest.delivered or is_staffed):
-        if _would_pass_its_cap_in_a_loop(tx, latest, job, flags):
-            return Decision(
-                StartMode.NOTHING, latest, "it ended under min_coverage, and one more like it would pass the cap"
-            )
-        return Decision(StartMode.START, latest)
+        return _after_finished(tx, latest, job, flags)
     run = limits.with_edits(latest, job, flags, tx.now)
-    # A retry loop must not get a new cap each time, and the next night's run must.
-    is_same_night = tx.now - run.started_at < _ONE_NIGHT or tx.now - run.active_at < _AT_ONCE
+    is_same_night = _is_same_night(run, tx.now)
     is_raised = _above(run.cap_cost, latest.cap_cost) or _above(run.cap_calls, latest.cap_calls)
     budget = RunBudget(run, tallies.by_channel(tx, run.id), SharedCosts(tx, run.currency))
     if (limits.is_at_its_own_cap(latest) and not is_raised) or budget.is_spent(RunConfig.of(run).least_price, tx.now):
@@ -152,6 +155,7 @@ def begin(
         return _go_on(tx, decision, run)
     run = replace(run, id=runs.new_id(tx), number=runs.next_number(tx, job.name), started_at=tx.now, active_at=tx.now)
     run = limits.for_starting(run, job.rules, flags)
+    run = replace(run, carried_cost=decision.carried.cost, carried_calls=decision.carried.calls)
     limits.require_cap(run)
     runs.add(tx, run)
     chat = RunConfig.of(run).prices.chat_provider
@@ -159,7 +163,7 @@ def begin(
         tx, run.id, (Channel(Lane(lane), chat if lane == Lane.CHAT else name) for lane, name in job.providers)
     )
     intake.store_first(tx, run)
-    return Begun(runs.get(tx, run.id), StartMode.START)
+    return Begun(runs.get(tx, run.id), StartMode.START, _CARRIED if any(decision.carried) else None)
 
 
 def _go_on(tx: Transaction, decision: Decision, run: Run) -> Begun:
@@ -211,6 +215,7 @@ def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
         "cap_cost",
         "cap_calls",
         "cap_retries",
+        "shared_cap",
     )
     runs.change(tx, run.id, **{name: getattr(run, name) for name in kept})
     if mode is StartMode.CONTINUE:
@@ -218,17 +223,26 @@ def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
     return runs.get(tx, run.id)
 
 
-def _would_pass_its_cap_in_a_loop(tx: Transaction, latest: Run, job: Job, flags: Flags) -> bool:
-    """A run that ends under `min_coverage` exits as a failure, so a retry loop starts another. Those share one cap."""
-    capped, costs, calls = limits.with_edits(latest, job, flags, tx.now), [], []
+def _after_finished(tx: Transaction, latest: Run, job: Job, flags: Flags) -> Decision:
+    """A run that read too little exits as a failure, so a retry loop starts another. Those share one cap."""
+    capped, spent = limits.with_edits(latest, job, flags, tx.now), []
     run: Run | None = latest
-    while run and tx.now - run.started_at < _ONE_NIGHT and _is_under_coverage(run, job.rules.min_coverage):
-        lanes = tallies.read(tx, run.id).values()
-        costs.append(sum(tally.billed_cost + tally.unknown_cost for tally in lanes))
-        calls.append(sum(tally.calls for tally in lanes))
+    while run and _is_same_night(run, tx.now) and _is_under_coverage(run, job.rules.min_coverage):
+        tallied = tallies.by_channel(tx, run.id)
+        spent.append(Spent(cost_so_far(tallied), sum(tally.calls for tally in tallied.values())))
         run = runs.latest_non_trial(tx, job.name, before=run.number)
-    caps = ((costs, capped.cap_cost), (calls, capped.cap_calls))
-    return any(spent and cap is not None and sum(spent) + spent[0] > cap for spent, cap in caps)
+    caps = (capped.cap_cost, capped.cap_calls)
+    if not spent or caps == (None, None):
+        return Decision(StartMode.START, latest)
+    carried = Spent(*map(sum, zip(*spent, strict=True)))
+    if any(cap is not None and total + last > cap for cap, total, last in zip(caps, carried, spent[0], strict=True)):
+        return Decision(StartMode.NOTHING, latest, "it read too little, and one more like it would pass the cap")
+    return Decision(StartMode.START, latest, carried=carried)
+
+
+def _is_same_night(run: Run, now: float) -> bool:
+    """A retry loop must not get a new cap each time, and the next night's run must."""
+    return now - run.started_at < _ONE_NIGHT or now - run.active_at < _AT_ONCE
 
 
 def _is_under_coverage(run: Run, least: float) -> bool:

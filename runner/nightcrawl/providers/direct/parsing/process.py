@@ -25,6 +25,7 @@ from nightcrawl.text.content.check import check_content
 from nightcrawl.text.storable import storable
 
 LENGTH = struct.Struct("!I")  # comes before each answer
+TOO_LARGE_FOR_MEMORY = "The page needs more memory than one page may take, or than this process is allowed."
 
 # What one document may take. A few kilobytes of badly nested tags can make a tree of any size.
 _LEAST_MEMORY = 384 * 1024 * 1024
@@ -41,7 +42,7 @@ def parse(document: Document, body: bytes) -> Parsed:
     except Unreadable as error:
         return error
     except MemoryError:
-        return Unreadable("The page needs more memory to parse than one page may take.")
+        return Unreadable(TOO_LARGE_FOR_MEMORY)
     except BaseException as error:  # a panic in a Rust library is no Exception
         return Unreadable(f"The parser failed on this page ({type(error).__name__}).")
 
