@@ -165,7 +165,8 @@ def test_runs_do_not_wait_for_each_other_over_searches_that_neither_can_make(sim
     simulation.caps = (SharedCap(None, 11 * 750_000),)
     jobs = [simulation.job(name, queries=topics(9, name), budget={"calls": 5}) for name in "ab"]
     hands = [simulation.start(job) for job in jobs]
-    assert len(simulation.play(hands, seconds=20)) == 10 and all(hand.ending for hand in hands)
+    simulation.play(hands, seconds=20)
+    assert [(hand.ending.reason, simulation.status(hand).queries.covered) for hand in hands] == [("budget", 2)] * 2
 
 
 def test_a_price_that_is_not_known_counts_in_full_against_every_cap_and_total(night, monkeypatch):

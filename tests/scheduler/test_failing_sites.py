@@ -47,7 +47,7 @@ def test_a_wait_of_an_hour_holds_the_site_for_every_process_and_no_other_site(si
     began, hand = simulation.now, start(simulation, pages(600) + pages(2, "https://docs.one.example"))
     assert len(asked(simulation, [hand], site)) == 3 and simulation.now < began + 20
     assert {end.reason for end in ends(simulation)} == {"retries_exhausted"}
-    assert sum("asked for no requests until 2027-01-15 09:00 UTC" in end.detail for end in ends(simulation)) == 599
+    assert sum("asked for no requests until 2027-01-15 09:00 UTC" in str(end.detail) for end in ends(simulation)) == 599
 
     other = start(simulation, pages(3, "http://www.one.example"), "other")
     assert simulation.play([other]) == [] and simulation.status(other).urls.unavailable == 3
@@ -110,7 +110,7 @@ def test_the_progress_line_goes_by_the_pace_of_the_site_that_is_left(simulation)
         line = progress.line()
     began = simulation.now
     asked(simulation, [hand], step=0.1)
-    assert int(line.rpartition(":")[2].removesuffix(" left")) == pytest.approx(simulation.now - began, abs=5)
+    assert int(line.rpartition("about ")[2].removesuffix("s left")) == pytest.approx(simulation.now - began, abs=5)
 
 
 @pytest.mark.on("sqlite", "postgres")

@@ -8,6 +8,8 @@ from nightcrawl.text.content.check import Rejection
 from nightcrawl.text.urls import Address
 from nightcrawl_db.enums import Billing
 
+TOO_LARGE_FOR_MEMORY = "The page needs more memory than one page may take, or than this process is allowed."
+
 
 class Failure(Enum):
     BAD_KEY = auto()

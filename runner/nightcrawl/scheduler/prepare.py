@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from nightcrawl.providers.replies import Failure, FetchedPage, Hits, Reply, Sitemap, Turn
+from nightcrawl.providers.replies import TOO_LARGE_FOR_MEMORY, Failure, FetchedPage, Hits, Reply, Sitemap, Turn
 from nightcrawl.providers.site_requests import SiteRequest
+from nightcrawl.scheduler.memory import has_room_for
 from nightcrawl.text.content.check import Rejection, check_content
 from nightcrawl_db.content.texts import Text
 from nightcrawl_db.enums import Channel
@@ -47,6 +48,8 @@ def prepare(outcome: Outcome) -> Outcome:
     """Hash and check the reply's texts. A page that breaks this is one gap, and its call is still booked."""
     call, seconds, reply = outcome.call, outcome.seconds, outcome.reply
     match reply and reply.content:
+        case FetchedPage() as page if reply and not has_room_for(page.content):
+            return Outcome(call, seconds, replace(reply, content=Failure.UNREADABLE, message=TOO_LARGE_FOR_MEMORY))
         case FetchedPage() as page if reply:
             links = None if page.links is None else Text.of("\n".join(page.links))
             try:

@@ -14,6 +14,7 @@ from nightcrawl.scheduler.dispatch import Dispatcher
 from nightcrawl.scheduler.faults import stop_messages
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.interrupts import Interrupts
+from nightcrawl.scheduler.memory import spare_address_space
 from nightcrawl.scheduler.policy.budget import SharedCap
 from nightcrawl.scheduler.policy.site_records import SiteRecords
 from nightcrawl.scheduler.prepare import prepare
@@ -51,6 +52,7 @@ class Worker:
         self._away_since: float | None = None
         self._busy_at = self._ticked_at = self._tick_again_at = time.monotonic()
         self._lead = 0.005
+        spare_address_space()
 
     def wake(self) -> None:
         """Have the next tick come soon, since the database has changed."""

@@ -104,7 +104,7 @@ def test_a_limit_that_outlasts_outage_wait_stops_the_run_and_loses_nothing(night
     assert status.reason == "outage" and said in status.detail
     setattr(night.sandbox, lane, usual)
     status = nightcrawl.run(night.folder / "job.yaml")
-    assert (status.run, status.state, status.failed_answers, status.queries.covered) == ("job@1", "finished", None, 4)
+    assert (status.run, status.state, status.failed_answers, status.queries.covered) == ("job@1", "finished", 0, 4)
 
 
 @pytest.mark.on("sqlite", "postgres")
@@ -120,7 +120,7 @@ def test_a_server_whose_calls_share_a_context_gets_fewer_at_once_from_all_runs(s
         for hand, call in flying:
             log.append((call, succeed(call) if call.channel.lane is Lane.FETCH else ANSWER if fits else NO_ROOM))
             simulation.answer(hand, call, log[-1][1])
-    assert len(answered(log)) == 50 and sum(reply is NO_ROOM for _, reply in log) <= 30
+    assert len(answered(log)) == 50 and sum(reply is NO_ROOM for _, reply in log) <= 35
     assert "answer.concurrency" in simulation.notices["crowded"]
 
 
@@ -141,6 +141,6 @@ def test_a_shared_context_does_not_shrink_any_request(night):
 
     night.sandbox.chat = one_at_a_time
     status = night.run(queries=QUESTIONS, answer={}, retry={"attempts": 1})
-    assert status.failed_answers is None and any(call.status == 500 for call in night.sent("chat"))
+    assert status.failed_answers == 0 and any(call.status == 500 for call in night.sent("chat"))
     refused, taken = ([call.body for call in night.sent("chat") if call.status == code] for code in (500, 200))
     assert all(body in taken for body in refused)

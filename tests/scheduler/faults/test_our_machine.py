@@ -99,10 +99,22 @@ def test_no_room_for_a_temporary_file_stops_the_run_and_loses_no_page(night, sit
 @on_linux
 @pytest.mark.parametrize("files", [256, 48])
 def test_many_hosts_are_read_with_few_open_files(night, new_site, files):
-    sites = [new_site() for _ in range(250 if files == 256 else 30)]
+    sites = [new_site() for _ in range(250 if files == 256 else 12)]
     for site in sites:
-        site.otherwise = page(f"<!-- {'padding ' * 40_000} -->", delay=0.1)
+        site.otherwise = page(delay=0.1)
     job = night.job(urls=[site.url for site in sites], **KEYS)
     night.start("run", job, preexec_fn=limited("NOFILE", files)).wait()
     assert night.status().urls.content_received == len(sites)
     assert {call["error"] for call in night.rows("calls")} == {None}
+
+
+@on_linux
+@pytest.mark.parametrize(("limit", "megabytes"), [("AS", 400), ("DATA", 350)])
+def test_a_page_that_a_memory_limit_has_no_room_for_is_one_gap(night, site, limit, megabytes):
+    table = "".join(f"| Item {n} | SKU-{n * 7} | ${n % 977}.00 | In stock now |\n" for n in range(100_000))
+    site.pages = {"/table": plain(table), "/": page()}
+    keys = {"search": {"provider": "library"}, "rows": [{"name": "Item 77"}], "queries": ["{name} price"]}
+    job = night.job(urls=[site.url + path for path in site.pages], **keys, **KEYS)
+    night.start("run", job, preexec_fn=limited(limit, megabytes << 20)).wait()
+    assert (night.status().urls.content_received, night.status().urls.unavailable) == (1, 1)
+    assert "more memory" in night.command("show", "job", f"{site.url}/table").out

@@ -24,9 +24,8 @@ from nightcrawl.providers.direct.parsing.documents import (
     check_type,
 )
 from nightcrawl.providers.direct.parsing.pool import ParserPool
-from nightcrawl.providers.direct.parsing.process import TOO_LARGE_FOR_MEMORY
 from nightcrawl.providers.http import retry_after
-from nightcrawl.providers.replies import Failure, FetchedPage, NotModified, Redirect, Reply
+from nightcrawl.providers.replies import TOO_LARGE_FOR_MEMORY, Failure, FetchedPage, NotModified, Redirect, Reply
 from nightcrawl.providers.session import failure_of, is_out_of_files
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl.settings import Settings

@@ -29,8 +29,8 @@ def asks_for_more(failure: Reply, outage_wait: float) -> bool:
 
 def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings) -> Ending:
     if visits_sites(channel.provider):
-        what = f"No site could be reached from this machine for {seconds:g} s: {cause_of(failure)}"
-        return Ending(Stop.OUTAGE, f"{what}. Check the network, its DNS and any proxy.")
+        what = f"No site could be reached for {seconds:g} s, so this machine, its network or its proxy is at fault"
+        return Ending(Stop.OUTAGE, f"{what}: {cause_of(failure)}.")
     service = settings.service(*channel)
     if asks_for_more(failure, seconds):
         what = f"A wait of {failure.retry_after:,.0f} s, more than retry.outage_wait, was asked for by {service.name}"

@@ -20,12 +20,11 @@ from nightcrawl.providers.direct.parsing.documents import (
     format_of,
 )
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
-from nightcrawl.providers.replies import FetchedPage
+from nightcrawl.providers.replies import TOO_LARGE_FOR_MEMORY, FetchedPage
 from nightcrawl.text.content.check import check_content
 from nightcrawl.text.storable import storable
 
 LENGTH = struct.Struct("!I")  # comes before each answer
-TOO_LARGE_FOR_MEMORY = "The page needs more memory than one page may take, or than this process is allowed."
 
 # What one document may take. A few kilobytes of badly nested tags can make a tree of any size.
 _LEAST_MEMORY = 384 * 1024 * 1024
