@@ -23,7 +23,8 @@ COLUMNS = {
         final_url content_type found_on change_kind""",
     "queries": """run query_id row query question results pages_read covered gap best_url excerpt answer verdict
         row_vendor value status""",
-    "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error provider",
+    "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error provider "
+    "at_most",
     "claims": "run query_id row query claim url quote accepted rejection fetched_at row_vendor",
     "sheet": "vendor 1 1_status 1_quote 1_url",
 }
