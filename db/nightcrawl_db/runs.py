@@ -49,6 +49,9 @@ class Run:
     told: bool = False
     partly_told: bool = False
     under_mark: bool | None = None
+    carried_cost: int = 0
+    carried_calls: int = 0
+    shared_cap: str | None = None
 
     @property
     def name(self) -> str:

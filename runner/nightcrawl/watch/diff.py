@@ -41,7 +41,7 @@ def read_news(tx: Transaction, run: Run, *, most: int = _MOST_IN_NEWS) -> Diff |
 
 def first_news(tx: Transaction, run: Run) -> Diff:
     """Of a run with nothing to be compared with: only the pages that it could not read."""
-    return _Comparison(Baseline(tx, None, True, None), run, _MOST_IN_NEWS).with_failures(ChangedCells(), ())
+    return _Comparison(Baseline(tx, None, True, None, run), run, _MOST_IN_NEWS).with_failures(ChangedCells(), ())
 
 
 def compare(tx: Transaction, run: Run, older: Run | None = None, *, most: int | None = None) -> Diff:

@@ -45,6 +45,11 @@ def upgrade() -> None:
     op.add_column("crawls", sa.Column("not_found", sa.Text()))
     crawled = sa.text("crawl_id IS NOT NULL")
     op.create_index("queries_by_crawl", "queries", ["crawl_id", "id"], sqlite_where=crawled, postgresql_where=crawled)
+    for table, name in (("runs", "carried_cost"), ("runs", "carried_calls"), ("calls", "unknown_cost")):
+        op.add_column(table, sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("runs", sa.Column("shared_cap", sa.Text()))
+    op.add_column("lane_throttles", sa.Column("held_until", sa.Double()))
+    op.add_column("lane_throttles", sa.Column("most_at_once", sa.Double()))
     for statement in _ADDRESSES:
         op.execute(statement)
     is_start = sa.text("page_key IS NOT NULL AND found_on IS NULL")

@@ -20,7 +20,7 @@ from nightcrawl.providers.direct.parsing.documents import (
     format_of,
 )
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
-from nightcrawl.providers.replies import FetchedPage
+from nightcrawl.providers.replies import TOO_LARGE_FOR_MEMORY, FetchedPage
 from nightcrawl.text.content.check import check_content
 from nightcrawl.text.links import PageLinks
 from nightcrawl.text.storable import storable
@@ -42,7 +42,7 @@ def parse(document: Document, body: bytes) -> Parsed:
     except Unreadable as error:
         return error
     except MemoryError:
-        return Unreadable("The page needs more memory to parse than one page may take.")
+        return Unreadable(TOO_LARGE_FOR_MEMORY)
     except BaseException as error:  # a panic in a Rust library is no Exception
         return Unreadable(f"The parser failed on this page ({type(error).__name__}).")
 
