@@ -14,6 +14,15 @@ _KANA_VOICING = "\u3099\u309a"
 _IN_PARTS = re.compile(f"[\u1100-\u11ff{_KANA_VOICING}]")
 # Unicode does not take these letters apart, but people type them without their strokes.
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+_LOOK_ALIKE = re.compile("[\u2e80-\u2fd5\uf900-\ufad9]")
+# Unicode gives the character for the other radicals.
+_RADICALS = dict(
+    zip(
+        "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⺒",
+        "民虎西见角贝车長长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀巳",
+        strict=True,
+    )
+)
 _MOST_REMEMBERED = 100_000
 
 
@@ -22,6 +31,11 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     if text.isascii():
         return text
     return "".join([unicodedata.normalize(form, piece) for piece in _PIECE.findall(text)])
+
+
+def without_look_alikes(text: str) -> str:
+    """Chinese characters for the radicals that look the same. Fonts draw both with one shape, so PDFs mix them up."""
+    return _LOOK_ALIKE.sub(lambda found: _RADICALS.get(found[0]) or unicodedata.normalize("NFKC", found[0]), text)
 
 
 def fold(text: str) -> str:

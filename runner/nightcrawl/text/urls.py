@@ -26,6 +26,10 @@ MAX_URL_LENGTH = 8192
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 
+_DOCUMENT = re.compile(
+    r"(?P<root>/|\.|https?:)?[^#]{0,1000}?\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv)(?=[?#&]|$)", re.IGNORECASE
+)
+
 # Names such as `ref`, `source`, `from` and `si` are left alone: on some sites they choose the content.
 _TRACKING = re.compile(
     r"(?:utm_\w+|gclid|gclsrc|gad_source|gad_campaignid|gbraid|wbraid|dclid|srsltid|_ga|_gl|fbclid|igshid|msclkid"
@@ -152,6 +156,12 @@ def origin_of(url: str) -> str:
 def is_pdf(url: str) -> bool:
     """By its address alone."""
     return ".pdf" in url.lower() and urlsplit(url).path.lower().endswith(".pdf")
+
+
+def document_address(target: str) -> str | None:
+    """A link's target up to the end of the file's name, if that names a document. What follows is often a token."""
+    found = _DOCUMENT.match(target.strip()) if "." in target else None
+    return found and ("" if found["root"] else "./") + quote(found[0], safe="/:?&=%@+,;~'$")
 
 
 def resolve(base: str, link: str) -> str:

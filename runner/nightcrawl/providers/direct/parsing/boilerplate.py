@@ -9,10 +9,14 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from nightcrawl.text import data
+
 _NEVER_TEXT = (
-    "script,style,template,svg,canvas,iframe,object,video,audio,datalist,textarea,noembed,noframes,title,rp,rt,"
+    "script,style,template,svg text,desc,metadata,foreignObject,canvas,iframe,object,video,audio,"
+    "datalist,textarea,noembed,noframes,title,rp,rt,"
     # A formula's second spelling, the mark that links to a heading, and the numbers beside lines of code.
-    "annotation,annotation-xml,a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
+    "annotation,annotation-xml,.katex-mathml+.katex-html,"
+    "a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
 )
 _BLOCKS = "div,nav,ul,aside,footer,header,section,noscript,select,h1"
 _WORD = r"(?<![a-z])(?:{})(?![a-z])"
@@ -23,6 +27,10 @@ _FOOTER = re.compile(r"contentinfo|(?:site|page|global|main)[-_]*footer|(?<!\S)f
 _COOKIE_NOTICE = re.compile(r"cookie|consent|gdpr|onetrust|cybot|didomi|cmplz|usercentrics")
 _ANY_NAME = re.compile(f"nav|breadcrumb|contentinfo|{_LINK_LISTS}|{_COOKIE_NOTICE.pattern}")
 _TABS = re.compile(_WORD.format("tabs?|tablist|pills"))
+_FOOTERS = "footer,address,[role=contentinfo],[class*=footer],[id*=footer]"
+_CONTACTS = "address,a[href^='tel:']"
+_OTHER_LINKS = "a:not([href^='tel:']):not([href^='mailto:'])"
+_MARKUP = data.Patterns("markup")
 _PRICE = re.compile(r"[$€£¥￥]\s?\d|\d\s?[€元]")
 _SHORT = 200  # characters, without spaces, like every size here
 _PLENTY = 2500
@@ -30,12 +38,17 @@ _PLENTY = 2500
 
 def remove_boilerplate(body: LexborNode) -> None:
     for node in body.css(_NEVER_TEXT):
+        if node.tag == "title" and node.parent and node.parent.tag == "svg":
+            node.parent.attrs["title"] = node.text()  # it names an icon
         node.decompose(recursive=False)
     layout = _Layout(body)
     surplus = layout.find_surplus()
     # A page that is nothing but menus is an index, or an empty page. The content check tells which.
     if layout.size - sum(size for _, size in surplus) >= min(_SHORT, layout.size / 2):
         for node, _ in surplus:
+            for contact in _contacts(node):
+                node.insert_before(contact, move=True)
+                contact.insert_after(body.parser.create_node("hr"), move=True)
             node.decompose(recursive=False)
 
 
@@ -97,6 +110,25 @@ class _Layout:
         if tag == "aside" or _LINK_LIST.search(names) or (is_outside and self._has_main):
             return linked >= 0.55 and (is_outside or size < self.size / 2)
         return is_outside and linked >= 0.7 and len(node.css("a")) >= 3
+
+
+def _contacts(block: LexborNode) -> list[LexborNode]:
+    """The parts of a footer that give an address, a telephone number or an e-mail address."""
+    if not block.css_first(_FOOTERS):
+        return []
+    found: list[LexborNode] = []
+    waiting = [block]
+    while waiting:
+        node = waiting.pop()
+        text = node.text(separator=" ")
+        if not (_MARKUP.contact.search(" ".join(text.split())) or (node.is_element_node and node.css_first(_CONTACTS))):
+            continue
+        is_menu = node.is_element_node and len(node.css(_OTHER_LINKS)) > 1
+        if node.is_text_node or (node is not block and _size(text) <= _SHORT and not is_menu):
+            found.append(node)
+        else:
+            waiting += reversed(list(node.iter(include_text=True, skip_empty=True)))
+    return found
 
 
 def _names(node: LexborNode, tag: str) -> str:

@@ -4,28 +4,23 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import webencodings
-
 from nightcrawl.providers.replies import FetchedPage, Sitemap
 
 MOST_BYTES = 25 * 1024 * 1024
 TOO_LARGE = "The page is larger than 25 MB once unpacked, so it was not read."
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 _UNSTATED = frozenset(
     {"", "application/octet-stream", "binary/octet-stream", "application/download", "application/x-download"}
     | {"application/force-download", "application/unknown"}
 )
+_MAY_BE_WORD = ("application/msword", "application/zip", "application/x-zip-compressed")
 _GZIP = ("application/gzip", "application/x-gzip", "application/x-gunzip", "application/gzip-compressed")
 _TEXT = re.compile(
     r"text/(?!css|javascript|event-stream|rtf).+|application/(?:.+\+|x-)?(?:(?:nd)?json|xml|yaml|markdown)"
 )
 _TEXT_FILE = re.compile(r"[^?]*\.(?:txt|md|markdown|rst|json|xml|csv|ya?ml)(?:\?|$)", re.IGNORECASE)
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body|title|h1|div|p)[\s>]", re.IGNORECASE)
-_XML_ENCODING = re.compile(rb"\s*+<\?xml[^>]{0,100}?encoding\s*=\s*[\"']([\w.:-]{1,40})")
-_META_CHARSET = re.compile(
-    rb"<!--.*?(?:-->|\Z)|<meta\s[^>]{0,200}?charset\s*+=\s*+[\"']?\s*+([\w.:-]{1,40})", re.IGNORECASE | re.DOTALL
-)
-_LONGEST_HEAD = 128 * 1024
 
 
 class Unreadable(Exception):
@@ -54,19 +49,23 @@ Parsed = FetchedPage | Sitemap | Refresh | Unreadable
 class Format(Enum):
     HTML = auto()
     PDF = auto()
+    WORD = auto()
     TEXT = auto()
 
 
 def check_type(document: Document) -> None:
     """Raise if the stated type alone shows that the body is not worth downloading."""
     stated = document.media_type
-    if not (_format_stated(stated) or stated in _UNSTATED or (document.may_be_sitemap and stated in _GZIP)):
+    may_be_read = (document.may_be_sitemap and stated in _GZIP) or (stated in _MAY_BE_WORD and ".docx" in document.url)
+    if not (_format_stated(stated) or stated in _UNSTATED or may_be_read):
         raise _not_read(stated)
 
 
 def format_of(document: Document, body: bytes) -> Format:
     if body[:1024].lstrip().startswith(b"%PDF-"):
         return Format.PDF
+    if body.startswith(b"PK\3\4") and b"word/document" in body:
+        return Format.WORD
     if form := _format_stated(document.media_type):
         return form
     if b"\0" not in body[:1024]:
@@ -79,22 +78,11 @@ def format_of(document: Document, body: bytes) -> Format:
     raise _not_read(document.media_type or "unknown")
 
 
-def decode(document: Document, body: bytes, form: Format) -> str:
-    """By a byte order mark, else the header's encoding, else the page's own, else UTF-8: the order of browsers."""
-    encoding = webencodings.lookup(document.charset or "") or webencodings.lookup(_declared(body, form))
-    # Browsers read GB2312 and GBK as GB18030, and pages rely on it.
-    text: str = webencodings.decode(body, "gb18030" if encoding and encoding.name == "gbk" else encoding or "utf-8")[0]
-    return text
+def decode(document: Document, body: bytes) -> tuple[str, str]:
+    """The encoding and the text, as a browser would find them."""
+    from w3lib.encoding import html_to_unicode
 
-
-def _declared(body: bytes, form: Format) -> str:
-    found = None
-    if form is Format.HTML:
-        found = next((meta for meta in _META_CHARSET.finditer(body, 0, _LONGEST_HEAD) if meta[1]), None)
-    found = found or _XML_ENCODING.match(body)
-    label = found[1].decode().lower() if found else ""
-    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-    return "" if label.startswith(("utf-16", "unicode")) else label
+    return html_to_unicode(document.charset and f"; charset={document.charset}", body, url=document.url)
 
 
 def _format_stated(media_type: str) -> Format | None:
@@ -102,8 +90,11 @@ def _format_stated(media_type: str) -> Format | None:
         return Format.HTML
     if media_type in ("application/pdf", "application/x-pdf"):
         return Format.PDF
+    if media_type == WORD:
+        return Format.WORD
     return Format.TEXT if _TEXT.fullmatch(media_type) else None
 
 
 def _not_read(media_type: str) -> Unreadable:
-    return Unreadable(f"The page's type is {media_type}. Only HTML, PDF, plain text, Markdown, JSON and XML are read.")
+    read = "HTML, PDF, Word (.docx), plain text, Markdown, JSON and XML"
+    return Unreadable(f"The page's type is {media_type}. Only {read} are read.")

@@ -11,6 +11,7 @@ from contextlib import suppress
 from nightcrawl.providers.direct.parsing.documents import (
     MOST_BYTES,
     TOO_LARGE,
+    WORD,
     Document,
     Format,
     Parsed,
@@ -31,11 +32,12 @@ _LEAST_MEMORY = 384 * 1024 * 1024
 _MEMORY_PER_BYTE = 64
 _LONGEST_TITLE = 500
 _MARKDOWN_TITLE = re.compile(r"\s*+# (.+)")
+_UNDECODED = "\ufffd"
 _PR_SET_PDEATHSIG = 1
 
 
 def parse(document: Document, body: bytes) -> Parsed:
-    """Never raises. The libraries for HTML and PDF are imported by the first document that needs them."""
+    """Never raises. Each format's library is imported by the first document that needs it."""
     try:
         return _parse(document, body)
     except Unreadable as error:
@@ -47,32 +49,41 @@ def parse(document: Document, body: bytes) -> Parsed:
 
 
 def _parse(document: Document, body: bytes) -> Parsed:
-    if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body), Format.TEXT))):
+    if document.may_be_sitemap and (sitemap := read_sitemap(document.url, decode(document, unpack(body))[1])):
         return sitemap
-    form = format_of(document, body)
+    form, media_type = format_of(document, body), document.media_type
+    encoding, source = decode(document, body) if form in (Format.HTML, Format.TEXT) else ("utf-8", "")
     links: tuple[str, ...] = ()
-    if form is Format.HTML:
-        from nightcrawl.providers.direct.parsing.extract import read_html
-
-        read = read_html(decode(document, body, form), document.url if document.wants_links else None)
-        if isinstance(read, Refresh):
-            return read
-        title, text, links = read
-        media_type = document.media_type if "html" in document.media_type else "text/html"
-    elif form is Format.PDF:
+    if form is Format.PDF:
         from nightcrawl.providers.direct.parsing.pdf import read_pdf
 
         title, text = read_pdf(body)
         media_type = "application/pdf"
-    else:
-        text = decode(document, body, form).replace("\r\n", "\n").strip("\n")
+    elif form is Format.TEXT:
+        text = source.replace("\r\n", "\n").replace("\f", "\n").strip("\n")  # a form feed parts the pages of a PDF
         title = heading[1] if (heading := _MARKDOWN_TITLE.match(text)) else ""
-        media_type = document.media_type or "text/plain"
+        media_type = media_type or "text/plain"
+    else:
+        from nightcrawl.providers.direct.parsing.extract import read_html, xhtml_as_html
+
+        if form is Format.WORD:
+            from nightcrawl.providers.direct.parsing.word import word_as_html
+
+            html, media_type = word_as_html(body), WORD
+        elif media_type == "application/xhtml+xml":
+            html = xhtml_as_html(source)
+        else:
+            html, media_type = source, "text/html"
+        read = read_html(html, document.url if document.wants_links else None)
+        if isinstance(read, Refresh):
+            return read
+        title, text, links = read
     if len(text) > MOST_BYTES:
         raise Unreadable(TOO_LARGE)
+    # Bytes that are wrong only in a script or a menu do no harm, and a page may hold this character itself.
+    if _UNDECODED in text and source.count(_UNDECODED) > body.count(_UNDECODED.encode()):
+        raise Unreadable(f"The page's encoding is given as {encoding}, but a part of its text is not in that encoding.")
     title, text = storable(" ".join(title[:_LONGEST_TITLE].split())), storable(text)
-    if text.count("\ufffd") * 5 > len(text):
-        raise Unreadable("The page is not text in the encoding that it declares (UTF-8, if it declares none).")
     return FetchedPage(
         title,
         text,
