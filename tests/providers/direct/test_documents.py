@@ -39,8 +39,32 @@ def test_the_declared_encoding_is_read_as_browsers_read_it(text, codec, header, 
     assert read(f"{head}<p>{text}".encode(codec), charset=header).content == text
 
 
-def test_a_page_in_an_encoding_that_it_does_not_declare_is_not_passed_off_as_text():
-    assert "encoding" in str(read("<p>这个页面没有声明它的编码。".encode("gbk")))
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("The Zürich office charges £25, or €29.", "cp1252"),
+        ("这个页面没有声明它的编码。", "gbk"),
+        ("£25 € 简体", "utf-8"),
+    ],
+)
+def test_a_page_that_declares_no_encoding_is_read_as_a_browser_reads_it(text, codec):
+    assert read(f"<p>{text}".encode(codec)).content == text
+
+
+@pytest.mark.parametrize("media_type", ["text/html", "text/plain"])
+def test_text_that_is_not_in_its_declared_encoding_is_a_gap_that_names_it(media_type):
+    gap = read(f"{PROSE} It costs £25.".encode("cp1252"), media_type, charset="utf-8")
+    assert isinstance(gap, Unreadable) and "utf-8" in str(gap)
+
+
+def test_wrong_bytes_outside_the_text_and_a_pages_own_replacement_character_do_no_harm():
+    assert read(b"<script>// \xa9 2020</script><p>Fees", charset="utf-8").content == "Fees"
+    assert read("<p>U+FFFD is \ufffd", charset="utf-8").content == "U+FFFD is \ufffd"
+
+
+def test_xhtml_may_close_an_element_in_its_first_tag():
+    xhtml = "<html><head><title/><script src='a.js'/></head><body><p>a<br/>b <![CDATA[< 5 & <i>]]></p></body></html>"
+    assert read(xhtml, "application/xhtml+xml").content == "a\nb < 5 & <i>"
 
 
 @pytest.mark.parametrize(

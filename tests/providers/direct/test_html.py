@@ -36,9 +36,131 @@ def read(html, url="https://a.example/docs/page?v=1"):
             "<table><tr><td><h1>Fees</h1><table><tr><td>Team<td>$35<tr><td>Solo<td>$9</table><td>Side</table>",
             "# Fees\n\n| Team | $35 |\n| --- | --- |\n| Solo | $9 |\n\nSide",
         ),
+        ("<blockquote><p>a<p>b</blockquote><blockquote>c</blockquote>", "> a\n>\n> b\n\n> c"),
+        ("<ol><li><p>a<pre>b\n c</pre><li>d</ol>e", "1. a\n\n   ```\n   b\n    c\n   ```\n\n2. d\n\ne"),
+        ("<pre><div>a</div><div>```</div>b<br>c</pre>", "````\na\n```\nb\nc\n````"),
     ],
 )
 def test_the_text_keeps_structure_and_can_be_quoted(html, text):
+    assert read(html).content == text
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "<s>$48</s>",
+        "<strike><span>$</span><span>48</span></strike>",
+        "<span style='color: grey; TEXT-DECORATION: red line-through'>$48</span>",
+        "<b style='text-decoration-line:line-through'> $48 </b>",
+        "<span class='text-sm line-through'>$48</span>",
+        "<span class=product__price--compare-at>$48</span>",
+        "<span class=oldPrice>$48</span>",
+        "<style>/* } */ @media screen { p > .k9, b { text-decoration: line-through } }</style><span class=k9>$48</span>",
+        "$\u03364\u03368\u0336",
+        "<del><s>$48</s></del>",
+    ],
+)
+def test_a_price_is_struck_however_the_page_strikes_it(old):
+    assert read(f"<p>Team: {old} $36").content == "Team: ~~$48~~ $36"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p class=has-old-price>$48 $36", "$48 $36"),
+        ("<p class='hover:line-through strike'>Rail strike", "Rail strike"),
+        ("<style>a:hover, p::after, [ {text-decoration: line-through}</style><p><a>$36</a>", "$36"),
+        ("<del><p>$1</p><ul><li>$2<br>$3</ul></del>$4", "~~$1~~\n\n- ~~$2~~\n  ~~$3~~\n\n$4"),
+        (
+            "<table><tr class=line-through><td>a<td><tr><td>b<td class=old-price>$2</table>",
+            "| ~~a~~ |  |\n| --- | --- |\n| b | ~~$2~~ |",
+        ),
+    ],
+)
+def test_only_what_is_struck_is_marked_and_each_line_by_itself(html, text):
+    assert read(html).content == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("for <span lang=EN-US>1</span><span lang=EN-US style='font-family:x'>80</span> days", "for 180 days"),
+        ("for <b>1</b><b>80</b> days", "for 180 days"),
+        ("<span lang=en>$1</span><span lang=en>80</span>", "$180"),
+        ("<span style=color:red>G</span><span style=color:red>DPR</span>", "GDPR"),
+        ("$1<!-- -->80", "$180"),
+        ("<span>$19</span><span>99</span>", "$19 99"),
+        ("$19<small>99</small>", "$19 99"),
+        ("<div class=years><span>2019</span><span>2020</span></div>", "2019 2020"),
+        ("<span class=a>4</span><span class=b>12</span> seats", "4 12 seats"),
+        ("<sup>$</sup>24<sup>.95</sup> at Aster<sup>®</sup>", "$24.95 at Aster®"),
+        ("$450<span style='vertical-align: super'>2</span>, <sup>1</sup>30, 10<sub>2</sub>", "$450^2, ^1 30, 10_2"),
+    ],
+)
+def test_figures_are_joined_where_a_person_sees_one_number_and_nowhere_else(html, text):
+    assert read(html).content == text
+
+
+@pytest.mark.parametrize(
+    ("math", "text"),
+    [
+        ("<semantics><msup><mn>10</mn><mn>6</mn></msup><annotation>10^{6}</annotation></semantics>", "10^6"),
+        ("<mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac>", "1 1/2"),
+        ("<mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><msqrt><mn>2</mn></msqrt></mfrac>", "(a+1)/(√2)"),
+        ("<msubsup><mi>x</mi><mn>1</mn><mn>2</mn></msubsup><mroot><mn>8</mn><mn>3</mn></mroot>", "x_1^2 8^(1/3)"),
+    ],
+)
+def test_a_formula_keeps_its_figures_apart(math, text):
+    drawn = "<span class=katex-html>106</span>"
+    assert read(f"<p>Rows: <span class=katex-mathml><math>{math}</math></span>{drawn}").content == f"Rows: {text}"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<ol><li>a<li value=7>b<li><li>c", "1. a\n7. b\n9. c"),
+        ("<ol reversed><li>a<li>b", "2. a\n1. b"),
+        ("<ol type=a start=26><li>x<li><p>y", "- z. x\n- aa. y"),
+        ("<ol style='list-style: upper-roman' start=14><li>x", "- XIV. x"),
+    ],
+)
+def test_a_clause_has_the_number_that_the_page_shows(html, text):
+    assert read(html).content == text
+
+
+def test_a_shadow_root_is_read_with_its_slots_filled_and_its_links():
+    inner = "<x-b><template shadowrootmode=closed><a href=/terms>Terms</a></template></x-b>"
+    root = f"<h2><slot name=plan>Plan</slot></h2><p><slot>Ask us</slot> a <slot name=per>month</slot></p>{inner}"
+    page = read(f"<x-a><template shadowrootmode=open>{root}</template>$35<b slot=plan>Team</b></x-a><template>no")
+    assert (page.content, page.links) == ("## Team\n\n$35 a month\n\nTerms", ("https://a.example/terms",))
+
+
+@pytest.mark.parametrize(
+    "contact",
+    [
+        "Phone 555-0142",
+        "+353 91 555 0142",
+        "12 Quay Street, Galway",
+        "sales@a.example",
+        "地址：北京市海淀区",
+        "电话：010-5555014",
+    ],
+)
+@pytest.mark.parametrize("footer", ["<footer>{}</footer>", "<div class=site-footer><div>{}</div></div>"])
+def test_a_footer_keeps_its_address_and_telephone_and_loses_its_menu(footer, contact):
+    block = footer.format(f"<ul>{MENU}</ul><div><p>Aster Ltd<p>{contact}</div>")
+    assert read(f"<h1>Harbour</h1><p>{PROSE}</p>{block}").content.endswith(f"instead.\n\nAster Ltd\n\n{contact}")
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("Our <a href='/legal/dpa (2).PDF?token=1#p'> terms </a>.", "Our [terms](/legal/dpa%20%282%29.PDF) ."),
+        ("<a href=1.2.docx>Order</a> <a href=/pdf>Guide</a>", "[Order](./1.2.docx) Guide"),
+        ("<a href='get?file=a.xlsx&t=1'><p>Prices</p><p>2 MB</p></a>", "Prices\n\n2 MB\n\n[](./get?file=a.xlsx)"),
+    ],
+)
+def test_only_a_link_to_a_document_keeps_its_address(html, text):
     assert read(html).content == text
 
 

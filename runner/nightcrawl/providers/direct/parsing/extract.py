@@ -19,7 +19,8 @@ from nightcrawl.text.urls import UnusableUrl, resolve, resolve_all
 _REFRESH = re.compile(r"\s*+\d(?:\.\d*+)?\s*+[;,]\s*+(?:url\s*+=\s*+)?[\"']?([^\"']+)", re.IGNORECASE)
 _LONGEST_REFRESH_NOTICE = 500
 _XML_TAG = re.compile(
-    r"<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)|<(?P<slash>/?)(?:\w++:)?(?P<name>[a-zA-Z][\w-]*+)(?P<rest>[^<>]*+)>", re.DOTALL
+    r"<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)|<(?P<slash>/?)(?:\w++:)?(?P<name>[a-zA-Z][\w-]*+)(?P<rest>[^<>]*+)>",
+    re.DOTALL,
 )
 _DEEPEST_SHADOW = 20
 

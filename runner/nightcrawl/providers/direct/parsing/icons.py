@@ -163,7 +163,9 @@ def _is_drawn(node: LexborNode) -> bool:
     if node.tag in _PICTURES:
         is_tiny = any(attributes.get(side) in ("0", "1", "2") for side in ("width", "height"))
         return not is_tiny and not _MARKUP.spacer.search(attributes.get("data-src") or attributes.get("src") or "")
-    return node.tag == "i" or bool(_MARKUP.drawn.search(f"{node.tag} {attributes.get('class')} {attributes.get('style')}"))
+    return node.tag == "i" or bool(
+        _MARKUP.drawn.search(f"{node.tag} {attributes.get('class')} {attributes.get('style')}")
+    )
 
 
 def _checkbox(node: LexborNode) -> str:
@@ -221,5 +223,7 @@ def _code(icon: LexborNode) -> str:
     parts = icon.css("*")
     shapes = [node.attrs.get(name) or "" for node in parts for name in _SHAPES]
     address = next((found for node in parts for name in _ADDRESSES if (found := node.attrs.get(name))), "")
-    number = zlib.crc32(" ".join([icon.text(), address if "data:" in address else _file_name(address), *shapes]).encode())
+    number = zlib.crc32(
+        " ".join([icon.text(), address if "data:" in address else _file_name(address), *shapes]).encode()
+    )
     return "".join(ascii_lowercase[number // 26**place % 26] for place in range(3))

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -21,16 +22,15 @@ from nightcrawl.text.folding import without_look_alikes
 from nightcrawl.text.pdf_pages import join_pages
 from nightcrawl.text.scripts import size_of
 
-# A figure is measured digit by digit, since the mark of a footnote may touch it.
-_PIECE = re.compile(rf"(\s*+)(\d|[^\s\d{LINE_END_HYPHEN}]++{LINE_END_HYPHEN}?|{LINE_END_HYPHEN})")
+# Figures are measured by themselves, since the mark of a footnote may stand within a word: $450², for one.
+_PIECE = re.compile(rf"(\s*+)(\d++|[^\s\d{LINE_END_HYPHEN}]++{LINE_END_HYPHEN}?|{LINE_END_HYPHEN})")
 _CLEANED = str.maketrans(
     {"\0": "", "\xad": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
     # Word's symbol fonts give these private characters.
     | {"\uf0b7": "•", "\uf0a7": "•", "\uf0fc": YES, "\uf0fb": NO, "\uf0fe": CHECKED, "\uf0a8": UNCHECKED}
 )
 _NO_LETTER = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_FEW_LETTERS = 100  # a scanner's stamp, or a page's number
-_LARGE_PICTURE = 1 / 3  # of the page
+_STAMP, _PAGE_NUMBER = 150, 20  # the most text that these add to a scan
 _MANY_SHAPES = 200  # letters that were turned into outlines
 _MOST_RULES = 2000
 _THICKEST_RULE = 3  # points
@@ -81,22 +81,33 @@ def _turn_of(layer: object) -> _Turn:
     return _TURNS[max(quarters, key=quarters.__getitem__, default=0)]
 
 
+def _characters(layer: object) -> str:
+    """One for each of PDFium's places. Its text of the page leaves out some, and those pages are asked for each."""
+    count = max(0, raw.FPDFText_CountChars(layer))
+    units = (ctypes.c_ushort * (count + 1))()
+    if raw.FPDFText_GetText(layer, 0, count, units) == count + 1:
+        codes = units[:count]
+    else:
+        codes = [min(raw.FPDFText_GetUnicode(layer, at), sys.maxunicode) for at in range(count)]
+    return "".join(map(chr, codes)).replace("\ufffe", LINE_END_HYPHEN)
+
+
 def _pieces(layer: object, turn: _Turn) -> Iterator[Piece]:
-    codes = map(partial(raw.FPDFText_GetUnicode, layer), range(raw.FPDFText_CountChars(layer)))
-    text = "".join([chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes])
+    text = _characters(layer)
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
 
     def measured(start: int, end: int, before: str) -> Iterator[Piece]:
         raw.FPDFText_GetCharOrigin(layer, start, x, y)
         left, base = turn(x.value, y.value)
+        raw.FPDFText_GetLooseCharBox(layer, end - 1, box)
+        (x1, y1), (x2, y2) = turn(box.left, box.bottom), turn(box.right, box.top)
         if end - start > 1:
             raw.FPDFText_GetCharOrigin(layer, end - 1, x, y)
-            if abs(turn(x.value, y.value)[1] - base) > 1:  # a part of it is raised
+            last_left, last_base = turn(x.value, y.value)
+            if 1 < abs(last_base - base) < min(last_left - left, abs(y2 - y1)):  # in part raised, and not slanted
                 for at in range(start, end):
                     yield from measured(at, at + 1, before if at == start else "")
                 return
-        raw.FPDFText_GetLooseCharBox(layer, end - 1, box)
-        (x1, y1), (x2, y2) = turn(box.left, box.bottom), turn(box.right, box.top)
         yield Piece(text[start:end], left, max(x1, x2), base, abs(y2 - y1), before)
 
     for found in _PIECE.finditer(text):
@@ -161,11 +172,11 @@ def _cleaned(text: str) -> str:
 
 def _is_garbled(text: str) -> bool:
     """A font that does not say which letters it draws."""
-    return len(text) > _FEW_LETTERS and 3 * len(_NO_LETTER.findall(text)) > len(text)
+    return len(text) > _STAMP and 3 * len(_NO_LETTER.findall(text)) > len(text)
 
 
 def _is_picture(page: pypdfium2.PdfPage, text: str) -> bool:
-    if size_of(text) > _FEW_LETTERS:
+    if size_of(text) > _STAMP:
         return False
     area, shapes = 0.0, 0
     for drawn in page.get_objects(filter=(raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)):
@@ -177,4 +188,6 @@ def _is_picture(page: pypdfium2.PdfPage, text: str) -> bool:
         else:
             shapes += 1
     width, height = page.get_size()
-    return bool(area >= _LARGE_PICTURE * width * height or shapes > _MANY_SHAPES)
+    if size_of(text) > _PAGE_NUMBER:  # it may be a cover, with a title and a logo
+        return bool(area > 0.7 * width * height)
+    return bool(area > 0.2 * width * height or shapes > _MANY_SHAPES)

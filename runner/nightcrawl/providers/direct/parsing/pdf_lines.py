@@ -15,9 +15,9 @@ from nightcrawl.text.scripts import UNSPACED, WIDE_MARKS
 _BULLETS = frozenset("•·▪◦‣●○■□➢➤►-–*\uf0b7\uf0a7\uf0d8")
 _WIDE = re.compile(f"[{UNSPACED}{WIDE_MARKS}]")
 _HYPHEN = re.compile(rf"\w[-{LINE_END_HYPHEN}]")
-_LEADER = re.compile(r"\.(?: ?\.){5,}+")  # between an entry and its page number
+LEADER = re.compile(r"\.(?: ?\.){5,}+")  # between an entry and its page number
 _STOPS = tuple(".!?:。！？：")
-_SPACE, _WIDE_GAP, _LEAST_RISE = 0.35, 0.9, 0.15
+_TOUCH, _SPACE, _WIDE_GAP, _LEAST_RISE = 0.12, 0.35, 0.9, 0.15
 _MOST_FIELDS = 1000  # on a page
 
 
@@ -44,12 +44,16 @@ class Rule(NamedTuple):
 class Phrase:
     """The words on one line, as far as the next wide gap."""
 
-    text: str
+    parts: list[str]
     left: float
     right: float
     base: float
     size: float
     starts_line: bool
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts)
 
 
 def with_fields(pieces: list[Piece], fields: list[Piece]) -> list[Piece]:
@@ -89,47 +93,52 @@ def phrases(pieces: list[Piece], rules: list[Rule]) -> list[Phrase]:
 
 def _phrases(pieces: list[Piece], rules: list[Rule], stops: Collection[int]) -> list[Phrase]:
     found: list[Phrase] = []
-    parts: list[list[str]] = []
-    last_rise = 0.0
-    for text, left, right, base, size, before in pieces:
-        phrase = found[-1] if found else Phrase("", 0, 0, inf, 0, True)
-        height = max(size, phrase.size) or 1
+    phrase, last_rise, last_space = Phrase([], 0, 0, inf, 0, True), 0.0, 0.0
+    for piece in pieces:
+        text, left, right, base, size, before = piece
+        height = (size if size > phrase.size else phrase.size) or 1
         gap, rise = (left - phrase.right) / height, (base - phrase.base) / height
+        is_mark = gap < _SPACE and (size < 0.95 * height or phrase.size < 0.95 * height or len(text) < 3)
         # PDFium also breaks a line at a raised mark.
-        is_near = gap > -0.5 and abs(rise) < (0.7 if gap < _SPACE else 0.4)
-        starts_line = not found or (before == "\n" and not is_near)
-        is_apart = gap > _WIDE_GAP or (gap > _SPACE and (round(left) in stops or abs(rise) > 0.3))
-        is_apart = bool(before) and is_apart and not (found and len(parts[-1]) == 1 and parts[-1][0] in _BULLETS)
+        starts_line = not found or (before == "\n" and (gap < -0.5 or abs(rise) > (0.7 if is_mark else 0.3)))
+        # The spaces of a justified line, or of code, are wide too, but all alike.
+        is_wide = gap > _SPACE and gap > 1.5 * last_space and (gap > _WIDE_GAP or round(left) in stops)
+        is_apart = before and (is_wide or (gap > _SPACE and abs(rise) > 0.3)) and not _is_bullet(phrase)
         if starts_line or is_apart or (rules and gap > 0.05 and _is_ruled(rules, phrase.right, left, base)):
-            found.append(Phrase("", left, right, base, size, starts_line))
-            parts.append([text])
-            last_rise = 0
+            found.append(phrase := Phrase([text], left, right, base, size, starts_line))
+            last_rise = last_space = 0
             continue
-        joint = " " if before == " " or (before and gap > 0.12) else ""
+        joint = " " if before == " " or (before and gap > _TOUCH) else ""
+        last_space = gap if joint else last_space
         is_raised = _LEAST_RISE < rise < 0.7 and size < 1.1 * phrase.size
-        has_shifted = abs(rise - last_rise) > _LEAST_RISE / 2
-        if is_raised and has_shifted and text[0].isalnum() and gap < 0.12:
-            joint = "^"
-        elif has_shifted and not joint and parts[-1][-1][-1].isdigit() and text[0].isalnum():
-            joint = " " if text[0].isdigit() or size > 1.1 * phrase.size else ""
+        if abs(rise - last_rise) > _LEAST_RISE / 2 and text[0].isalnum():
+            joint = "^" if is_raised and gap < _TOUCH else joint or _after_figure(phrase, piece)
         if not is_raised and size > 0.9 * phrase.size:
             phrase.base, phrase.size, rise = base, size, 0
-        parts[-1] += joint, text
+        phrase.parts += joint, text
         phrase.right, last_rise = max(phrase.right, right), rise
-    for phrase, own in zip(found, parts, strict=True):
-        phrase.text = "".join(own)
     return found
+
+
+def _is_bullet(phrase: Phrase) -> bool:
+    return len(phrase.parts) == 1 and phrase.parts[0] in _BULLETS
+
+
+def _after_figure(phrase: Phrase, piece: Piece) -> str:
+    """Figures at two heights are two numbers, and a footnote's own number is no part of its first word."""
+    return " " * (phrase.parts[-1][-1].isdigit() and (piece.text[0].isdigit() or piece.size > 1.1 * phrase.size))
 
 
 def _is_ruled(rules: list[Rule], left: float, right: float, base: float) -> bool:
     first = bisect_left(rules, (left,))
-    return any(rule.bottom <= base <= rule.top for rule in rules[first : bisect_left(rules, (right,), first)])
+    between = rules[first : bisect_left(rules, (right,), first)]
+    return bool(between) and any(rule.bottom <= base <= rule.top for rule in between)
 
 
 def unwrapped(run: list[Phrase], full: int) -> str:
     """Join the lines that the margin broke in the middle of a sentence, so that the sentence can be quoted."""
     lines = "".join([("\n" if phrase.starts_line else " ") + phrase.text for phrase in run]).strip().split("\n")
-    lines = [_LEADER.sub("...", line) for line in lines]
+    lines = [LEADER.sub("...", line) for line in lines]
     return "".join([lines[0], *(_joint(before, line, full) + line for before, line in pairwise(lines))])
 
 
@@ -138,7 +147,7 @@ def full_width(found: list[Phrase]) -> int:
     widths = [0]
     for phrase in found:
         widths += [0] * (phrase.starts_line and widths[-1] > 0)
-        widths[-1] += _width(_LEADER.sub("...", phrase.text)) + 1
+        widths[-1] += _width(LEADER.sub("...", phrase.text)) + 1
     return sorted(widths)[len(widths) * 4 // 5] - 1
 
 

@@ -4,10 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nightcrawl.providers.direct.parsing.pdf_lines import Phrase, Piece, Rule, cell_text, full_width, phrases, unwrapped
+from nightcrawl.providers.direct.parsing.pdf_lines import (
+    LEADER,
+    Phrase,
+    Piece,
+    Rule,
+    cell_text,
+    full_width,
+    phrases,
+    unwrapped,
+)
 from nightcrawl.providers.direct.parsing.tables import table_lines
 
-_CLAUSE_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})*+\.?|\[\w{1,9}\]|第.{1,5}条|[☑☐]")
+_CLAUSE_NUMBER = re.compile(
+    r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})*+\.?|\[\w{1,9}\]|第.{1,5}条|[☑☐]"
+)
 # Distances are in heights of a line.
 _LINE_PITCH = 1.5
 _ROW_PITCH = 4
@@ -62,7 +73,7 @@ def _rows(found: list[Phrase]) -> list[_Row]:
     rows: list[_Row] = []
     for phrase in found:
         row = rows[-1] if rows else []
-        is_beside = 0 < len(row) < _MOST_COLUMNS and phrase.left >= row[-1].right
+        is_beside = 0 < len(row) < _MOST_COLUMNS and phrase.left >= row[-1].right - 0.5 * phrase.size
         if is_beside and -0.7 * phrase.size < phrase.base - _bottom(row) < _TALLEST_CELL * phrase.size:
             row.append(_Cell([phrase], phrase.left, phrase.right))
         elif len(row) > 1 and _goes_on(row, phrase):
@@ -76,7 +87,11 @@ def _rows(found: list[Phrase]) -> list[_Row]:
 
 
 def _goes_on(row: _Row, phrase: Phrase) -> bool:
-    return phrase.left >= row[-2].right and row[-1].overlaps(phrase) and _is_next_line(row[-1].lines[-1], phrase)
+    return (
+        phrase.left >= row[-2].right - 0.5 * phrase.size
+        and row[-1].overlaps(phrase)
+        and _is_next_line(row[-1].lines[-1], phrase)
+    )
 
 
 def _take_first_lines(rows: list[_Row]) -> None:
@@ -99,8 +114,10 @@ def _take_first_lines(rows: list[_Row]) -> None:
 
 
 def _has_cells(row: _Row) -> bool:
-    """A clause and its number are no row."""
-    return len(row) > 2 or (len(row) == 2 and not _CLAUSE_NUMBER.fullmatch(row[0].lines[0].text))
+    """A clause with its number is no row, and nor is an entry of the contents."""
+    if len(row) == 1 or (len(row) == 2 and _CLAUSE_NUMBER.fullmatch(row[0].lines[0].text)):
+        return False
+    return not any(LEADER.search(cell.lines[-1].text) for cell in row)
 
 
 def _runs(rows: list[_Row]) -> Iterator[list[_Row]]:
@@ -114,7 +131,11 @@ def _runs(rows: list[_Row]) -> Iterator[list[_Row]]:
                 break
             if _has_cells(row):
                 last = at
-            elif line.size > 1.1 * rows[last][0].lines[0].size or sum(map(row[0].overlaps, rows[last])) > 1:
+            elif (
+                len(row) > 1
+                or line.size > 1.1 * rows[last][0].lines[0].size
+                or sum(map(row[0].overlaps, rows[last])) > 1
+            ):
                 break
         yield rows[start : last + 1]
         start = last + 1
