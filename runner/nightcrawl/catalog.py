@@ -43,13 +43,15 @@ class Reader:
     """It asks each site itself, so robots.txt binds it, a failure is that site's alone, and no call costs anything."""
     gives_links: bool = False
     reads_pdfs: bool = False
+    version: int = 1
+    """Raise it whenever the same page would give other text. Stored texts are then read again, and are no news."""
     most_in_flight: int | None = None
     """For a reader whose calls take up this machine's memory for as long as they last."""
 
 
 READERS = {
     DEEPSEEK: Reader(Source.FETCH),
-    DIRECT: Reader(Source.DIRECT, visits_sites=True, gives_links=True, reads_pdfs=True, most_in_flight=128),
+    DIRECT: Reader(Source.DIRECT, visits_sites=True, gives_links=True, reads_pdfs=True, version=2, most_in_flight=128),
 }
 
 DEEPSEEK_CALL_PRICES = {"USD": "0.75", "CNY": "5"}
@@ -73,6 +75,16 @@ def is_local(provider: str) -> bool:
 def visits_sites(provider: str) -> bool:
     """`Reader.visits_sites`, for a provider of any kind of call."""
     return provider in READERS and READERS[provider].visits_sites
+
+
+def reader_version(provider: str) -> int:
+    """`Reader.version`, for a provider of any kind of call."""
+    return READERS[provider].version if provider in READERS else 1
+
+
+def is_outdated(source: Source, version: int) -> bool:
+    """Whether a stored text was made by another version of its reader."""
+    return any(reader.source is source and reader.version != version for reader in READERS.values())
 
 
 def crawl_reader(provider: str) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Container
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, or_, select
+from sqlalchemy import bindparam, exists, func, or_, select
 
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Source, TaskState
 from nightcrawl_db.queue.tasks import COPIED, Copy
-from nightcrawl_db.schema import spelt_out, tasks, texts
+from nightcrawl_db.schema import HAS_TEXT, spelt_out, tasks, texts
 
 
 class Window(NamedTuple):
@@ -48,10 +48,11 @@ _LAST_READ = (
 )
 _VALIDATED = _COPIES.where(
     tasks.c.id.in_(select(_LAST_READ.scalar_subquery()).select_from(_mine).where(_mine.c.id.in_(AMONG))),
-    or_(tasks.c.etag.is_not(None), tasks.c.last_modified.is_not(None)),
+    or_(*(each.is_not(None) for each in tasks.c["etag", "last_modified", "body_sha256"])),
 )
 _KNOWN = select(tasks.c.key).where(tasks.c.key.in_(AMONG), tasks.c.run_id >= bindparam("first_run_id"))
 _LISTED = select(tasks.c.id, tasks.c.target, tasks.c.domain, tasks.c.source).where(tasks.c.id.in_(AMONG))
+_VERSION = select(func.max(tasks.c.reader_version)).where(tasks.c.text_id == bindparam("text_id"), HAS_TEXT)
 
 
 def freshest(
@@ -72,8 +73,14 @@ def known(tx: Transaction, keys: Collection[bytes], first_run_id: int) -> set[by
 
 
 def with_validators(tx: Transaction, task_ids: Collection[int]) -> dict[bytes, Copy]:
-    """By key, the latest copy of each of these pages, if its site can be asked whether it is still the page."""
+    """By key, the latest copy of each of these pages, if its site or its hash can tell whether it is still the page."""
     return {row.key: _copy(row) for row in tx.among(_VALIDATED, task_ids)}
+
+
+def reader_version(tx: Transaction, text_id: int) -> int | None:
+    """The latest version of a reader that has made this text."""
+    found: int | None = tx.value(_VERSION, text_id=text_id)
+    return found
 
 
 def listed(tx: Transaction, page_ids: Collection[int]) -> dict[int, Listed]:

@@ -47,6 +47,8 @@ class Copy:
     etag: str | None = None
     last_modified: str | None = None
     links_id: int | None = None
+    body_sha256: bytes | None = None
+    reader_version: int = 1
 
 
 COPIED = [field.name for field in fields(Copy)]
@@ -89,6 +91,8 @@ class Task:
     etag: str | None = None
     last_modified: str | None = None
     links_id: int | None = None
+    body_sha256: bytes | None = None
+    reader_version: int = 1
     redirects: int | None = None
 
     @property

@@ -29,6 +29,9 @@ class Reading(NamedTuple):
     fetched_at: float
     sha256: bytes
     words_hash: bytes
+    reader_version: int
+    etag: str | None
+    body_sha256: bytes | None
 
 
 class Failure(NamedTuple):
@@ -38,6 +41,11 @@ class Failure(NamedTuple):
     url: str
     final_url: str | None
     reason: str
+
+
+class Try(NamedTuple):
+    http_status: int | None
+    reason: str | None
 
 
 class Finder(NamedTuple):
@@ -72,6 +80,7 @@ _READINGS = select(
         select(texts.c[name]).where(texts.c.id == tasks.c.text_id).scalar_subquery()
         for name in ("sha256", "words_hash")
     ),
+    *tasks.c["reader_version", "etag", "body_sha256"],
 ).where(_IS_RECEIVED)
 _READER = select(results.c.query_id).where(results.c.page_id == tasks.c.id, ~results.c.filtered).limit(1)
 _OF_RUN = _READINGS.where(tasks.c.run_id == bindparam("run_id"), HAS_TEXT, _READER.scalar_subquery().is_not(None))
@@ -99,6 +108,13 @@ _LISTED = select(_other.c.id).where(
 )
 _UNLISTED = _OF_RUN.where(_LISTED.scalar_subquery().is_(None))
 _UNLISTED_AMONG = select(tasks.c.id).where(tasks.c.id.in_(AMONG), _LISTED.scalar_subquery().is_(None))
+_THEN = tasks.alias("earlier")
+_BY_OTHER_READERS = (
+    select(tasks.c.id, *_THEN.c[*Try._fields], *tasks.c[*Try._fields])
+    .join_from(tasks, _THEN, _THEN.c.id == _LAST_TRY.correlate(tasks).scalar_subquery())
+    .where(tasks.c.id.in_(AMONG), _THEN.c.reader_version != tasks.c.reader_version)
+    .where(_THEN.c.provider == tasks.c.provider)
+)
 _QUERY_IDS = select(queries.c.id).where(queries.c.run_id == bindparam("run_id")).limit(1)
 _HAS_FAILED = select((tasks.c.run_id == bindparam("run_id")) & spelt_out(tasks.c.state, TaskState.UNAVAILABLE)).where(
     tasks.c.id == results.c.page_id
@@ -159,6 +175,12 @@ def failures(tx: Transaction, run: Run) -> list[Failure]:
         return []
     page_ids = {page_id for (page_id,) in tx.stream(_FAILED_IDS, run_id=run.id)}
     return [Failure(*row) for row in tx.among(_FAILURES, page_ids)]
+
+
+def tries_by_other_readers(tx: Transaction, previous: Run, page_ids: Collection[int]) -> dict[int, tuple[Try, Try]]:
+    """For the pages that another version of their reader tried last, that try and their own."""
+    rows = tx.among(_BY_OTHER_READERS, page_ids, run_id=previous.id, job=previous.job)
+    return {row[0]: (Try(*row[1:3]), Try(*row[3:])) for row in rows}
 
 
 def unlisted(tx: Transaction, run_id: int, by_run_id: int) -> list[Reading]:

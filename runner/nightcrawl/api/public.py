@@ -81,7 +81,7 @@ async def run_async(path: JobSource, **options: Unpack[RunOptions]) -> Status:
 
 
 def table(run: Status | StrPath, name: str = "results", **options: Unpack[StoreOptions]) -> "pyarrow.Table":
-    """A run's `results`, `sheet`, `queries`, `calls` or `claims`. `run` is a status, or as on the command line."""
+    """A run's `results`, `sheet`, `queries`, `calls`, `claims` or `pages`. `run` is a status, or a run's name."""
     _refuse_others(options, StoreOptions.__optional_keys__)
     if isinstance(run, Status):
         options.setdefault("sandbox", run.sandbox)

@@ -15,6 +15,7 @@ from nightcrawl.api.store import Store, open_existing, open_store
 from nightcrawl.api.work import Ended, work_on
 from nightcrawl.errors import UsageError
 from nightcrawl.job import Job, JobText, Rules, load_job
+from nightcrawl.job.rules import is_folder
 from nightcrawl.job.stored import rules_of
 from nightcrawl.output.delivery import output_paths
 from nightcrawl.output.files import check_writable
@@ -154,5 +155,5 @@ def _pass_over(decision: Decision, store: Store, where: Where, observer: RunObse
 
 def _check_outputs(store: Store, run: Run) -> None:
     """Before any money is spent."""
-    for path in output_paths(run, sandbox=store.settings.sandbox):
-        check_writable(path)
+    for output, path in zip(rules_of(run).outputs, output_paths(run, sandbox=store.settings.sandbox), strict=True):
+        check_writable(path / "page.md" if is_folder(path, output.table) else path)

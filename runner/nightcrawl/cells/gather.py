@@ -7,6 +7,7 @@ from functools import cache
 
 from nightcrawl.cells import library
 from nightcrawl.cells.cell_pages import CellPages
+from nightcrawl.cells.pdf_sources import source_of
 from nightcrawl.cells.row_pages import Sheet
 from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.work.follow_up import RunWork
@@ -81,6 +82,8 @@ def _settled(pages: CellPages, cell: Cell, status: CellStatus, *, is_read: bool,
         return replace(cell, stage=Stage.MODEL)
     url, quote = cell.passages[0] if cell.passages else (None, None)
     cell = replace(cell, quote=quote, url=url)
+    if url and quote and (page := pages.work.store.find([key := key_of(Lane.FETCH, url)]).get(key)):
+        cell = replace(cell, url=source_of(pages.work.tx, url, page.copy, quote))
     if awaited:
         return replace(cell, status=status if quote else Gap.PENDING, waiting_on=awaited)
     return replace(cell, status=status if is_read else pages.gap(), stage=None)

@@ -1,5 +1,6 @@
 """The commands that read runs."""
 
+import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -97,9 +98,9 @@ def show(name: str, subject: str, as_json: bool, where: "Where") -> None:
 )
 @click.option(
     "--table",
-    type=click.Choice(["results", "sheet", "queries", "calls", "claims"]),
+    type=click.Choice(["results", "sheet", "queries", "calls", "claims", "pages"]),
     metavar="T",
-    help="results (the default), sheet, queries, calls or claims.",
+    help="results (the default), sheet, queries, calls, claims or pages.",
 )
 @click.option(
     "--format",
@@ -112,12 +113,13 @@ def show(name: str, subject: str, as_json: bool, where: "Where") -> None:
 def export(name: str, output: str, table: str | None, format: str | None, raw: bool, where: "Where") -> None:
     """Write a table as .csv, .parquet, .jsonl or .xlsx.
 
-    Without --table, the .xlsx of a job with rows has the sheet as its first tab.
+    Without --table, the .xlsx of a job with rows has the sheet as its first tab. A folder, as in -o pages/,
+    gets a Markdown file for each readable page.
     """
     from nightcrawl.api import read
     from nightcrawl.output.wording import counted
 
-    to_stdout = output == "-"
+    to_stdout, table = output == "-", table or ("pages" if output.endswith(("/", os.sep)) else None)
     if to_stdout and not format:
         raise UsageError("-o - has no extension to name the format. Add --format csv or --format jsonl.")
     with options.opened(where) as store, printing_bytes() if to_stdout else nullcontext(Path(output)) as target:

@@ -112,13 +112,24 @@ class Budget(Section, title="budget"):
         return values
 
 
+EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
+REPORTS = (".html", ".md")
+
+
+def is_folder(path: Path, table: str | None) -> bool:
+    """Whether an output is a folder of Markdown files."""
+    return table == "pages" and path.suffix.lower() not in EXPORTS + REPORTS
+
+
 class Output(Section, title="an output"):
-    main = main_key("path", "Ends in .csv, .xlsx, .parquet, .jsonl, .html or .md. May hold {job}, {date} and {run}.")
+    main = main_key("path", "Ends in .csv, .xlsx, .parquet, .jsonl, .html, .md or /. May hold {job}, {date} and {run}.")
     if_missing = "this output names no file. Add one, as in path: out/results.csv."
 
     path: str
     """Absolute, still holding {job}, {date} and {run}. A brace that is part of a name is doubled."""
-    table: Annotated[str | None, one_of("The table to write.", "results", "queries", "calls", "claims", "sheet")] = None
+    table: Annotated[
+        str | None, one_of("The table to write.", "results", "queries", "calls", "claims", "sheet", "pages")
+    ] = None
     raw: Annotated[bool, switch("Write text exactly as it is, without making it safe for a spreadsheet.")] = False
 
     def resolve(self, job: str, date: date, number: int) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from nightcrawl.errors import NightcrawlError
-from nightcrawl.job.rules import Output
+from nightcrawl.job.rules import Output, is_folder
 from nightcrawl.job.stored import rules_of
 from nightcrawl.output.files import drafting
 from nightcrawl.output.placement import Placed, Placement
@@ -50,6 +50,7 @@ def write_outputs(database: Database, run: Run, status: Status, where: Where) ->
     if not paths:
         return Delivered()
     placed: list[Placed] = []
+    folders: list[Path] = []
     notices: list[str] = []
     failures: list[str] = []
     with database.reading() as tx:
@@ -62,6 +63,9 @@ def write_outputs(database: Database, run: Run, status: Status, where: Where) ->
                 notices.append(f"{path} was left as it is, since {run.name} got no result and no page.")
                 continue
             try:
+                if is_folder(path, output.table):
+                    folders.append(_write_folder(tx, run, status, path, notices))
+                    continue
                 with drafting(path) as draft:
                     said = _write(tx, run, status, output, path, draft.file, where)
                     placed.append(placement.place(draft))
@@ -76,7 +80,22 @@ def write_outputs(database: Database, run: Run, status: Status, where: Where) ->
         # Without its record a file is only better protected.
         with suppress(StoreError):
             database.write(partial(outputs.record, file=file.record))
-    return Delivered(tuple(file.path for file in placed), tuple(dict.fromkeys(notices)), tuple(failures))
+    return Delivered((*(file.path for file in placed), *folders), tuple(dict.fromkeys(notices)), tuple(failures))
+
+
+def _write_folder(tx: Transaction, run: Run, status: Status, path: Path, notices: list[str]) -> Path:
+    """A run that is not a good one takes no page out of a good run's folder."""
+    from nightcrawl.output.tables.folder import has_pages, remove_folder, write_folder
+
+    beside = path.with_name(f"{path.name}.unfinished")
+    is_good = status.state is RunState.FINISHED and status.urls.content_received and not status.under_min_coverage
+    if has_pages(path) and not is_good:
+        notices.append(f"{path} was left as it is, since {run.name} is unfinished or covered too little.")
+        path = beside
+    else:
+        remove_folder(tx, run, beside)
+    notices += write_folder(tx, run, path)[1]
+    return path
 
 
 def _is_unique(output: Output) -> bool:

@@ -77,7 +77,7 @@ class Draft:
 @contextmanager
 def drafting(path: Path) -> Iterator[Draft]:
     """A draft in the folder of `path`. It is removed at the end of the block, unless it has been given a name."""
-    with _explained(path):
+    with explained(path):
         target = _target(path)
         mode = _mode_to_keep(path, target)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -122,7 +122,7 @@ def is_same_file(path: Path, other: str | None) -> bool:
 
 def check_writable(path: Path) -> None:
     """Raise now the `OutputError` that `drafting` would raise later. Makes no folder and leaves no file."""
-    with _explained(path):
+    with explained(path):
         target = _target(path)
         _mode_to_keep(path, target)
         folder = next((parent for parent in target.parents if parent.exists()), target.parent)
@@ -167,7 +167,7 @@ def _sync(folder: Path) -> None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -8,6 +8,9 @@ from nightcrawl.text.content.check import Rejection
 from nightcrawl.text.urls import Address
 from nightcrawl_db.enums import Billing
 
+Validators = tuple[str | None, str | None]
+"""A page's ETag and Last-Modified."""
+
 
 class Failure(Enum):
     BAD_KEY = auto()
@@ -56,6 +59,7 @@ class FetchedPage:
     etag: str | None = None
     last_modified: str | None = None
     links: tuple[str, ...] | None = None  # when asked for: normalised URLs, each once, in the page's order
+    body_sha256: bytes | None = None
     is_checked: bool = False  # it has taken the content check already
     rejection: Rejection | None = None
 
@@ -67,7 +71,9 @@ class Redirect:
 
 @dataclass(frozen=True, slots=True)
 class NotModified:
-    """The copy whose validators were sent is still the page."""
+    """The copy that we hold is still the page: its site says so, or has sent the same body again."""
+
+    validators: Validators | None = None  # that came with that body
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ class PageRequest:
     last_modified: str | None = None
     wants_links: bool = False
     may_be_sitemap: bool = False
+    body_sha256: bytes | None = None
+    """Of the copy that we hold. A body with this hash is not parsed again."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,19 @@ import random
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from nightcrawl.catalog import READERS, visits_sites
-from nightcrawl.providers.replies import Failure, FetchedPage, Hit, Hits, NotModified, Redirect, Reply, Robots, Sitemap
+from nightcrawl.catalog import READERS, reader_version, visits_sites
+from nightcrawl.providers.replies import (
+    Failure,
+    FetchedPage,
+    Hit,
+    Hits,
+    NotModified,
+    Redirect,
+    Reply,
+    Robots,
+    Sitemap,
+    Validators,
+)
 from nightcrawl.providers.site_requests import PageRequest, RobotsRequest
 from nightcrawl.scheduler import sites
 from nightcrawl.scheduler.context import TickContext, log
@@ -61,11 +72,12 @@ def store_replies(work: RunWork, ledger: Ledger, outcomes: Sequence[Outcome]) ->
 
     searches: list[tuple[Task, Sequence[Hit], Mapping[str, CheckedText]]] = []
     for outcome, reply, task in replies:
+        task.reader_version = reader_version(task.provider)  # of a gap too, which another version may not leave
         match reply.content, outcome.call.payload:
             case Failure() | Robots() | Redirect(), _:
                 pass
-            case NotModified(), PageRequest() as asked:
-                _confirm(work, task, reply, asked, copies.get(task.key))
+            case NotModified(validators), PageRequest() as asked:
+                _confirm(work, task, reply, asked, copies.get(task.key), validators)
             case Hits(hits), _:
                 store.spend_attempt(task, reply.status)
                 if hits:
@@ -131,6 +143,8 @@ def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: M
         etag=page.etag,
         last_modified=page.last_modified,
         links_id=text_ids[outcome.links.sha256] if outcome.links else None,
+        body_sha256=page.body_sha256,
+        reader_version=task.reader_version,
     )
     work.store.spend_attempt(task, reply.status)
     if isinstance(content, Sitemap):
@@ -156,14 +170,14 @@ def _redirect(work: RunWork, task: Task, reply: Reply, url: str, domain: str) ->
         work.store.give_up(task, Gap.UNREADABLE, f"It redirects more than {MOST_REDIRECTS} times, or in a loop.")
 
 
-def _confirm(work: RunWork, task: Task, reply: Reply, asked: PageRequest, copy: Copy | None) -> None:
-    if not (asked.etag or asked.last_modified):
-        work.store.spend_attempt(task, reply.status)
-        work.store.give_up(
-            task, Gap.UNREADABLE, "The site answered 304 Not Modified, and was not asked whether it was."
-        )
-    elif copy is None or (copy.etag, copy.last_modified) != (asked.etag, asked.last_modified):
+def _confirm(
+    work: RunWork, task: Task, reply: Reply, asked: PageRequest, copy: Copy | None, validators: Validators | None
+) -> None:
+    held = asked.etag, asked.last_modified
+    if copy is None or (copy.etag, copy.last_modified, copy.body_sha256) != (*held, asked.body_sha256):
         work.store.release(task)  # the copy was pruned or replaced while the call was out
     else:
+        etag, last_modified = validators or held
         work.store.spend_attempt(task, reply.status)
-        work.pages.take(task, replace(copy, fetched_at=work.tx.now, reused=False))
+        now = replace(copy, fetched_at=work.tx.now, reused=False, etag=etag, last_modified=last_modified)
+        work.pages.take(task, now)

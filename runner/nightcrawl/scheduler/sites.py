@@ -1,6 +1,7 @@
 """What reading a site directly adds to a claim and to a reply: robots.txt, redirects and validators."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from nightcrawl.providers.direct.robots import allows
 from nightcrawl.providers.replies import Failure, Redirect, Reply, Robots
@@ -64,7 +65,8 @@ class Sites:
         else:
             copy = self._copies.get(task.key)
             etag, modified = (copy.etag, copy.last_modified) if copy else (None, None)
-            return PageRequest(task.url, etag, modified, work.pages.wants_links(task), task.request == MAY_BE_SITEMAP)
+            asked = PageRequest(task.url, etag, modified, work.pages.wants_links(task), task.request == MAY_BE_SITEMAP)
+            return replace(asked, body_sha256=copy.body_sha256) if copy else asked
         return None
 
     def save(self) -> None:

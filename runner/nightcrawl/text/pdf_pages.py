@@ -25,7 +25,12 @@ def page_at(text: str, offset: int) -> int | None:
     return text.count("\f", 0, offset) + 1 if _BREAK in text else None
 
 
-def unread_pages(text: str) -> list[range]:
+def without_page(source: str | None) -> str | None:
+    """The document's own address."""
+    return source and re.sub(r"#page=\d+$", "", source)
+
+
+def scanned_pages(text: str) -> list[range]:
     """The runs of pages that were not read. There are none if the text is of the whole document."""
     notes = _NOTE.findall(text) if "[Not read: " in text else []
     return [range(int(first), int(last or first) + 1) for first, last in notes]

@@ -14,6 +14,7 @@ from nightcrawl.watch.cells import changed_cells, row_name
 from nightcrawl.watch.dropped import dropped_pages
 from nightcrawl.watch.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
 from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Pair
+from nightcrawl.watch.upgrades import judged_anew
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read import history
@@ -51,6 +52,7 @@ class _Comparison:
         self._tx, self._baseline, self._run, self._most = baseline.tx, baseline, run, most
         self._row_name = cache(partial(row_name, baseline.tx, run))
         self._run_name = cache(lambda run_id: runs.get(baseline.tx, run_id).name)
+        self._judged_anew = partial(judged_anew, baseline.tx, baseline.older)
         self._counts: Counter[str] = Counter()
         self._listed: dict[str, dict[int, ListedPage]] = {"new": {}, "returned": {}, "not_compared": {}}
         self._substantive: dict[int, ChangedPage] = {}
@@ -97,13 +99,17 @@ class _Comparison:
             yield from ((pair, pair.reading.page_id in away) for pair in pairs)
 
     def _add(self, pair: Pair, came_back: bool) -> None:
-        if pair.earlier is None:
+        if (pair.earlier is None or came_back) and self._judged_anew([pair.reading.page_id]):
+            self._list("not_compared", pair.reading)
+        elif pair.earlier is None:
             self._list("new", pair.reading)
         elif pair.change is Change.CHANGED and self._add_change(pair, pair.earlier, came_back):
             return
         elif came_back:
             self._list("returned", pair.reading)
-        elif pair.is_read_another_way and pair.earlier.words_hash != pair.reading.words_hash:
+        elif (pair.is_read_another_way and pair.earlier.words_hash != pair.reading.words_hash) or (
+            pair.is_read_anew and pair.change is None
+        ):
             self._list("not_compared", pair.reading)
 
     def _list(self, name: str, reading: Reading) -> None:
@@ -147,6 +153,8 @@ class _Comparison:
         if (older := self._baseline.older) is None:
             return {}
         failures = {failure.page_id: failure for failure in history.failures(self._tx, self._run)}
+        for page_id in self._judged_anew(failures):
+            del failures[page_id]
         find = history.read_at_last_try if self._baseline.looks_further_back else history.copies_in
         return {
             page_id: LostPage(failures[page_id].url, copy.title, failures[page_id].reason, self._run_name(copy.run_id))

@@ -9,6 +9,8 @@ from typing import NamedTuple, Self
 
 from nightcrawl.job.stored import rules_of
 from nightcrawl.text.changes import Edit, Ignores, is_substantive, substantive_edits
+from nightcrawl.text.changes.readers import as_read_now
+from nightcrawl.watch.upgrades import is_same_body
 from nightcrawl_db import runs
 from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction
@@ -47,6 +49,12 @@ class Pair(NamedTuple):
     @property
     def is_read_another_way(self) -> bool:
         return self.earlier is not None and self.earlier.source != self.reading.source
+
+    @property
+    def is_read_anew(self) -> bool:
+        """In the same way, by another version of the reader."""
+        is_other = self.earlier is not None and self.earlier.reader_version != self.reading.reader_version
+        return is_other and not self.is_read_another_way
 
 
 @dataclass(frozen=True)
@@ -90,7 +98,9 @@ class Baseline:
         """None when either was pruned."""
         old = texts.body(self.tx, pair.earlier.text_id) if pair.earlier else None
         new = None if old is None else texts.body(self.tx, pair.reading.text_id)
-        return None if old is None or new is None else (old, new)
+        if old is None or new is None:
+            return None
+        return as_read_now(old, new) if pair.is_read_anew else old, new
 
     def edits(self, pair: Pair, old: str, new: str) -> list[Edit]:
         """The substantive ones."""
@@ -114,6 +124,9 @@ class Baseline:
             return pair._replace(change=Change.CHANGED) if bodies and self.edits(pair, *bodies) else pair
         if (earlier.text_id, earlier.fetched_at) == (reading.text_id, reading.fetched_at):
             return pair  # one copy, reused
+        if pair.is_read_anew and not is_same and not (is_same := is_same_body(earlier, reading)):
+            bodies = self.bodies(pair)
+            return pair._replace(change=Change.CHANGED) if bodies and bodies[0] != bodies[1] else pair
         return pair._replace(change=Change.UNCHANGED if is_same else Change.CHANGED)
 
     def _kind(self, pair: Pair) -> ChangeKind | None:

@@ -55,7 +55,7 @@ def test_the_text_keeps_structure_and_can_be_quoted(html, text):
         "<span class='text-sm line-through'>$48</span>",
         "<span class=product__price--compare-at>$48</span>",
         "<span class=oldPrice>$48</span>",
-        "<style>/* } */ @media screen { p > .k9, b { text-decoration: line-through } }</style><span class=k9>$48</span>",
+        "<style>/* } */ @media all { p > .k9, b {text-decoration: line-through} }</style><span class=k9>$48</span>",
         "$\u03364\u03368\u0336",
         "<del><s>$48</s></del>",
     ],

@@ -9,7 +9,7 @@ from nightcrawl.providers.direct.parsing.documents import Unreadable
 from nightcrawl.providers.direct.parsing.pdf import read_pdf
 from nightcrawl.providers.direct.parsing.pdf_lines import Piece, Rule
 from nightcrawl.providers.direct.parsing.pdf_tables import page_text
-from nightcrawl.text.pdf_pages import page_at, unread_pages
+from nightcrawl.text.pdf_pages import page_at, scanned_pages
 from website import PROSE
 
 TYPED = lines(*textwrap.wrap(PROSE, 80))
@@ -165,15 +165,15 @@ def test_radicals_that_look_like_characters_become_them():
 def test_scanned_pages_are_named_and_each_word_knows_its_page():
     stamped = SCAN + "\n" + words(30, 20, "Scanned with a telephone")
     whole = text(TYPED, SCAN, stamped, "", lines("Fees are due monthly.") + TYPED, SCAN)
-    assert unread_pages(whole) == [range(2, 4), range(6, 7)] and "[Not read: pages 2-3 of this PDF" in whole
+    assert scanned_pages(whole) == [range(2, 4), range(6, 7)] and "[Not read: pages 2-3 of this PDF" in whole
     assert [page_at(whole, whole.index(word)) for word in ("harbour", "Scanned", "Fees")] == [1, 3, 5]
 
 
 def test_a_text_that_was_read_whole_names_no_page():
-    assert unread_pages(text(TYPED, "", SCAN + "\n" + TYPED)) == [] and page_at(text(TYPED), 5) is None
+    assert scanned_pages(text(TYPED, "", SCAN + "\n" + TYPED)) == [] and page_at(text(TYPED), 5) is None
 
 
 def test_a_scan_with_nothing_but_stamps_and_a_font_without_letters_are_not_read():
     with pytest.raises(Unreadable, match="no text layer"):
         text(SCAN + "\n" + words(30, 20, "Scanned with a telephone"))
-    assert unread_pages(text(TYPED, lines(*["#" * 60] * 4), letters={"#": "\ue001"})) == [range(2, 3)]
+    assert scanned_pages(text(TYPED, lines(*["#" * 60] * 4), letters={"#": "\ue001"})) == [range(2, 3)]

@@ -8,6 +8,7 @@ from nightcrawl.cells.checks.quotes import QuoteFault, quote_fault
 from nightcrawl.cells.checks.value import canonical, support
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
+from nightcrawl.cells.pdf_sources import source_of
 from nightcrawl.job import ValueKind
 from nightcrawl_db.content import texts
 from nightcrawl_db.content.claims import Claim
@@ -67,7 +68,8 @@ def judge(sources: Sources, submitted: SubmitAnswer) -> Judgement:
     elif not judged.faults:
         place, is_inferred = support(value, wanted, sources.question, [claim.quote for claim in judged.claims])
         best = judged.claims[place]
-        judged.answer = Answer(submitted.answer or claimed, value, is_inferred, best.quote, best.url)
+        url = source_of(sources.work.tx, best.url, judged.cited[judged.claims.index(best)][1], best.quote)
+        judged.answer = Answer(submitted.answer or claimed, value, is_inferred, best.quote, url)
     return judged
 
 

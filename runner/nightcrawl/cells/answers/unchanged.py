@@ -14,7 +14,8 @@ from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules
 from nightcrawl.text.changes import is_substantive
-from nightcrawl_db.content import cells, claims, texts
+from nightcrawl.text.changes.readers import as_read_now
+from nightcrawl_db.content import cells, claims, reuse, texts
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.enums import Reason
 from nightcrawl_db.queue.tasks import TaskSpec
@@ -106,6 +107,8 @@ class Earlier:
             return False
         work = self.sources.work
         old, new = texts.body(work.tx, old_id), texts.body(work.tx, new_id)
+        if old and new and reuse.reader_version(work.tx, old_id) != reuse.reader_version(work.tx, new_id):
+            old = as_read_now(old, new)
         return old is None or new is None or is_substantive(old, new, work.rules.watch.ignores)
 
 

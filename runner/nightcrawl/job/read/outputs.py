@@ -7,13 +7,11 @@ from pathlib import Path
 
 from nightcrawl.job.faults import Faults, shown
 from nightcrawl.job.read.sections import read_item
-from nightcrawl.job.rules import Output
+from nightcrawl.job.rules import EXPORTS, REPORTS, Output, is_folder
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.yaml.nodes import KeyValue, Node, Scalar
 from nightcrawl.text.folding import normalize
 
-_EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
-_REPORTS = (".html", ".md")
 _FIELDS = ("job", "date", "run")
 # Stand-ins that no real path holds, to find where the date and the run's number fall in one.
 _SOME_DATE, _SOME_RUN = date(1, 2, 3), 918273645
@@ -45,7 +43,8 @@ def read_outputs(entry: KeyValue, name: str, job_path: Path | None, sheet_path: 
                 faults.add(node.line, f"this output would overwrite the job's own {noun}. Give it another name.")
         if spelling in lines:
             faults.add(node.line, f"this output is also named {faults.where(lines[spelling])}. Remove one.")
-        if os.path.isdir(target):  # noqa: PTH112 - Path's own raises on a name that is too long
+        # Path's own raises on a name that is too long.
+        if os.path.isdir(target) and not is_folder(target, output.table):  # noqa: PTH112
             faults.add(node.line, "this output is a folder. Name a file in it.")
         lines.setdefault(spelling, node.line)
         outputs.append(output)
@@ -57,10 +56,12 @@ def _read_output(node: Node, folder: Path, faults: Faults) -> Output | None:
     if not text:
         return None
     suffix = Path(text.value).suffix.lower()
-    if suffix not in _EXPORTS + _REPORTS:
-        kinds = ", ".join(_EXPORTS + _REPORTS)
+    if text.value.endswith(("/", "\\")) and output.table is None:
+        output = output.model_copy(update={"table": "pages"})
+    if suffix not in EXPORTS + REPORTS and not is_folder(Path(text.value), output.table):
+        kinds = ", ".join(EXPORTS + REPORTS)
         faults.add(text.line, f"the output {shown(text.value)} is of no known format. End its name in one of {kinds}.")
-    elif suffix in _REPORTS and (output.raw or output.table not in (None, "results")):
+    elif suffix in REPORTS and (output.raw or output.table not in (None, "results")):
         faults.add(text.line, f"a {suffix} output is a report, which has no table or raw form. Remove those keys.")
     path = _read_path(text, folder, faults)
     return output.model_copy(update={"path": path}) if path else None

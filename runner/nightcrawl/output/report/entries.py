@@ -9,6 +9,7 @@ from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
 from nightcrawl.output.words import Words
 from nightcrawl.text.changes import Edit
+from nightcrawl.text.pdf_pages import without_page
 from nightcrawl_db.enums import CellStatus, Gap
 
 MOST_WHOLE = 2_000
@@ -111,7 +112,9 @@ class Entries:
 
     def of(self, finding: Finding, number: int) -> Entry:
         query, cell, kind = finding.query, finding.cell, kind_of(finding)
-        read = sorted((page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != cell.url)
+        read = sorted(
+            (page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != without_page(cell.url)
+        )
         sources = tuple(self._read(finding, page) for page in (read[:1] if self._is_large else read))
         claims = self._claims(finding)
         quote = sources[0].text if kind == READ else cell.quote and plain(cell.quote)
@@ -172,7 +175,9 @@ class Entries:
         last_step = max((made.step for made in finding.claims), default=0)
         latest = {(made.url, made.quote): made for made in finding.claims}
         claims = []
-        for made in sorted(latest.values(), key=lambda made: (made.url, made.quote) != (cell.url, cell.quote)):
+        for made in sorted(
+            latest.values(), key=lambda made: (made.url, made.quote) != (without_page(cell.url), cell.quote)
+        ):
             is_withdrawn = cell.value is not None and made.step < last_step and not made.rejection
             claims.append(
                 ShownClaim(

@@ -11,6 +11,7 @@ from nightcrawl.output.show.terminal import LABEL_WIDTH, fact, quoted, wrapped
 from nightcrawl.output.wording import counted
 from nightcrawl.output.words import ENGLISH, meaning_of
 from nightcrawl.settings import Where
+from nightcrawl.text.pdf_pages import scanned_pages
 from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.content.findings import StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
@@ -61,6 +62,7 @@ def _page(run: Run, found: PageSubject, where: Where) -> _Paragraphs:
         *fact("Robots", _robots(found)),
         *fact("Title", outcome.title or (hit.title if hit else None)),
         *fact("Type", outcome.content_type),
+        *fact("Not read", _scanned(found.text or "")),
         *fact("Published", str(hit.published) if hit and hit.published else None),
         *fact("Read", _reading(outcome) if page.is_read else None),
         *fact("Next", "If this is the real page, add its address to fetch.trust." if page.is_rejected else None),
@@ -74,6 +76,11 @@ def _page(run: Run, found: PageSubject, where: Where) -> _Paragraphs:
         yield ["Text" if page.is_read else _REJECTED, *lines]
     elif hit:
         yield _summary(hit)
+
+
+def _scanned(text: str) -> str | None:
+    runs = [f"{pages[0]}-{pages[-1]}" if len(pages) > 1 else str(pages[0]) for pages in scanned_pages(text)]
+    return f"these pages have little or no text layer, and may be scans: {', '.join(runs)}" if runs else None
 
 
 def _robots(found: PageSubject) -> str | None:

@@ -10,6 +10,7 @@ from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import to_amount
 from nightcrawl.output.findings import Finding, Page, State, hide_in_call, read_findings, read_queries
 from nightcrawl.output.tables.archived import from_archive
+from nightcrawl.output.tables.pages import read_pages
 from nightcrawl.output.tables.sheet import read_sheet
 from nightcrawl.output.tables.table import Column, Kind, Row, Table
 from nightcrawl.output.words import ENGLISH
@@ -108,6 +109,24 @@ def _effort(outcome: Outcome, allowed: int) -> Row:
     return outcome.attempts, left, outcome.billed_calls
 
 
+def _pages(tx: Transaction, run: Run) -> _Source:
+    names = """run url final_url domain title state reason http_status content content_source content_type
+        content_sha256 rejected_text fetched_at reused change change_kind"""
+
+    def row(finding: Finding, page: Page) -> Row:
+        outcome, text = page.outcome, finding.text_of(page)
+        return (
+            *(run.name, outcome.target, page.final_url, outcome.domain or None, page.title),
+            *(page.state.value, page.reason and page.reason.value, outcome.http_status),
+            *((text, outcome.source) if page.is_read else (None, None)),
+            *(outcome.content_type, page.sha256.hex() if page.sha256 else None, None if page.is_read else text),
+            *(_time(outcome.fetched_at), outcome.reused),
+            *(page.change and page.change.value, page.change_kind and page.change_kind.value),
+        )
+
+    return _columns(names), (partial(row, *each) for each in read_pages(tx, run, with_changes=True))
+
+
 def _queries(tx: Transaction, run: Run) -> _Source:
     headers = _headers(run)
     names = f"{_PLACE} question results pages_read covered gap best_url excerpt answer verdict"
@@ -179,7 +198,14 @@ def _time(seconds: float | None) -> datetime | None:
 
 _NO_PAGE: Iterable[Page | None] = [None]
 _PLACE = "run query_id row query"
-_SOURCES = {"results": _results, "queries": _queries, "calls": _calls, "claims": _claims, "sheet": _sheet}
+_SOURCES = {
+    "results": _results,
+    "queries": _queries,
+    "calls": _calls,
+    "claims": _claims,
+    "sheet": _sheet,
+    "pages": _pages,
+}
 TABLES = tuple(_SOURCES)
 
 # Outside the sheet, a name has one kind in every table. The rest are text.

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from nightcrawl.errors import UsageError
+from nightcrawl.job.rules import is_folder
 from nightcrawl.job.stored import rules_of
 from nightcrawl.output.files import replacing
 from nightcrawl.output.formats.cells import MOST_UNITS, Cutter
@@ -13,6 +14,7 @@ from nightcrawl.output.formats.text import write_jsonl, write_raw_csv, write_saf
 from nightcrawl.output.placement import is_input
 from nightcrawl.output.status import count_cells
 from nightcrawl.output.tables.definitions import open_table
+from nightcrawl.output.tables.folder import write_folder
 from nightcrawl.output.tables.sheet import has_rows_and_queries
 from nightcrawl.output.tables.table import Table
 from nightcrawl.output.wording import REHEARSAL, archived, counted
@@ -42,7 +44,11 @@ def export(
     """Replace a file. `raw` makes a CSV exact. Parquet and JSONL always are, and XLSX cannot be.
 
     Without a `table` it is the results, and a workbook of a job with rows has the sheet before them.
+    The table `pages` may go to a folder.
     """
+    if format is None and is_folder(path, table):
+        rows, notices = write_folder(tx, run, path)
+        return Exported(rows, tuple(notices), "pages")
     format = _format_of(path, format)
     if is_input(path, run):
         raise UsageError(f"{path} is the job's own sheet or file, and is left as it is. Name another file.")
@@ -123,7 +129,7 @@ def _write(
     notices = [f"{file_name}: {notice}" if file_name else notice for notice in of_file]
     if run.archived and table.name != "calls":
         notices.append(archived(run.name))
-    elif run.pruned and table.name == "results":
+    elif run.pruned and table.name in ("results", "pages"):
         notices.append(f"{run.name} was pruned, so page text and excerpts may be missing.")
     if run.intake_at is not None and table.name != "calls":
         notices.append(f"{run.name} has not stored all of its job yet, so the last rows are missing.")

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable
 from dataclasses import replace
+from hashlib import sha256
 from http.client import responses
 from tempfile import SpooledTemporaryFile
 from typing import Self
@@ -79,6 +80,7 @@ class DirectClient:
                 if status not in (200, 203, 204):
                     return _without_page(request.url, response)
                 document = _describe(request, response)
+                digest = sha256(f"{document.media_type} {document.charset} ".encode())
                 try:
                     check_type(document)
                     if (response.content_length or 0) > MOST_BYTES:
@@ -87,8 +89,12 @@ class DirectClient:
                         if max(body.tell() + len(chunk), response.content.total_bytes) > MOST_BYTES:
                             raise Unreadable(TOO_LARGE)
                         body.write(chunk)
+                        digest.update(chunk)
                 except Unreadable as error:
                     return _failure(Failure.UNREADABLE, str(error), status)
+            etag, last_modified = (_validator(response, name) for name in ("ETag", "Last-Modified"))
+            if digest.digest() == request.body_sha256:
+                return Reply(NotModified((etag, last_modified)), Billing.FREE, status=status)
             parsed = await self._parsers.parse(document, body)
         match parsed:
             case Unreadable():
@@ -96,8 +102,7 @@ class DirectClient:
             case Refresh(target):
                 return _redirect(request.url, target, status)
             case FetchedPage():
-                etag, last_modified = (_validator(response, name) for name in ("ETag", "Last-Modified"))
-                parsed = replace(parsed, etag=etag, last_modified=last_modified)
+                parsed = replace(parsed, etag=etag, last_modified=last_modified, body_sha256=digest.digest())
         return Reply(parsed, Billing.FREE, status=status)
 
     async def _robots(self, url: str) -> Reply:

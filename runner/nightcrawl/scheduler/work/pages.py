@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nightcrawl.catalog import READERS
+from nightcrawl.catalog import READERS, is_outdated
 from nightcrawl.scheduler.prepare import CheckedText
 from nightcrawl.scheduler.work.acceptance import Accepted, Rejected, judge_copy
 from nightcrawl.scheduler.work.config import RunConfig
@@ -46,6 +46,8 @@ class Pages:
 
     def can_use(self, page: Task, copy: Copy) -> bool:
         """Whether an earlier copy has all that this run needs. A sitemap may have been stored as a page of text."""
+        if is_outdated(copy.source, copy.reader_version):
+            return False
         if page.request == MAY_BE_SITEMAP and "html" not in (copy.content_type or ""):
             return False
         return bool(copy.links_id) or not self.wants_links(page)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from nightcrawl.text.changes.alignment import differences, paired
+from nightcrawl.text.changes.comparable import comparable
 from nightcrawl.text.changes.edits import Edit, edits_between
 from nightcrawl.text.changes.order import is_same_in_any_order
 from nightcrawl.text.changes.reading import changed_stretches, read_copy
@@ -98,6 +99,7 @@ class _Copy:
 
 def _edits(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Edit]:
     """One changed number may be a figure. When many items of a list get other numbers, the list was numbered anew."""
+    old_text, new_text = comparable(old_text, new_text)
     renumbered: list[Edit] = []
     for edit in _edits_of(_Copy(read_copy(old_text), ignores), _Copy(read_copy(new_text), ignores)):
         if edit.is_list_number:

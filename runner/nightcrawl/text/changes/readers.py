@@ -1,7 +1,7 @@
 """Takes out of a comparison what only a new version of the reader has changed.
 
 A new version keeps more of a page, and parts and marks it better, but it drops no words. So words that are gone were
-taken away by the site, and so were words added within a sentence. Of other new words, nobody can tell.
+taken away by the site, and words within a sentence were put there by it. Of other new words, nobody can tell.
 """
 
 import re
@@ -13,9 +13,8 @@ from nightcrawl.text.prices import SIGNS
 from nightcrawl.text.scripts import CJK
 
 _NUMBERING = r"^[ >]*+(?:(?:-(?: (?:[a-zA-Z]|[ivxlIVXL]{2,7})\.)?|\d{1,9}\.)(?: |$))++"
-_WORD = re.compile(
-    rf"(?m){_NUMBERING}|{LINK_TARGET.pattern}|(?P<word>\d++(?:[.,]\d++)*+|[{CJK}{SIGNS}%]|[^\W\d_{CJK}]++)"
-)
+_PASSED_OVER = rf"{_NUMBERING}|{LINK_TARGET.pattern}|\[icon \w++\]"
+_WORD = re.compile(rf"(?m){_PASSED_OVER}|(?P<word>\d++(?:[.,]\d++)*+|[{CJK}{SIGNS}%]|[^\W\d_{CJK}]++)")
 _READERS_OWN = re.compile(r"[|\[\]✓✗–☑☐]")
 _DAMAGED = re.compile("[\ufffd\x00-\x08\x0e-\x1f]")
 _LONGEST_RESPELT = 2000  # words
@@ -27,7 +26,8 @@ def as_read_now(old: str, new: str) -> str:
     was, now = _Words(old), _Words(new)
     stretches = differences(was.words, now.words)
     added = {"".join(now.words[come]) for _, come in stretches}
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for gone, come in stretches:
         if _is_the_sites(was, gone, now, come, added):
             # Words that came or went take the space on both sides with them.
@@ -63,14 +63,8 @@ def _is_the_sites(was: _Words, gone: slice, now: _Words, come: slice, added: set
     lost = "".join(was.words[gone])
     if come.start == come.stop:
         is_icon = len(_READERS_OWN.findall(after)) > len(_READERS_OWN.findall(before))
-        return not (is_icon or lost in added or _is_repeat(was, gone, lost))
+        return not (is_icon or lost in added)
     return not _is_spelt_by(lost, now.words[come])
-
-
-def _is_repeat(was: _Words, gone: slice, lost: str) -> bool:
-    """A formula may be on the page twice, for eyes and for programs."""
-    near = "".join(was.words[max(0, gone.start - len(lost)) : gone.start])
-    return sorted(near[-len(lost) :]) == sorted(lost)
 
 
 def _is_spelt_by(lost: str, words: list[str]) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from html import escape
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from nightcrawl.providers.direct.parsing.boilerplate import remove_boilerplate
 from nightcrawl.providers.direct.parsing.documents import Refresh
@@ -107,8 +107,9 @@ def _attach_shadow_roots(tree: LexborHTMLParser) -> None:
                 name = (child.attrs.get("slot") or "") if child.is_element_node else ""
                 if name in slots and child.mem_id != template.mem_id:
                     slots[name].insert_before(child, move=True)
-                    filled.add(name if child.is_element_node or child.text().strip() else None)
-            for name in filled.intersection(slots):
+                    if child.is_element_node or child.text().strip():
+                        filled.add(name)
+            for name in filled:
                 slots[name].decompose(recursive=False)  # what it held is shown only while it is empty
             template.replace_with(root, move=True)
             root.unwrap(delete_empty=True)
