@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 
 from nightcrawl.text.markdown import LINK, TABLE, Line, LineKind, marked_lines, without_targets
 from nightcrawl.text.menus import is_contents_title, is_links, menu_among, outside_links
+from nightcrawl.text.pdf_pages import NOTE_START
 from nightcrawl.text.prices import has_price
 from nightcrawl.text.scripts import size_of
 
@@ -82,6 +83,8 @@ def _label(line: Line) -> str:
 
 def _kind_alone(line: Line, label: str) -> LineKind | None:
     if "](" in line.source and line.kind not in _NEVER_MENUS and _is_navigation(line):
+        return LineKind.MENU
+    if line.source.startswith(NOTE_START):  # it is ours, and no passage of the page
         return LineKind.MENU
     if not label:
         return (

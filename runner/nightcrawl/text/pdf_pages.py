@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
+NOTE_START = "[Not read: "
+
 _BREAK = "\n\f\n"
-_NOTE = re.compile(r"(?:\A|\f\n)\[Not read: pages? (\d{1,6})(?:-(\d{1,6}))? of this PDF, ")
+_NOTE = re.compile(rf"(?:\A|\f\n){re.escape(NOTE_START)}pages? (\d{{1,6}})(?:-(\d{{1,6}}))? of this PDF, ")
 
 
 def join_pages(texts: Sequence[str], unread: Collection[int]) -> str:
@@ -15,7 +17,7 @@ def join_pages(texts: Sequence[str], unread: Collection[int]) -> str:
         if is_unread:
             first, *rest = run
             named = f"pages {first}-{rest[-1]}" if rest else f"page {first}"
-            note = f"[Not read: {named} of this PDF, with little or no text layer, as in a scan.]"
+            note = f"{NOTE_START}{named} of this PDF, with little or no text layer, as in a scan.]"
             pages[first - 1] = f"{note}\n\n{pages[first - 1]}".rstrip()
     return _BREAK.join(pages)
 
@@ -32,5 +34,5 @@ def without_page(source: str | None) -> str | None:
 
 def scanned_pages(text: str) -> list[range]:
     """The runs of pages that were not read. There are none if the text is of the whole document."""
-    notes = _NOTE.findall(text) if "[Not read: " in text else []
+    notes = _NOTE.findall(text) if NOTE_START in text else []
     return [range(int(first), int(last or first) + 1) for first, last in notes]

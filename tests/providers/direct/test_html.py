@@ -204,6 +204,10 @@ def test_no_depth_loses_the_text(tags, depth):
     assert "First" in text and "Last" in text and len(text) < 5000
 
 
+def test_a_tag_that_each_line_leaves_open_does_not_join_the_lines():
+    assert read("".join(f"<font>Line {n}<br>" for n in range(300))).content.count("\n") == 299
+
+
 def test_tags_within_a_script_do_not_count_as_depth():
     assert read(f"<script>{'<h2>' * 11_000}</script><h2>Fees</h2>").content == "## Fees"
 

@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from nightcrawl.providers.direct.parsing.boilerplate import remove_boilerplate
 from nightcrawl.providers.direct.parsing.documents import Refresh
 from nightcrawl.providers.direct.parsing.styles import apply_style_sheets
-from nightcrawl.providers.direct.parsing.writer import to_markdown
+from nightcrawl.providers.direct.parsing.writer import is_block, to_markdown
 from nightcrawl.text.urls import UnusableUrl, resolve, resolve_all
 
 _REFRESH = re.compile(r"\s*+\d(?:\.\d*+)?\s*+[;,]\s*+(?:url\s*+=\s*+)?[\"']?([^\"']+)", re.IGNORECASE)
@@ -100,7 +100,7 @@ def _attach_shadow_roots(tree: LexborHTMLParser) -> None:
             return
         for template in templates:
             host, root = template.parent, tree.create_node("div")
-            root.inner_html = template.template_fragments()[0].html or ""
+            root.inner_html = "".join(fragment.html or "" for fragment in template.template_fragments()[:1])
             slots = {slot.attrs.get("name") or "": slot for slot in reversed(root.css("slot"))}
             filled = set()
             for child in list(host.iter(include_text=True)) if host else ():
@@ -128,6 +128,6 @@ def _flattened(html: str) -> str:
         else:
             depth = depths[name] + (not tag[1])
             depths[name] = max(0, depth - bool(tag[1]))
-        return tag[0] if depth <= _DEEPEST else " "
+        return tag[0] if depth <= _DEEPEST else "<br>" if is_block(name) else ""
 
     return _SOURCE_TAG.sub(flatten, html)

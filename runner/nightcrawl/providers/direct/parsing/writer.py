@@ -17,6 +17,7 @@ from nightcrawl.text.urls import document_address
 
 _BLOCKS = """address article aside caption center dd details dialog div dl dt fieldset figcaption figure footer form
     header hgroup hr legend main nav noscript p search section summary"""
+_LINES = "br,div,p,li,tr"
 _DEEPEST = 150  # each level takes up to five of Python's thousand frames
 _DEEPEST_INDENT = 40  # characters
 
@@ -41,6 +42,10 @@ def to_markdown(body: LexborNode) -> str:
     return "\n".join(writer.written).strip()
 
 
+def is_block(tag: str) -> bool:
+    return tag in ("tr", "td", "th") or _WRITERS.get(tag) not in (None, _Writer._link, _Writer._picture)
+
+
 class _Writer:
     def __init__(self) -> None:
         self.written: list[str] = []
@@ -60,8 +65,10 @@ class _Writer:
 
     def _children(self, parent: LexborNode, depth: int) -> None:
         pieces = self._pieces
-        if depth > _DEEPEST:
-            pieces.append(f" {parent.text(separator=' ')} ")
+        if depth > _DEEPEST:  # tags that were left open. Only the lines are kept
+            for inner in parent.css(f"{_LINES},td,th,h1,h2,h3,h4"):
+                inner.insert_before(" " if self._is_one_line or inner.tag in ("td", "th") else _BREAK)
+            pieces.append(f" {parent.text()} ")
             return
         node = parent.first_child
         while node is not None:
@@ -195,7 +202,7 @@ class _Writer:
 
     def _code(self, node: LexborNode, depth: int) -> None:
         self._end_paragraph()
-        for inner in node.css("br,div,p,li,tr"):
+        for inner in node.css(_LINES):
             if inner.tag == "br" or not (
                 inner.text().endswith("\n") or (inner.next and inner.next.text().startswith("\n"))
             ):
