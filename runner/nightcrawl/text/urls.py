@@ -26,9 +26,7 @@ MAX_URL_LENGTH = 8192
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 
-_DOCUMENT = re.compile(
-    r"(?P<root>/|\.|https?:)?[^#]{0,1000}?\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv)(?=[?#&]|$)", re.IGNORECASE
-)
+_DOCUMENT = re.compile(r"\.(?i:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv)(?=[?#&]|\s*$)")
 
 # Names such as `ref`, `source`, `from` and `si` are left alone: on some sites they choose the content.
 _TRACKING = re.compile(
@@ -160,8 +158,9 @@ def is_pdf(url: str) -> bool:
 
 def document_address(target: str) -> str | None:
     """A link's target up to the end of the file's name, if that names a document. What follows is often a token."""
-    found = _DOCUMENT.match(target.strip()) if "." in target else None
-    return found and ("" if found["root"] else "./") + quote(found[0], safe="/:?&=%@+,;~'$")
+    if not (found := _DOCUMENT.search(target, 0, MAX_URL_LENGTH)) or "#" in (address := target[: found.end()].strip()):
+        return None
+    return ("" if address.startswith(("/", ".", "http:", "https:")) else "./") + quote(address, safe="/:?&=%@+,;~'$")
 
 
 def resolve(base: str, link: str) -> str:

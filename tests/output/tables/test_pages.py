@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 import yaml
+from python_calamine import CalamineWorkbook
 
 from documents import SCAN, lines, pdf
 from nightcrawl.sandbox import found
@@ -100,4 +101,8 @@ def test_a_quotes_source_gives_its_page_and_show_names_the_scans(night, site):
     (row,) = night.rows("sheet")
     assert row["asked_url"] == f"{url}#page=4"
     assert (row["found_quote"][:12], row["found_url"]) == ("Mooring fees", f"{url}#page=4")
+    night.command("export", "job", "--table", "pages", "-o", "pages.xlsx")
+    assert "\ufffd" not in str(
+        CalamineWorkbook.from_path(night.folder / "pages.xlsx").get_sheet_by_index(0).to_python()
+    )
     assert "may be scans: 2-3" in " ".join(night.command("show", "job", url).out.split())

@@ -209,7 +209,7 @@ def test_a_tag_that_each_line_leaves_open_does_not_join_the_lines():
 
 
 def test_tags_within_a_script_do_not_count_as_depth():
-    assert read(f"<script>{'<h2>' * 11_000}</script><h2>Fees</h2>").content == "## Fees"
+    assert read(f"<script>{'<h2>' * 26_000}</script><h2>Fees</h2>").content == "## Fees"
 
 
 def test_one_wide_row_does_not_widen_the_others():

@@ -38,7 +38,7 @@ _WIDE = frozenset(
 
 
 def xml_safe(text: str) -> str:
-    return _NOT_XML.sub("\ufffd", text)
+    return _NOT_XML.sub("\ufffd", text.replace("\f", " "))  # a form feed parts the pages of a PDF
 
 
 def write_text(tab: Worksheet, line: int, place: int, text: str, style: Format | None) -> None:

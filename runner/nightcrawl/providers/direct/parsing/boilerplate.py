@@ -11,14 +11,11 @@ from selectolax.lexbor import LexborNode
 
 from nightcrawl.text import data
 
-_NEVER_TEXT = (
-    "script,style,template,svg text,desc,metadata,foreignObject,canvas,iframe,object,video,audio,"
-    "datalist,textarea,noembed,noframes,title,rp,rt,"
-    # A formula's second spelling, the mark that links to a heading, and the numbers beside lines of code.
-    "annotation,annotation-xml,.katex-mathml+.katex-html,"
-    "a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
-)
-_BLOCKS = "div,nav,ul,aside,footer,header,section,noscript,select,h1"
+# With the words within a drawing, and a formula's second spelling.
+_NEVER_TEXT_TAGS = """script style template canvas iframe object video audio datalist textarea noembed noframes title rp rt
+    text desc metadata foreignObject annotation annotation-xml"""
+_NEVER_TEXT = frozenset(_NEVER_TEXT_TAGS.split())
+_BLOCKS = frozenset({"div", "nav", "ul", "aside", "footer", "header", "section", "noscript", "select", "h1"})
 _WORD = r"(?<![a-z])(?:{})(?![a-z])"
 _NAVIGATION = re.compile("breadcrumb|" + _WORD.format("(?:sub|main|top|site|mobile)?nav(?:bar|igation|header|footer)?"))
 _LINK_LISTS = "menu|sidebar|share|sharing|social|pagination|pager|skip|banner|related|popular|trending|widget|footer"
@@ -37,11 +34,19 @@ _PLENTY = 2500
 
 
 def remove_boilerplate(body: LexborNode) -> None:
-    for node in body.css(_NEVER_TEXT):
-        if node.tag == "title" and node.parent and node.parent.tag == "svg":
+    never_text, blocks = [], []
+    for node in body.traverse():  # a selector would take longer for each tag that it names
+        if (tag := node.tag) in _BLOCKS:
+            blocks.append(node)
+        elif tag in _NEVER_TEXT:
+            never_text.append(node)
+    for node in never_text:
+        is_drawn = node.parent and node.parent.tag in ("svg", "g", "switch", "symbol")
+        if node.tag == "title" and node.parent and is_drawn:
             node.parent.attrs["title"] = node.text()  # it names an icon
-        node.decompose(recursive=False)
-    layout = _Layout(body)
+        if is_drawn or node.tag not in ("text", "desc"):
+            node.decompose(recursive=False)
+    layout = _Layout(body, blocks)
     surplus = layout.find_surplus()
     # A page that is nothing but menus is an index, or an empty page. The content check tells which.
     if layout.size - sum(size for _, size in surplus) >= min(_SHORT, layout.size / 2):
@@ -53,11 +58,11 @@ def remove_boilerplate(body: LexborNode) -> None:
 
 
 class _Layout:
-    def __init__(self, body: LexborNode) -> None:
+    def __init__(self, body: LexborNode, blocks: list[LexborNode]) -> None:
         self.size = _size(body.text())
-        self._blocks = body.css(_BLOCKS)
+        self._blocks = blocks
         mains = body.css("main,[role=main]")
-        self._inside = {node.mem_id for main in mains for node in main.css(_BLOCKS)}
+        self._inside = {node.mem_id for main in mains for node in main.traverse()}
         self._main_size = max((_size(main.text()) for main in mains), default=0)
         self._has_main = self._main_size >= _SHORT
 
@@ -78,7 +83,7 @@ class _Layout:
                 text = node.text()
                 if (size := _size(text)) and self._is_surplus(node, names, text, size, is_outside=is_outside):
                     surplus.append((node, size))
-                    removed.update(inner.mem_id for inner in node.css(_BLOCKS))
+                    removed.update(inner.mem_id for inner in node.traverse())
         return surplus
 
     def _is_surplus(self, node: LexborNode, names: str, text: str, size: int, *, is_outside: bool) -> bool:
@@ -121,7 +126,8 @@ def _contacts(block: LexborNode) -> list[LexborNode]:
     while waiting:
         node = waiting.pop()
         text = node.text(separator=" ")
-        if not (_MARKUP.contact.search(" ".join(text.split())) or (node.is_element_node and node.css_first(_CONTACTS))):
+        is_written = _MARKUP.contact_clue.search(text) and _MARKUP.contact.search(" ".join(text.split()))
+        if not (is_written or (node.is_element_node and node.css_first(_CONTACTS))):
             continue
         is_menu = node.is_element_node and len(node.css(_OTHER_LINKS)) > 1
         if node.is_text_node or (node is not block and _size(text) <= _SHORT and not is_menu):

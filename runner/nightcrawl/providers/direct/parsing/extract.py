@@ -33,7 +33,7 @@ _NEVER_NESTED = re.compile(
     "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|link|meta|option|p|param|script|source|style|track|wbr"
 )
 _SVG_SHAPES = ("path", "use", "circle", "rect", "line", "polyline", "polygon")
-_MANY_TAGS = 10_000
+_MANY_TAGS = 25_000
 _DEEPEST = 200
 
 
@@ -51,7 +51,7 @@ def read_html(html: str, url: str | None) -> tuple[str, str, tuple[str, ...]] | 
         apply_style_sheets(tree)
         remove_boilerplate(body)
         if not title.strip() and (node := body.css_first("h1")):
-            title = node.text()
+            title = node.text().rstrip("¶")
         text = to_markdown(body)
     refresh = _refresh(tree) if len(text) < _LONGEST_REFRESH_NOTICE else None
     return refresh or (title, text, links)

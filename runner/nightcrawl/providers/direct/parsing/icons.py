@@ -15,6 +15,7 @@ from nightcrawl.text import data
 YES, NO, DASH, CHECKED, UNCHECKED = MARKS = tuple("✓✗–☑☐")
 
 _WORDS = {kind: frozenset(words.split()) for kind, words in data.table("icons")["words"].items()}
+_FILLER = _WORDS["filler"]
 _NO = _WORDS["no"] | _WORDS["cross"]
 _VERDICTS = _WORDS["yes"] | _NO | _WORDS["dash"]
 _MARKUP = data.Patterns("markup", "(?i){}")
@@ -196,8 +197,8 @@ def _file_name(address: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    words = (word.lower() for word in _WORD.findall(name[: 2 * _LONGEST_LABEL]))
-    return [word for word in words if word not in _WORDS["filler"] and not any(map(str.isdigit, word))]
+    words = map(str.lower, _WORD.findall(name[: 2 * _LONGEST_LABEL]))
+    return [word for word in words if word not in _FILLER and (word.isalpha() or not word.isalnum())]
 
 
 def _mark(name: str) -> str:
@@ -211,6 +212,8 @@ def _mark(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _mark_in(name: str, is_expected: bool) -> str:
     """Where yes or no is expected, it is enough that the name ends with it. But `inset-x` is about an axis."""
+    if _VERDICTS.isdisjoint(_words(name)):
+        return ""
     for part in (name, *_PART_OF_NAME.split(name)):
         ending = " ".join(takewhile(_VERDICTS.__contains__, reversed(_words(part))))
         if mark := _mark(ending if is_expected and ending != "x" else part):

@@ -18,6 +18,7 @@ class Look(Enum):
     RAISED = auto()
     LOWERED = auto()
     ICON = auto()
+    NO_TEXT = auto()
 
 
 _BY_TAG = {
@@ -55,10 +56,12 @@ def look_of(tag: str, classes: str | None, style: str | None) -> Look | None:
         return Look.STRUCK
     if tag in _BY_TAG:
         return _BY_TAG[tag]
+    if tag == "td" and "gutter" in classes.split():
+        return Look.NO_TEXT
     if _RAISED.search(style):
         return Look.RAISED
     if look := next(filter(None, map(_look_of_class, classes.split())), None):
-        return look
+        return None if look is Look.NO_TEXT and tag not in ("a", "span", "td") else look
     return Look.ICON if tag == "i" or "icon" in tag or "url(" in style else None
 
 
@@ -71,8 +74,6 @@ def _look_of_class(name: str) -> Look | None:
 
 def is_struck(node: LexborNode) -> bool:
     attributes = node.attributes
-    if not attributes and node.tag not in _BY_TAG:
-        return False
     look = look_of(node.tag or "", attributes.get("class"), attributes.get("style"))
     if look is not Look.OLD_PRICE:
         return look is Look.STRUCK

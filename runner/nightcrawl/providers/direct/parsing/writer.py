@@ -101,7 +101,8 @@ class _Writer:
 
     def _inline(self, node: LexborNode, depth: int) -> None:
         pieces = self._pieces
-        pieces.append(self._joint(node) if pieces[-1][-1] in _MAY_TOUCH else _EDGE)
+        previous = node.prev if pieces[-1][-1] in _MAY_TOUCH else None
+        pieces.append(_EDGE if previous is None else self._joint(previous, node))
         self._children(node, depth)
         pieces.append(_EDGE)
 
@@ -111,10 +112,8 @@ class _Writer:
     def _before(self) -> str:
         return "".join(self._pieces[-12:]).replace(_EDGE, "")[-30:]
 
-    def _joint(self, node: LexborNode) -> str:
+    def _joint(self, previous: LexborNode, node: LexborNode) -> str:
         """What stands between an element and the text or the element that it touches."""
-        if (previous := node.prev) is None:
-            return _EDGE
         if (node.tag == previous.tag == "a") or (not node.attrs.get("lang") and starts_cents(self._before(), node)):
             return " "
         return _SEAM if is_one_run(previous, node) else _EDGE
@@ -220,7 +219,7 @@ class _Writer:
         for caption in node.iter():
             if caption.tag == "caption":
                 self.block(caption, depth)
-        rows = rows_of(node)
+        rows = [[cell for cell in row if _writer_for(cell) is not _Writer._nothing] for row in rows_of(node)]
         if not self._is_one_line and is_grid(rows):
             texts = [self._row(row, depth) for row in rows]
             if any(map(any, texts)):
@@ -235,12 +234,15 @@ class _Writer:
             self._end_paragraph()
 
     def _row(self, row: list[LexborNode], depth: int) -> list[str]:
-        in_struck_row = bool(row and row[0].parent and is_struck(row[0].parent))
+        in_struck_row = bool(
+            row and row[0].parent and _writer_for(row[0].parent) is _Writer._struck and is_struck(row[0].parent)
+        )
         return [self._cell(cell, depth, in_struck_row=in_struck_row) for cell in row]
 
     def _cell(self, cell: LexborNode, depth: int, *, in_struck_row: bool) -> str:
         words = self._one_line(cell, depth) or self._icons.text_of(cell)
-        return f"~~{words}~~" if words and "~~" not in words and (in_struck_row or is_struck(cell)) else words
+        is_out = in_struck_row or (_writer_for(cell) is _Writer._struck and is_struck(cell))
+        return f"~~{words}~~" if is_out and words and "~~" not in words else words
 
     def _one_line(self, node: LexborNode, depth: int) -> str:
         self._is_one_line = True
@@ -300,6 +302,7 @@ _BY_LOOK = {
     Look.RAISED: _Writer._raised,
     Look.LOWERED: _Writer._lowered,
     Look.ICON: _Writer._icon,
+    Look.NO_TEXT: _Writer._nothing,
 }
 
 
@@ -308,6 +311,11 @@ def _writer_of(tag: str | None, classes: str | None, style: str | None) -> _Writ
     """A site repeats a few hundred tags, so they are worked out once."""
     look = look_of(tag or "", classes, style)
     return _BY_LOOK[look] if look else _WRITERS.get(tag, _Writer._inline)
+
+
+def _writer_for(node: LexborNode) -> _Write:
+    attributes = node.attributes
+    return _writer_of(node.tag, attributes.get("class"), attributes.get("style"))
 
 
 def _plain(text: str) -> str:
