@@ -83,7 +83,7 @@ def test_table_refuses_an_unknown_run_or_table(night):
     with pytest.raises(nightcrawl.UnknownRunError):
         nightcrawl.table("job")
     with pytest.raises(nightcrawl.UsageError, match="results, queries, calls, claims"):
-        nightcrawl.table(night.run(urls=sites(1)), "pages")
+        nightcrawl.table(night.run(urls=sites(1)), "sites")
 
 
 def test_a_status_never_leads_to_its_namesake_in_another_database(night):

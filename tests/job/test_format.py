@@ -51,7 +51,7 @@ def test_each_example_meets_the_schema(path):
         "queries: [{query: a, type: money}]",
         "crawl: [{url: a.example, max_pages: 0}]",
         "urls: a.example\nfetch: {domains: {a.example: fast}}",
-        "urls: a.example\noutputs: [{path: a.csv, table: pages}]",
+        "urls: a.example\noutputs: [{path: a.csv, table: sites}]",
     ],
 )
 def test_the_schema_and_the_reader_refuse_the_same_slips(faults, text):

@@ -137,7 +137,7 @@ def test_keys_can_be_shared_through_an_alias(load):
         ("queries: a\ntimezone: Asia/Shangai\n", 2, "Did you mean Asia/Shanghai?"),
         ("queries: a\noutputs: out.txt\n", 2, ".parquet"),
         ("queries: a\noutputs: '{name}.csv'\n", 2, "{job}"),
-        ("queries: a\noutputs: {path: a.csv, table: pages}\n", 2, "results, queries"),
+        ("queries: a\noutputs: {path: a.csv, table: sites}\n", 2, "results, queries"),
         ("queries: a\noutputs: {path: a.html, table: calls}\n", 2, "report"),
         ("queries: a\noutputs:\n  - job.csv\n  - './x/../{job}.csv'\n", 4, "also named on line 3"),
         ("queries: 青云\n".encode("gbk"), 1, "UTF-8"),

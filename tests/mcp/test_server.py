@@ -155,7 +155,7 @@ async def test_a_fault_is_an_error_that_says_what_to_change(night):
         await agent.refusal("plan", job=job | {f"键{n}" * 30: 1 for n in range(500)})
         assert night.sandbox.calls == []
         run = (await agent("run", job=job))["run"]
-        assert "claims" in await agent.refusal("results", run=run, table="pages")
+        assert "claims" in await agent.refusal("results", run=run, table="sites")
 
 
 @pytest.mark.parametrize("filler", ["潮汐表。𠮷", 'a "quoted" \\ word\n'], ids=["Chinese", "escapes"])

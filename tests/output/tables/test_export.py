@@ -24,6 +24,8 @@ COLUMNS = {
     "queries": """run query_id row query question results pages_read covered gap best_url excerpt answer verdict
         row_vendor value status""",
     "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error provider",
+    "pages": """run url final_url domain title state reason http_status content content_source content_type
+        content_sha256 rejected_text fetched_at reused change change_kind""",
     "claims": "run query_id row query claim url quote accepted rejection fetched_at row_vendor",
     "sheet": "vendor 1 1_status 1_quote 1_url",
 }

@@ -72,11 +72,17 @@ def plain(figures: str) -> Decimal | None:
     return None
 
 
+def _is_footnote(match: re.Match[str]) -> bool:
+    """One raised figure after a price. Two may be its cents, and $10^6 is a million."""
+    is_price = _AFTER_MONEY.search(match.string, max(0, match.start() - 4), match.start())
+    return bool(is_price) and len(match["power"].removeprefix("^")) == 1 and match["figures"] != "10"
+
+
 def _number(match: re.Match[str]) -> Decimal | None:
     number, part, power = plain(match["figures"]), (match["part"] or "").strip(" -"), match["power"]
     if number is None:
         return None
-    if power:
+    if power and not _is_footnote(match):
         return number.scaleb(int(power[1:])) if power[0] in "eE" and len(power) <= 4 else None
     if "/" in part:
         return number + Decimal(part[0]) / Decimal(part[2])

@@ -12,8 +12,8 @@ from selectolax.lexbor import LexborNode
 from nightcrawl.text import data
 
 # With the words within a drawing, and a formula's second spelling.
-_NEVER_TEXT_TAGS = """script style template canvas iframe object video audio datalist textarea noembed noframes title rp rt
-    text desc metadata foreignObject annotation annotation-xml"""
+_NEVER_TEXT_TAGS = """script style template canvas iframe object video audio datalist textarea noembed noframes
+    title rp rt text desc metadata foreignObject annotation annotation-xml"""
 _NEVER_TEXT = frozenset(_NEVER_TEXT_TAGS.split())
 _BLOCKS = frozenset({"div", "nav", "ul", "aside", "footer", "header", "section", "noscript", "select", "h1"})
 _WORD = r"(?<![a-z])(?:{})(?![a-z])"
