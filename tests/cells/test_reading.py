@@ -8,6 +8,7 @@ import pytest
 
 from nightcrawl.sandbox import Reply, failure, found, page, prose, tool_calls
 from nightcrawl.sandbox.scenes import usage
+from nightcrawl.text.pdf_pages import join_pages
 from stage import QUICK
 from website import plain
 
@@ -45,6 +46,13 @@ def test_not_stated_follows_only_a_reading_to_the_end(scene, text, most, status,
     scene.text = text
     play(scene, NOTHING, {"read_chars": most})
     assert (scene.cell, len(scene.turns)) == ((None, status), turns)
+
+
+@sqlite
+def test_a_pdf_with_scanned_pages_was_not_read_to_its_end(scene):
+    scene.text = join_pages(["A typed cover.", ""], unread=[2])
+    play(scene, NOTHING)
+    assert scene.cell == (None, "unconfirmed")
 
 
 @sqlite

@@ -56,6 +56,11 @@ class _Commands(click.Group):
         except NightcrawlError as error:
             complain(str(error))
             ctx.exit(Exit.USAGE if isinstance(error, UsageError) else Exit.COULD_NOT_WORK)
+        except (MemoryError, RuntimeError) as error:
+            if isinstance(error, RuntimeError) and "can't start new thread" not in str(error):
+                raise
+            complain("This process has run out of memory or threads. Raise its limits, then run the command again.")
+            ctx.exit(Exit.COULD_NOT_WORK)
         except (KeyboardInterrupt, click.Abort):
             notice("Interrupted.")
             ctx.exit(Exit.INTERRUPTED)

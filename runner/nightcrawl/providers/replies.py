@@ -10,6 +10,8 @@ from nightcrawl.text.urls import Address
 from nightcrawl_db.enums import Billing
 
 TOO_LARGE_FOR_MEMORY = "The page needs more memory than one page may take, or than this process is allowed."
+Validators = tuple[str | None, str | None]
+"""A page's ETag and Last-Modified."""
 
 
 class Failure(Enum):
@@ -60,6 +62,7 @@ class FetchedPage:
     etag: str | None = None
     last_modified: str | None = None
     links: PageLinks | None = None  # when asked for
+    body_sha256: bytes | None = None
     is_checked: bool = False  # it has taken the content check already
     rejection: Rejection | None = None
 
@@ -71,7 +74,9 @@ class Redirect:
 
 @dataclass(frozen=True, slots=True)
 class NotModified:
-    """The copy whose validators were sent is still the page."""
+    """The copy that we hold is still the page: its site says so, or has sent the same body again."""
+
+    validators: Validators | None = None  # that came with that body
 
 
 @dataclass(frozen=True, slots=True)

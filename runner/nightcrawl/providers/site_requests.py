@@ -12,6 +12,8 @@ class PageRequest:
     may_be_sitemap: bool = False
     first_url: str = ""
     """The page's own address, before any redirect."""
+    body_sha256: bytes | None = None
+    """Of the copy that we hold. A body with this hash is not parsed again."""
 
 
 @dataclass(frozen=True, slots=True)

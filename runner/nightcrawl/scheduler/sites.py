@@ -71,7 +71,10 @@ class Sites:
             copy = self._copies.get(task.key)
             etag, modified = (copy.etag, copy.last_modified) if copy else (None, None)
             wants_links, may_be_sitemap = work.pages.wants_links(task), task.request == MAY_BE_SITEMAP
-            return PageRequest(task.url, etag, modified, wants_links, may_be_sitemap, first_url=task.target)
+            known = copy.body_sha256 if copy else None
+            return PageRequest(
+                task.url, etag, modified, wants_links, may_be_sitemap, first_url=task.target, body_sha256=known
+            )
         return None
 
     def save(self) -> None:

@@ -26,6 +26,8 @@ MAX_URL_LENGTH = 8192
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 
+_DOCUMENT = re.compile(r"\.(?i:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv)(?=[?#&]|\s*$)")
+
 # Names such as `ref`, `source`, `from` and `si` are left alone: on some sites they choose the content.
 _TRACKING = re.compile(
     r"(?:utm_\w+|gclid|gclsrc|gad_source|gad_campaignid|gbraid|wbraid|dclid|srsltid|_ga|_gl|fbclid|igshid|msclkid"
@@ -180,6 +182,13 @@ def is_home(url: str) -> bool:
 def is_pdf(url: str) -> bool:
     """By its address alone."""
     return ".pdf" in url.lower() and urlsplit(url).path.lower().endswith(".pdf")
+
+
+def document_address(target: str) -> str | None:
+    """A link's target up to the end of the file's name, if that names a document. What follows is often a token."""
+    if not (found := _DOCUMENT.search(target, 0, MAX_URL_LENGTH)) or "#" in (address := target[: found.end()].strip()):
+        return None
+    return ("" if address.startswith(("/", ".", "http:", "https:")) else "./") + quote(address, safe="/:?&=%@+,;~'$")
 
 
 def resolve(base: str, link: str) -> str:

@@ -16,6 +16,7 @@ from nightcrawl.watch.cells import ChangedCells, changed_cells, row_name
 from nightcrawl.watch.dropped import dropped_pages
 from nightcrawl.watch.news import ChangedPage, Counts, Diff, ListedPage, LostPage, Place
 from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Pair
+from nightcrawl.watch.upgrades import judged_anew
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
@@ -61,6 +62,7 @@ class _Comparison:
         self._row_name = cache(partial(row_name, baseline.tx, run))
         self._runs = cache(partial(runs.get, baseline.tx))
         self._unchanged = 0
+        self._judged_anew = partial(judged_anew, baseline.tx, baseline.older)
         self._counts: Counter[str] = Counter()
         self._listed: dict[str, dict[int, ListedPage]] = {"new": {}, "returned": {}, "not_compared": {}}
         self._substantive: dict[int, ChangedPage] = {}
@@ -119,13 +121,17 @@ class _Comparison:
             yield from ((pair, pair.reading.page_id in away) for pair in pairs)
 
     def _add(self, pair: Pair, came_back: bool) -> None:
-        if pair.earlier is None:
+        if (pair.earlier is None or came_back) and self._judged_anew([pair.reading.page_id]):
+            self._list("not_compared", pair.reading)
+        elif pair.earlier is None:
             self._list("new", pair.reading)
         elif pair.change is Change.CHANGED and self._add_change(pair, pair.earlier, came_back):
             return
         elif came_back:
             self._list("returned", pair.reading)
-        elif pair.is_read_another_way and pair.earlier.words_hash != pair.reading.words_hash:
+        elif (pair.is_read_another_way and pair.earlier.words_hash != pair.reading.words_hash) or (
+            pair.is_read_anew and pair.change is None
+        ):
             self._list("not_compared", pair.reading)
 
     def _list(self, name: str, reading: Reading) -> None:
@@ -175,6 +181,8 @@ class _Comparison:
     def _lost(self) -> dict[int, LostPage]:
         tx, older = self._tx, self._baseline.older
         failures = {failure.page_id: failure for failure in history.failures(tx, self._run)}
+        for page_id in self._judged_anew(failures):
+            del failures[page_id]
         moved = {copy.key for copy in self._baseline.moved.values()}
         copies: Mapping[int, Reading | None]
         if older is None:

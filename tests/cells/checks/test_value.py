@@ -82,3 +82,7 @@ def test_two_texts_agree_if_one_only_adds_harmless_words(first, second, agree):
 def test_two_lists_agree_in_any_order_but_not_with_an_item_less():
     assert is_same('["A Inc", "B"]', '["b", "A Inc."]', LIST, "Who?")
     assert not is_same('["A", "B"]', '["A"]', LIST, "Who?") and not is_same('["A"]', '["A", "B"]', LIST, "Who?")
+
+
+def test_a_struck_price_is_not_stated():
+    assert [is_stated(price, ValueKind.NUMBER, "Team plan: ~~$48~~ $36") for price in ("48", "36")] == [False, True]

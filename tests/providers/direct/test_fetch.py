@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import time
 import tracemalloc
+import zlib
 
 import pytest
 
@@ -165,3 +166,9 @@ async def test_bodies_past_the_limit_take_little_memory_however_many_are_in_flig
         tracemalloc.stop()
     assert all(reply.content is Failure.UNREADABLE and "25 MB" in reply.message for reply in replies)
     assert peak < 20 * MB
+
+
+@pytest.mark.parametrize("wbits", [-15, 15, 31], ids=["bare", "zlib", "gzip"])
+async def test_deflate_is_read_with_any_header_or_none(fetch, wbits):
+    body = zlib.compress(page().body.encode(), wbits=wbits)
+    assert PROSE in (await fetch(Answer(body, headers={"Content-Encoding": "deflate"}))).content.content

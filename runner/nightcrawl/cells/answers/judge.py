@@ -9,6 +9,7 @@ from nightcrawl.cells.checks.quotes import LONGEST_QUOTE, Quoted, find_quote, is
 from nightcrawl.cells.checks.value import best_quote, canonical, is_written
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
+from nightcrawl.cells.pdf_sources import source_of
 from nightcrawl.job import ValueKind, ValueType
 from nightcrawl_db.content import texts
 from nightcrawl_db.content.claims import Claim
@@ -60,9 +61,11 @@ def judge(sources: Sources, submitted: SubmitAnswer, *, is_stored: bool = False)
     elif unquoted := [item for item in items if not any(is_written(item, quote) for quote in quotes)]:
         judged.reject(Reason.ITEM_UNQUOTED, prompt.UNQUOTED.format(json.dumps(unquoted, ensure_ascii=False)))
     elif not judged.faults:
-        best = judged.claims[best_quote(value, wanted.kind, sources.question, [it.quote for it in judged.claims])]
+        place = best_quote(value, wanted.kind, sources.question, [claim.quote for claim in judged.claims])
+        best = judged.claims[place]
+        url = source_of(sources.work.tx, best.url, judged.cited[place][1], best.quote)
         quote = "\n".join(quotes) if items else best.quote
-        judged.answer = Answer(_text_of(submitted), value, quote, best.url)
+        judged.answer = Answer(_text_of(submitted), value, quote, url)
     return judged
 
 

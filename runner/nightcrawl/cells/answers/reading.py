@@ -8,6 +8,7 @@ from nightcrawl.cells.answers.sources import Sources
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.moves import Message
 from nightcrawl.job import AnswerRules, ValueKind
+from nightcrawl.text.pdf_pages import scanned_pages
 from nightcrawl.text.whole_sentences import sentences_in
 from nightcrawl_db.content import cells
 from nightcrawl_db.content.page_search import Few
@@ -136,6 +137,8 @@ class Reading:
     def _is_one_missing(self) -> bool:
         """A result that a stand-in replaced does not count, and neither does a site's dead link."""
         sources = self._sources
+        if any(map(scanned_pages, self.texts.values())):
+            return True
         chosen = [(result, sources.pages[result.page_id]) for result in sources.results if result.chosen]
         if any(result.by_model and page.reason not in (None, *_DEAD_LINKS) for result, page in chosen):
             return True

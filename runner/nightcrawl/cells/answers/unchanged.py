@@ -15,7 +15,8 @@ from nightcrawl.cells.model.identity import Model
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules, ValueKind
 from nightcrawl.text.changes import is_substantive
-from nightcrawl_db.content import cells, claims
+from nightcrawl.text.changes.readers import as_read_now
+from nightcrawl_db.content import cells, claims, reuse
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.enums import Reason
 from nightcrawl_db.queue.tasks import Task, TaskSpec
@@ -120,6 +121,8 @@ class Earlier:
             return False
         sources, work = self.sources, self.sources.work
         old, new = (sources.text_to_cite(sources.page_spec(url), text_id) for text_id in (old_id, new_id))
+        if old and new and reuse.reader_version(work.tx, old_id) != reuse.reader_version(work.tx, new_id):
+            old = as_read_now(old, new)
         return old is None or new is None or is_substantive(old, new, work.rules.watch.ignores)
 
 

@@ -18,6 +18,7 @@ from nightcrawl.text.values import dates_in, numbers_in, written_values
 _TRUTHS = dict.fromkeys(("true", "yes", "是"), "true") | dict.fromkeys(("false", "no", "否"), "false")
 _MOST_DIGITS = 30
 _LETTER = rf"[^\W_{UNSPACED}]"
+_STRUCK = re.compile(r"~~[^~]+~~")
 _AROUND_A_TEXT = " .,;:!?\"'"
 
 
@@ -51,6 +52,7 @@ def best_quote(value: str, kind: ValueKind, question: str, quotes: Sequence[str]
 
 
 def is_stated(value: str, kind: ValueKind, quote: str) -> bool:
+    quote = _STRUCK.sub(" ", quote)
     if kind is ValueKind.NUMBER:
         return Decimal(value) in numbers_in(as_read(quote))
     if kind is ValueKind.DATE:

@@ -27,7 +27,9 @@ async def pieces(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
             if stream and stream.eof and not packed.startswith(b"\x1f"):
                 return  # stray bytes after the end, and no further gzip member
             if stream is None or stream.eof:
-                stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+                # Some servers send `deflate` without zlib's header, whose first byte ends in 8.
+                is_bare = coding == "deflate" and packed[0] & 0x0F not in (0x08, 0x0F)
+                stream = zlib.decompressobj(-zlib.MAX_WBITS if is_bare else _GZIP_OR_ZLIB)
             try:
                 yield stream.decompress(packed, _PIECE)
             except zlib.error as error:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nightcrawl.text.changes.alignment import differences
+from nightcrawl.text.changes.comparable import comparable
 from nightcrawl.text.changes.edits import Edit
 from nightcrawl.text.changes.order import is_same_in_any_order
 from nightcrawl.text.changes.reading import changed_stretches, read_copy, shared_run_on
@@ -100,6 +101,7 @@ class _Copy:
 
 def _substantive(old_text: str, new_text: str, ignores: Ignores | None) -> Iterator[Revised]:
     """One changed number may be a figure. When many items of a list get other numbers, the list was numbered anew."""
+    old_text, new_text = comparable(old_text, new_text)
     renumbered: list[Revised] = []
     for each in _revised(_Copy(read_copy(old_text), ignores), _Copy(read_copy(new_text), ignores)):
         if all(edit.is_list_number for edit in each.edits):

@@ -9,12 +9,13 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-_NEVER_TEXT = (
-    "script,style,template,svg,canvas,iframe,object,video,audio,datalist,textarea,noembed,noframes,title,rp,rt,"
-    # A formula's second spelling, the mark that links to a heading, and the numbers beside lines of code.
-    "annotation,annotation-xml,a.headerlink,a.hash-link,a.header-anchor,td.linenos,span.linenos,td.gutter"
-)
-_BLOCKS = "div,nav,ul,aside,footer,header,section,noscript,select,h1"
+from nightcrawl.text import data
+
+# With the words within a drawing, and a formula's second spelling.
+_NEVER_TEXT_TAGS = """script style template canvas iframe object video audio datalist textarea noembed noframes
+    title rp rt text desc metadata foreignObject annotation annotation-xml"""
+_NEVER_TEXT = frozenset(_NEVER_TEXT_TAGS.split())
+_BLOCKS = frozenset({"div", "nav", "ul", "aside", "footer", "header", "section", "noscript", "select", "h1"})
 _WORD = r"(?<![a-z])(?:{})(?![a-z])"
 _NAVIGATION = re.compile("breadcrumb|" + _WORD.format("(?:sub|main|top|site|mobile)?nav(?:bar|igation|header|footer)?"))
 _LINK_LISTS = "menu|sidebar|share|sharing|social|pagination|pager|skip|banner|related|popular|trending|widget|footer"
@@ -23,28 +24,45 @@ _FOOTER = re.compile(r"contentinfo|(?:site|page|global|main)[-_]*footer|(?<!\S)f
 _COOKIE_NOTICE = re.compile(r"cookie|consent|gdpr|onetrust|cybot|didomi|cmplz|usercentrics")
 _ANY_NAME = re.compile(f"nav|breadcrumb|contentinfo|{_LINK_LISTS}|{_COOKIE_NOTICE.pattern}")
 _TABS = re.compile(_WORD.format("tabs?|tablist|pills"))
+_FOOTERS = "footer,address,[role=contentinfo],[class*=footer],[id*=footer]"
+_CONTACTS = "address,a[href^='tel:']"
+_OTHER_LINKS = "a:not([href^='tel:']):not([href^='mailto:'])"
+_MARKUP = data.Patterns("markup")
 _PRICE = re.compile(r"[$€£¥￥]\s?\d|\d\s?[€元]")
 _SHORT = 200  # characters, without spaces, like every size here
 _PLENTY = 2500
 
 
 def remove_boilerplate(body: LexborNode) -> None:
-    for node in body.css(_NEVER_TEXT):
-        node.decompose(recursive=False)
-    layout = _Layout(body)
+    never_text, blocks = [], []
+    for node in body.traverse():  # a selector would take longer for each tag that it names
+        if (tag := node.tag) in _BLOCKS:
+            blocks.append(node)
+        elif tag in _NEVER_TEXT:
+            never_text.append(node)
+    for node in never_text:
+        is_drawn = node.parent and node.parent.tag in ("svg", "g", "switch", "symbol")
+        if node.tag == "title" and node.parent and is_drawn:
+            node.parent.attrs["title"] = node.text()  # it names an icon
+        if is_drawn or node.tag not in ("text", "desc"):
+            node.decompose(recursive=False)
+    layout = _Layout(body, blocks)
     surplus = layout.find_surplus()
     # A page that is nothing but menus is an index, or an empty page. The content check tells which.
     if layout.size - sum(size for _, size in surplus) >= min(_SHORT, layout.size / 2):
         for node, _ in surplus:
+            for contact in _contacts(node):
+                node.insert_before(contact, move=True)
+                contact.insert_after(body.parser.create_node("hr"), move=True)
             node.decompose(recursive=False)
 
 
 class _Layout:
-    def __init__(self, body: LexborNode) -> None:
+    def __init__(self, body: LexborNode, blocks: list[LexborNode]) -> None:
         self.size = _size(body.text())
-        self._blocks = body.css(_BLOCKS)
+        self._blocks = blocks
         mains = body.css("main,[role=main]")
-        self._inside = {node.mem_id for main in mains for node in main.css(_BLOCKS)}
+        self._inside = {node.mem_id for main in mains for node in main.traverse()}
         self._main_size = max((_size(main.text()) for main in mains), default=0)
         self._has_main = self._main_size >= _SHORT
 
@@ -65,7 +83,7 @@ class _Layout:
                 text = node.text()
                 if (size := _size(text)) and self._is_surplus(node, names, text, size, is_outside=is_outside):
                     surplus.append((node, size))
-                    removed.update(inner.mem_id for inner in node.css(_BLOCKS))
+                    removed.update(inner.mem_id for inner in node.traverse())
         return surplus
 
     def _is_surplus(self, node: LexborNode, names: str, text: str, size: int, *, is_outside: bool) -> bool:
@@ -97,6 +115,26 @@ class _Layout:
         if tag == "aside" or _LINK_LIST.search(names) or (is_outside and self._has_main):
             return linked >= 0.55 and (is_outside or size < self.size / 2)
         return is_outside and linked >= 0.7 and len(node.css("a")) >= 3
+
+
+def _contacts(block: LexborNode) -> list[LexborNode]:
+    """The parts of a footer that give an address, a telephone number or an e-mail address."""
+    if not block.css_first(_FOOTERS):
+        return []
+    found: list[LexborNode] = []
+    waiting = [block]
+    while waiting:
+        node = waiting.pop()
+        text = node.text(separator=" ")
+        is_written = _MARKUP.contact_clue.search(text) and _MARKUP.contact.search(" ".join(text.split()))
+        if not (is_written or (node.is_element_node and node.css_first(_CONTACTS))):
+            continue
+        is_menu = node.is_element_node and len(node.css(_OTHER_LINKS)) > 1
+        if node.is_text_node or (node is not block and _size(text) <= _SHORT and not is_menu):
+            found.append(node)
+        else:
+            waiting += reversed(list(node.iter(include_text=True, skip_empty=True)))
+    return found
 
 
 def _names(node: LexborNode, tag: str) -> str:
