@@ -92,6 +92,21 @@ def test_the_vendors_name_makes_no_passage_fit(topic, name):
     assert excerpt(text, f"Better Stack {topic}", name=name) is None
 
 
+@pytest.mark.parametrize(("topic", "is_there"), [("parquet export", True), ("arbitration", False)])
+def test_a_row_that_gives_the_topic_beside_a_vendors_name_is_what_is_looked_for(topic, is_there):
+    text = "# Borealis terms\n\nBorealis, Inc. (Borealis) runs this service.\n\n" + among(FILLER, FACT)
+    found = excerpt(text, f"Borealis {topic}", name=topic)
+    assert FACT in found if is_there else found is None
+
+
+def test_a_contents_list_does_not_make_the_vendors_heading_a_row_of_its_own():
+    text = (
+        "# Better Stack terms\n\nBetter Stack runs this service.\n\n1. [Parquet export](#a)\n2. [Fees](#b)\n"
+        f"3. [Notice](#c)\n\n# Field notes\n\n{among(FILLER, FACT)}"
+    )
+    assert FACT in excerpt(text, "Better Stack Parquet export", name="Better Stack")
+
+
 @pytest.mark.parametrize("name", ["Parquet", "Can records be exported as Parquet?"])
 def test_a_name_that_is_itself_the_topic_stays_in_the_query(name):
     assert read_query(name, name=name).names == ()

@@ -58,7 +58,7 @@ class Wanted:
     words: tuple[QueryWord, ...]
     """Those of both, each once."""
     names: tuple[QueryWord, ...]
-    """Of the row's name, where the query has it and a topic too. They only choose among passages that fit."""
+    """Of the subject's name, where the query has it and a topic too. They only choose among passages that fit."""
     name: str | None
     """The row's name, wherever it stands."""
     identifiers: tuple[QueryWord, ...]
@@ -90,7 +90,8 @@ def read_words(text: str) -> Wanted:
 @lru_cache(maxsize=256)
 def _read(query: str, question: str, name: str) -> Wanted:
     known, texts = _known(), [text for text in (query, question) if text]
-    topics = _without_name(texts, name)
+    subject = _subject(query, name)
+    topics = _without_name(texts, subject)
     asked = list(filter(None, map(_words, topics)))
     phrases = [phrase for topic in topics for phrase in _phrases(topic)]
     folded = fold(f"{query} {question}")
@@ -100,7 +101,7 @@ def _read(query: str, question: str, name: str) -> Wanted:
     return Wanted(
         asked=tuple(asked),
         words=tuple(each_once.values()),
-        names=_words(name) if topics != texts else (),
+        names=_words(subject) if topics != texts else (),
         name=name if is_a_name else None,
         identifiers=tuple(
             QueryWord((each,), len(each.split())) for each in identifiers(f"{query} {question}")[:_MOST_WORDS]
@@ -111,6 +112,13 @@ def _read(query: str, question: str, name: str) -> Wanted:
         asks_for_a_price=_PATTERNS.asks_for_a_price.search(folded) is not None,
         has_keywords=_PATTERNS.question.search(fold(query)) is None,
     )
+
+
+def _subject(query: str, name: str) -> str:
+    """The row's name, unless the row gives the topic of a query about a proper name, as in `Acme Cloud {topic}`."""
+    opening = query.removesuffix(name).strip()
+    is_topic = name.islower() and "." not in name and query.endswith(name)
+    return opening if is_topic and opening.istitle() and any(map(is_rare, keywords(opening))) else name
 
 
 def _without_name(texts: list[str], name: str) -> list[str]:

@@ -171,7 +171,9 @@ class _Finder:
             return False
         if kind is LineKind.HEADING and len(page.listing_of[line].lines) == 1:
             return False
-        own = [*page.extent(line), *page.header_of(page.extent(line).start)]
+        # A contents list under a heading has the words of every topic.
+        own = [at for at in page.extent(line) if page.kinds[at] is not LineKind.MENU]
+        own += page.header_of(page.extent(line).start)
         weights = {word: word.weight for word in ranking.wanted.words}
         held = ranking.held(weights, own)
         best = best_window(page, ranking.odds, MAX_EXCERPT_LENGTH, ()) if held else None
