@@ -101,9 +101,15 @@ class CellStatus(StrEnum):
     DOUBTFUL = "doubtful"
     NOT_STATED = "not_stated"
     UNCONFIRMED = "unconfirmed"
+    ACCEPTED = "accepted"  # these three are a person's, and are never stored with a cell
+    CORRECTED = "corrected"
+    RECHECK = "recheck"
     PASSAGE = "passage"
     NO_PASSAGE = "no_passage"
     PRUNED = "pruned"
+
+
+DECIDED = (CellStatus.ACCEPTED, CellStatus.CORRECTED, CellStatus.RECHECK)
 
 
 class Stage(StrEnum):

@@ -401,13 +401,18 @@ corrections = Table(
     metadata,
     _id(),
     _always("job", Text),
+    _always("first_run", Integer),  # the number of the first run for which it holds
     Column("row_key", Text),
+    _always("row_cells", Text),  # JSON, by column: the row is still found if the job's key moves to other columns
     _always("label", Text),
+    _always("wording", Text),
     _always("made_at", Double),
+    Column("ended_at", Double),  # one that was cleared or replaced stays, since a sheet that we wrote may have it
     Column("value", Text),
     Column("note", Text),
     Column("seen_value", Text),
     Column("seen_quote", Text),
+    Column("seen_url", Text),
     Index("corrections_by_job", "job"),
 )
 

@@ -32,3 +32,8 @@ _ANSWERED = select(
 def answered(tx: Transaction, run_id: int) -> list[Answered]:
     """In job order."""
     return sorted(Answered(*row) for row in tx.stream(_ANSWERED, run_id=run_id))
+
+
+def wording_of(tx: Transaction, run_id: int, row_key: str | None, label: str) -> str | None:
+    found = tx.row(_ANSWERED.where(cells.c.row_key == row_key, cells.c.label == label).limit(1), run_id=run_id)
+    return Answered(*found).wording if found else None

@@ -1,6 +1,10 @@
 """What reads a run or the whole database. Each function reads one snapshot, and imports only what it uses."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -9,11 +13,16 @@ from nightcrawl.errors import UsageError
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
 from nightcrawl_db import runs
+from nightcrawl_db.content import outputs
+from nightcrawl_db.engine.transaction import Transaction
+from nightcrawl_db.enums import RunState
+from nightcrawl_db.errors import StoreError
 from nightcrawl_db.runs import Run
 
 if TYPE_CHECKING:
     from nightcrawl.cells.library import Match
     from nightcrawl.output.costs import Costs
+    from nightcrawl.output.score import Score
     from nightcrawl.output.show import Shown
     from nightcrawl.output.tables.export import Exported
     from nightcrawl.output.tables.paging import RowsPage
@@ -65,8 +74,25 @@ def export(
         if isinstance(target, Path):
             if any(is_same_file(target, f"{store.database.file}{end}") for end in ("", "-wal", "-shm")):
                 raise UsageError(f"{target} is the database itself, and is left as it is. Name another file.")
-            return run.name, export.export(tx, run, target, table, raw, format)
+            with _keeping_edits(store, tx, run, target) as notices:
+                exported = export.export(tx, run, target, table, raw, format)
+            return run.name, replace(exported, notices=(*notices, *exported.notices))
         return run.name, export.write_table(tx, run, target, format or "", table, raw)
+
+
+@contextmanager
+def _keeping_edits(store: Store, tx: Transaction, run: Run, path: Path) -> Iterator[list[str]]:
+    """For a file that is written over one of the job's own outputs."""
+    from nightcrawl.output.placement import Placement
+
+    placement = Placement(tx, run, path, run.state is RunState.FINISHED, is_unique=False)
+    if outputs.last_written(tx, placement.key) is None or not path.is_file():
+        yield []
+        return
+    kept = placement.keep_if_edited()
+    yield [f"{path} was edited since it was written, so that file is kept as {kept.name}."] if kept else []
+    with suppress(StoreError):  # without its record a file is only better protected
+        store.database.write(partial(outputs.record, file=placement.record()))
 
 
 def some_rows(store: Store, typed: str, table: str, offset: int, most_bytes: int) -> "RowsPage":
@@ -109,3 +135,10 @@ def costs(store: Store, since: float | None) -> "Costs":
 
     with store.database.reading() as tx:
         return read_costs(tx, store.settings.currency, None if since is None else tx.now - since)
+
+
+def score(store: Store, typed: str, path: Path | None) -> "Score":
+    from nightcrawl.output.score import score
+
+    with store.reading_cells(typed) as (tx, run):
+        return score(tx, run, path)

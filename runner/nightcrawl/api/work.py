@@ -65,9 +65,10 @@ def work_on(
         if is_mine:
             with heartbeat.beating(database):
                 filler.fill_the_rest(lambda: observer.interrupts.count > 1)
+                said = _take_edits(store, run)
                 ended = _ended(store, run, ending)
                 delivered, news = deliver.deliver(store, notifier, where, ended.run, ended.status, observer.warn)
-            ended = replace(ended, delivered=delivered, changes=news)
+            ended = replace(ended, delivered=replace(delivered, notices=(*said, *delivered.notices)), changes=news)
         else:
             ended = _ended(store, run, ending)
         has_delivered = is_mine and not (ended.delivered.failures and start.must_deliver_again(ended.run))
@@ -99,6 +100,16 @@ async def _work(worker: Worker, filler: Filler, store_more: Callable[[], None] |
             if Stage.MODEL in tick.stages_due:
                 begin(Stage.MODEL, partial(filler.ask_model, begin_more=tick.has_room_for_chat))
     return tick.ending, tick.must_deliver
+
+
+def _take_edits(store: Store, run: Run) -> list[str]:
+    with store.database.reading() as tx:
+        run = runs.get(tx, run.id)
+    if not run.queries:
+        return []
+    from nightcrawl.api.corrections import take_edits
+
+    return take_edits(store, run)
 
 
 def _ended(store: Store, run: Run, ending: Ending) -> Ended:

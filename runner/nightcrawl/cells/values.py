@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from decimal import Decimal
 
 from nightcrawl.job import ValueKind, ValueType
 
@@ -29,3 +30,14 @@ def typed(text: str | None, value_type: ValueType) -> CellValue:
             return list(json.loads(text))
         case _:
             return text
+
+
+def stored(value: CellValue) -> str | None:
+    """The reverse of `typed`."""
+    if isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return f"{Decimal(str(value)).normalize():f}"
+    return None if value is None else str(value)

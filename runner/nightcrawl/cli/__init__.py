@@ -9,7 +9,7 @@ import signal
 
 import click
 
-from nightcrawl.cli import jobs, maintenance, options, reading, running
+from nightcrawl.cli import correcting, jobs, maintenance, options, reading, running
 from nightcrawl.cli.exits import Exit
 from nightcrawl.cli.printing import complain, notice, prepare_streams
 from nightcrawl.errors import NightcrawlError, UsageError
@@ -26,6 +26,8 @@ _COMMANDS = [
     reading.show,
     reading.export,
     reading.report,
+    correcting.correct,
+    correcting.score,
     reading.diff,
     reading.find,
     maintenance.costs,

@@ -57,6 +57,14 @@ def print_facts(facts: Iterable[tuple[str, str]]) -> None:
         print_text(_fitted(text, sys.stdout, hang=12, label=f"  {label:<9} "))
 
 
+def print_table(rows: list[tuple[str, ...]]) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print_text("  ".join(map(set_cell_size, row, widths)).rstrip())
+
+
 def print_prose(text: str, hang: int = 2) -> None:
     print_text("\n".join(_fitted(line, sys.stdout, hang) for line in printable(text).split("\n")))
 

@@ -54,8 +54,6 @@ def status(name: str | None, as_json: bool, where: "Where") -> None:
 
 
 def _print_runs(statuses: list["Status"]) -> None:
-    from rich.cells import cell_len, set_cell_size
-
     from nightcrawl.money import format_money
 
     rows = [("RUN", "STARTED", "STATE", "COVERED", "BILLED")] + [
@@ -68,9 +66,7 @@ def _print_runs(statuses: list["Status"]) -> None:
         )
         for one in statuses
     ]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print_text("  ".join(map(set_cell_size, row, widths)).rstrip())
+    print_table(rows)
 
 
 @click.command()
@@ -98,9 +94,9 @@ def show(name: str, subject: str, as_json: bool, where: "Where") -> None:
 )
 @click.option(
     "--table",
-    type=click.Choice(["results", "sheet", "queries", "calls", "claims", "pages"]),
+    type=click.Choice(["results", "sheet", "queries", "calls", "claims", "pages", "corrections"]),
     metavar="T",
-    help="results (the default), sheet, queries, calls, claims or pages.",
+    help="results (the default), sheet, queries, calls, claims, pages or corrections.",
 )
 @click.option(
     "--format",

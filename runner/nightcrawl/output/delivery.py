@@ -9,17 +9,20 @@ from typing import BinaryIO
 
 from nightcrawl.errors import NightcrawlError
 from nightcrawl.job.rules import Output, is_folder
-from nightcrawl.job.stored import rules_of
+from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.output.files import drafting
 from nightcrawl.output.placement import Placed, Placement
 from nightcrawl.output.status import Status
 from nightcrawl.settings import Where
+from nightcrawl_db import runs
 from nightcrawl_db.content import outputs
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.errors import StoreError
 from nightcrawl_db.runs import Run
+
+_RUNS_LOOKED_AT = 7
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,18 @@ def output_paths(run: Run, *, sandbox: bool) -> list[Path]:
     day = datetime.fromtimestamp(run.started_at, UTC).astimezone(rules.zone).date()
     paths = (output.resolve(run.job, day, run.number) for output in rules.outputs)
     return [path.with_name(path.stem + marks + path.suffix) for path in paths]
+
+
+def edited_outputs(tx: Transaction, run: Run) -> list[tuple[Path, int]]:
+    """The job's sheets that people have edited, the oldest first. Earlier runs may have written under other names."""
+    found: dict[Path, int] = {}
+    earlier = (runs.named(tx, run.job, number) for number in range(max(run.number - _RUNS_LOOKED_AT, 1), run.number))
+    for each in [*filter(None, earlier), run]:
+        for output, path in zip(rules_of(each).outputs, output_paths(each, sandbox=bool(runs.is_sandbox(tx))), strict=True):
+            kind = path.suffix.lower()
+            if output.table == "sheet" and kind == ".csv" or (kind == ".xlsx" and output.table in ("sheet", None)):
+                found |= Placement(tx, each, path, False, False).edited() if layout_of(each).queries else {}
+    return list(found.items())
 
 
 def write_outputs(database: Database, run: Run, status: Status, where: Where) -> Delivered:

@@ -65,7 +65,7 @@ def _value(word: str, value: ChangedValue, diff: Diff) -> list[str]:
     asked = ": ".join(news.shortened(text, _WIDEST_QUESTION) for text in (value.row_name, value.question) if text)
     lines = [f"{word:<8} {asked}{_since(value.since, diff)}"]
     if value.before is not None or value.after is not None:
-        change = f"{news.value_text(value.before)} -> {news.value_text(value.after)}"
+        change = news.in_words(value) or f"{news.value_text(value.before)} -> {news.value_text(value.after)}"
         lines.append(f"  {change}  {one_line(value.url or '')}".rstrip())
     return lines
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from nightcrawl.cells.corrections import Decision, decisions_of
 from nightcrawl.cells.values import CellValue, typed, value_type_of
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.output.words import ENGLISH, Words
@@ -11,6 +12,7 @@ from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.watch.pages import Baseline, Change, ChangeKind, Version
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.content.claims import Claim
+from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.content.findings import Result, StoredHit, StoredQuery
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import CellStatus, Gap, TaskState
@@ -75,7 +77,9 @@ class Finding:
     name: str | None  # of the row
     search: Outcome | None
     pages: Sequence[Page]
-    cell: Cell  # a URL or a crawled page has only a status
+    cell: Cell  # with a person's decision laid over it. A URL or a crawled page has only a status
+    own: Cell  # as the run made it
+    correction: Correction | None
     is_asked: bool  # of a model
     claims: Sequence[Claim]
     bodies: Bodies
@@ -87,7 +91,11 @@ class Finding:
     @property
     def gap(self) -> Gap | None:
         """Why the query is not covered."""
-        return self.cell.status if isinstance(self.cell.status, Gap) and not self.query.covered else None
+        return self.own.status if isinstance(self.own.status, Gap) and not self.query.covered else None
+
+    @property
+    def own_value(self) -> CellValue:
+        return typed(self.own.value, value_type_of(self.query.value_type))
 
     @property
     def second_value(self) -> CellValue:
@@ -117,24 +125,26 @@ class Finding:
 def read_findings(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[Finding]:
     """In job order. Without `with_changes`, pages have no `change`, `change_kind` or `sha256`."""
     baseline = Baseline.of(tx, run) if with_changes else None
+    decisions = decisions_of(tx, run)
     for batch in reads.batches(tx, run.id):
         read = [page.id for page in batch.outcomes.values() if page.state == TaskState.RECEIVED and page.text_id]
-        for finding in _findings(tx, run, batch, baseline.versions(read) if baseline else {}):
+        for finding in _findings(tx, run, batch, baseline.versions(read) if baseline else {}, decisions):
             if not (finding.query.crawl_id and any(page.outcome.state == TaskState.SITEMAP for page in finding.pages)):
                 yield finding
 
 
 def read_queries(tx: Transaction, run: Run) -> Iterator[Finding]:
     """Without crawled pages and direct URLs."""
+    decisions = decisions_of(tx, run)
     for batch in reads.batches(tx, run.id, with_urls=False):
-        yield from _findings(tx, run, batch, {})
+        yield from _findings(tx, run, batch, {}, decisions)
 
 
 def finding_of(tx: Transaction, run: Run, query: StoredQuery) -> Finding:
-    return next(_findings(tx, run, reads.gather(tx, run.id, [query]), {}))
+    return next(_findings(tx, run, reads.gather(tx, run.id, [query]), {}, decisions_of(tx, run)))
 
 
-def _findings(tx: Transaction, run: Run, batch: Batch, versions: Mapping[int, Version]) -> Iterator[Finding]:
+def _findings(tx: Transaction, run: Run, batch: Batch, versions: Mapping[int, Version], decisions: Mapping[int, Decision]) -> Iterator[Finding]:
     outcomes = {task_id: hide_in_outcome(outcome) for task_id, outcome in batch.outcomes.items()}
     listed = [outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
     bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])
@@ -157,7 +167,9 @@ def _findings(tx: Transaction, run: Run, batch: Batch, versions: Mapping[int, Ve
             name=layout.name_of(row) if row else None,
             search=outcomes[query.search_id] if query.search_id else None,
             pages=pages,
-            cell=cell,
+            cell=hide_in_cell(decisions[query.id].over(cell)) if query.id in decisions else cell,
+            own=cell,
+            correction=decisions[query.id].correction if query.id in decisions else None,
             is_asked=has_model and bool(query.question),
             claims=[claim._replace(url=hide_passwords(claim.url)) for claim in batch.claims.get(query.id, ())],
             bodies=bodies,

@@ -10,7 +10,7 @@ from nightcrawl.text.changes import Part, Revision
 from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.text.scripts import UNSPACED, size_of
 from nightcrawl.text.sentences import cut, sentence_spans
-from nightcrawl.watch.news import ChangedPage, Counts, Diff, LostPage, Place, Value
+from nightcrawl.watch.news import ChangedPage, ChangedValue, Counts, Diff, LostPage, Place, Value
 
 FEWEST_COUNTED = 4
 """Revisions of a page. Fewer are shown without a count."""
@@ -50,8 +50,18 @@ def beside_the_news(counts: Counts, words: Words = ENGLISH) -> str:
 
 
 def value_text(value: Value | None, words: Words = ENGLISH) -> str:
-    is_ours = value is None or isinstance(value, bool)
-    return words.value(value).lower() if is_ours else shortened(str(value), _LONGEST_VALUE)
+    if value is None or isinstance(value, bool):
+        return words.value(value).lower()
+    return shortened(words.value(value) if isinstance(value, list) else str(value), _LONGEST_VALUE)
+
+
+def in_words(value: ChangedValue, words: Words = ENGLISH) -> str | None:
+    """For a change that the old value and the new, side by side, would not show."""
+    if value.is_recheck:
+        theirs, found = (value_text(side, words) for side in (value.correction, value.after))
+        return words("news.recheck", theirs=theirs, value=found, quote=shortened(value.quote or "", 2 * _LONGEST_VALUE))
+    sides = (("news.came", value.added), ("news.went", value.removed))
+    return " ".join(words(key, items=value_text(list(items), words)) for key, items in sides if items) or None
 
 
 def row_names(places: Sequence[Place]) -> str:

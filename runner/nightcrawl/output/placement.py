@@ -1,6 +1,8 @@
 """Chooses the name of a run's output, so that writing it loses nothing."""
 
 import os
+import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -8,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from nightcrawl.job.stored import rules_of
-from nightcrawl.output.files import Draft, is_same_file, marked, second_names, sha256_of
+from nightcrawl.output.files import Draft, drafting, is_same_file, marked, second_names, sha256_of
 from nightcrawl_db import runs
 from nightcrawl_db.content import outputs
 from nightcrawl_db.content.outputs import WrittenFile
@@ -16,7 +18,7 @@ from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.read.coverage import covered
 from nightcrawl_db.runs import Run
 
-_UNFINISHED = "unfinished"
+_UNFINISHED, _EDITED = "unfinished", "edited"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,12 @@ class Placement:
     def place(self, draft: Draft) -> Placed:
         digest = draft.finish()
         path, notice = self.path, None
+        kept = None if not path.exists() or self._obstacle(path, is_second=False) else self.keep_if_edited(digest)
+        if kept:
+            notice = f"{path} was edited since it was written, so that file is kept as {kept.name}."
         if obstacle := self._try(draft, path):
+            if kept:
+                kept.unlink()
             names = second_names(path)
             if not self.is_good:
                 names = chain([marked(path, _UNFINISHED)], second_names(marked(path, _UNFINISHED)))
@@ -53,6 +60,34 @@ class Placement:
         if self.is_good:
             self._remove_unfinished()
         return Placed(path, WrittenFile(self._key(path), self.run.id, digest, self.is_good), notice)
+
+    def edited(self) -> Iterator[tuple[Path, int]]:
+        """Its files that are not as they were written, each with the number of the first run that may have done that."""
+        for path in (self.path, marked(self.path, _UNFINISHED)):
+            written = outputs.last_written(self.tx, self._key(path))
+            # Releases before 1.1.0 kept no record, and a run may be killed before it makes one.
+            may_be_ours = written or (self.run.number > 1 and path == self.path)
+            if may_be_ours and path.is_file() and not (self._unchanged_since_written(path) or is_input(path, self.run)):
+                by = runs.get(self.tx, written.run_id) if written else None
+                yield path, by.number if by and by.job == self.run.job else 1
+
+    def keep_if_edited(self, new_digest: bytes | None = None) -> Path | None:
+        """Copy it to a free name, before another file takes its place."""
+        if self.path not in dict(self.edited()) or sha256_of(self.path) == new_digest:
+            return None
+        with drafting(self.path) as copy, self.path.open("rb") as edited:
+            shutil.copyfileobj(edited, copy.file)
+            copy.finish()
+            first = marked(self.path, _EDITED)
+            return next(name for name in chain([first], second_names(first)) if copy.add(name))
+
+    @property
+    def key(self) -> bytes:
+        return self._key(self.path)
+
+    def record(self) -> WrittenFile:
+        """Of the file as it is now."""
+        return WrittenFile(self._key(self.path), self.run.id, sha256_of(self.path), self.is_good)
 
     def _try(self, draft: Draft, path: Path, *, is_second: bool = False) -> str | None:
         """Give the draft this name, or say why not."""

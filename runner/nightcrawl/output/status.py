@@ -1,5 +1,6 @@
 """How a run stands."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
@@ -10,14 +11,15 @@ from nightcrawl.money import to_amount
 from nightcrawl.output.left_out import LeftOut, read_left_out
 from nightcrawl.output.words import ENGLISH
 from nightcrawl_db import runs
+from nightcrawl_db.content import cells, corrections
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import CellStatus, Lane, RunState, Stop
+from nightcrawl_db.enums import DECIDED, CellStatus, Lane, RunState, Stop
 from nightcrawl_db.queue.workers import Machine
 from nightcrawl_db.read import coverage, standing
 from nightcrawl_db.read.standing import Totals
 from nightcrawl_db.runs import Run
 
-_SAID_IF_ANY = (CellStatus.DOUBTFUL, CellStatus.NOT_STATED)
+_SAID_IF_ANY = (CellStatus.DOUBTFUL, CellStatus.NOT_STATED, *DECIDED)
 _OF_A_MODEL = (CellStatus.CITED, CellStatus.INFERRED, *_SAID_IF_ANY, CellStatus.UNCONFIRMED)
 _UNDER_HALF = (
     "{run} covered less than half of what {good} did. "
@@ -34,6 +36,9 @@ class CellCounts:
     gaps: int = 0  # with the cells that the run has not finished
     doubtful: int = 0
     not_stated: int = 0
+    accepted: int = 0
+    corrected: int = 0
+    recheck: int = 0
 
     @property
     def total(self) -> int:
@@ -175,6 +180,13 @@ def read_status(tx: Transaction, run: Run, machine: Machine) -> Status:
 
 def count_cells(tx: Transaction, run: Run) -> CellCounts | None:
     counts = standing.statuses(tx, run)
+    if counts and corrections.of_job(tx, run.job):
+        # It is seldom needed, and brings the checks of values with it.
+        from nightcrawl.cells.corrections import decisions_of
+
+        decisions = decisions_of(tx, run)
+        counts.subtract(cell.status for cell in cells.by_id(tx, decisions).values())
+        counts = +counts + Counter[str](decision.status for decision in decisions.values())
     asked = {each.value: counts[each] for each in _OF_A_MODEL}
     with_pages = sum(counts[status] for status in CellStatus)
     read, gaps = with_pages - sum(asked.values()), counts.total() - with_pages

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from nightcrawl.cells.corrections import decisions_of
 from nightcrawl.cells.values import typed, value_type_of
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.changes import is_substantive
@@ -46,23 +47,29 @@ class _Past:
 
 def changed_cells(baseline: Baseline, run: Run) -> ChangedCells:
     """A value is compared with the cell's last value, so a night's gap hides no change."""
-    changed = ChangedCells()
+    changed, decisions = ChangedCells(), decisions_of(baseline.tx, run)
     pasts = [_Past(cell) for cell in cell_history.answered(baseline.tx, run.id) if cell.status != Gap.PENDING]
     _look_back(baseline, run, pasts)
     for past in pasts:
-        if past.last is None:
+        decision = decisions.get(past.cell.query_id)
+        if past.last is None or (decision and decision.status is not CellStatus.RECHECK):
             continue
         cell, (was, older) = past.cell, past.last_valued or past.last
         if cell.status not in _NO_GAPS:
             found = changed.gaps if was.status in _NO_GAPS else None
         elif cell.value is not None:
-            is_other = was.status not in _NO_GAPS or (was.value is not None and _plain(was.value) != _plain(cell.value))
+            is_other = was.status not in _NO_GAPS or (was.value is not None and _words(was).keys() != _words(cell).keys())
             found = changed.values if is_other else None
         else:
             found = changed.passages if _has_another_passage(cell, was, baseline) else None
         if found is not None:
-            sides = (each.quote if found is changed.passages else _typed(each) for each in (was, cell))
-            found.append(_changed(baseline.tx, run, cell, older, *sides))
+            sides = (each.quote if found is changed.passages else _typed(each.value, each) for each in (was, cell))
+            item = _changed(baseline.tx, run, cell, older, *sides)
+            if isinstance(item.before, list) and isinstance(item.after, list):
+                item = replace(item, added=_only_in(cell, was), removed=_only_in(was, cell))
+            if decision:
+                item = replace(item, is_recheck=True, correction=_typed(decision.correction.value, cell))
+            found.append(item)
     if heard := baseline.partly_told:
         listed = {(value.row, value.query_id) for value in changed.values}
         changed.values += (it for it in changed_cells(heard, run).values if (it.row, it.query_id) not in listed)
@@ -122,21 +129,28 @@ def _kind(cell: Answered) -> str:
     return value_type_of(cell.value_type).kind
 
 
-def _plain(value: str) -> str:
-    """A model writes the same short answer with another capital or full stop."""
-    return re.sub(r"[\s.。]+$", "", " ".join(value.casefold().split()))
+def _words(cell: Answered) -> dict[str, str]:
+    """Its value or its items, by their plain form. A model writes the same words with another capital or full stop."""
+    value = _typed(cell.value, cell)
+    items = value if isinstance(value, list) else [cell.value or ""]
+    return {re.sub(r"[\s.。]+$", "", " ".join(item.casefold().split())): item for item in items}
 
 
-def _typed(cell: Answered) -> Value | None:
-    value = typed(cell.value, value_type_of(cell.value_type))
-    return cell.value if isinstance(value, date) else value
+def _only_in(cell: Answered, other: Answered) -> list[str]:
+    others = _words(other)
+    return [item for plain, item in _words(cell).items() if plain not in others]
+
+
+def _typed(stored: str | None, cell: Answered) -> Value | None:
+    value = typed(stored, value_type_of(cell.value_type))
+    return stored if isinstance(value, date) else value
 
 
 def _changed(
     tx: Transaction, run: Run, cell: Answered, older: Run, before: Value | None, after: Value | None
 ) -> ChangedValue:
     name, url = row_name(tx, run, cell.row), cell.url and hide_passwords(cell.url)
-    return ChangedValue(cell.row, name, cell.label, cell.wording, before, after, older.name, url)
+    return ChangedValue(cell.row, name, cell.label, cell.wording, before, after, older.name, url, quote=cell.quote if cell.value else None)
 
 
 def row_name(tx: Transaction, run: Run, row: int | None) -> str | None:

@@ -79,12 +79,18 @@ class ChangedValue:
     after: Value | None
     since: str  # the run that gave `before`
     url: str | None  # the page that the value is quoted from
+    added: Sequence[str] = ()  # the items of a list
+    removed: Sequence[str] = ()
+    is_recheck: bool = False
+    correction: Value | None = None  # the person's value, which the cell still has
+    quote: str | None = None  # for `after`
 
 
 Item = ChangedValue | ChangedPage | LostPage | ListedPage
 
 
 class NewsKind(StrEnum):
+    RECHECK = "recheck"
     VALUE = "value"
     PRICE = "price"
     EMPTIED = "emptied"  # a cell that had a value
@@ -157,7 +163,8 @@ class Diff:
         """The most important first."""
         substantive = [page for page in self.changed if page.change_kind is ChangeKind.SUBSTANTIVE]
         lists: dict[NewsKind, Sequence[Item]] = {
-            NewsKind.VALUE: self.values,
+            NewsKind.RECHECK: [value for value in self.values if value.is_recheck],
+            NewsKind.VALUE: [value for value in self.values if not value.is_recheck],
             NewsKind.PRICE: [page for page in substantive if page.prices],
             NewsKind.EMPTIED: [gap for gap in self.gaps if gap.before is not None],
             NewsKind.GAP: [gap for gap in self.gaps if gap.before is None],

@@ -112,10 +112,12 @@ def _create_corrections() -> None:
         "corrections",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         *_texts("job", nullable=False),
+        sa.Column("first_run", sa.Integer(), nullable=False),
         *_texts("row_key"),
-        *_texts("label", nullable=False),
+        *_texts("row_cells", "label", "wording", nullable=False),
         sa.Column("made_at", sa.Double(), nullable=False),
-        *_texts("value", "note", "seen_value", "seen_quote"),
+        sa.Column("ended_at", sa.Double()),
+        *_texts("value", "note", "seen_value", "seen_quote", "seen_url"),
         sa.PrimaryKeyConstraint("id", name="corrections_pk"),
     )
     op.create_index("corrections_by_job", "corrections", ["job"])

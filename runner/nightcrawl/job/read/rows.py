@@ -15,14 +15,13 @@ from nightcrawl.job.format.keys import RowsKeys
 from nightcrawl.job.read.links import with_links_noted
 from nightcrawl.job.read.outputs import checked_path, locate
 from nightcrawl.job.read.sections import read_spelt_out
-from nightcrawl.job.sheets.delimited import read_delimited
+from nightcrawl.job.sheets.files import is_workbook, read_file
 from nightcrawl.job.sheets.sheet import Header, Record, Sheet, make_sheet
 from nightcrawl.job.values.addresses import path_of, without_home_page
 from nightcrawl.job.values.template import Template
 from nightcrawl.job.values.text import column_key
 from nightcrawl.job.yaml.nodes import Items, KeyValue, Map, Node, Scalar, as_list, as_text, is_absent
 
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,27 +103,10 @@ def _warn_of_paths(sheet: Sheet, work: Work, faults: Faults) -> None:
 def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faults: Faults) -> Sheet:
     wanted, keys = work.columns, rows.keys
     links: dict[int, dict[str, str]] = {}
-    signature = file.read(4)
-    size = file.seek(0, 2)
-    file.seek(0)
-    limit = limits.WORKBOOK_BYTES if signature == _ZIP else limits.SHEET_BYTES
-    if size > limit:
-        fix = "Save the sheet as CSV." if signature == _ZIP else "Split it, or remove the columns that are not needed."
-        raise SheetError(f"the file is over the limit of {limit // limits.MEGABYTE} MB. {fix}")
-    if signature == _OLD_OFFICE:
-        raise SheetError("this is an old .xls workbook, or one with a password. Save it as plain XLSX or as CSV.")
-    if signature == _ZIP or rows.path.suffix.lower() == ".xlsx":
-        from nightcrawl.job.sheets.workbook import read_workbook
-
-        header, records = read_workbook(
-            file.read(), keys.sheet, keys.hidden_rows, wanted, partial(faults.warn, rows.line)
-        )
-        if header:
-            records = with_links_noted(records, header, work, links, partial(faults.warn, sheet=rows.name))
-    else:
-        if keys.sheet:
-            faults.warn(rows.line, "only a workbook has sheets, so `sheet` has no effect. Remove it.")
-        header, records = read_delimited(file, keys.encoding, wanted)
+    has_links = is_workbook(file, rows.path)
+    header, records = read_file(file, rows.path, keys, wanted, partial(faults.warn, rows.line))
+    if header and has_links:
+        records = with_links_noted(records, header, work, links, partial(faults.warn, sheet=rows.name))
     if header is None:
         raise SheetError("the sheet is empty. Give it a header that names its columns, and rows under it.")
     sheet = replace(make_sheet(rows.name, header, records, most_rows, faults, keys.total_rows), links=links)

@@ -42,7 +42,8 @@ def without_mentions(text: str) -> str:
 def _item(kind: str, item: Item, most: int, words: Words) -> list[str]:
     if isinstance(item, ChangedValue):
         labels = [item.row_name, item.question]
-        forms = [[_inert("- " + " → ".join(news.value_text(side, words) for side in (item.before, item.after)))]]
+        sides = " → ".join(news.value_text(side, words) for side in (item.before, item.after))
+        forms = [[_inert(f"- {news.in_words(item, words) or sides}")]]
     else:
         labels = [news.row_names(item.places), item.title]
         forms = [[f"- {news.why_unavailable(item, words)}"] if isinstance(item, LostPage) else []]

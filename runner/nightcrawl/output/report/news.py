@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nightcrawl.output.news import notes, parts_of, summary, why_unavailable
+from nightcrawl.output.news import in_words, notes, parts_of, summary, why_unavailable
 from nightcrawl.output.report.tables import TableCell, Tables
 from nightcrawl.output.report.text import clipped, legible
 from nightcrawl.output.words import Words, sentence
@@ -15,7 +15,7 @@ MOST_OF_A_KIND = 1_000
 _ROOM = 1_500_000  # bytes, for all items together
 _MARKUP = 60  # bytes, about, for each edit, place and item
 _OPEN_ITEMS = 5
-_NEVER_FOLDED = ("value", "price", "emptied", "gap", "lost")  # the first of each
+_NEVER_FOLDED = ("recheck", "value", "price", "emptied", "gap", "lost")  # the first of each
 _FOLDED = (NewsKind.NEW, NewsKind.DROPPED, NewsKind.NOT_COMPARED, NewsKind.COSMETIC)
 _OPEN_EDITS = 2
 _MOST_PLACES = 3
@@ -114,13 +114,15 @@ class NewsWriter:
         before, after = (
             "" if side is None else clipped(words.value(side), _LONGEST_OPEN) for side in (value.before, value.after)
         )
+        if said := in_words(value, words):
+            before = after = ""
         if cell:
             cell.mark(words("cell.was", value=clipped(before, _LONGEST_MARK)) if before else words(f"cell.{kind}"))
         return Item(
             kind=kind,
             mentions=[self._mention(Place(value.row, value.row_name, value.query_id, value.question), cell)],
             since=self._since(value.since),
-            said=cell.entry.causes[0].label if cell and cell.entry.causes and not after else None,
+            said=said or (cell.entry.causes[0].label if cell and cell.entry.causes and not after else None),
             edits=[[Part("", before, after)]] if before or after else (),
         )
 

@@ -72,6 +72,8 @@ class ShownCell:
     claims: tuple[ShownClaim, ...]
     second_value: CellValue
     passages: tuple[ShownPassage, ...]
+    own_value: CellValue  # the run's, under any correction
+    note: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +151,8 @@ def _query(run: Run, found: subjects.QuerySubject) -> Shown:
         cell=ShownCell(
             *(finding.value, cell.status.value, cell.quote, cell.url, cell.answer, finding.why(), claims),
             second_value=finding.second_value,
+            own_value=finding.own_value,
+            note=finding.correction.note if finding.correction else None,
             passages=tuple(ShownPassage(each.url, each.text) for each in cell.passages),
         ),
         results=tuple(_result(query, page) for page in finding.pages),

@@ -1,6 +1,7 @@
 """What `show` prints, as paragraphs of lines."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nightcrawl.catalog import is_local, visits_sites
 from nightcrawl.output.findings import Finding, Page
@@ -150,6 +151,13 @@ def _query(run: Run, found: QuerySubject, where: Where) -> _Paragraphs:
         yield phrases.call_lines("Search calls", found.search_calls, run.currency)
     if finding.pages:
         yield ["Results", *(line for page in finding.pages for line in _result(page))]
+    if made := finding.correction:
+        yield [
+            *fact("Decision", f"{finding.cell.status}, {phrases.moment(made.made_at)}: {meaning_of(finding.cell.status)}"),
+            *fact("Your value", spelt(finding.value) if made.value else "none"),
+            *fact("Note", made.note),
+        ]
+        finding = replace(finding, cell=(cell := finding.own))
     if finding.is_asked:
         yield phrases.call_lines("Model calls", found.model_calls, run.currency)
         yield _answer(finding, found.paid_by)

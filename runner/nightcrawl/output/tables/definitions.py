@@ -1,10 +1,12 @@
 """The export tables: their columns, and their rows as plain Python values."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 
+from nightcrawl.cells.corrections import decisions_of, is_a_list
 from nightcrawl.errors import UsageError
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import to_amount
@@ -16,7 +18,10 @@ from nightcrawl.output.tables.sheet import read_sheet
 from nightcrawl.output.tables.table import Column, Kind, Row, Table
 from nightcrawl.output.words import ENGLISH
 from nightcrawl.text.passages.select import OMISSION, excerpt
+from nightcrawl.text.passwords import hide_passwords
 from nightcrawl_db import runs
+from nightcrawl_db.content import corrections
+from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.content.claims import Claim
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import CellStatus, Gap
@@ -38,7 +43,7 @@ def open_table(tx: Transaction, run: Run, name: str, *, skip: int = 0) -> Table:
     else:
         columns, makers = _SOURCES[name](tx, run)
         # A prune that was cut short leaves a part of an archived run's rows.
-        rows = (make() for make in islice(() if run.archived and name != "calls" else makers, skip, None))
+        rows = (make() for make in islice(() if run.archived and name not in ("calls", "corrections") else makers, skip, None))
     return Table(name, run.name, bool(runs.is_sandbox(tx)), tuple(columns), rows)
 
 
@@ -180,8 +185,21 @@ def _calls(tx: Transaction, run: Run) -> _Source:
 
 
 def _sheet(tx: Transaction, run: Run) -> _Source:
-    columns, rows = read_sheet(tx, run)
+    columns, rows = read_sheet(tx, run, decisions_of(tx, run))
     return columns, (partial(tuple, row) for row in rows)
+
+
+def _corrections(tx: Transaction, run: Run) -> _Source:
+    """The job's, as they are now. One whose cell is not in the run has no status."""
+    statuses = {it.correction.id: it.status.value for it in decisions_of(tx, run, later_too=True).values()}
+
+    def row(made: Correction) -> Row:
+        value, replaced = (it and spelt(json.loads(it) if is_a_list(it) else it) for it in (made.value, made.seen_value))
+        said = (value, replaced, made.seen_quote, made.seen_url and hide_passwords(made.seen_url), made.note)
+        return made.job, made.row_key, made.label, statuses.get(made.id), *said, _time(made.made_at)
+
+    names = "job row_key query_id status value replaced quote url note made_at"
+    return _columns(names), (partial(row, made) for made in corrections.of_job(tx, run.job))
 
 
 def _columns(released: str, headers: Iterable[str] = (), added: str = "") -> list[Column]:
@@ -211,6 +229,7 @@ _SOURCES = {
     "claims": _claims,
     "sheet": _sheet,
     "pages": _pages,
+    "corrections": _corrections,
 }
 TABLES = tuple(_SOURCES)
 
@@ -219,7 +238,7 @@ _KINDS = {
     **dict.fromkeys(("row", "rank", "http_status", "authority", "results", "pages_read", "duration_ms"), Kind.INTEGER),
     **dict.fromkeys(("attempt", "attempts", "attempts_left", "billed_calls"), Kind.INTEGER),
     **dict.fromkeys(("alternative", "reused", "covered", "accepted"), Kind.BOOLEAN),
-    **dict.fromkeys(("fetched_at", "started_at"), Kind.TIME),
+    **dict.fromkeys(("fetched_at", "started_at", "made_at"), Kind.TIME),
     "score": Kind.REAL,
     **dict.fromkeys(("cost", "at_most"), Kind.MONEY),
     "published": Kind.DATE,

@@ -1,8 +1,9 @@
 """The sheet: a row for each input row, with a value, a status, a quote and a source for each query."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from nightcrawl.cells.corrections import Decision, laid_over
 from nightcrawl.cells.values import typed
 from nightcrawl.errors import UsageError
 from nightcrawl.job import Layout, SheetQuery, ValueKind, limits
@@ -29,7 +30,7 @@ def has_rows_and_queries(run: Run) -> bool:
     return not dict(layout.templates).keys().isdisjoint(query.id for query in layout.queries)
 
 
-def read_sheet(tx: Transaction, run: Run) -> tuple[list[Column], Iterator[Row]]:
+def read_sheet(tx: Transaction, run: Run, decisions: Mapping[int, Decision]) -> tuple[list[Column], Iterator[Row]]:
     layout = layout_of(run)
     if run.queries > limits.SHEET_QUERIES and not has_rows_and_queries(run):
         cause = f"{run.name} has {run.queries:,} queries, and a sheet has columns for {limits.SHEET_QUERIES:,}"
@@ -40,7 +41,7 @@ def read_sheet(tx: Transaction, run: Run) -> tuple[list[Column], Iterator[Row]]:
         cause = f"In {run.name}, the id {query_id} gives the sheet a column with the same name as {other}"
         raise UsageError(f"{cause}. The table `queries` has this run's values.")
     inputs = [Column(header, Kind.TEXT, Role.INPUT) for header in layout.columns] if layout.templates else []
-    return [*inputs, *(column for query in layout.queries for column in _columns_of(query))], _rows(tx, run, layout)
+    return [*inputs, *(column for query in layout.queries for column in _columns_of(query))], _rows(tx, run, layout, decisions)
 
 
 def _columns_of(query: SheetQuery) -> Iterator[Column]:
@@ -50,16 +51,16 @@ def _columns_of(query: SheetQuery) -> Iterator[Column]:
         yield Column(name, Kind.TEXT, role)
 
 
-def _rows(tx: Transaction, run: Run, layout: Layout) -> Iterator[Row]:
+def _rows(tx: Transaction, run: Run, layout: Layout, decisions: Mapping[int, Decision]) -> Iterator[Row]:
     """In the input's order. A cell of no row stands in every row."""
     of_rows = dict(layout.templates)
     has_others = any(query.id not in of_rows for query in layout.queries)
-    once = {cell.label: cell for cell in cells.of_no_row(tx, run.id)} if has_others else {}
+    once = {cell.label: laid_over(cell, decisions) for cell in cells.of_no_row(tx, run.id)} if has_others else {}
     if not layout.templates:
         yield tuple(part for query in layout.queries for part in _parts(query, once.get(query.id)))
     inputs = rows.of_run(tx, run.id)
     while some := dict(islice(inputs, 1 + _CELLS_AT_ONCE // len(layout.queries))):
-        found = {(cell.row, cell.label): cell for cell in cells.of_rows(tx, run.id, some)}
+        found = {(cell.row, cell.label): laid_over(cell, decisions) for cell in cells.of_rows(tx, run.id, some)}
         for number, values in some.items():
             own = ((query, found.get((number, query.id)) or once.get(query.id)) for query in layout.queries)
             yield (*values, *(part for query, cell in own for part in _parts(query, cell)))
