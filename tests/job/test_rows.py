@@ -149,6 +149,32 @@ def test_every_id_that_clashes_is_a_fault_whatever_the_outputs(faults):
     assert 'one of the query "a"' in faults(queries=[{"query": "x", "id": label} for label in ("a", "a_url")])[0]
 
 
+@pytest.mark.parametrize(
+    ("query", "fault"),
+    [
+        ("{query: '{v} b', column: V}", 'the job reads "V"'),
+        ("{query: '{v} b', column: ' PRICE'}", 'also filled by the query "cost"'),
+        ("{query: '{v} b', column: age}", 'also filled by the query "age"'),
+        ("{query: '{v} b', column: '{Owner}'}", "without the braces"),
+        (f"{{query: '{{v}} b', column: {'x' * 256}}}", "too long"),
+        ("{query: b, column: Owner}", "about no row"),
+    ],
+)
+def test_a_column_that_cannot_be_filled_is_a_fault(faults, query, fault):
+    others = "- {query: '{v}', id: cost, column: Price}\n- {query: '{v} a', id: age}"
+    (found,) = faults(f"rows: [{{v: a, Price: 1}}]\nqueries:\n{others}\n- {query}")
+    assert found.startswith("job.yaml:5: ") and fault in found
+
+
+def test_a_column_to_fill_is_stored_and_one_that_seems_misspelt_gets_a_warning(load):
+    queries = [{"query": "{v}", "column": column} for column in ("backup DAYS", "Backup day", "Price", None)]
+    job = load(rows=[{"v": "a", "Backup days": ""}], queries=queries)
+    stored = Layout.from_json(job.layout).queries
+    assert [query.own_header for query in stored] == ["backup DAYS", "Backup day", "Price", "4"]
+    (warning,) = job.warnings
+    assert '"Backup day", so it is added. Did you mean Backup days?' in warning
+
+
 def test_only_a_url_that_will_be_fetched_keeps_its_password(load):
     link = "https://a.example/?password=hunter2"
     asked = {"query": "{link} " + link, "question": "https://ann:hunter2@{w}/ " + link, "phrases": ["{link}", link]}

@@ -24,6 +24,12 @@ class SheetQuery:
     query: str
     question: str | None = None
     value_type: ValueType = _TEXT
+    column: str | None = None
+
+    @property
+    def own_header(self) -> str:
+        """Of the column that it fills in the user's own workbook."""
+        return self.column or self.id
 
     @property
     def headers(self) -> tuple[str, ...]:
@@ -64,7 +70,7 @@ class Layout:
                 taken |= dict.fromkeys(headers, f"one of the query {shown(query.id)}")
 
     def to_json(self) -> str:
-        queries = [(q.id, q.query, q.question, q.value_type.kind, q.value_type.choices) for q in self.queries]
+        queries = [(q.id, q.query, q.question, q.value_type.kind, q.value_type.choices, q.column) for q in self.queries]
         parts = {"columns": self.columns, "templates": self.templates, "queries": queries}
         return json.dumps(parts | {"key": self.key, "name": self.name}, ensure_ascii=False)
 
@@ -73,7 +79,7 @@ class Layout:
         parts = json.loads(text)
         templates = tuple((label, source) for label, source in parts["templates"])
         queries = tuple(
-            SheetQuery(label, query, question, ValueType(ValueKind(kind), tuple(choices)))
-            for label, query, question, kind, choices in parts["queries"]
+            SheetQuery(label, query, question, ValueType(ValueKind(kind), tuple(choices)), *column)
+            for label, query, question, kind, choices, *column in parts["queries"]
         )
         return cls(tuple(parts["columns"]), templates, queries, tuple(parts["key"]), parts["name"])

@@ -148,10 +148,9 @@ def _check_has_work(job: JobKeys, work: Work, sheet: Sheet, queries: QueryReader
 def _layout(work: Work, sheet: Sheet, key: tuple[int, ...], name: int | None) -> Layout:
     queries = []
     for query in work.query_templates:
-        question = query.keys.question.masked_source if query.keys.question else None
-        queries.append(
-            SheetQuery(query.label, query.text.masked_source, question, query.keys.value_type or ValueType())
-        )
+        keys, text = query.keys, query.text.masked_source
+        question = keys.question.masked_source if keys.question else None
+        queries.append(SheetQuery(query.label, text, question, keys.value_type or ValueType(), keys.column))
     for label, text, keys in () if queries else islice(work.queries, limits.SHEET_QUERIES):
         queries.append(SheetQuery(label, text, keys.question_for({}), keys.value_type or ValueType()))
     templates = tuple((template.label, template.text.masked_source) for template in work.templates)

@@ -1,5 +1,6 @@
 import pytest
 
+from nightcrawl.job.stored import layout_of
 from website import page, sitemap
 
 ROWS = [{"vendor": name, "site": f"{name.lower()}.example", "note": ""} for name in ("Aster", "Borealis", "Cinder")]
@@ -18,6 +19,14 @@ def test_a_stopped_run_goes_on_with_moved_rows_and_other_columns(night):
     assert (status.run, status.state) == ("job@1", "finished")
     assert len(night.sent("search")) == len(set(night.targets("search")))
     assert [tuple(row.values())[:3] for row in night.rows("sheet")] == [tuple(row.values()) for row in reversed(rows)]
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, "Price"), ("Price", "note"), ("Price", None)])
+def test_a_stopped_run_goes_on_with_another_column_to_fill(night, before, after):
+    first, second = ({"queries": [QUERY | {"column": column}, "news"]} for column in (before, after))
+    assert stop_and_edit(night, second, JOB | first).run == "job@1"
+    with night.reading() as (_, run, _):
+        assert [query.column for query in layout_of(run).queries] == [after]
 
 
 @pytest.mark.on("sqlite")

@@ -21,6 +21,7 @@ from nightcrawl.job.yaml.nodes import KeyValue, Scalar, as_list, as_text
 JOB = "the job"
 
 _LONGEST_ID = 100
+_LONGEST_HEADER = 255  # in a table of Excel's
 _NOT_TYPED = KeyValue("", 1, None, Faults(""))
 _TYPES = [kind.value for kind in ValueKind if kind != ValueKind.CHOICE]
 _DAY = "A date such as 2026-01-31, or 7d for seven days before the run."
@@ -43,6 +44,14 @@ def _unread(about: str, section: type[Section] | None, *, is_list: bool = True, 
 def _parse_id(text: str) -> str:
     if len(text) > _LONGEST_ID or "{" in text:
         raise ValueError(f"{shown(text)} cannot label a query. Use up to {_LONGEST_ID} characters, with no column.")
+    return one_line(text)
+
+
+def _parse_column(text: str) -> str:
+    if re.fullmatch("{.*}", text):
+        raise ValueError(f"{shown(text)} is to be filled, not read. Write its header without the braces.")
+    if len(text) > _LONGEST_HEADER:
+        raise ValueError(f"{shown(text)} is too long for a header. Use up to {_LONGEST_HEADER} characters.")
     return one_line(text)
 
 
@@ -118,6 +127,9 @@ class QueryKeys(SearchKeys, title="a query"):
         ),
     ] = ()
     from_: Annotated[tuple[str, ...], entries("Entries of a crawl's find. Only those pages can answer.")] = ()
+    column: Annotated[
+        str | None, Key("The header of the column that it fills in your own workbook.", _parse_column, is_prose=True)
+    ] = None
     pages: Annotated[int, PAGES]
 
     @property

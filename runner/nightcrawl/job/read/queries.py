@@ -8,7 +8,7 @@ from itertools import chain
 from nightcrawl.catalog import DEEPSEEK, LIBRARY
 from nightcrawl.job import limits
 from nightcrawl.job.expand import QueryTemplate, Work
-from nightcrawl.job.faults import Faults, masked, shown
+from nightcrawl.job.faults import Faults, closest, masked, shown
 from nightcrawl.job.format.keys import JobKeys, QueryKeys
 from nightcrawl.job.layout import Layout
 from nightcrawl.job.read.search import check_possible, partial_search
@@ -16,7 +16,7 @@ from nightcrawl.job.read.sections import read_item
 from nightcrawl.job.search import Search, Unsupported
 from nightcrawl.job.values.operators import doubt_about
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.values.text import one_line
+from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.job.yaml.nodes import Map, Node, Scalar, as_list, line_of
 from nightcrawl.text.passwords import hide_logins
 
@@ -31,6 +31,7 @@ class QueryReader:
         self._search_for = partial_search(self._shared, self._now)
         self._shared_name_a_column = bool(self._shared.templates())
         self._id_lines: dict[str, int] = {}
+        self._column_lines: dict[str, int] = {}
         self.provider_lines: dict[str, int] = {}
         self.has_questions = self.fetches_results = self.asks_the_web = False
 
@@ -104,11 +105,15 @@ class QueryReader:
                 return
             if is_per_row or query.templates:
                 self._work.query_templates.append(query)
+                self._column_lines[label] = line_of(node, "column") or typed.line
                 self._check(
                     search_for(_without_cells(query.text)), typed.line, node, has_samples=bool(keys.templates())
                 )
                 return
             text = query.text.fill({})
+        if keys.column:
+            cause = "this query is about no row, so it can fill no column"
+            self._faults.add(line_of(node, "column"), f'{cause}. Name a row in it, as in "{{vendor}} prices".')
         text = masked(text)
         self._check(search_for(text, question=keys.question_for({})), typed.line, node)
         self._work.queries.append((label, text, keys))
@@ -153,6 +158,22 @@ class QueryReader:
             else:
                 cause = f"query {label} has no id, so its position {clash}"
                 self._faults.add(lines.get(label, self._queries.line), f"{cause}. Give it an id, as in id: price.")
+        self._check_columns_to_fill(layout)
+
+    def _check_columns_to_fill(self, layout: Layout) -> None:
+        inputs = set(map(column_key, layout.columns))
+        read = self._work.columns | {column_key(layout.columns[place]) for place in layout.key}
+        fillers = {column_key(query.id): query.id for query in layout.queries if not query.column}
+        for query in layout.queries:
+            if not query.column:
+                continue
+            line, key, column = self._column_lines[query.id], column_key(query.column), shown(query.column)
+            if key in read:
+                self._faults.add(line, f"column: the job reads {column}, so it cannot also fill it. Name another.")
+            elif (other := fillers.setdefault(key, query.id)) != query.id:
+                self._faults.add(line, f"column: {column} is also filled by the query {shown(other)}. Name another.")
+            elif key not in inputs and (match := closest(query.column, layout.columns, likeness=0.8)):
+                self._faults.warn(line, f"column: the rows have no {column}, so it is added. Did you mean {match}?")
 
 
 def _without_cells(template: Template) -> str:
