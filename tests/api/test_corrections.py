@@ -94,15 +94,21 @@ def test_a_decision_holds_from_its_run_on_and_only_a_third_value_reopens_it(shee
 
 
 @sqlite
-def test_recheck_is_in_the_message(sheet, inbox):
+def test_recheck_is_in_the_message(sheet, inbox, monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_NOTIFY", inbox.url)
     sheet.run(), sheet.correct("Aster", "35")
     sheet.run(FOUND | {"Aster": 14})
-    assert "Your value is 35. The pages now give 14" in str(inbox.messages[-1])
+    assert "Your value is 35. The pages now give 14" in str(inbox.notes[-1])
 
 
 @sqlite
 def test_a_corrected_value_has_no_quote_that_states_another(sheet):
-    sheet.run(), sheet.correct("Aster", "35", note="By contract."), sheet.correct("Borealis"), sheet.correct("Cinder", "")
+    (
+        sheet.run(),
+        sheet.correct("Aster", "35", note="By contract."),
+        sheet.correct("Borealis"),
+        sheet.correct("Cinder", ""),
+    )
     rows = sheet.night.rows("sheet")
     assert [(row["days"], bool(row["days_quote"])) for row in rows] == [(35, False), (90, True), (None, False)]
     first = sheet.night.rows("corrections")[0]
@@ -130,7 +136,11 @@ def test_a_correction_whose_row_has_left_is_kept_and_told_of(sheet):
 @sqlite
 @pytest.mark.parametrize(
     ("row", "query", "value", "said"),
-    [("Astor", "days", "1", "Did you mean Aster"), ("Aster", "day", "1", "It has: days"), ("Aster", "days", "a month", "not a number")],
+    [
+        ("Astor", "days", "1", "Did you mean Aster"),
+        ("Aster", "day", "1", "It has: days"),
+        ("Aster", "days", "a month", "not a number"),
+    ],
 )
 def test_a_correction_that_cannot_be_made_says_why(sheet, row, query, value, said):
     sheet.run()
@@ -149,7 +159,11 @@ def test_an_edited_output_is_kept_each_time_and_its_edits_are_taken(sheet):
         assert sheet.cells()["Aster"][0] == int(value) and f"Aster,{value}," in (sheet.folder / "out.csv").read_text()
     (sheet.folder / "report.html").write_text("Mine")
     sheet.run(outputs=outputs), sheet.run(outputs=outputs)
-    assert sorted(path.name for path in sheet.folder.glob("*edited*")) == ["out.edited.2.csv", "out.edited.csv", "report.edited.html"]
+    assert sorted(path.name for path in sheet.folder.glob("*edited*")) == [
+        "out.edited.2.csv",
+        "out.edited.csv",
+        "report.edited.html",
+    ]
 
 
 @sqlite
@@ -227,7 +241,9 @@ def test_a_workbook_that_libreoffice_has_saved_has_only_the_persons_edit(sheet):
     book = openpyxl.load_workbook(sheet.folder / "sent.xlsx")
     book["sheet"]["B3"] = date(2026, 1, 2)
     book.save(sheet.folder / "sent.xlsx")
-    subprocess.run(["soffice", "--headless", "--convert-to", "xlsx", "--outdir", "back", "sent.xlsx"], cwd=sheet.folder, check=True)
+    subprocess.run(
+        ["soffice", "--headless", "--convert-to", "xlsx", "--outdir", "back", "sent.xlsx"], cwd=sheet.folder, check=True
+    )
     assert [(made.row_key, made.value) for made in sheet.take("back/sent.xlsx").made] == [("Borealis", "2026-01-02")]
 
 
@@ -249,7 +265,9 @@ def test_a_copy_of_the_database_has_the_corrections(sheet):
     with sheet.night.store() as store:
         source = store.database.file
     sheet.night.command("copy", source, "other.db")
-    exported = sheet.night.command("export", "job", "--db", "other.db", "--table", "corrections", "-o", "-", "--format", "jsonl")
+    exported = sheet.night.command(
+        "export", "job", "--db", "other.db", "--table", "corrections", "-o", "-", "--format", "jsonl"
+    )
     assert exported.json["value"] == "35"
 
 

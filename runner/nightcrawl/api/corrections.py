@@ -128,7 +128,10 @@ def take_edits(store: Store, run: Run) -> list[str]:
 def _edited_in(tx: Transaction, run: Run, path: Path, first: int = 1, saved_at: float = inf) -> Taken:
     """A cell on which a person has decided since the file was `saved_at` stays as it is."""
     layout, edits = layout_of(run), find_edits(tx, run, list(read_returned(path, layout_of(run))), first)
-    taken, known = Taken(strangers=[cell.place for cell in edits.strangers]), corrections.of_job(tx, run.job, ended_too=True)
+    taken, known = (
+        Taken(strangers=[cell.place for cell in edits.strangers]),
+        corrections.of_job(tx, run.job, ended_too=True),
+    )
     later = {place_of(each, layout) for each in known if (each.ended_at or each.made_at) > saved_at}
     values = {place_of(each, layout): each.value for each in known if each.ended_at is None}
     by_place: dict[object, tuple[Returned, Correction]] = {}

@@ -101,4 +101,6 @@ def is_a_list(value: str) -> bool:
 
 def _has_type(value: str, wanted: ValueType) -> bool:
     """The job may have given the query another type since."""
-    return is_a_list(value) == (wanted.kind is ValueKind.LIST) and (is_a_list(value) or canonical(value, wanted) == value)
+    return is_a_list(value) == (wanted.kind is ValueKind.LIST) and (
+        is_a_list(value) or canonical(value, wanted) == value
+    )

@@ -80,5 +80,8 @@ def score(name: str, file: Path | None, as_json: bool, where: "Where") -> None:
         print_text(f"No cell of {made.run} has a person's value. Review some, or name a FILE of known values.")
     else:
         for title, marks in (("STATUS", made.by_status), ("QUERY", made.by_query)):
-            lines = [(name, f"{it.right:,}", f"{it.wrong:,}", f"{it.right / (it.right + it.wrong):.0%}") for name, it in marks.items()]
+            lines = [
+                (name, f"{it.right:,}", f"{it.wrong:,}", f"{it.right / (it.right + it.wrong):.0%}")
+                for name, it in marks.items()
+            ]
             print_table([(title, "RIGHT", "WRONG", "SHARE"), *lines])

@@ -14,6 +14,7 @@ from nightcrawl.cli.printing import (
     print_facts,
     print_json,
     print_prose,
+    print_table,
     print_text,
     printing_bytes,
     warn,

@@ -32,7 +32,9 @@ Job = Annotated[dict[str, Any], Field(description=_JOB_HELP)]
 RunName = Annotated[str, Field(description="A run's name, such as vendors@3, or a job's name for its latest run.")]
 Wait = Annotated[float, Field(ge=0, le=86_400, description="The longest that this call waits for the run to end.")]
 Offset = Annotated[int, Field(ge=0, le=10**12, description="The next_offset of the previous reply.")]
-Table = Annotated[str, Field(description="results (a row for each page), queries, sheet, claims, calls, pages or corrections.")]
+Table = Annotated[
+    str, Field(description="results (a row for each page), queries, sheet, claims, calls, pages or corrections.")
+]
 
 _SECONDS_TO_STOP = 20.0
 

@@ -49,9 +49,11 @@ def edited_outputs(tx: Transaction, run: Run) -> list[tuple[Path, int]]:
     found: dict[Path, int] = {}
     earlier = (runs.named(tx, run.job, number) for number in range(max(run.number - _RUNS_LOOKED_AT, 1), run.number))
     for each in [*filter(None, earlier), run]:
-        for output, path in zip(rules_of(each).outputs, output_paths(each, sandbox=bool(runs.is_sandbox(tx))), strict=True):
+        for output, path in zip(
+            rules_of(each).outputs, output_paths(each, sandbox=bool(runs.is_sandbox(tx))), strict=True
+        ):
             kind = path.suffix.lower()
-            if output.table == "sheet" and kind == ".csv" or (kind == ".xlsx" and output.table in ("sheet", None)):
+            if (output.table == "sheet" and kind == ".csv") or (kind == ".xlsx" and output.table in ("sheet", None)):
                 found |= Placement(tx, each, path, False, False).edited() if layout_of(each).queries else {}
     return list(found.items())
 

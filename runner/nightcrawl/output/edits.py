@@ -2,13 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
-from nightcrawl.cells.corrections import place_of
-from nightcrawl.cells.values import CellValue, stored, typed
+from nightcrawl.cells.values import CellValue, typed
 from nightcrawl.errors import UsageError
 from nightcrawl.job.stored import layout_of
 from nightcrawl.job.values.text import column_key, one_line
@@ -54,7 +53,9 @@ def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: i
     decided = defaultdict[Hashable, list[Correction]](list)
     for each in corrections.of_job(tx, run.job, ended_too=True):
         row = json.loads(each.row_cells)
-        decided[loose_key([row.get(layout_of(run).columns[at], "") for at in layout_of(run).key]), each.label].append(each)
+        decided[loose_key([row.get(layout_of(run).columns[at], "") for at in layout_of(run).key]), each.label].append(
+            each
+        )
     for at, cell in open_cells.items():
         theirs = [each.value for each in decided[cell.key(layout_of(run)), cell.query.id]]
         if cell.status in (None, *DECIDED) and _shows_any(cell, theirs):

@@ -144,7 +144,9 @@ def finding_of(tx: Transaction, run: Run, query: StoredQuery) -> Finding:
     return next(_findings(tx, run, reads.gather(tx, run.id, [query]), {}, decisions_of(tx, run)))
 
 
-def _findings(tx: Transaction, run: Run, batch: Batch, versions: Mapping[int, Version], decisions: Mapping[int, Decision]) -> Iterator[Finding]:
+def _findings(
+    tx: Transaction, run: Run, batch: Batch, versions: Mapping[int, Version], decisions: Mapping[int, Decision]
+) -> Iterator[Finding]:
     outcomes = {task_id: hide_in_outcome(outcome) for task_id, outcome in batch.outcomes.items()}
     listed = [outcomes[result.page_id] for query in batch.queries for result in batch.results[query.id]]
     bodies = Bodies(tx, [outcome.text_id for outcome in listed if outcome.text_id])

@@ -62,7 +62,7 @@ class Placement:
         return Placed(path, WrittenFile(self._key(path), self.run.id, digest, self.is_good), notice)
 
     def edited(self) -> Iterator[tuple[Path, int]]:
-        """Its files that are not as they were written, each with the number of the first run that may have done that."""
+        """Its files that are not as they were written, each with the first run that may have written it."""
         for path in (self.path, marked(self.path, _UNFINISHED)):
             written = outputs.last_written(self.tx, self._key(path))
             # Releases before 1.1.0 kept no record, and a run may be killed before it makes one.

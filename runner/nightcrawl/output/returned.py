@@ -1,7 +1,7 @@
 """A sheet that comes back from a person: its values, and which of them they have edited."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -11,7 +11,7 @@ from pathlib import Path
 from nightcrawl.cells.corrections import value_typed
 from nightcrawl.cells.values import CellValue, stored
 from nightcrawl.errors import UsageError
-from nightcrawl.job import Layout, SheetQuery, ValueType
+from nightcrawl.job import Layout, SheetQuery
 from nightcrawl.job.faults import SheetError
 from nightcrawl.job.sheets.files import read_records
 from nightcrawl.job.values.text import column_key, one_line

@@ -58,7 +58,9 @@ def changed_cells(baseline: Baseline, run: Run) -> ChangedCells:
         if cell.status not in _NO_GAPS:
             found = changed.gaps if was.status in _NO_GAPS else None
         elif cell.value is not None:
-            is_other = was.status not in _NO_GAPS or (was.value is not None and _words(was).keys() != _words(cell).keys())
+            is_other = was.status not in _NO_GAPS or (
+                was.value is not None and _words(was).keys() != _words(cell).keys()
+            )
             found = changed.values if is_other else None
         else:
             found = changed.passages if _has_another_passage(cell, was, baseline) else None
@@ -150,7 +152,17 @@ def _changed(
     tx: Transaction, run: Run, cell: Answered, older: Run, before: Value | None, after: Value | None
 ) -> ChangedValue:
     name, url = row_name(tx, run, cell.row), cell.url and hide_passwords(cell.url)
-    return ChangedValue(cell.row, name, cell.label, cell.wording, before, after, older.name, url, quote=cell.quote if cell.value else None)
+    return ChangedValue(
+        cell.row,
+        name,
+        cell.label,
+        cell.wording,
+        before,
+        after,
+        older.name,
+        url,
+        quote=cell.quote if cell.value else None,
+    )
 
 
 def row_name(tx: Transaction, run: Run, row: int | None) -> str | None:

@@ -23,7 +23,6 @@ from nightcrawl.job.values.text import column_key
 from nightcrawl.job.yaml.nodes import Items, KeyValue, Map, Node, Scalar, as_list, as_text, is_absent
 
 
-
 @dataclass(frozen=True, slots=True)
 class SheetFile:
     path: Path

@@ -71,7 +71,7 @@ def _choose(
                 raise
             continue
         spare_cells -= empty_cells
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         header = find_header(islice(_records(sheet, facts), limits.HEADER_SEARCH_ROWS), wanted)
         if best and best[0].complete:
             if header and header.complete:

@@ -153,7 +153,9 @@ def _query(run: Run, found: QuerySubject, where: Where) -> _Paragraphs:
         yield ["Results", *(line for page in finding.pages for line in _result(page))]
     if made := finding.correction:
         yield [
-            *fact("Decision", f"{finding.cell.status}, {phrases.moment(made.made_at)}: {meaning_of(finding.cell.status)}"),
+            *fact(
+                "Decision", f"{finding.cell.status}, {phrases.moment(made.made_at)}: {meaning_of(finding.cell.status)}"
+            ),
             *fact("Your value", spelt(finding.value) if made.value else "none"),
             *fact("Note", made.note),
         ]

@@ -21,8 +21,8 @@ from nightcrawl.text.passages.select import OMISSION, excerpt
 from nightcrawl.text.passwords import hide_passwords
 from nightcrawl_db import runs
 from nightcrawl_db.content import corrections
-from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.content.claims import Claim
+from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import CellStatus, Gap
 from nightcrawl_db.queue.tasks import OPEN
@@ -43,7 +43,10 @@ def open_table(tx: Transaction, run: Run, name: str, *, skip: int = 0) -> Table:
     else:
         columns, makers = _SOURCES[name](tx, run)
         # A prune that was cut short leaves a part of an archived run's rows.
-        rows = (make() for make in islice(() if run.archived and name not in ("calls", "corrections") else makers, skip, None))
+        rows = (
+            make()
+            for make in islice(() if run.archived and name not in ("calls", "corrections") else makers, skip, None)
+        )
     return Table(name, run.name, bool(runs.is_sandbox(tx)), tuple(columns), rows)
 
 
@@ -194,7 +197,9 @@ def _corrections(tx: Transaction, run: Run) -> _Source:
     statuses = {it.correction.id: it.status.value for it in decisions_of(tx, run, later_too=True).values()}
 
     def row(made: Correction) -> Row:
-        value, replaced = (it and spelt(json.loads(it) if is_a_list(it) else it) for it in (made.value, made.seen_value))
+        value, replaced = (
+            it and spelt(json.loads(it) if is_a_list(it) else it) for it in (made.value, made.seen_value)
+        )
         said = (value, replaced, made.seen_quote, made.seen_url and hide_passwords(made.seen_url), made.note)
         return made.job, made.row_key, made.label, statuses.get(made.id), *said, _time(made.made_at)
 

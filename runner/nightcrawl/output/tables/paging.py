@@ -11,7 +11,7 @@ from nightcrawl.output.tables.table import Role, Value
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
 
-JsonRow = dict[str, str | int | float | bool | list[str] | None]
+JsonRow = dict[str, str | int | float | bool | None]
 
 _PAGE_TEXTS = ("content", "rejected_text")
 _LONGEST_TEXT, _SHORTEST_CUT = 2_048, 16
