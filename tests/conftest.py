@@ -8,8 +8,10 @@ pytest.register_assert_rewrite("stage")
 
 from cluster import MISSING, Cluster, find_programs  # noqa: E402
 from inbox import Inbox  # noqa: E402
+from nightcrawl.errors import SettingsError  # noqa: E402
+from nightcrawl.providers.direct.browser.program import find_browser  # noqa: E402
 from nightcrawl.sandbox import KEY, Sandbox  # noqa: E402
-from nightcrawl.settings import VARIABLES  # noqa: E402
+from nightcrawl.settings import VARIABLES, Settings  # noqa: E402
 from simulation import Simulation  # noqa: E402
 from stage import Night, plain_fetch, plain_search  # noqa: E402
 from website import Site  # noqa: E402
@@ -107,6 +109,15 @@ def web(site, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("NIGHTCRAWL_PRIVATE_HOSTS", "*.example")
     return site
+
+
+@pytest.fixture
+def chromium():
+    """For a test that renders pages."""
+    try:
+        return find_browser(Settings())
+    except SettingsError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ class Visit:
     target: str  # the path and the query, as they were sent
     headers: Message
     at: float
+    method: str = "GET"
+    body: bytes = b""
 
 
 @dataclass
@@ -34,6 +36,18 @@ def page(text="", links=(), title="Harbour notes", **options):
     """A page that passes the content check. `text` is HTML."""
     menu = "".join(f'<a href="{link}">More</a> ' for link in links)
     return Answer(f"<title>{title}</title><nav>{menu}</nav><h1>{title}</h1><p>{PROSE}</p><div>{text}</div>", **options)
+
+
+def app(script, body="", **options):
+    """A shell. Its script has `root`, and `fill(html)`, which puts that there after enough prose to be content."""
+    fill = f"const fill = html => root.innerHTML = `<p>{PROSE}</p>` + html;"
+    return Answer(
+        f'<!doctype html><title>App</title><div id="root">{body}</div><script>{fill}{script}</script>', **options
+    )
+
+
+def script(code, **options):
+    return Answer(code, type="text/javascript", **options)
 
 
 def plain(text, status=200, **options):
@@ -100,11 +114,12 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.do_GET()
+        self.do_GET(self.rfile.read(int(self.headers["Content-Length"] or 0)))
 
-    def do_GET(self):
-        site, visit = self.server.site, Visit(self.path, self.headers, time.monotonic())
+    do_OPTIONS = do_DELETE = do_POST
+
+    def do_GET(self, sent=b""):
+        site, visit = self.server.site, Visit(self.path, self.headers, time.monotonic(), self.command, sent)
         site.visits.append(visit)
         answer = site.pages.get(visit.target, site.otherwise)
         if callable(answer):

@@ -28,6 +28,7 @@ class Source(StrEnum):
     FETCH = "fetch"
     CHAT = "chat"
     DIRECT = "direct"
+    BROWSER = "browser"
 
 
 class TaskState(StrEnum):
@@ -54,6 +55,7 @@ class Gap(StrEnum):
     SOFT_404 = "soft_404"
     ERROR_PAGE = "error_page"
     EMPTY_PAGE = "empty_page"
+    NEEDS_BROWSER = "needs_browser"
     DISALLOWED = "disallowed"
     PRIVATE_ADDRESS = "private_address"
     NOT_FOUND = "not_found"

@@ -52,6 +52,7 @@ class Run:
     carried_cost: int = 0
     carried_calls: int = 0
     shared_cap: str | None = None
+    is_private: bool = False
 
     @property
     def name(self) -> str:
@@ -142,6 +143,11 @@ def last_good(tx: Transaction, job: str, *, before: int | None = None) -> Run | 
 def is_good(run: FromClause) -> ColumnElement[bool]:
     """It is no trial, and it finished with something read and not under its mark of coverage."""
     return ~run.c.trial & run.c.under_mark.is_(False) & (run.c.queries_covered + run.c.direct_urls_covered > 0)
+
+
+def has_private_run(tx: Transaction, job: str) -> bool:
+    """Its other runs count with that one, since they show what has changed and keep earlier answers."""
+    return tx.row(_NEWEST.where(runs.c.job == job, runs.c.is_private)) is not None
 
 
 def latest_from(tx: Transaction, path: str) -> Run | None:

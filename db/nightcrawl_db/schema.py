@@ -106,6 +106,7 @@ runs = Table(
     _always("carried_cost", BigInteger, default="0"),
     _always("carried_calls", BigInteger, default="0"),
     Column("shared_cap", Text),  # the name of a cap that it shares with other runs
+    _always("is_private", Boolean, default=false()),  # a task of it is, and its cells may quote that page
     Index("runs_by_name", "job", "number", unique=True),
     Index("runs_by_activity", "active_at"),
 )

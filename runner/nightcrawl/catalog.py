@@ -39,6 +39,8 @@ class Reader:
     """A provider of pages. Other code asks for these traits, and never tests a reader's name."""
 
     source: Source
+    rendered_source: Source | None = None
+    """For a reader that can run a page's scripts."""
     visits_sites: bool = False
     """It asks each site itself, so robots.txt binds it, a failure is that site's alone, and no call costs anything."""
     gives_links: bool = False
@@ -51,7 +53,15 @@ class Reader:
 
 READERS = {
     DEEPSEEK: Reader(Source.FETCH),
-    DIRECT: Reader(Source.DIRECT, visits_sites=True, gives_links=True, reads_pdfs=True, version=2, most_in_flight=128),
+    DIRECT: Reader(
+        Source.DIRECT,
+        Source.BROWSER,
+        visits_sites=True,
+        gives_links=True,
+        reads_pdfs=True,
+        version=2,
+        most_in_flight=128,
+    ),
 }
 
 DEEPSEEK_CALL_PRICES = {"USD": "0.75", "CNY": "5"}
@@ -84,7 +94,7 @@ def reader_version(provider: str) -> int:
 
 def is_outdated(source: Source, version: int) -> bool:
     """Whether a stored text was made by another version of its reader."""
-    return any(reader.source is source and reader.version != version for reader in READERS.values())
+    return any(source in (each.source, each.rendered_source) and each.version != version for each in READERS.values())
 
 
 def crawl_reader(provider: str) -> str:

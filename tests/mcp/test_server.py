@@ -13,6 +13,7 @@ from decimal import Decimal
 import psycopg
 import pytest
 
+import nightcrawl
 from mcp import Client, StdioServerParameters
 from nightcrawl import UsageError
 from nightcrawl.api.agent import AgentSession
@@ -20,6 +21,8 @@ from nightcrawl.mcp.server import make_server
 from nightcrawl.sandbox import failure, page, prose
 from nightcrawl.settings import Where
 from stage import plain_fetch, sites, topics, until
+from website import Answer, moved, plain
+from website import page as web_page
 
 pytestmark = pytest.mark.on("sqlite")
 EVERY_ENGINE = pytest.mark.on("sqlite", "postgres")
@@ -222,3 +225,63 @@ def test_a_run_resumes_however_its_server_ended(night, release, ending, code):
     assert night.status("slow").reason == "interrupted"
     release.set()
     assert (night.resume("slow").state, night.sandbox.bill) == ("finished", 2)
+
+
+async def test_an_agents_job_cannot_use_the_browser(night):
+    async with served() as agent:
+        for tool in ("plan", "run"):
+            job = {"urls": sites(1), "fetch": {"provider": "direct", "browser": "auto"}}
+            assert "cannot use the browser" in await agent.refusal(tool, job=job)
+
+
+@pytest.fixture
+def wiki(night, new_site, monkeypatch):
+    """The user has read its two pages, one of which it hands over to a store of files, and a public one."""
+    site, store = new_site(), new_site()
+    monkeypatch.setenv(
+        "NIGHTCRAWL_SITE_HEADERS", json.dumps({"127.0.0.1": {"Authorization": "Bearer wiki-0123456789"}})
+    )
+
+    def for_members(answer):
+        def answered(visit):
+            if visit.headers["If-None-Match"]:
+                return Answer(status=304)
+            return answer if visit.headers["Authorization"] else plain("No", 401)
+
+        return answered
+
+    site.pages["/"] = for_members(web_page("The merger closes in May.", headers={"ETag": '"1"'}))
+    site.pages["/file"] = for_members(moved(f"{store.url}/signed"))
+    store.pages = {"/signed": web_page("The merger costs nine million."), "/news": web_page("A merger is rumoured.")}
+    site.urls = [f"{site.url}/", f"{site.url}/file", f"{store.url}/news"]
+    site.job = {"name": "mine", "urls": site.urls, "fetch": {"provider": "direct", "domain_qps": 1000}}
+    assert nightcrawl.run(site.job).urls.content_received == 3
+    site.visits.clear()
+    return site
+
+
+@EVERY_ENGINE
+async def test_no_tool_gives_an_agent_a_page_that_was_read_with_the_users_headers(wiki):
+    async with served() as agent:
+        assert [match["url"] for match in (await agent("find", text="merger"))["matches"]] == wiki.urls[2:]
+        for tool, more in (("results", {}), ("results", {"table": "pages"}), ("read_page", {"url": wiki.urls[0]})):
+            assert "no agent can see it" in await agent.refusal(tool, run="mine@1", **more)
+        assert "another `name`" in await agent.refusal("run", job=wiki.job)
+
+
+@EVERY_ENGINE
+async def test_an_agents_job_gets_neither_the_headers_nor_a_stored_copy_that_was_read_with_them(wiki):
+    job = wiki.job | {"name": "theirs", "reuse": "1d", "queries": [{"query": "merger", "provider": "library"}]}
+    async with served() as agent:
+        await agent("run", job=job)
+        rows = (await agent("results", run="theirs"))["rows"]
+    assert [row["reason"] for row in rows if not row["query"]] == ["refused", "refused", None]
+    assert "closes" not in str(rows) and "million" not in str(rows) and "rumoured" in str(rows)
+    assert wiki.visits and not any(visit.headers["Authorization"] for visit in wiki.visits)
+
+
+async def test_the_user_who_resumes_an_agents_run_sends_no_headers_for_it(night, wiki):
+    async with served() as agent:
+        await agent("run", job=wiki.job | {"name": "theirs", "budget": {"calls": 0}})
+    await asyncio.to_thread(night.resume, "theirs", max_calls=9)
+    assert len(wiki.targets) == 2 and not any(visit.headers["Authorization"] for visit in wiki.visits)

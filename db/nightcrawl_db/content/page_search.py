@@ -62,6 +62,13 @@ class Everything:
         return exists().where(tasks.c.text_id == text_id, self.has_task()).is_(True)
 
 
+class Public(Everything):
+    """Without the pages that were read with the user's own headers."""
+
+    def has_task(self) -> ColumnElement[bool]:
+        return and_(_IS_PAGE, ~tasks.c.is_private)
+
+
 @dataclass(frozen=True)
 class Scope(Everything):
     """A run's readable pages, and those of other runs within the window."""
@@ -80,6 +87,7 @@ class Scope(Everything):
         is_fresh = and_(
             self.window.first_run_id <= _run_id,
             tasks.c.fetched_at >= self.window.since,
+            ~tasks.c.is_private,
             true() if self.window.doubtful_too else ~tasks.c.doubtful,
             # What the run itself got for a page stands, a refusal too.
             exists().where(own.c.key == tasks.c.key, own.c.run_id == self.run_id, own.c.state.in_(_ENDED)).is_(False),

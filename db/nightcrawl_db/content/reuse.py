@@ -42,6 +42,7 @@ _FRESH = _COPIES.where(
     tasks.c.run_id >= bindparam("first_run_id"),
     or_(spelt_out(tasks.c.state, TaskState.RECEIVED), tasks.c.text_id.is_not(None)),
     tasks.c.fetched_at >= bindparam("since"),
+    ~tasks.c.is_private,
 )
 _mine, _other = tasks.alias("mine"), tasks.alias("other")
 _LAST_READ = (

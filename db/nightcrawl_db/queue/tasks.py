@@ -49,6 +49,7 @@ class Copy:
     links_id: int | None = None
     body_sha256: bytes | None = None
     reader_version: int = 1
+    is_private: bool = False
 
 
 COPIED = [field.name for field in fields(Copy)]
@@ -94,6 +95,7 @@ class Task:
     body_sha256: bytes | None = None
     reader_version: int = 1
     redirects: int | None = None
+    is_private: bool = False
 
     @property
     def channel(self) -> Channel:

@@ -10,6 +10,8 @@ from nightcrawl.errors import SettingsError
 from nightcrawl.output.notify.notifier import Notifier
 from nightcrawl.providers import Balance, Failure, Reply
 from nightcrawl.providers.client import Client
+from nightcrawl.providers.direct.browser.program import find_browser
+from nightcrawl.providers.direct.fetch import DirectClient
 from nightcrawl.scheduler.faults.stop_messages import cause_of
 from nightcrawl.settings import Service, Settings
 
@@ -80,6 +82,20 @@ def check_account(settings: Settings) -> Checkup:
 async def _ask_balance(settings: Settings) -> Reply:
     async with Client(settings) as client:
         return await client.balance()
+
+
+def check_browser(settings: Settings) -> tuple[str, str | None]:
+    """What `fetch.browser` would use, and any fault. It is no fault to have no browser, unless one is named."""
+    try:
+        program = find_browser(settings)
+        return f"{program} starts (version {asyncio.run(_browser_version(settings))})", None
+    except SettingsError as error:
+        return ("not usable", str(error)) if settings.browser else (f"none. {' '.join(str(error).splitlines())}", None)
+
+
+async def _browser_version(settings: Settings) -> str:
+    async with DirectClient(settings) as client:
+        return await client.browser.version()
 
 
 def check_notify(settings: Settings) -> list[str]:

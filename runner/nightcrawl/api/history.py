@@ -24,6 +24,8 @@ _COMPARED = 1000
 
 def check_history(tx: Transaction, job: Job, currency: str, *, allow_files: bool = True) -> None:
     """Raise unless the runs that have the job's name are its own. Call it under the lock that starts the run."""
+    if not allow_files and runs.has_private_run(tx, job.name):
+        raise UsageError(f"The name {job.name} belongs to a job of the user's. Give this job another `name`.")
     if last := origins.latest_with_a_file(tx, job.name):
         if not allow_files:
             # It could take up the file's stopped run, with other limits.

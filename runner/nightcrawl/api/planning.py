@@ -10,6 +10,7 @@ from nightcrawl.errors import NightcrawlError
 from nightcrawl.job import Job, JobText, Rules, load_job
 from nightcrawl.job.stored import rules_of
 from nightcrawl.plan import LastRun, Plan, cap_warnings, make_plan
+from nightcrawl.providers.direct.browser.program import require_browser
 from nightcrawl.providers.search import check_search
 from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.settings import Settings, Where, load_settings
@@ -30,6 +31,7 @@ class Planned:
 def plan_job(source: Path | JobText | Mapping[str, object], where: Where, *, allow_files: bool = True) -> Planned:
     settings = load_settings(where)
     job = load_job(source, settings.currency, check_search, allow_files)
+    require_browser(job.rules.fetch, settings)
     made = make_plan(job, settings, Flags(), _last_run(job, settings))
     warnings = (*job.warnings, *made.warnings, *cap_warnings(made, job.rules.budget))
     return Planned(replace(made, warnings=warnings), job.rules)

@@ -126,7 +126,7 @@ def diff(store: Store, typed: str, older: str | None) -> tuple["Diff", bool]:
 def find(store: Store, text: str, most: int) -> list["Match"]:
     from nightcrawl.cells.library import search_pages
 
-    return search_pages(store.database, text, most)
+    return search_pages(store.database, text, most, private_too=store.allow_files)
 
 
 def costs(store: Store, since: float | None) -> "Costs":

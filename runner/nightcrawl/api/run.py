@@ -21,6 +21,7 @@ from nightcrawl.output.delivery import output_paths
 from nightcrawl.output.files import check_writable
 from nightcrawl.output.hints import resume_line
 from nightcrawl.plan import needs_cap, start_warnings
+from nightcrawl.providers.direct.browser.program import require_browser
 from nightcrawl.providers.search import check_search
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.work import start
@@ -47,6 +48,7 @@ def run_job(source: Path | JobText | Mapping[str, object], where: Where, flags: 
         job = load_job(source, settings.currency, check_search, allow_files=flags.allow_files)
         name, job = job.name, job.trial(flags.first) if flags.first else job
         settings.require(job.providers)
+        require_browser(job.rules.fetch, settings)
         for warning in job.warnings:
             observer.warn(warning)
         with open_store(settings) as store, store.machine.new_worker() as worker_id:
@@ -66,6 +68,7 @@ def resume_run(typed: str, where: Where, flags: Flags, observer: RunObserver, *,
             rules = rules_of(run)
             used = [channel for channel in tallies.by_channel(tx, run.id) if channel.lane != Lane.CHAT or rules.answer]
             store.settings.require(frozenset(used))
+            require_browser(rules.fetch, store.settings)
             intake = None if run.intake_at is None else _intake(tx, _job_of(tx, run, store), run)
         _check_outputs(store, run)
         _wait_no_longer_than(store, flags, rules)

@@ -28,7 +28,7 @@ class Store:
     database: Database
     machine: Machine
     absent: Path | None = None  # the file that this empty database stands in for
-    allow_files: bool = True  # whether a job's file can name its run
+    allow_files: bool = True  # False for an agent, which can name no run by its file and read no private one
 
     def status(self, tx: Transaction, run: Run) -> Status:
         return read_status(tx, run, self.machine)
@@ -41,6 +41,8 @@ class Store:
         numbered = re.fullmatch(r"(.+)@([0-9]{1,9})", name)
         job, number = (numbered[1], int(numbered[2])) if numbered else (name, None)
         if run := runs.named(tx, job, number):
+            if not self.allow_files and runs.has_private_run(tx, job):
+                raise UsageError(f"{job} has pages that were read with the user's own login, so no agent can see it.")
             return run
         if self.allow_files:
             from nightcrawl.api.history import run_of_file
@@ -66,7 +68,7 @@ class Store:
             before = runs.last_told(tx, run.job, before=run.number)
         self.fill(run, before)
         with self.database.reading() as tx:
-            yield tx, runs.get(tx, run.id)
+            yield tx, self.find_run(tx, run.name)
 
     def fill(self, *some: Run | None) -> None:
         """Work out the cells whose pages are in and that no process is at, as after a kill."""

@@ -27,7 +27,7 @@ from nightcrawl.text.terms import (
 )
 from nightcrawl.text.urls import parse_url
 from nightcrawl_db.content import page_index, text_scores, texts
-from nightcrawl_db.content.page_search import Everything, PageSearch, StoredPage
+from nightcrawl_db.content.page_search import Everything, PageSearch, Public, StoredPage
 from nightcrawl_db.content.text_scores import Sought
 from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
@@ -66,12 +66,15 @@ def indexed(database: Database, scope: Everything) -> AbstractContextManager[Tra
     return page_index.up_to_date(database, scope.has_run, _tokens)
 
 
-def search_pages(database: Database, text: str, most: int, narrowed: Narrowed | None = None) -> list[Match]:
+def search_pages(
+    database: Database, text: str, most: int, narrowed: Narrowed | None = None, *, private_too: bool = True
+) -> list[Match]:
     """The pages that best fit the text, each URL once. Unless it is narrowed, all those that have every word."""
     wanted = read_query(text, None, narrowed.name) if narrowed else read_words(text)
     sought = _sought(wanted, () if narrowed else wanted.words)
-    with indexed(database, narrowed.scope if narrowed else Everything()) as tx:
-        seen = narrowed or Narrowed(Everything(), lambda page: texts.body(tx, page.text_id), None)
+    scope = narrowed.scope if narrowed else Everything() if private_too else Public()
+    with indexed(database, scope) as tx:
+        seen = narrowed or Narrowed(scope, lambda page: texts.body(tx, page.text_id), None)
         found = _search(tx, wanted, sought, seen, most, lambda url: True)
     return [
         Match(page.url, page.title or "", passage, page.run, datetime.fromtimestamp(page.fetched_at, UTC))

@@ -24,7 +24,7 @@ from nightcrawl_db.enums import Gap, TaskState
 from nightcrawl_db.runs import Run
 
 _MOST_UNREAD = 200
-_MAY_HIDE_LINKS = (Gap.EMPTY_PAGE, Gap.UNREADABLE)
+_MAY_HIDE_LINKS = (Gap.EMPTY_PAGE, Gap.NEEDS_BROWSER, Gap.UNREADABLE)
 
 
 class Sheet:

@@ -114,7 +114,7 @@ def copy(source: str, target: str) -> None:
 @click.option("--notify", is_flag=True, help="Send a test message instead.")
 @options.on_runs
 def doctor(live: bool, model: str | None, notify: bool, where: "Where") -> None:
-    """Check the database and the keys, free of charge."""
+    """Check the database, the browser and the keys, free of charge."""
     if model and not live:
         raise UsageError("--model makes a billed call, so it needs --live too.")
     checks = [check for check, is_asked in ((_check_notify, notify), (partial(_check_live, model), live)) if is_asked]
@@ -124,7 +124,7 @@ def doctor(live: bool, model: str | None, notify: bool, where: "Where") -> None:
 
 
 def _check_setup(where: "Where") -> bool:
-    from nightcrawl.api.account import check_account
+    from nightcrawl.api.account import check_account, check_browser
     from nightcrawl.api.maintenance import check_database
     from nightcrawl.output.notify import Notifier
     from nightcrawl.settings import load_settings
@@ -133,6 +133,12 @@ def _check_setup(where: "Where") -> bool:
     database = check_database(settings)
     mark_rehearsal(where)
     print_facts([("Database", f"{database} is OK")])
+    browser, browser_fault = check_browser(settings)
+    print_facts([("Browser", browser)])
+    if settings.site_headers:
+        print_facts([("Headers", "for " + ", ".join(host.replace(" ", ":") for host in settings.site_headers))])
+    if browser_fault:
+        complain(browser_fault)
     checkup = check_account(settings)
     print_facts([("Set up", ", ".join(checkup.providers))])
     if checkup.balances:
@@ -141,7 +147,7 @@ def _check_setup(where: "Where") -> bool:
         warn(warning)
     if checkup.fault:
         complain(checkup.fault)
-    return not checkup.fault
+    return not (checkup.fault or browser_fault)
 
 
 def _check_live(model: str | None, where: "Where") -> bool:

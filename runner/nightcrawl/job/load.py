@@ -57,9 +57,12 @@ def load_job(
     own = {
         "outputs": outputs,
         "crawls": bool(work.crawls or work.crawl_templates),
+        "is_agents": not allow_files,
         "sheet": storable(str(file.path)) if file else None,
     }
     rules = Rules.model_validate(vars(job) | own)
+    if rules.is_agents and rules.fetch.browser:
+        faults.add(line_of(root, "fetch", "browser"), "an agent's job cannot use the browser. Remove fetch.browser.")
     if (typed := rules.budget.currency) and typed != currency.upper():
         cause = f"cost: {rules.budget.cost} is in {typed}, but prices are set in {currency}"
         fix = f"Write the cap in {currency}, or set NIGHTCRAWL_CURRENCY={typed}."
@@ -84,13 +87,17 @@ def load_job(
         raise faults.error()
     if rules.answer and not queries.has_questions:
         faults.warn(line_of(root, "answer"), "no query has a `question`, so nothing is answered. Add one to a query.")
+    providers = frozenset(_providers(work, sheet, rules, queries))
+    if rules.fetch.browser and rules.fetch.provider != DIRECT and ("fetch", rules.fetch.provider) in providers:
+        advice = "To render the job's `urls` and search results, add provider: direct."
+        faults.warn(line_of(root, "fetch", "browser"), f"the browser is only for directly read pages. {advice}")
     return Job(
         name=name,
         is_named=job.name is not None,
         path=path,
         rules=rules,
         layout=layout.to_json(),
-        providers=frozenset(_providers(work, sheet, rules, queries)),
+        providers=providers,
         warnings=faults.warnings,
         deadline_place=faults.place(line_of(root, "deadline") or 1),
         _work=work,

@@ -58,6 +58,10 @@ class FetchRules(Section, title="fetch"):
         str, one_of("Who reads pages. direct reads them from this machine, free.", DEEPSEEK, DIRECT)
     ] = DEEPSEEK
     pdfs: Annotated[str | None, one_of("Read each address that ends in .pdf directly.", DIRECT)] = None
+    browser: Annotated[
+        Literal["auto", "always"] | None,
+        one_of("Run the scripts of directly read pages: of those that need it, or of all.", "auto", "always"),
+    ] = None
     stand_ins: Annotated[
         int, whole("Most further results to try for each query, in place of unreadable ones.", 0, 50)
     ] = 7
@@ -206,5 +210,7 @@ class RunKeys(Section):
 class Rules(RunKeys):
     outputs: tuple[Output, ...] = ()
     crawls: bool = False
+    is_agents: bool = False
+    """An agent wrote the job, so it gets no site's headers, whoever resumes it."""
     sheet: str | None = None
     """The absolute path of the file that the rows came from, which no export may replace."""

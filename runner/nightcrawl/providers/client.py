@@ -58,6 +58,7 @@ class Client:
         self._session = await self._open.enter_async_context(new_session())
         direct = DirectClient(self._settings, self._pages_read)
         self._site_readers = {DIRECT: await self._open.enter_async_context(direct)}
+        self.waiting_for_browser = direct.browser.waiting
         return self
 
     async def __aexit__(self, *_: object) -> None:

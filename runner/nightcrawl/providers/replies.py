@@ -29,6 +29,7 @@ class Failure(Enum):
     THIS_MACHINE = auto()  # such as a full temporary folder
     # Only a direct fetch gives these.
     PRIVATE_ADDRESS = auto()
+    DISALLOWED = auto()  # what a rendered page needs
     NOT_FOUND = auto()
     UNREADABLE = auto()
 
@@ -65,6 +66,9 @@ class FetchedPage:
     body_sha256: bytes | None = None
     is_checked: bool = False  # it has taken the content check already
     rejection: Rejection | None = None
+    awaits_scripts: bool = False
+    """Its markup shows that scripts would add to it, if only a part. Of a rendered page: it is still a shell."""
+    is_rendered: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,3 +132,4 @@ class Reply:
     request_id: str | None = None
     retry_after: float | None = None
     cost: int | None = None  # in ledger units, when the provider states what this call cost
+    is_private: bool = False  # the user's own headers were sent

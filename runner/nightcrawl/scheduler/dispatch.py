@@ -66,10 +66,13 @@ class Dispatcher:
             if sent_at >= now - _YOUNG or _MOST_OF_READER.get(call.channel)
         )
         files += sum(count for channel, count in busy.items() if _MOST_OF_READER.get(channel))  # for a large body
+        is_browser_behind = bool(self._client.waiting_for_browser)
         free = (self._most_files - files) // _CHANNELS_AT_ONCE
 
         def of(channel: Channel) -> int:
             most = _MOST_OF_READER.get(channel) or _MOST_YOUNG[channel.lane]
+            if is_browser_behind and _MOST_OF_READER.get(channel):
+                return 0
             if channel in severed:
                 most = int(now >= severed[channel].next_probe)
             return max(0, min(most - busy[channel], free))
@@ -93,7 +96,8 @@ class Dispatcher:
         self.withdraw()
 
     def withdraw(self) -> None:
-        """Hand back the calls that are not yet sent."""
+        """Hand back the calls that are not yet sent, and cut off those that the browser has not begun."""
+        self._cut_off([each for each in self._flying.values() if each.task in self._client.waiting_for_browser])
         while self._dispatchers:
             self._dispatchers.popitem()[1].cancel()
         for calls in self._queued.values():
@@ -103,10 +107,13 @@ class Dispatcher:
     def abandon(self) -> None:
         """Wait no longer for the calls in flight. More may follow, since another process can put off the deadline."""
         self.withdraw()
-        for call, sent_at, task in self._flying.values():
+        self._cut_off(list(self._flying.values()))
+
+    def _cut_off(self, flying: Iterable[_Flying]) -> None:
+        for call, sent_at, task in flying:
             task.cancel()
             self.outcomes.append(Outcome(call, time.monotonic() - sent_at, None))
-        self._flying.clear()
+            del self._flying[call.id]
 
     async def _dispatch(self, channel: Channel) -> None:
         # The gate's waiters poll, so each channel has only this one. It stops a stalled loop from releasing a bunch.

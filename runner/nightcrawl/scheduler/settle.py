@@ -25,7 +25,9 @@ from nightcrawl.scheduler.prepare import CheckedText, Outcome
 from nightcrawl.scheduler.sites import MOST_REDIRECTS
 from nightcrawl.scheduler.work.crawl_pages import SITEMAP, SITEMAP_INDEX
 from nightcrawl.scheduler.work.follow_up import RunWork
+from nightcrawl.text.content.rejection import Reason, Rejection
 from nightcrawl.text.urls import origin_of
+from nightcrawl_db import runs
 from nightcrawl_db.content import texts
 from nightcrawl_db.enums import Billing, Gap, Lane, Source
 from nightcrawl_db.queue import robots
@@ -74,6 +76,7 @@ def store_replies(work: RunWork, ledger: Ledger, outcomes: Sequence[Outcome]) ->
     searches: list[tuple[Task, Sequence[Hit], Mapping[str, CheckedText]]] = []
     for outcome, reply, task in replies:
         task.reader_version = reader_version(task.provider)  # of a gap too, which another version may not leave
+        task.is_private |= reply.is_private  # so is the page that a private redirect leads to
         match reply.content, outcome.call.payload:
             case Failure() | Robots() | Redirect(), _:
                 pass
@@ -96,6 +99,8 @@ def react(context: TickContext, current: Sequence[tuple[Outcome, Task]], chance:
     """What the replies mean for the throttles, and for the tasks that they did not end."""
     work, store = context.work, context.work.store
     context.throttles.load([task.domain for _, task in current if task.domain])
+    if any(task.is_private for _, task in current) and not work.run.is_private:
+        runs.change(work.tx, work.run.id, is_private=True)
     for outcome, task in current:
         reply, request = outcome.reply, outcome.call.payload
         if reply is None or (isinstance(request, SiteRequest) and reply.content in _NOT_THE_SITES_FAULT):
@@ -141,10 +146,11 @@ def _receipt(work: RunWork, outcome: Outcome, entry: Entry) -> Receipt:
 def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: Mapping[bytes, int]) -> None:
     content, checked, is_site = reply.content, outcome.checked, visits_sites(task.provider)
     page = content if isinstance(content, FetchedPage) else FetchedPage("", "")
+    source = Source.CHAT if task.lane is Lane.CHAT else READERS[task.provider].source
     copy = Copy(
         title=page.title,
         text_id=text_ids[checked.text.sha256] if checked else None,
-        source=Source.CHAT if task.lane is Lane.CHAT else READERS[task.provider].source,
+        source=Source.BROWSER if page.is_rendered else source,
         fetched_at=work.tx.now,
         doubtful=bool(checked and checked.rejection),
         final_url=task.url if is_site else None,
@@ -154,14 +160,15 @@ def _read(work: RunWork, task: Task, outcome: Outcome, reply: Reply, text_ids: M
         links_id=text_ids[outcome.links.sha256] if outcome.links else None,
         body_sha256=page.body_sha256,
         reader_version=task.reader_version,
+        is_private=task.is_private,
     )
     work.store.spend_attempt(task, reply.status)
     if isinstance(content, Sitemap):
         work.store.receive_sitemap(task, replace(copy, content_type=SITEMAP_INDEX if content.is_index else SITEMAP))
     elif checked is None and is_site:
-        work.store.give_up(
-            task, Gap.EMPTY_PAGE, page.rejection.why if page.rejection else "The page has no text.", copy
-        )
+        rejection = page.rejection or Rejection(Reason.EMPTY_PAGE, "The page has no text.")
+        is_shell = rejection.reason is Reason.NEEDS_BROWSER
+        work.store.give_up(task, Gap.NEEDS_BROWSER if is_shell else Gap.EMPTY_PAGE, rejection.why, copy)
     elif checked is None:
         work.store.give_up(task, Gap.EMPTY_PAGE, failures.with_advice(task, "Fetch returned no text."))
     elif task.lane is Lane.CHAT:
@@ -189,4 +196,4 @@ def _confirm(
         etag, last_modified = validators or held
         work.store.spend_attempt(task, reply.status)
         now = replace(copy, fetched_at=work.tx.now, reused=False, etag=etag, last_modified=last_modified)
-        work.pages.take(task, now)
+        work.pages.take(task, replace(now, is_private=task.is_private))

@@ -57,7 +57,7 @@ class Sites:
             )
             self._files[file.origin] = file
             self._begun.append(file)
-            return RobotsRequest(file.origin, hops)
+            return RobotsRequest(file.origin, hops, may_log_in=not work.rules.is_agents)
         if file.state == READING:
             self._wait_for(file, task)
         elif file.state != READ:
@@ -68,14 +68,24 @@ class Sites:
             why = f"robots.txt asks for {file.crawl_delay:g} s between requests, which is more than retry.max_wait."
             work.store.give_up(task, Gap.DISALLOWED, why)
         else:
-            copy = self._copies.get(task.key)
-            etag, modified = (copy.etag, copy.last_modified) if copy else (None, None)
-            wants_links, may_be_sitemap = work.pages.wants_links(task), task.request == MAY_BE_SITEMAP
-            known = copy.body_sha256 if copy else None
-            return PageRequest(
-                task.url, etag, modified, wants_links, may_be_sitemap, first_url=task.target, body_sha256=known
-            )
+            return self._page_request(task)
         return None
+
+    def _page_request(self, task: Task) -> PageRequest:
+        rules, copy = self._work.rules, self._copies.get(task.key)
+        return PageRequest(
+            task.url,
+            etag=copy.etag if copy else None,
+            last_modified=copy.last_modified if copy else None,
+            wants_links=self._work.pages.wants_links(task),
+            may_be_sitemap=task.request == MAY_BE_SITEMAP,
+            first_url=task.target,
+            body_sha256=copy.body_sha256 if copy else None,
+            is_copy_private=bool(copy and copy.is_private),
+            may_log_in=not rules.is_agents,
+            browser=rules.fetch.browser,
+            wants_every_part=not task.tries and rules.retry.attempts > 1 and self._context.budget.retries_left() > 0,
+        )
 
     def save(self) -> None:
         robots.store(self._work.tx, self._begun)

@@ -57,7 +57,7 @@ def load_settings(where: Where) -> Settings:
             _check_name(name, "")
     variables = _merged(*(_checked(path) for path in (_stored_file(), where.env_file)))
     if where.sandbox:
-        unused = ("_KEY", "_PROXY", "NIGHTCRAWL_DB")
+        unused = ("_KEY", "_PROXY", "_HEADERS", "NIGHTCRAWL_DB")
         variables = {name: value for name, value in variables.items() if not name.endswith(unused)}
     if where.db is not None:
         variables["NIGHTCRAWL_DB"] = where.db

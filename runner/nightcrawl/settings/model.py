@@ -25,6 +25,7 @@ from nightcrawl.errors import SettingsError
 from nightcrawl.money import Prices
 from nightcrawl.settings import network
 from nightcrawl.settings.chat_options import ChatOptions
+from nightcrawl.settings.site_headers import SiteHeaders, secrets_in
 from nightcrawl.settings.values import Amount, ChatUrl, Contact, Currency, Hosts, Key, Positive, Tokens, Url
 
 Uses = Collection[tuple[str, str]]
@@ -98,6 +99,8 @@ class Settings(BaseModel):
     output_price: Amount | None = Field(None, alias="NIGHTCRAWL_OUTPUT_PRICE")
     private_hosts: Hosts = Field((), alias="NIGHTCRAWL_PRIVATE_HOSTS")  # `.corp.example` is every name under it
     contact: Contact | None = Field(None, alias="NIGHTCRAWL_CONTACT")
+    site_headers: SiteHeaders = Field({}, alias="NIGHTCRAWL_SITE_HEADERS", repr=False)
+    browser: str | None = Field(None, alias="NIGHTCRAWL_BROWSER")
     accounts: dict[str, Account] = Field({name: Account() for name in SEARCH_SERVICES})
     proxies: dict[str, str] = Field({}, repr=False)  # by "http", "https" and "no"
     sandbox: bool = False
@@ -118,10 +121,22 @@ class Settings(BaseModel):
         """All that no stored or printed text may hold."""
         proxies = map(network.proxy_address, self.proxies.values())
         keys = (self.api_key, self.chat_key, *(account.key for account in self.accounts.values()))
+        keys += tuple(secrets_in(self.site_headers))
         return [secret for secret in (*keys, *(proxy.password for proxy in proxies if proxy)) if secret]
 
     def proxy_for(self, url: URL) -> URL | None:
         return network.proxy_for(url, self.proxies)
+
+    def headers_of(self, url: URL) -> dict[str, str] | None:
+        """The user's own for this host. None if it is not listed."""
+        return self.site_headers.get(f"{url.raw_host} {url.port}", self.site_headers.get(url.raw_host or ""))
+
+    def is_safe_for_headers(self, url: URL) -> bool:
+        """Plain http is for a host that the user has listed, and for a proxy of their own on the way."""
+        if url.scheme == "https":
+            return True
+        proxy = self.proxy_for(url)
+        return network.is_named(url.raw_host or "", self.private_hosts) and (not proxy or self._is_private(proxy))
 
     def rehearsing(self, url: str, key: str) -> Self:
         """These settings with every provider replaced by the sandbox at `url`."""

@@ -49,6 +49,12 @@ def is_in_listed_range(address: IpAddress, private_hosts: PrivateHosts) -> bool:
     return any(address in each for each in private_hosts if not isinstance(each, str))
 
 
+def is_named(host: str, private_hosts: PrivateHosts) -> bool:
+    """Whether the user has listed this name or, if it is an address, its range."""
+    address = _address(host)
+    return is_in_listed_range(address, private_hosts) if address else is_listed(host, private_hosts)
+
+
 def is_private(host: str, private_hosts: PrivateHosts) -> bool:
     """Whether the host is on the user's own network, by its form or because they have listed it."""
     if address := _address(host):

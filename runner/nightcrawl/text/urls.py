@@ -201,14 +201,29 @@ def resolve_redirect(base: str, location: str) -> Address:
     joined = _joined(base, location)
     address, given = parse_url(joined), urlsplit(joined)
     target = quote(f"{given.path or '/'}{'?' if given.query else ''}{given.query}", safe=_SENT_AS_THEY_ARE)
-    return address._replace(url=as_sent(origin_of(address.url) + target))
+    # As in a browser, an address without a fragment keeps the one that led to it.
+    route = route_of(location if "#" in location else base)
+    return address._replace(url=as_sent(origin_of(address.url) + target) + route)
+
+
+def route_of(link: str) -> str:
+    """The normalised fragment with its `#`, if it is a single-page application's route. Otherwise it is empty."""
+    route = _ROUTE.match(link.partition("#")[2].strip())
+    if route is None or _UNPRINTABLE.search(route[0]):
+        return ""
+    place, _, query = route[0].partition("?")
+    return f"#{_TO_RESPELL.sub(_respell, place)}{_query(query)}"
 
 
 def link_resolver(base: str, encoding: str = "utf-8") -> Callable[[str], str | None]:
     """Resolves the links of one page. It gives None for a place on that page, and for such as a mail address."""
+    base = base.partition("#")[0]
     folder = found[0] if (found := _FOLDER.match(base)) else base
 
     def resolved(link: str) -> str | None:
+        if "#" in link and (route := route_of(link)):
+            page = resolved(link.partition("#")[0].strip() or base)
+            return page + route if page and len(page + route) <= MAX_URL_LENGTH else None
         link = link.partition("#")[0].strip()
         if not link.isascii():
             path, mark, query = link.partition("?")
@@ -260,8 +275,7 @@ def _is_address(host: str) -> bool:
 
 
 def _normalise(text: str) -> tuple[str, str]:
-    text, _, fragment = text.partition("#")
-    text = text.strip()
+    text, route = text.partition("#")[0].strip(), route_of(text)
     if _UNPRINTABLE.search(text):
         raise UnusableUrl("the URL holds a line break or another unprintable character")
     parts = _PARTS.fullmatch(text)
@@ -269,11 +283,7 @@ def _normalise(text: str) -> tuple[str, str]:
         raise UnusableUrl("the URL's scheme must be http:// or https://")
     host, authority = _normalise_authority(parts["authority"] or "", _DEFAULT_PORTS[scheme])
     path = _path_without_dots(_SESSION_IN_PATH.sub("", _TO_RESPELL.sub(_respell, parts["path"])))
-    url = f"{scheme}://{authority}{path}{_query(parts['query'])}"
-    if (route := _ROUTE.match(fragment.strip())) and not _UNPRINTABLE.search(route[0]):
-        place, _, query = route[0].partition("?")
-        url += f"#{_TO_RESPELL.sub(_respell, place)}{_query(query)}"
-    return url, host
+    return f"{scheme}://{authority}{path}{_query(parts['query'])}{route}", host
 
 
 def _path_without_dots(path: str) -> str:

@@ -21,7 +21,7 @@ from nightcrawl_db.read.history import Reading
 from nightcrawl_db.runs import MOST_RUNS_BACK, Run
 
 _FIGURE = re.compile(r"\W{0,3}\d[\d.,:%]{0,20}")
-_LIVE_SOURCES = {"fetch", "direct"}  # a search's text may be months old
+_LIVE_SOURCES = {"fetch", "direct", "browser"}  # a search's text may be months old
 
 
 class Change(StrEnum):
@@ -139,7 +139,7 @@ class Baseline:
         pair = Pair(earlier, reading, None)
         is_same = earlier.words_hash == reading.words_hash
         if pair.is_read_another_way:
-            bodies = not is_same and {earlier.source, reading.source} == _LIVE_SOURCES and self.bodies(pair)
+            bodies = not is_same and {earlier.source, reading.source} <= _LIVE_SOURCES and self.bodies(pair)
             return pair._replace(change=Change.CHANGED) if bodies and self.changes(pair, *bodies).edits else pair
         if (earlier.text_id, earlier.fetched_at) == (reading.text_id, reading.fetched_at):
             return pair  # one copy, reused

@@ -8,7 +8,7 @@ from nightcrawl_db.read import history
 from nightcrawl_db.read.history import Reading
 from nightcrawl_db.runs import Run
 
-_OF_THE_READER = (Gap.UNREADABLE, Gap.EMPTY_PAGE)
+_OF_THE_READER = (Gap.UNREADABLE, Gap.EMPTY_PAGE, Gap.NEEDS_BROWSER)
 
 
 def is_same_body(earlier: Reading, reading: Reading) -> bool:

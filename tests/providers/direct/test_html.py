@@ -219,7 +219,10 @@ def test_one_wide_row_does_not_widen_the_others():
 @pytest.mark.parametrize(
     ("html", "paths"),
     [
-        ("<a href='a#x'></a><a href=' a '></a><a href='#top'></a><a href='b#/route'></a>", ["/docs/a", "/docs/b"]),
+        (
+            "<a href='a#x'></a><a href=' a '></a><a href='#top'></a><a href='b#/route'></a>",
+            ["/docs/a", "/docs/b#/route"],
+        ),
         ("<a href='?v=2&amp;utm_source=x'></a><a href='..\\up'></a>", ["/docs/page?v=2", "/up"]),
         ("<base href=/other/><base href=/third/><map><area href='说明'></map>", ["/other/%E8%AF%B4%E6%98%8E"]),
         ("<a href='https://A.example/docs/../x'></a><a href='%2e%2e/y'></a>", ["/x", "/y"]),

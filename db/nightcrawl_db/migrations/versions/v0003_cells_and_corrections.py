@@ -48,6 +48,7 @@ def upgrade() -> None:
     for table, name in (("runs", "carried_cost"), ("runs", "carried_calls"), ("calls", "unknown_cost")):
         op.add_column(table, sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("runs", sa.Column("shared_cap", sa.Text()))
+    op.add_column("runs", sa.Column("is_private", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("lane_throttles", sa.Column("held_until", sa.Double()))
     op.add_column("lane_throttles", sa.Column("most_at_once", sa.Double()))
     for statement in _ADDRESSES:

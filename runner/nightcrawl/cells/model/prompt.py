@@ -90,6 +90,7 @@ _GAPS = {
     Gap.LOGIN_WALL: "It is behind a login.",
     Gap.PAYWALL: "It is behind a paywall.",
     Gap.BOT_CHECK: "It is behind a bot check.",
+    Gap.NEEDS_BROWSER: "Only its scripts would give its content.",
     Gap.EMPTY_PAGE: "It came back without content.",
 }
 

@@ -23,7 +23,12 @@ from nightcrawl_db.runs import Run
 
 _Paragraphs = Iterator[list[str]]
 
-_SOURCES = {"search": "with the search", "fetch": "by Fetch", "direct": "directly from the site"}
+_SOURCES = {
+    "search": "with the search",
+    "fetch": "by Fetch",
+    "direct": "directly from the site",
+    "browser": "directly from the site, in the browser",
+}
 _CHECKS = {
     Check.PASSED: "passed: it reads as real content, and not as a login page, an error or an empty page",
     Check.TRUSTED: "skipped, since fetch.trust names this page",

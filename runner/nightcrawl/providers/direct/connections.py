@@ -24,6 +24,8 @@ from nightcrawl.settings import Settings
 from nightcrawl.settings.network import IpAddress, is_listed
 from nightcrawl.text.urls import as_sent, origin_of
 
+_ACCEPTED = "text/html,application/xhtml+xml,*/*;q=0.8"
+
 
 class PrivateAddress(Exception):
     def __init__(self, host: str, address: IpAddress | None) -> None:
@@ -73,11 +75,7 @@ class Connections:
         self._settings, self._listed = settings, settings.private_hosts
         self._resolver = _Resolver()
         contact = f" (+{quote(settings.contact, safe=':/?#@&=+%,;~ ')})" if settings.contact else ""
-        self._headers = {
-            "User-Agent": f"Nightcrawl/{version('nightcrawl')}{contact}",
-            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-            "Accept-Encoding": bodies.ACCEPTED,
-        }
+        self.user_agent = f"Nightcrawl/{version('nightcrawl')}{contact}"
         self._session = new_session(self._resolver, self._open_socket)
         self.limit = TimeLimit(settings.timeout, "NIGHTCRAWL_TIMEOUT")
 
@@ -85,15 +83,42 @@ class Connections:
         await self._session.close()
         await self._resolver.close()
 
+    def has_login(self, address: str) -> bool:
+        """Whether the host is in NIGHTCRAWL_SITE_HEADERS, and they can be sent to this address."""
+        return self._login(address) is not None
+
+    def withholds_login(self, address: str) -> bool:
+        return bool(self._settings.headers_of(URL(as_sent(address), encoded=True))) and not self.has_login(address)
+
+    def _login(self, address: str) -> Mapping[str, str] | None:
+        if not self._settings.site_headers:
+            return None
+        url = URL(as_sent(address), encoded=True)
+        return self._settings.headers_of(url) if self._settings.is_safe_for_headers(url) else None
+
     @asynccontextmanager
-    async def get(self, address: str, headers: Mapping[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
-        """One request for a normalised URL, which is sent as it is spelt."""
+    async def send(
+        self, address: str, headers: Mapping[str, str], *, logs_in: bool, method: str = "GET", body: bytes | None = None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """One request for a normalised URL, which is sent as it is spelt. The headers' names are in title case."""
+        login = (logs_in and self._login(address)) or {}
+        sent = {
+            "Accept": _ACCEPTED,
+            **headers,
+            **login,
+            "User-Agent": self.user_agent,
+            "Accept-Encoding": bodies.ACCEPTED,
+        }
+        if "Cookie" in headers and "Cookie" in login:
+            sent["Cookie"] += f"; {headers['Cookie']}"
         url, proxy, sockets = await self._way_to(as_sent(address))
         token = _sockets.set(sockets)
         try:
-            response = await self._session.get(
+            response = await self._session.request(
+                method,
                 url,
-                headers={**self._headers, **headers},
+                headers=sent,
+                data=body,
                 proxy=proxy,
                 timeout=self.limit.to_connect,
                 allow_redirects=False,

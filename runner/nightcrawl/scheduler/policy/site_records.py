@@ -37,7 +37,8 @@ class SiteRecords:
         record = self._by_origin[origin] = self._by_origin.pop(origin, _Record())
         if len(self._by_origin) > _MOST_SITES:
             self._by_origin.popitem(last=False)
-        if reply.content not in (Failure.TEMPORARY, Failure.THROTTLED):
+        # With a 200 the page came, and only its rendering failed.
+        if reply.content not in (Failure.TEMPORARY, Failure.THROTTLED) or (reply.status == 200 and not is_robots):
             self._by_origin[origin] = _Record(record.answers + (not is_robots))
             return
         record.failing_since = record.failing_since if record.failures else now

@@ -129,13 +129,18 @@ class LinkFollower:
                     if not self._open_sitemap(page, task, links, offers):
                         continue
                 elif self._gives_links(page, task) and page.depth is not None:
-                    for link in links.besides(seen[page.depth]):
+                    for link in map(self._as_readable, links.besides(seen[page.depth])):
                         if link.role != Role.SECTION and self._admits(link.url):
                             is_free = self._bounds.depth and is_next_page(link)
                             offers.add(link, NewPage(self._key(link.url), page.depth + (not is_free), task.target))
                 yield page
                 if len(offers.links) >= _MOST_LINKS:
                     return
+
+    def _as_readable(self, link: Link) -> Link:
+        """Without a browser, all the routes of an application give one page."""
+        is_lost = "#" in link.url and not self._pages.config.rules.fetch.browser
+        return link._replace(url=link.url.partition("#")[0]) if is_lost else link
 
     def _gives_links(self, page: CrawledPage, task: Task) -> bool:
         landed = landing(task)
@@ -196,7 +201,7 @@ class LinkFollower:
             self._add_sitemaps(url for url in own if url not in (crawl.start, task.target))
         elif is_sitemap(task):
             no_pages = {crawl.start, task.target, *self._sitemaps}
-            for link in links:
+            for link in map(self._as_readable, links):
                 if link.url not in no_pages and self._admits(link.url, listed=True, in_any_folder=is_asked):
                     offers.add(link, NewPage(self._key(link.url), None, task.target))
         elif is_asked:

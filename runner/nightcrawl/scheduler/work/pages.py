@@ -37,7 +37,7 @@ class Pages:
             return
         copy = Copy(offer.title, None, Source.SEARCH, self._tx.now, doubtful=bool(offer.rejection))
         verdict = judge_copy(self._tx, self._rules.fetch, page.target, copy, offer.text.body, offer.rejection)
-        if _spares_a_call(copy, verdict):
+        if _spares_a_call(copy, verdict) and not self._would_render(page, copy):
             self._end(page, replace(copy, text_id=texts.store(self._tx, [offer.text])[offer.text.sha256]), verdict)
 
     def wants_links(self, page: Task) -> bool:
@@ -50,11 +50,21 @@ class Pages:
             return False
         if page.request == MAY_BE_SITEMAP and "html" not in (copy.content_type or ""):
             return False
+        if self._would_render(page, copy):
+            return False
         return bool(copy.links_id) or not self.wants_links(page)
 
     def refuse_twins(self, page: Task) -> None:
         specs = [self._config.page_spec(url, page.domain) for url in twins(page.target)]
         self._store.bar(specs, f"Not fetched, since Fetch refused the same page as {page.target}")
+
+    def _would_render(self, page: Task, copy: Copy) -> bool:
+        """A directly read page has no hash if scripts would add to it, since its body then does not settle its text."""
+        browser, reader = self._rules.fetch.browser, READERS[page.provider]
+        if not (browser and reader.rendered_source) or copy.source is reader.rendered_source:
+            return False
+        awaits_scripts = copy.source is reader.source and not copy.body_sha256
+        return "html" in (copy.content_type or "html") and (browser == "always" or awaits_scripts)
 
     def _end(self, page: Task, copy: Copy, verdict: Accepted | Rejected) -> None:
         if isinstance(verdict, Rejected):

@@ -1,10 +1,10 @@
 """Work that had ended, taken up again because the user asks."""
 
 from nightcrawl.scheduler.work.follow_up import RunWork
-from nightcrawl.text.content.check import check_content
+from nightcrawl.text.content.check import Reason, Rejection
 from nightcrawl_db.content import cells, findings, texts
 from nightcrawl_db.engine.transaction import Transaction
-from nightcrawl_db.enums import TaskState
+from nightcrawl_db.enums import Gap, TaskState
 from nightcrawl_db.runs import Run
 
 
@@ -30,7 +30,10 @@ def judge_again(tx: Transaction, run: Run) -> int:
         for page in pages:
             was_read, copy, text = page.state is TaskState.RECEIVED, page.copy, bodies.get(page.text_id or 0)
             if copy and text is not None:
-                work.pages.take(page, copy, text, check_content(copy.title or "", text) if copy.doubtful else None)
+                is_shell = page.reason is Gap.NEEDS_BROWSER  # which its text alone does not show
+                work.pages.take(
+                    page, copy, text, Rejection(Reason.NEEDS_BROWSER, page.detail or "") if is_shell else None
+                )
                 if was_read != (page.state is TaskState.RECEIVED):
                     changed.append(page.id)
         work.close()

@@ -16,6 +16,7 @@ from nightcrawl.text.content.features import (
     word_features,
 )
 from nightcrawl.text.content.pieces import PATTERNS, URL, PieceForm, pieces_of, prose_in
+from nightcrawl.text.content.portals import bare_portal
 from nightcrawl.text.content.reasons import named_by, reason_for
 from nightcrawl.text.content.rejection import Reason, Rejection
 from nightcrawl.text.content.survey import PLENTY, survey
@@ -68,6 +69,9 @@ def assess(title: str, text: str, classifier: Classifier) -> tuple[float, Reject
         if score < floor and len(text) > _SHORT and not (_says_not_found(title) or may_say("gate_words", text)):
             return -inf, None
     page = survey(title, text)
+    if not is_english and (rejection := bare_portal(title, text)):
+        # A notice on it says more.
+        return inf, named if (named := reason_for(page)).reason is not Reason.EMPTY_PAGE else rejection
     if is_data(page) or (page.is_ample and page.sentences > 1):
         return -inf, None
     surveyed = survey_features(page)

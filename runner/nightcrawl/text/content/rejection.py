@@ -11,6 +11,7 @@ class Reason(StrEnum):
     SOFT_404 = "soft_404"
     ERROR_PAGE = "error_page"
     EMPTY_PAGE = "empty_page"
+    NEEDS_BROWSER = "needs_browser"  # only a page's markup shows it
     UNREADABLE = "unreadable"
 
 

@@ -10,6 +10,7 @@ MOST_BYTES = 25 * 1024 * 1024
 MOST_SITEMAP_BYTES = 50 * 1024 * 1024  # what sitemaps.org allows
 TOO_LARGE = "The page is larger than 25 MB once unpacked, so it was not read."
 SITEMAP_TOO_LARGE = "The file is larger than 25 MB once unpacked, or than 50 MB for a sitemap, so it was not read."
+HTML_TYPES = ("text/html", "application/xhtml+xml")
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 _UNSTATED = frozenset(
@@ -36,6 +37,8 @@ class Document:
     charset: str | None
     wants_links: bool
     may_be_sitemap: bool
+    may_render: bool = False
+    is_rendered: bool = False  # its scripts have run
 
     @property
     def most_bytes(self) -> int:
@@ -95,7 +98,7 @@ def decode(document: Document, body: bytes) -> tuple[str, str]:
 
 
 def _format_stated(media_type: str) -> Format | None:
-    if media_type in ("text/html", "application/xhtml+xml"):
+    if media_type in HTML_TYPES:
         return Format.HTML
     if media_type in ("application/pdf", "application/x-pdf"):
         return Format.PDF

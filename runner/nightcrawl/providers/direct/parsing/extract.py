@@ -6,6 +6,7 @@ Most link targets, images and emphasis are left out. They break a quotation, and
 import re
 from collections import Counter
 from html import escape
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -13,6 +14,7 @@ from nightcrawl.providers.direct.parsing.boilerplate import remove_boilerplate
 from nightcrawl.providers.direct.parsing.documents import Document, Refresh
 from nightcrawl.providers.direct.parsing.links import meta_refresh, read_links
 from nightcrawl.providers.direct.parsing.refresh import refresh_of
+from nightcrawl.providers.direct.parsing.shells import Sign, sign_of
 from nightcrawl.providers.direct.parsing.styles import apply_style_sheets
 from nightcrawl.providers.direct.parsing.writer import is_block, to_markdown
 from nightcrawl.text.links import PageLinks
@@ -36,17 +38,21 @@ _MANY_TAGS = 25_000
 _DEEPEST = 200
 
 
-def read_html(
-    html: str, document: Document | None, encoding: str = "utf-8"
-) -> tuple[str, str, PageLinks | None] | Refresh:
-    """The title, the text and, if the `document` wants them, its links."""
+class Html(NamedTuple):
+    title: str
+    text: str
+    links: PageLinks | None  # if the document wants them
+    sign: Sign
+
+
+def read_html(html: str, document: Document | None, encoding: str = "utf-8") -> Html | Refresh:
     if html.count("<") > _MANY_TAGS:
         html = _flattened(html)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     if tree.tags("template"):
         _attach_shadow_roots(tree)
     links = read_links(tree, document.url, encoding) if document and document.wants_links else None
-    refresh = meta_refresh(tree)
+    refresh, sign = meta_refresh(tree, may_render=bool(document and document.may_render)), sign_of(tree)
     title = node.text() if (node := tree.head and tree.head.css_first("title")) else ""
     text = ""
     if (body := tree.body) is not None:
@@ -55,7 +61,7 @@ def read_html(
         if not title.strip() and (node := body.css_first("h1")):
             title = node.text().rstrip("¶")
         text = to_markdown(body)
-    return (document and refresh_of(document.url, text, refresh)) or (title, text, links)
+    return (document and refresh_of(document.url, text, refresh)) or Html(title, text, links, sign)
 
 
 def xhtml_as_html(xhtml: str) -> str:

@@ -51,9 +51,9 @@ def read_links(tree: LexborHTMLParser, url: str, encoding: str = "utf-8") -> Pag
     return PageLinks(storable(PageLinks.of(links, canonical).text))
 
 
-def meta_refresh(tree: LexborHTMLParser) -> str:
-    """One in `<noscript>` counts too, since no script runs."""
-    meta = tree.css_first('meta[http-equiv="refresh" i]')
+def meta_refresh(tree: LexborHTMLParser, *, may_render: bool) -> str:
+    """One in `<noscript>` counts only if no script will run."""
+    meta = tree.css_first('meta[http-equiv="refresh" i]' + ":not(noscript *)" * may_render)
     return (meta.attrs.get("content") if meta else None) or ""
 
 

@@ -22,13 +22,17 @@ sys.path[:] = sys.argv[2:]
 from nightcrawl.providers.direct.parsing.process import serve
 serve(float(sys.argv[1]))
 """
-# Keys and passwords stay out of the processes that handle what strangers send.
 _PASSED_ON = ("PATH", "PYTHON", "LD_", "DYLD_", "LANG", "LC_", "HOME", "SYSTEMROOT", "TMP", "TEMP")
 _MOST_PROCESSES = 3 if (os.cpu_count() or 1) > 2 else 2  # two at least, so that one slow page holds up no other
 _CPU_SECONDS = 30
 _PATIENCE = 0.25  # a start costs about this much, so a shorter wait is no reason for another process
 _BATCH_BYTES = 256 * 1024  # documents go out together, or a parser would idle for as long as the event loop is busy
 _LARGE_BYTES = 2 * 1024 * 1024  # a process keeps the memory that such a document took, so it is then replaced
+
+
+def plain_environment() -> dict[str, str]:
+    """Keys and passwords stay out of the processes that handle what strangers send."""
+    return {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +111,7 @@ class ParserPool:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
-            env={name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)},
+            env=plain_environment(),
             start_new_session=True,  # Ctrl-C is for the parent, which lets the pages in hand finish
             limit=_BATCH_BYTES,
         )

@@ -20,6 +20,7 @@ from nightcrawl.providers.direct.parsing.documents import (
     decode,
     format_of,
 )
+from nightcrawl.providers.direct.parsing.shells import SHELL, Sign, is_shell, sign_in_text
 from nightcrawl.providers.direct.parsing.sitemaps import read_sitemap, unpack
 from nightcrawl.providers.replies import TOO_LARGE_FOR_MEMORY, FetchedPage
 from nightcrawl.text.content.check import check_content
@@ -57,6 +58,7 @@ def _parse(document: Document, body: bytes) -> Parsed:
     form, media_type = format_of(document, body), document.media_type
     encoding, source = decode(document, body) if form in (Format.HTML, Format.TEXT) else ("utf-8", "")
     links: PageLinks | None = PageLinks.of(())
+    sign = Sign.NO_SCRIPTS
     if form is Format.PDF:
         from nightcrawl.providers.direct.parsing.pdf import read_pdf
 
@@ -80,20 +82,31 @@ def _parse(document: Document, body: bytes) -> Parsed:
         read = read_html(html, document, encoding)
         if isinstance(read, Refresh):
             return read
-        title, text, links = read
+        title, text, links, sign = read
     if len(text) > MOST_BYTES:
         raise Unreadable(TOO_LARGE)
     # Bytes that are wrong only in a script or a menu do no harm, and a page may hold this character itself.
     if _UNDECODED in text and source.count(_UNDECODED) > body.count(_UNDECODED.encode()):
         raise Unreadable(f"The page's encoding is given as {encoding}, but a part of its text is not in that encoding.")
     title, text = storable(" ".join(title[:_LONGEST_TITLE].split())), storable(text)
+    rejection, awaits_scripts = check_content(title, text), False
+    if form is Format.HTML:
+        sign = sign_in_text(sign, text)
+        if document.is_rendered:
+            awaits_scripts = sign >= Sign.PLACEHOLDER and is_shell(sign, text, rejection)
+        elif is_shell(sign, text, rejection, is_route="#" in document.url):
+            rejection, awaits_scripts = SHELL, True
+        else:
+            awaits_scripts = sign >= Sign.PLACEHOLDER
     return FetchedPage(
         title,
         text,
         media_type,
         links=links if document.wants_links else None,
         is_checked=True,
-        rejection=check_content(title, text),
+        rejection=rejection,
+        awaits_scripts=awaits_scripts,
+        is_rendered=document.is_rendered,
     )
 
 
