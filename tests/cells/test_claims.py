@@ -51,7 +51,8 @@ def test_a_claim_is_stored_once_however_often_it_is_submitted_with_a_reason_for_
     quotes = [scene.FACT, "exports its records as Parquet", "Acme also exports Avro."]
     made = [{"claim": "It exports", "url": scene.READ, "quote": quote} for quote in quotes]
     scene.play(("submit_answer", {"answer": "Yes", "claims": made}), answer={"max_steps": 3})
-    assert [claim["rejection"] for claim in night.rows("claims")] == [None, None, "The quote is not on that page."]
+    stored = [(claim["quote"], claim["rejection"]) for claim in night.rows("claims")]
+    assert stored == [(scene.FACT, None), (quotes[2], "The quote is not on that page.")]
     assert (scene.outcome, len(scene.turns)) == (("unconfirmed", None), 3) and "Copy the page's" in scene.told()[0]
 
 

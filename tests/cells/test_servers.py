@@ -154,8 +154,8 @@ def test_a_model_that_takes_tools_only_without_reasoning_is_asked_so(scene, nigh
 @pytest.mark.parametrize("count", [5, 12])
 @pytest.mark.parametrize("answer", [OTHER, {}], ids=["other", "DeepSeek's"])
 def test_five_questions_refused_stop_the_run_and_are_asked_again_when_it_goes_on(scene, night, count, answer):
-    status = scene.play(failure(400, "Spending limit reached."), queries=scene.asked(count), answer=answer)
-    assert status.reason == "model_refuses" and "Spending limit reached" in status.detail
+    status = scene.play(failure(400, "Your region is not served."), queries=scene.asked(count), answer=answer)
+    assert status.reason == "model_refuses" and "Your region is not served" in status.detail
     scene.script(scene.submit())
     assert night.resume().state == "finished" and verdicts(night) == ["cited"] * count
 

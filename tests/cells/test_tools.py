@@ -56,7 +56,9 @@ def test_a_page_that_was_read_refused_or_failed_is_not_fetched_again(scene, nigh
     scene.play(every, every, fetch(twin), scene.submit(), retry={"attempts": 1, "backoff": "5ms"})
     assert sorted(night.targets("fetch")) == sorted([scene.READ, *urls])
     failures = [said for said in scene.told() if scene.FACT not in said]
-    assert len(failures) == 9 and all("Choose another source" in said and len(said) < 200 for said in failures)
+    assert len(failures) == 9 and all(
+        "Choose another source" in said and len(said.partition("Question:")[0]) < 200 for said in failures
+    )
 
 
 def test_a_question_whose_search_finds_nothing_can_still_be_answered(scene, night, sandbox):

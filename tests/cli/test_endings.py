@@ -78,7 +78,7 @@ def test_a_night_of_gaps_exits_5(night, shell):
 def test_every_reason_to_stop_has_its_code():
     assert {reason: BY_REASON[reason] for reason in Stop} == {
         **dict.fromkeys(["deadline", "budget"], 3),
-        **dict.fromkeys(["bad_key", "no_balance", "this_machine", "bad_base_url", "outage"], 4),
+        **dict.fromkeys(["bad_key", "no_balance", "this_machine", "bad_base_url", "outage", "model_refuses"], 4),
         "interrupted": 130,
     }
 

@@ -104,9 +104,10 @@ def test_a_crawl_and_its_typed_answers_go_on_and_an_archived_run_is_read(night):
     assert len(night.rows("calls", "site@1")) == night.status("site@1").calls.total > 0
 
     assert night.status("site").reason == "budget"
+    read_once = night.status("site").cells.doubtful
     status = night.resume("site", max_calls=20)
     assert (status.state, status.crawls.pages_found, sheet("site")) == ("finished", 2, answers)
-    assert [call.lane for call in night.sandbox.calls] == ["chat"]
+    assert [call.lane for call in night.sandbox.calls] == ["chat"] * (2 + read_once)  # the open cell takes two
     assert sum(bool(row["found_on"]) for row in night.rows("results", "site")) == 1
 
 
@@ -300,6 +301,6 @@ def test_an_old_search_of_shared_pages_is_made_again_for_its_row(night, address)
         "DELETE FROM conversations",
         "UPDATE sheet_rows SET cells = replace(cells, 'Plus', 'Gold')",
         "UPDATE queries SET text = replace(text, 'Plus', 'Gold'), question = NULL",
-        rules='{"crawls": true}',
+        rules='{"crawls": true, "min_coverage": 0}',
     )
     assert [row["days_status"] for row in night.rows("sheet", "site")] == ["passage", "no_results"]

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from nightcrawl.cells.model.prompt import asked
 from nightcrawl.cells.model.tools import offered
 from nightcrawl.job import ValueKind, ValueType
 from nightcrawl.sandbox import Call, Sandbox, prose
@@ -80,12 +81,15 @@ def test_usage_grows_with_the_prompt_and_stays_within_max_tokens():
         ("For how many days does Acme keep backups?", "number", (), 30),
         ("Can Acme export Avro?", "boolean", (), False),
         ("When was Acme last audited?", "date", (), "2026-03-03"),
+        ("What does Acme export?", "list", (), ["CSV", "JSON"]),
         ("Which law governs Acme?", "choice", ("Swiss", "Irish"), "Irish"),
     ],
 )
 def test_it_gives_a_value_of_the_type_that_is_asked_for(question, kind, choices, value):
     facts = "Acme keeps backups for thirty days. Acme does not export Avro. Acme was last audited on 3 March 2026."
-    shown = f'Question: {question}\n\n<page url="https://a.example/">\n{facts} Irish law governs Acme.\n</page>'
-    tools = offered(ValueType(ValueKind(kind), choices), searches_the_web=True)
+    facts += " Acme does export these: CSV and JSON."
+    wanted = ValueType(ValueKind(kind), choices)
+    shown = f'<page url="https://a.example/">\n{facts} Irish law governs Acme.\n</page>\n\n{asked(question, wanted)}'
+    tools = offered(wanted, searches_the_web=True)
     (call,) = ask([{"role": "user", "content": shown}], tools=tools).body["choices"][0]["message"]["tool_calls"]
     assert json.loads(call["function"]["arguments"])["value"] == value

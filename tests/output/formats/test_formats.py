@@ -29,7 +29,7 @@ def texts(*values, header="text"):
 
 
 def one_of_each_kind():
-    row = ("青云", -1, -0.5, True, Decimal("0.00000075"), date(2026, 3, 1), NOON)
+    row = ("青云", -1, -0.5, True, Decimal("0.00000075"), date(2026, 3, 1), NOON, ["a", "b"])
     columns = tuple(Column(kind.name.lower(), kind) for kind in Kind)
     return Table("results", "job@1", False, columns, iter([row, (None,) * len(row)]))
 
@@ -51,7 +51,7 @@ def csv_rows(file):
 
 def sheets(file):
     book = CalamineWorkbook.from_filelike(file)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
 
 
 def test_no_csv_cell_or_header_starts_a_formula():
@@ -121,7 +121,7 @@ def test_long_texts_end_a_parquet_row_group_early():
 
 def test_xlsx_cells_have_their_types():
     _, row = sheets(written(write_xlsx, one_of_each_kind(), Cutter()))["results"]
-    assert row == ["青云", -1, -0.5, True, 0.00000075, date(2026, 3, 1), NOON.replace(tzinfo=None)]
+    assert row == ["青云", -1, -0.5, True, 0.00000075, date(2026, 3, 1), NOON.replace(tzinfo=None), "a; b"]
 
 
 def test_xlsx_text_is_never_a_formula_a_link_a_number_or_markup():

@@ -28,7 +28,9 @@ class Book:
         self.notices = write_xlsx([table], file, Cutter(), [("Model", "=small")]).notices
         self.archive = zipfile.ZipFile(io.BytesIO(file.getvalue()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
-        self.tabs = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        self.tabs = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
+        }
 
     def find(self, tag, tab=1):
         root = ElementTree.fromstring(self.archive.read(f"xl/worksheets/sheet{tab}.xml"))

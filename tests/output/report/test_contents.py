@@ -57,19 +57,19 @@ def test_the_figures_the_table_and_the_gaps_agree(market):
 @sqlite
 def test_true_and_false_quotes_that_were_given_on_three_steps_are_told_apart_once(market):
     market.vendors = THREE
-    url, quotes = market.url("Aster", "backups"), [market.fact("Aster", "backups"), "days after the contract ends"]
+    url, quotes = market.url("Aster", "backups"), [market.fact("Aster", "backups")]
     claims = [{"claim": "So", "url": url, "quote": quote} for quote in [*quotes, "We keep them for ever and ever."]]
     market.answers["Aster", "backups"] = {"claims": claims}
     market.answers["Borealis", "backups"] = {"claims": [claims[0] | {"url": "https://made-up.example/?row=2"}]}
     market.answers["Cinder", "backups"] = {"value": 365}
     market.run(THREE, model=True, answer={"max_steps": 3})
     html, text = market.html(), market.markdown()
-    assert html("#q1 h4")[:2] == ["2 accepted claims", "1 rejected claim"]
+    assert html("#q1 h4")[:2] == ["1 accepted claim", "1 rejected claim"]
     assert html("#q1 .accepted blockquote") == quotes and html("#q1 .rejected b") == ["The quote is not on that page."]
-    assert html("#q1 .accepted a, #q1 .rejected a", "href") == [url] * 3
+    assert html("#q1 .accepted a, #q1 .rejected a", "href") == [url] * 2
     assert "made-up.example" in html("#q2 .rejected")[0] and html("#q2 .rejected a") == []
     assert html("#sheet td") == ["Not confirmed", "Not confirmed", "365 Worked out: check it vendor2.example"]
-    assert "2 accepted claims" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
+    assert "1 accepted claim" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
 
 
 def test_a_rehearsal_a_trial_and_a_stop_are_said_at_the_top_with_the_command(market):
@@ -329,7 +329,7 @@ def test_every_status_and_stop_has_its_words(in_chinese):
 
 @pytest.mark.parametrize("in_chinese", [False, True])
 def test_each_reason_for_no_value_is_told_in_the_jobs_language(in_chinese):
-    told = [Words(in_chinese).why_no_value(reason, "HTTP 400") for reason in Reason]
+    told = [Words(in_chinese).reason(reason, "HTTP 400") for reason in Reason]
     assert len(set(told)) == len(Reason) and {each.isascii() for each in told} == {not in_chinese}
 
 

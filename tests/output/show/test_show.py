@@ -166,10 +166,10 @@ def test_an_answer_is_told_with_the_models_calls_and_its_rejected_claims(night, 
     sandbox.search = lambda call: found(url)
     sandbox.fetch = lambda call: page(f"{prose('a')}\n\n{fact}")
     sandbox.chat = lambda call: turns[call.attempt - 1]
-    night.run(queries=[{"query": "Aster", "question": "Does it export Parquet?"}], answer={"max_steps": 4})
+    night.run(queries=[{"query": "Aster", "question": "Does it export Parquet?"}], answer={"verify": False})
     told = said("Does it export Parquet?")
     assert told.partition("Model calls")[2].count("HTTP 200") == 3
-    assert "Verdict cited" in told and "Value Yes, it does. (text)" in told
+    assert "Verdict inferred" in told and "Value Yes, it does. (text)" in told
     assert "rejected at step 2: It is free." in told and "why:" in told
     assert "accepted at step 3: Parquet works." in told and f'"{fact}"' in told
     assert "the model asked for it" in said("the model's own")

@@ -22,9 +22,10 @@ COLUMNS = {
         content_sha256 rejected_text fetched_at reused change row_vendor
         final_url content_type found_on change_kind found_as""",
     "queries": """run query_id row query question results pages_read covered gap best_url excerpt answer verdict
-        row_vendor value status""",
+        row_vendor value status passages""",
     "calls": "run kind target attempt started_at duration_ms http_status billing cost request_id error provider "
     "at_most",
+    "corrections": "job row_key query_id status value replaced quote url note made_at",
     "pages": """run url final_url domain title state reason http_status content content_source content_type
         content_sha256 rejected_text fetched_at reused change change_kind""",
     "claims": "run query_id row query claim url quote accepted rejection fetched_at row_vendor",
@@ -170,7 +171,7 @@ def test_answers_and_every_claim_are_exported(night, sandbox):
         return tool_calls(("submit_answer", {"answer": "Yes", "claims": claims}))
 
     sandbox.chat = chat
-    night.run(queries=[{"query": name, "question": "Does it?"} for name in "ab"], answer={})
+    night.run(queries=[{"query": name, "question": "Does it?"} for name in "ab"], answer={"verify": False})
     assert rows(night, "queries", "answer verdict") == [("Yes", "cited"), (None, "unconfirmed")]
     assert rows(night, "claims", "query quote accepted rejection") == [
         ("a", "This quote is made up.", False, "The quote is not on that page."),
@@ -187,7 +188,12 @@ def test_every_format_holds_the_same_rows_and_says_when_it_cut(night, sandbox, t
         return next(csv.DictReader(path.read_text("utf-8-sig").splitlines(keepends=True)))
 
     def first_of_xlsx(path):
-        return dict(zip(*CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()[:2], strict=True))
+        return dict(
+            zip(
+                *CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()[:2],
+                strict=True,
+            )
+        )
 
     for name, raw, first_of, title, is_cut in [
         ("out.CSV", False, first_of_csv, "'=1+1", True),

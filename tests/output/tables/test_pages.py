@@ -103,6 +103,8 @@ def test_a_quotes_source_gives_its_page_and_show_names_the_scans(night, site):
     assert (row["found_quote"][:12], row["found_url"]) == ("Mooring fees", f"{url}#page=4")
     night.command("export", "job", "--table", "pages", "-o", "pages.xlsx")
     assert "\ufffd" not in str(
-        CalamineWorkbook.from_path(night.folder / "pages.xlsx").get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(night.folder / "pages.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
     )
     assert "may be scans: 2-3" in " ".join(night.command("show", "job", url).out.split())

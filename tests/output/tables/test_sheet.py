@@ -71,11 +71,11 @@ def test_a_status_follows_the_answer_and_the_counts_agree(night, sandbox):
     night.run(rows=rows, queries=[DAYS | {"question": "How many {Unit}?", "type": "number"}], answer={})
     assert [(row["days"], row["days_status"], row["days_quote"]) for row in night.rows("sheet")] == [
         (30, "cited", FACT),
-        (None, "unconfirmed", None),
+        (None, "not_stated", None),
         (None, "login_wall", None),
         (-0.5, "inferred", FACT),
     ]
-    assert str(counts(night)) == "1 cited, 1 inferred, 1 unconfirmed, 1 gap"
+    assert str(counts(night)) == "1 cited, 1 inferred, 1 not_stated, 0 unconfirmed, 1 gap"
     assert [row["value"] for row in night.rows("queries")] == ["30", None, None, "-0.5"]
 
 
@@ -91,7 +91,9 @@ def test_every_format_has_the_values_in_their_types(night, sandbox, tmp_path):
     table = nightcrawl.table("job", "sheet")
     assert [str(kind) for kind in table.schema.types[2::4]] == ["double", "bool", "date32[day]", "string"]
     assert list(table.to_pylist()[0].values())[2::4] == [30, False, date(2026, 3, 4), "=a"]
-    in_workbook = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()[1]
+    in_workbook = (
+        CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1]
+    )
     assert [in_workbook[1], *in_workbook[2::4]] == ["000", 30, False, date(2026, 3, 4), "=a"]
     assert list(json.loads((tmp_path / "out.jsonl").read_text()).values())[2::4] == [30, False, "2026-03-04", "=a"]
     _, in_csv = csv.reader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig")))

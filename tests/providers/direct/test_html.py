@@ -132,7 +132,7 @@ def test_a_shadow_root_is_read_with_its_slots_filled_and_its_links():
     inner = "<x-b><template shadowrootmode=closed><a href=/terms>Terms</a></template></x-b>"
     root = f"<h2><slot name=plan>Plan</slot></h2><p><slot>Ask us</slot> a <slot name=per>month</slot></p>{inner}"
     page = read(f"<x-a><template shadowrootmode=open>{root}</template>$35<b slot=plan>Team</b></x-a><template>no")
-    assert (page.content, page.links) == ("## Team\n\n$35 a month\n\nTerms", ("https://a.example/terms",))
+    assert (page.content, page.links.urls) == ("## Team\n\n$35 a month\n\nTerms", ("https://a.example/terms",))
 
 
 @pytest.mark.parametrize(

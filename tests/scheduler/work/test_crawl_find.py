@@ -257,7 +257,7 @@ def test_the_sitemap_of_robots_txt_is_known_after_the_file_has_expired(night, we
 
 def news(night):
     diff = night.command("diff", "job", "--json").json
-    return {name: count for name, count in diff["counts"].items() if count}, diff
+    return {name: count for name, count in diff["counts"].items() if count and name != "read"}, diff
 
 
 @both
