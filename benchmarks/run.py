@@ -16,6 +16,7 @@ import figures
 MEASURES = (
     "cpu",
     "crawl",
+    "browser",
     "limits",
     "scale",
     "intake",

@@ -110,12 +110,12 @@ def test_a_run_that_is_stopped_waits_only_for_the_pages_that_are_open(night, sit
     site.pages = {f"/{n}": app(FROM_DATA) for n in range(20)}
     site.pages["/data"] = lambda _: stopped.wait(60) and plain("data")
     running = night.start("run", night.job(urls=[f"{site.url}/{n}" for n in range(20)], fetch=AUTO))
-    until(lambda: site.targets.count("/data") == chromium_module._TABS)
+    until(lambda: site.targets.count("/data") == chromium_module.TABS)
     running.popen.send_signal(signal.SIGINT)
     until(lambda: sum(call["http_status"] is None and bool(call["error"]) for call in night.rows("calls")))
     stopped.set()
     running.wait(None)
-    assert night.status().urls.content_received == chromium_module._TABS
+    assert night.status().urls.content_received == chromium_module.TABS
     assert night.resume().urls.content_received == 20
 
 

@@ -9,6 +9,7 @@ from itertools import count
 import psutil
 import pytest
 
+from nightcrawl.providers.direct.browser import chromium as chromium_module
 from nightcrawl.providers.replies import Failure, FetchedPage
 from nightcrawl.providers.site_requests import PageRequest
 from website import PROSE, Answer, Site, app, moved, page, plain, script
@@ -105,6 +106,27 @@ async def test_a_page_reads_its_data_by_post_with_its_cookies_and_the_next_page_
         replies = [await direct.page(PageRequest(site.url + path, browser="auto")) for path in ("/a", "/b")]
     assert list(map(text, replies)) == ["plans region=eu", "plans None"]
     assert "DELETE" not in {visit.method for visit in site.visits}
+
+
+async def test_a_page_finds_nothing_that_the_last_one_in_its_tab_has_stored(client, site):
+    site.pages["/"] = app(
+        "indexedDB.databases().then(kept => {"
+        "fill(`${localStorage.length} ${sessionStorage.length} ${kept.length} [${name}${document.cookie}]`);"
+        "localStorage.a = sessionStorage.a = name = 1; document.cookie = 'a=1'; indexedDB.open('a') })"
+    )
+    async with client() as direct:
+        for route in ("", "#/a", "#/b"):
+            assert text(await direct.page(PageRequest(f"{site.url}/{route}", browser="auto"))) == "0 0 0 []"
+
+
+async def test_no_more_tabs_stay_open_than_can_be_at_work(client, monkeypatch):
+    monkeypatch.setattr(chromium_module, "TABS", 2)
+    async with client() as direct:
+        for _ in range(4):
+            with Site() as site:
+                site.pages["/"] = app("fill('')")
+                assert text(await direct.page(PageRequest(f"{site.url}/", browser="auto"))) == ""
+        assert len(direct.browser._chromium.contexts) == 2
 
 
 async def test_a_page_reads_another_origin_only_if_that_allows_it(render):
@@ -205,16 +227,22 @@ async def test_dialogs_windows_downloads_and_other_programs_are_not_opened(rende
     for name in ("xdg-open", "xdg-email"):
         (tmp_path / name).write_text(f"#!/bin/sh\ntouch {tmp_path}/opened")
         (tmp_path / name).chmod(0o755)
+    mailing = [
+        "location = 'mailto:a@a.example'",
+        "Object.assign(document.createElement('a'), {href: 'mailto:a@a.example'}).click()",
+        "root.insertAdjacentHTML('afterend', '<iframe src=mailto:a@a.example></iframe>')",
+        "root.insertAdjacentHTML('afterend', '<form action=mailto:a@a.example></form>'); document.forms[0].submit()",
+    ]
     download = "Object.assign(document.createElement('a'), {href: '/file.zip', download: 'file.zip'}).click()"
     replies = await render(
         app("alert(1); confirm(2); prompt(3); print(); onbeforeunload = () => 'Stay'; fill('read')"),
         app("open('/window'); fill('read')"),
         app(f"{download}; fill('read')"),
-        app("fill('read'); setTimeout(() => location = 'mailto:a@a.example', 200)"),
+        *(app(f"fill('read'); setTimeout(() => {{ {way} }}, 200); setTimeout(() => 0, 2500)") for way in mailing),
         settings={"PATH": f"{tmp_path}:/usr/bin:/bin"},
     )
-    assert list(map(text, replies)) == ["read"] * 4
-    assert len(site.targets) == 4 and not (tmp_path / "opened").exists()
+    assert list(map(text, replies)) == ["read"] * 7
+    assert len(site.targets) == 7 and not (tmp_path / "opened").exists()
 
 
 async def test_a_page_that_spins_or_eats_memory_fails_alone(render):

@@ -1,5 +1,11 @@
-// Runs before a page's own scripts. It lets tab.py see when the page is at rest, and take all that it shows.
+// Runs before a page's own scripts. It lets visit.py see when the page is at rest, and take all that it shows.
 (() => {
+  // The tab keeps these two from its last page.
+  if (window === top && location.protocol !== "about:") {
+    sessionStorage.clear();
+    window.name = "";
+  }
+
   const roots = new WeakMap();
   const attach = Element.prototype.attachShadow;
   Element.prototype.attachShadow = function (options) {
@@ -30,6 +36,11 @@
   };
   // Older sites set this first, and in a confined page that would throw.
   Object.defineProperty(Document.prototype, "domain", { set() {} });
+
+  // Chromium would start the machine's mail program for mailto:, without asking.
+  navigation.addEventListener("navigate", event => {
+    if (!/^(?:https?|about|blob):/.test(event.destination.url)) event.preventDefault();
+  });
 
   const NO_TEXT = new Set(["script", "style", "noscript"]);
 
