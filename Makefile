@@ -4,8 +4,9 @@ DEMO := --sandbox --db out/demo.db
 
 .PHONY: demo test bench
 
+# The job's own output would go beside the job file, so it is run without one.
 demo: .venv/has-nightcrawl
-	$(BIN)/nightcrawl run jobs/demo.yaml --new $(DEMO) < /dev/null
+	sed 's/^outputs:.*/name: demo/' jobs/demo.yaml | $(BIN)/nightcrawl run - --new $(DEMO)
 	$(BIN)/nightcrawl export demo -o out/demo.xlsx $(DEMO)
 	$(BIN)/nightcrawl export demo -o out/demo.csv $(DEMO)
 	$(BIN)/nightcrawl export demo -o out/demo.parquet $(DEMO)
