@@ -127,7 +127,13 @@ def by_id(tx: Transaction, query_ids: Collection[int]) -> dict[int, Cell]:
 
 
 def of_rows(tx: Transaction, run_id: int, rows: Collection[int]) -> list[Cell]:
-    return [Cell.of(row) for row in tx.among(_SELECT.where(_IN_RUN, cells.c.row.in_(AMONG)), rows, of_run=run_id)]
+    """Only as far as the sheet shows them. Their passages would take most of an export's time."""
+    shown = select(*cells.c["query_id", "row", "row_key", "label", "status", "value", "quote", "url"])
+    shown = shown.where(_IN_RUN, cells.c.row.in_(AMONG))
+    return [
+        Cell(query_id, run_id, row, key, label, _STATUSES[status], value, quote, url)
+        for query_id, row, key, label, status, value, quote, url in tx.among(shown, rows, of_run=run_id)
+    ]
 
 
 def count_in_row(tx: Transaction, run_id: int, row: int) -> int:

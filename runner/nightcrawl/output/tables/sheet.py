@@ -8,8 +8,8 @@ from nightcrawl.cells.values import typed
 from nightcrawl.errors import UsageError
 from nightcrawl.job import Layout, SheetQuery, ValueKind, limits
 from nightcrawl.job.stored import layout_of
-from nightcrawl.output.findings import hide_in_cell
 from nightcrawl.output.tables.table import Column, Kind, Role, Row
+from nightcrawl.text.passwords import hide_passwords
 from nightcrawl_db.content import cells, rows
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.engine.transaction import Transaction
@@ -71,5 +71,5 @@ def _rows(tx: Transaction, run: Run, layout: Layout, decisions: Mapping[int, Dec
 def _parts(query: SheetQuery, stored: Cell | None) -> Row:
     if stored is None:  # a trial stopped short of it
         return None, Gap.NOT_SEARCHED.value, None, None
-    cell = hide_in_cell(stored)
-    return typed(cell.value, query.value_type), cell.status.value, cell.quote, cell.url
+    url = stored.url and hide_passwords(stored.url)
+    return typed(stored.value, query.value_type), stored.status.value, stored.quote, url
