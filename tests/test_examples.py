@@ -1,11 +1,13 @@
 """Every job in `jobs/`, the READMEs and the docs runs in the sandbox as it is written."""
 
+import csv
 import re
 import shlex
 import shutil
 import signal
 from pathlib import Path
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
@@ -33,6 +35,10 @@ def jobs(tmp_path, monkeypatch):
     jobs = shutil.copytree(ROOT / "jobs", tmp_path / "jobs", ignore=shutil.ignore_patterns("out"))
     header, first, *_, last = (jobs / "vendors.csv").read_bytes().splitlines(keepends=True)
     (jobs / "vendors.csv").write_bytes(header + first + last)
+    book = openpyxl.Workbook()
+    for row in csv.reader((header + first + last).decode("utf-8-sig").splitlines()):
+        book.active.append(row)
+    book.save(jobs / "vendors.xlsx")
     return jobs
 
 

@@ -53,7 +53,7 @@ def test_the_commands_and_their_flags():
         "stop": names(WHERE),
         "status": names(f"--json {WHERE}"),
         "show": names(f"--json {WHERE}"),
-        "export": names(f"-o --output --table --format --raw {WHERE}"),
+        "export": names(f"-o --output --table --format --raw --into {WHERE}"),
         "report": names(f"-o --output {WHERE}"),
         "diff": names(f"--all --json {WHERE}"),
         "find": names(f"--limit --json {WHERE}") - {"-v"},

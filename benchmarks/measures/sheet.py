@@ -2,11 +2,13 @@
 
 Ten rows are really run against the sandbox, on SQLite, with one page of 8 KB read for each cell. Their rows in the
 database are then copied up to the full size. Each cell is given a value, a quote and a source, as a model would
-leave them, and the sheet is exported in every format. Figures are the whole process's, and the ratio of CPU is taken
-after that of the ten rows is subtracted. Before that, the smaller sheet is exported as passages.
+leave them, and the sheet is exported in every format and into a workbook of those rows. Figures are the whole
+process's, and the ratio of CPU is taken after that of the ten rows is subtracted. Before that, the smaller sheet is
+exported as passages.
 """
 
 from sqlalchemy import Text, cast, func, insert, literal, select, update
+from xlsxwriter import Workbook
 
 from figures import Baseline, Figure, require
 from nightcrawl_db import schema
@@ -17,6 +19,7 @@ QUESTIONS, SEED_ROWS = 10, 10
 FORMATS = ("jsonl", "csv", "parquet", "xlsx")
 QUOTE = "Backups are kept for thirty (30) days after the contract ends, and are then deleted from every region."
 TENFOLD = "Ten times the rows"
+INTO = "values, into"
 
 # Parents first. The copies share the pages' text.
 _TABLES = (schema.tasks, schema.queries, schema.hits, schema.results, schema.sheet_rows, schema.cells)
@@ -35,7 +38,9 @@ def measure(quick, _repeats):
             for each, rows in zip((small, large), sizes[1:], strict=True)
         ]
         yield Figure(TENFOLD, f"{name}: CPU a row", a_row[1] / a_row[0], "×", Baseline(1, 0.25))
-        yield Figure(TENFOLD, f"{name}: peak memory", large[name].peak_mb / small[name].peak_mb, "×", Baseline(1, 1))
+        # The user's workbook is held in memory.
+        bound = None if name == INTO else Baseline(1, 1)
+        yield Figure(TENFOLD, f"{name}: peak memory", large[name].peak_mb / small[name].peak_mb, "×", bound)
 
 
 def _exports(rows, with_passages):
@@ -57,11 +62,14 @@ def _exports(rows, with_passages):
             answer_all(tx)
         for extension in FORMATS:
             yield f"values, {extension}", _export(trial, extension, rows, "cited")
+        with Workbook(own := trial.folder / "own.xlsx") as book:
+            book.add_worksheet().write_column("A1", ["vendor", *(f"Vendor{n % SEED_ROWS}" for n in range(rows))])
+        yield INTO, _export(trial, "xlsx", rows, "cited", "--into", own)
 
 
-def _export(trial, extension, rows, status):
+def _export(trial, extension, rows, status, *flags):
     path = trial.folder / f"sheet.{extension}"
-    process = trial.nightcrawl("export", "sheet", "--table", "sheet", "-o", path).wait()
+    process = trial.nightcrawl("export", "sheet", "--table", "sheet", "-o", path, *flags).wait()
     require(f"{rows:,} rows" in process.last_words, f"Rows are missing. {process.last_words}")
     if extension == "jsonl":
         filled = sum(row[f"q{n}_status"] == status for row in rows_of(path) for n in range(QUESTIONS))

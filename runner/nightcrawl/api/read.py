@@ -64,7 +64,14 @@ def describe(store: Store, typed: str, subject: str, where: Where) -> "Shown":
 
 
 def export(
-    store: Store, typed: str, target: Path | BinaryIO, table: str | None, format: str | None, *, raw: bool
+    store: Store,
+    typed: str,
+    target: Path | BinaryIO,
+    table: str | None,
+    format: str | None,
+    *,
+    raw: bool,
+    into: Path | None = None,
 ) -> tuple[str, "Exported"]:
     """Gives the run's name too."""
     from nightcrawl.output.files import is_same_file
@@ -75,7 +82,7 @@ def export(
             if any(is_same_file(target, f"{store.database.file}{end}") for end in ("", "-wal", "-shm")):
                 raise UsageError(f"{target} is the database itself, and is left as it is. Name another file.")
             with _keeping_edits(store, tx, run, target) as notices:
-                exported = export.export(tx, run, target, table, raw, format)
+                exported = export.export(tx, run, target, table, raw, format, into)
             return run.name, replace(exported, notices=(*notices, *exported.notices))
         return run.name, export.write_table(tx, run, target, format or "", table, raw)
 

@@ -106,8 +106,11 @@ def show(name: str, subject: str, as_json: bool, where: "Where") -> None:
     help="In place of the extension. For stdout: csv or jsonl.",
 )
 @click.option("--raw", is_flag=True, help="Write an exact CSV, not one safe for spreadsheets.")
+@click.option("--into", type=options.FILE, metavar="BOOK", help="Write a filled copy of your own workbook.")
 @options.on_runs
-def export(name: str, output: str, table: str | None, format: str | None, raw: bool, where: "Where") -> None:
+def export(
+    name: str, output: str, table: str | None, format: str | None, raw: bool, into: Path | None, where: "Where"
+) -> None:
     """Write a table as .csv, .parquet, .jsonl or .xlsx.
 
     Without --table, the .xlsx of a job with rows has the sheet as its first tab. A folder, as in -o pages/,
@@ -117,10 +120,12 @@ def export(name: str, output: str, table: str | None, format: str | None, raw: b
     from nightcrawl.output.wording import counted
 
     to_stdout, table = output == "-", table or ("pages" if output.endswith(("/", os.sep)) else None)
+    if into and (to_stdout or format or raw or table not in (None, "sheet")):
+        raise UsageError("--into writes a copy of the workbook. Name a file with -o, and no table, format or --raw.")
     if to_stdout and not format:
         raise UsageError("-o - has no extension to name the format. Add --format csv or --format jsonl.")
     with options.opened(where) as store, printing_bytes() if to_stdout else nullcontext(Path(output)) as target:
-        run, exported = read.export(store, name, target, table, format, raw=raw)
+        run, exported = read.export(store, name, target, table, format, raw=raw, into=into)
         for text in exported.notices:
             notice(text)
         if not to_stdout:

@@ -49,6 +49,8 @@ class Layout:
     """The places of the columns that name a row from run to run."""
     name: int | None = None
     """The place of the column that a reader knows a row by."""
+    texts: tuple[int, ...] = ()
+    """The places of the columns in which even digits were typed as text."""
 
     def key_of(self, cells: Sequence[str]) -> str:
         """Without `rows.key`, two rows have the same one if they agree in every column that the job names."""
@@ -72,7 +74,7 @@ class Layout:
     def to_json(self) -> str:
         queries = [(q.id, q.query, q.question, q.value_type.kind, q.value_type.choices, q.column) for q in self.queries]
         parts = {"columns": self.columns, "templates": self.templates, "queries": queries}
-        return json.dumps(parts | {"key": self.key, "name": self.name}, ensure_ascii=False)
+        return json.dumps(parts | {"key": self.key, "name": self.name, "texts": self.texts}, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -82,4 +84,5 @@ class Layout:
             SheetQuery(label, query, question, ValueType(ValueKind(kind), tuple(choices)), *column)
             for label, query, question, kind, choices, *column in parts["queries"]
         )
-        return cls(tuple(parts["columns"]), templates, queries, tuple(parts["key"]), parts["name"])
+        columns, key, texts = (tuple(parts.get(name, ())) for name in ("columns", "key", "texts"))
+        return cls(columns, templates, queries, key, parts["name"], texts)

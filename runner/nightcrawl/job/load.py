@@ -15,7 +15,7 @@ from nightcrawl.job.job import Job, JobText
 from nightcrawl.job.layout import Layout, SheetQuery
 from nightcrawl.job.query import ValueType
 from nightcrawl.job.read.addresses import read_crawls, read_urls
-from nightcrawl.job.read.outputs import read_outputs
+from nightcrawl.job.read.outputs import fault_of_filling, read_outputs
 from nightcrawl.job.read.queries import QueryReader
 from nightcrawl.job.read.row_key import choose_key_and_name
 from nightcrawl.job.read.rows import SheetFile, find_rows, read_rows
@@ -58,6 +58,7 @@ def load_job(
         "outputs": outputs,
         "crawls": bool(work.crawls or work.crawl_templates),
         "sheet": storable(str(file.path)) if file else None,
+        "sheet_tab": file.keys.sheet if file else None,
     }
     rules = Rules.model_validate(vars(job) | own)
     if (typed := rules.budget.currency) and typed != currency.upper():
@@ -80,6 +81,9 @@ def load_job(
     if is_too_wide and any(output.table == "sheet" for output in outputs):
         cause = f"the table `sheet` has columns for at most {limits.SHEET_QUERIES:,} queries"
         faults.add(job.outputs.line, f"{cause}. Use the table `queries`, or put the queries in `rows`.")
+    cells = len(sheet) * len(work.query_templates)
+    if any(output.into for output in outputs) and not faults and (fault := fault_of_filling(cells)):
+        faults.add(job.outputs.line, f"into: {fault}")
     if faults:
         raise faults.error()
     if rules.answer and not queries.has_questions:
@@ -88,7 +92,7 @@ def load_job(
         name=name,
         is_named=job.name is not None,
         path=path,
-        rules=rules,
+        rules=rules.model_copy(update={"sheet_columns": tuple(sorted(work.columns))}),
         layout=layout.to_json(),
         providers=frozenset(_providers(work, sheet, rules, queries)),
         warnings=faults.warnings,
@@ -154,7 +158,7 @@ def _layout(work: Work, sheet: Sheet, key: tuple[int, ...], name: int | None) ->
     for label, text, keys in () if queries else islice(work.queries, limits.SHEET_QUERIES):
         queries.append(SheetQuery(label, text, keys.question_for({}), keys.value_type or ValueType()))
     templates = tuple((template.label, template.text.masked_source) for template in work.templates)
-    return Layout(sheet.columns, templates, tuple(queries), key, name)
+    return Layout(sheet.columns, templates, tuple(queries), key, name, sheet.texts)
 
 
 def _providers(work: Work, sheet: Sheet, rules: Rules, queries: QueryReader) -> Iterator[tuple[str, str]]:

@@ -114,6 +114,7 @@ class Budget(Section, title="budget"):
 
 EXPORTS = (".csv", ".parquet", ".jsonl", ".xlsx")
 REPORTS = (".html", ".md")
+WORKBOOKS = (".xlsx", ".xlsm")
 
 
 def is_folder(path: Path, table: str | None) -> bool:
@@ -131,6 +132,9 @@ class Output(Section, title="an output"):
         str | None, one_of("The table to write.", "results", "queries", "calls", "claims", "sheet", "pages")
     ] = None
     raw: Annotated[bool, switch("Write text exactly as it is, without making it safe for a spreadsheet.")] = False
+    into: Annotated[
+        str | None, Key("The workbook that `rows` names. The output is a filled copy of it.", is_prose=True)
+    ] = None
 
     def resolve(self, job: str, date: date, number: int) -> Path:
         values = {"{job}": job, "{date}": date.isoformat(), "{run}": str(number), "{{": "{", "}}": "}"}
@@ -208,3 +212,7 @@ class Rules(RunKeys):
     crawls: bool = False
     sheet: str | None = None
     """The absolute path of the file that the rows came from, which no export may replace."""
+    sheet_tab: str | None = None
+    """`rows.sheet`."""
+    sheet_columns: tuple[str, ...] = ()
+    """The keys of the columns that the job names, by which the file's header is found again."""

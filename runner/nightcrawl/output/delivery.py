@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from nightcrawl.errors import NightcrawlError
-from nightcrawl.job.rules import Output, is_folder
+from nightcrawl.job.rules import WORKBOOKS, Output, is_folder
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.output.files import drafting
 from nightcrawl.output.placement import Placed, Placement
@@ -53,7 +53,7 @@ def edited_outputs(tx: Transaction, run: Run) -> list[tuple[Path, int]]:
             rules_of(each).outputs, output_paths(each, sandbox=bool(runs.is_sandbox(tx))), strict=True
         ):
             kind = path.suffix.lower()
-            if (output.table == "sheet" and kind == ".csv") or (kind == ".xlsx" and output.table in ("sheet", None)):
+            if (output.table == "sheet" and kind == ".csv") or (kind in WORKBOOKS and output.table in ("sheet", None)):
                 found |= Placement(tx, each, path, False, False).edited() if layout_of(each).queries else {}
     return list(found.items())
 
@@ -121,6 +121,8 @@ def _write(
 
         render_report(tx, run, status, path, file, where)
         return ()
-    from nightcrawl.output.tables.export import write_file
+    from nightcrawl.output.tables.export import write_file, write_into
 
+    if output.into:
+        return write_into(tx, run, path, file, Path(rules_of(run).sheet or "")).notices
     return write_file(tx, run, path, file, output.table, output.raw).notices

@@ -16,6 +16,7 @@ from nightcrawl.job.faults import SheetError
 from nightcrawl.job.sheets.files import read_records
 from nightcrawl.job.values.text import column_key, one_line
 from nightcrawl.output.formats.cells import CUT_MARK, defused
+from nightcrawl.output.formats.into.evidence import read_evidence
 from nightcrawl.output.formats.text import spelt
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -64,12 +65,20 @@ def read_returned(path: Path, layout: Layout) -> Iterator[Returned]:
     keys = [layout.columns[at] for at in layout.key]
     names = {column_key(name): query for query in layout.queries for name in (query.column, query.id) if name}
     try:
-        headers, records = read_records(path, [{*map(column_key, keys), name} for name in names])
+        with path.open("rb") as file:
+            copy = read_evidence(file, path)
+        # The overview's headings may be a `column`, but it comes after the tab that has the ids.
+        sought = [query.own_header if copy else query.id for query in layout.queries] + list(names)
+        choices = [set(map(column_key, [*keys, name])) for name in sought]
+        headers, records = read_records(path, choices, copy.filled_tab if copy else None)
         found = {names[name].id: name for name in names if name in headers}
         for line, cells in records:
             row = dict(reversed(list(zip(headers, [*cells, *[""] * len(headers)], strict=False))))
             for name in found.values() if any(cells) else ():
                 query = names[name]
+                # A copy's cell that we left blank, as a merged one, was not emptied by the person.
+                if copy and not row[name] and not copy.was_filled([row[column_key(key)] for key in keys], name):
+                    continue
                 status, quote = (row.get(column_key(header)) for header in query.headers[1:3])
                 yield Returned(f"{path.name}:{line}, column {name}", row, query, row[name], status, quote)
     except SheetError as error:

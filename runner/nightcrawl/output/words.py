@@ -10,7 +10,7 @@ from typing import Self
 from nightcrawl.cells.values import CellValue
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.scripts import HAN, KANA
-from nightcrawl_db.enums import Reason
+from nightcrawl_db.enums import Gap, Reason
 from nightcrawl_db.runs import Run
 
 _SMALLEST_GROUPED = 10_000  # so that a year has no comma
@@ -44,6 +44,10 @@ class Words:
     def meaning(self, status: str) -> str:
         """As a sentence."""
         return sentence(self(f"meaning.{status}")) + self("top.stop")
+
+    def status(self, status: str) -> str:
+        """As a label."""
+        return self(f"status.{Gap.PENDING if status == Gap.NOT_SEARCHED else status}")
 
     def reason(self, reason: str, detail: str | None, value: CellValue = None, second: CellValue = None) -> str:
         """Why a cell has no value, or a doubtful one."""

@@ -42,7 +42,7 @@ def written(write, table, *more):
 
 
 def write_xlsx(table, file, cutter):
-    return workbook.write_xlsx([table], file, cutter)
+    return workbook.write_xlsx([table], file, cutter, None, {})
 
 
 def csv_rows(file):
@@ -68,8 +68,8 @@ def test_csv_has_a_bom_and_leaves_numbers_alone():
     file = written(write_safe_csv, one_of_each_kind(), Cutter())
     assert file.getvalue().startswith(b"\xef\xbb\xbf")
     assert csv_rows(file)[1:] == [
-        ["青云", "-1", "-0.5", "true", "0.00000075", "2026-03-01", "2026-03-01T12:00:00.000000+00:00"],
-        [""] * 7,
+        ["青云", "-1", "-0.5", "true", "0.00000075", "2026-03-01", "2026-03-01T12:00:00.000000+00:00", "a; b"],
+        [""] * 8,
     ]
 
 

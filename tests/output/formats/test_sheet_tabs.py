@@ -6,10 +6,12 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook
 
-from nightcrawl.output.formats import sheet_tabs, tabs
+from nightcrawl.output.formats import looks, tabs
 from nightcrawl.output.formats.cells import Cutter
+from nightcrawl.output.formats.sheet_rows import Captions
 from nightcrawl.output.formats.workbook import write_xlsx
 from nightcrawl.output.tables.table import Column, Kind, Role, Table
+from nightcrawl.output.words import ENGLISH
 
 URL = "https://a.example/terms?a=1&b=2"
 
@@ -25,7 +27,8 @@ class Book:
         )
         file = io.BytesIO()
         table = Table("sheet", "job@1", False, columns, iter(rows))
-        self.notices = write_xlsx([table], file, Cutter(), [("Model", "=small")]).notices
+        captions = Captions(ENGLISH, "job", "job@1", [("Model", "=small")], {0: inputs[0]}, ["For how many days?"])
+        self.notices = write_xlsx([table], file, Cutter(), captions, {}).notices
         self.archive = zipfile.ZipFile(io.BytesIO(file.getvalue()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
         self.tabs = {
@@ -64,7 +67,7 @@ def test_only_a_source_is_a_link_and_text_is_never_a_formula():
 
 
 def test_sources_past_excels_limits_stay_as_text(monkeypatch):
-    monkeypatch.setattr(sheet_tabs, "LINKS_A_TAB", 2)
+    monkeypatch.setattr(looks, "LINKS_A_TAB", 2)
     urls = [f"{URL}{'[]' * 500}", f"{URL}{'x' * 3000}", URL, URL, URL]
     book = Book([("Aster", 1, "cited", "one", url) for url in urls])
     assert [link["ref"] for link in book.find("hyperlink")] == ["E4", "E5"]
@@ -83,7 +86,7 @@ def test_the_workbook_explains_its_questions_and_the_statuses_that_it_uses(monke
     monkeypatch.setattr(tabs, "ROWS_A_TAB", 2)
     statuses = [("paywall", None), ("inferred", date(1850, 1, 2)), ("cited", date(2026, 3, 4))]
     book = Book([("Aster", value, status, None, None) for status, value in statuses], kind=Kind.DATE)
-    assert list(book.tabs) == ["sheet", "sheet 2", "about"]
+    assert list(book.tabs) == ["sheet", "sheet 2", "overview", "about"]
     assert (book.tabs["sheet"][2][1], book.tabs["sheet 2"][1][1]) == ("1850-01-02", date(2026, 3, 4))
     about = dict(row for row in book.tabs["about"] if row[0])
     assert list(about) == ["Run", "Model", "Column", "days", "Status", "cited", "inferred", "paywall"]

@@ -205,7 +205,7 @@ def test_every_format_holds_the_same_rows_and_says_when_it_cut(night, sandbox, t
         done = exported(night, tmp_path / name, "results", raw)
         row = first_of(tmp_path / name)
         assert (done.rows, row["query"], row["title"], row["content"] != text) == (2, "导出", title, is_cut)
-        assert ["1 cell was cut" in notice for notice in done.notices] == [True] * is_cut
+        assert ["1 long text of a page was cut" in notice for notice in done.notices] == [True] * is_cut
 
 
 @pytest.mark.on("sqlite")

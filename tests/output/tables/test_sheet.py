@@ -144,7 +144,7 @@ def test_rows_keep_their_cells_across_batches(night, sandbox):
 
 
 @on_sqlite
-def test_a_workbook_opens_on_the_sheet_unless_a_table_is_named(night):
+def test_a_workbook_starts_with_the_sheet_unless_a_table_is_named(night):
     def tabs(name):
         return CalamineWorkbook.from_path(night.folder / name).sheet_names
 
@@ -152,8 +152,8 @@ def test_a_workbook_opens_on_the_sheet_unless_a_table_is_named(night):
     night.run(rows=ROWS[:1], queries=[DAYS], outputs=["plain.xlsx", *named])
     night.run("no rows", queries=["Aster"], outputs=["no rows.xlsx"])
     assert [tabs(f"{name}.xlsx") for name in ("plain", "sheet", "results", "no rows")] == [
-        ["sheet", "about", "results"],
-        ["sheet", "about"],
+        ["sheet", "overview", "about", "results"],
+        ["sheet", "overview", "about"],
         ["results"],
         ["results"],
     ]

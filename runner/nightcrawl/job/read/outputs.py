@@ -5,11 +5,12 @@ import re
 from datetime import date
 from pathlib import Path
 
+from nightcrawl.job import limits
 from nightcrawl.job.faults import Faults, shown
 from nightcrawl.job.read.sections import read_item
-from nightcrawl.job.rules import EXPORTS, REPORTS, Output, is_folder
+from nightcrawl.job.rules import EXPORTS, REPORTS, WORKBOOKS, Output, is_folder
 from nightcrawl.job.values.template import Template
-from nightcrawl.job.yaml.nodes import KeyValue, Node, Scalar
+from nightcrawl.job.yaml.nodes import KeyValue, Node, Scalar, line_of
 from nightcrawl.text.folding import normalize
 
 _FIELDS = ("job", "date", "run")
@@ -34,7 +35,7 @@ def read_outputs(entry: KeyValue, name: str, job_path: Path | None, sheet_path: 
     outputs, faults = [], entry.faults
     lines: dict[str, int] = {}
     for node in entry.items():
-        if not (output := _read_output(node, job_path.parent if job_path else Path.cwd(), faults)):
+        if not (output := _read_output(node, job_path.parent if job_path else Path.cwd(), sheet_path, faults)):
             continue
         target = output.resolve(name, _SOME_DATE, _SOME_RUN)
         spelling = _spelling(target)
@@ -51,20 +52,45 @@ def read_outputs(entry: KeyValue, name: str, job_path: Path | None, sheet_path: 
     return tuple(outputs)
 
 
-def _read_output(node: Node, folder: Path, faults: Faults) -> Output | None:
+def _read_output(node: Node, folder: Path, sheet_path: Path | None, faults: Faults) -> Output | None:
     text, output = read_item(Output(path=""), node, faults)
     if not text:
         return None
     suffix = Path(text.value).suffix.lower()
     if text.value.endswith(("/", "\\")) and output.table is None:
         output = output.model_copy(update={"table": "pages"})
-    if suffix not in EXPORTS + REPORTS and not is_folder(Path(text.value), output.table):
+    if output.into:
+        into = locate(output.into.replace("\0", ""), folder)
+        if fault := fault_of_copy(into, suffix) or _fault_of_into(output, into, sheet_path):
+            faults.add(line_of(node, "into"), f"into: {fault}")
+    elif suffix not in EXPORTS + REPORTS and not is_folder(Path(text.value), output.table):
         kinds = ", ".join(EXPORTS + REPORTS)
         faults.add(text.line, f"the output {shown(text.value)} is of no known format. End its name in one of {kinds}.")
     elif suffix in REPORTS and (output.raw or output.table not in (None, "results")):
         faults.add(text.line, f"a {suffix} output is a report, which has no table or raw form. Remove those keys.")
     path = _read_path(text, folder, faults)
     return output.model_copy(update={"path": path}) if path else None
+
+
+def _fault_of_into(output: Output, into: Path, sheet_path: Path | None) -> str | None:
+    if not (sheet_path and (into == sheet_path or _is_same_file(into, sheet_path))):
+        return f"{shown(into.name)} is not the file that the rows come from. Name the same workbook in `rows` and here."
+    if output.raw or output.table not in (None, "sheet"):
+        return "a filled workbook has no other table or raw form. Remove those keys."
+    return None
+
+
+def fault_of_copy(workbook: Path, suffix: str) -> str | None:
+    if (kind := workbook.suffix.lower()) not in WORKBOOKS:
+        return f"{shown(workbook.name)} is no {' or '.join(WORKBOOKS)} workbook. Save it as one, and name that."
+    return None if suffix.lower() == kind else f"the copy of a {kind} workbook is one too. End its name in {kind}."
+
+
+def fault_of_filling(cells: int) -> str | None:
+    if cells > limits.FILLED_CELLS:
+        cause = f"the job has {cells:,} cells, and a workbook is filled with at most {limits.FILLED_CELLS:,}"
+        return f"{cause}. Use the table `sheet`, or split the rows."
+    return None if cells else 'no query is about a row, so there is nothing to fill. Add one, as in "{vendor} prices".'
 
 
 def _read_path(text: Scalar, folder: Path, faults: Faults) -> str | None:

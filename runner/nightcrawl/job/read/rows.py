@@ -118,10 +118,13 @@ def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faul
 
 def _read_inline(rows: Items | Map, most_rows: int, faults: Faults) -> Sheet:
     names: dict[str, str] = {}
+    unquoted: set[str] = set()
     for row in as_list(rows):
         if isinstance(row, Map):
-            for name in row.entries:
-                names.setdefault(column_key(name), name)
+            for name, (_, node) in row.entries.items():
+                names.setdefault(key := column_key(name), name)
+                if isinstance(node, Scalar) and node.plain and node.value:
+                    unquoted.add(key)
         elif not is_absent(row):
             fix = 'Write it as {vendor: Acme, domain: acme.example}, with a plain ":" and a space after each name.'
             faults.add(row.line, f"this row does not name its columns. {fix}")
@@ -129,7 +132,7 @@ def _read_inline(rows: Items | Map, most_rows: int, faults: Faults) -> Sheet:
             raise SheetError(f"the rows pass the limit of {limits.COLUMNS:,} columns. Remove some.", row.line)
     if not names:
         raise SheetError("rows has no cells. Add a row, as in rows: [{vendor: Acme}], or name a sheet.", rows.line)
-    header = Header(rows.line, list(names.values()), complete=True, fit=0)
+    header = Header(rows.line, list(names.values()), complete=True, fit=0, texts=names.keys() - unquoted)
     records = _inline_records(as_list(rows), list(names), faults)
     sheet = make_sheet(faults.file, header, records, most_rows, faults, "keep")
     # A mapping has no lines for a row's message to name.

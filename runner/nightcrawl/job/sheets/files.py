@@ -38,14 +38,14 @@ def read_file(
     return read_delimited(file, keys.encoding, wanted)
 
 
-def read_records(path: Path, choices: Sequence[Set[str]]) -> tuple[list[str], list[Record]]:
+def read_records(path: Path, choices: Sequence[Set[str]], tab: str | None = None) -> tuple[list[str], list[Record]]:
     """The header, by `column_key`, and the rows under it, hidden ones too.
 
     Raises `LookupError` unless a header has all the columns of one of the `choices`.
     """
     with path.open("rb") as file:
         for wanted in choices:
-            header, records = read_file(file, path, RowsKeys(hidden_rows="keep"), wanted, lambda _: None)
+            header, records = read_file(file, path, RowsKeys(sheet=tab, hidden_rows="keep"), wanted, lambda _: None)
             if header and header.complete:
                 return list(map(column_key, header.cells)), list(records)
     raise LookupError(path)

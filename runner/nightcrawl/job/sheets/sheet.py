@@ -37,6 +37,9 @@ class Header:
     complete: bool
     """Whether it holds every column that the templates name. If not, it is the likeliest row, for the message."""
     fit: int
+    tab: str = ""
+    texts: Set[str] = frozenset()
+    """The keys of the columns in which even digits were typed as text. A CSV file cannot say."""
 
     @property
     def rank(self) -> tuple[int, ...]:
@@ -72,6 +75,8 @@ class Sheet:
     """The cells that each row has past the header's end."""
     links: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """By line and column key: the links that take the place of their cells' text in an address."""
+    texts: tuple[int, ...] = ()
+    """The places of `Header.texts`."""
 
     def __len__(self) -> int:
         return len(self.offsets)
@@ -152,7 +157,8 @@ def make_sheet(
         _check_names(names, header.line, name, faults)
     places = sorted(columns)
     headers = tuple(names[place] or _stand_in(place, names) for place in places)
-    return replace(sheet, columns=headers, cells=tuple(columns[place] for place in places))
+    texts = tuple(place for place, column in enumerate(headers) if column_key(column) in header.texts)
+    return replace(sheet, columns=headers, cells=tuple(columns[place] for place in places), texts=texts)
 
 
 def _without_totals(batches: Iterable[tuple[_Batch, str]], width: int, choice: str | None) -> Iterator[_Batch]:

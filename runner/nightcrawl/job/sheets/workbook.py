@@ -6,6 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
@@ -41,12 +42,14 @@ def read_workbook(
     data: bytes, tab: str | None, hidden: str | None, wanted: Set[str], warn: Callable[[str], None]
 ) -> tuple[Header | None, Iterator[Record]]:
     """The header and the records under it. `hidden` is the key `hidden_rows`."""
-    with _damage_as_a_fault():
+    with damage_as_a_fault():
         scan = WorkbookScan(zipfile.ZipFile(io.BytesIO(data)))
         chosen = _choose(CalamineWorkbook.from_filelike(io.BytesIO(data)), scan, tab, wanted, warn)
     if chosen is None:
         return None, iter(())
     header, sheet, facts = chosen
+    texts = {column_key(cell) for column, cell in enumerate(header.cells, 1) if column not in facts.with_numbers}
+    header = replace(header, tab=sheet.name, texts=texts)
     if facts.has_uncalculated_formulas:
         warn("some formulas have no saved value, and read as empty. Open the workbook and save it again.")
     body = _merged_down((record for record in _records(sheet, facts) if record[0] > header.line), sheet)
@@ -83,10 +86,10 @@ def _choose(
 
 
 @contextmanager
-def _damage_as_a_fault() -> Iterator[None]:
+def damage_as_a_fault(*others: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE:
+    except _DAMAGE + others:
         raise SheetError("the file is damaged, or is no XLSX workbook. Save it again as XLSX or CSV.") from None
 
 
@@ -107,7 +110,7 @@ def _records(sheet: CalamineSheet, facts: SheetFacts) -> Iterator[Record]:
         return
     # calamine gives the empty rows above the first cell, but not the empty columns left of it.
     margin: list[object] = [""] * sheet.start[1]
-    with _damage_as_a_fault():
+    with damage_as_a_fault():
         for line, values in enumerate(sheet.iter_rows(), 1):
             if values.count("") == len(values) and line not in facts.errors:
                 continue

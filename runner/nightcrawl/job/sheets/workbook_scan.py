@@ -38,6 +38,8 @@ class SheetFacts:
     columns: int = 0
     filled: int = 0
     hidden: set[int] = field(default_factory=set)
+    with_numbers: set[int] = field(default_factory=set)
+    """The columns that hold a number or a date."""
     errors: dict[int, dict[int, str]] = field(default_factory=dict)
     formats: dict[int, dict[int, str]] = field(default_factory=dict)
     """`%`, or as many zeros as the number has digits."""
@@ -58,7 +60,10 @@ class WorkbookScan:
             for attribute, link in sheet.items()
             if attribute.endswith("}id") and link in targets
         }
-        self._formats = self._read_formats()
+        self._formats: dict[str | None, str] = {}
+        # Without its styles, a sheet still has its values.
+        with suppress(KeyError, ParseError):
+            self._formats = number_formats(self._tree("xl/styles.xml"))
         self._text_sizes = array("Q")
         if "xl/sharedstrings.xml" in self._members:
             self._parse("xl/sharedstrings.xml", self._start_text, None, self._add_text)
@@ -104,25 +109,23 @@ class WorkbookScan:
             return {}
         return {link.get("Id"): link.get("Target", "") for link in self._tree(index)}
 
-    def _read_formats(self) -> dict[str | None, str]:
-        """By style, the formats that change what a number says: `%`, zeros, `date` and `duration`."""
-        formats: dict[str | None, str] = {}
-        # Without its styles, a sheet still has its values.
-        with suppress(KeyError, ParseError):
-            styles = self._tree("xl/styles.xml")
-            codes = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind("{*}numFmts/{*}numFmt")}
-            for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-                key = style.get("numFmtId", "")
-                code = (codes.get(key) or _BUILT_IN_FORMATS.get(key, ""))[:255]
-                if re.search(r"(?i)\[(?:h+|m+|s+)\]", code):
-                    formats[str(number)] = "duration"
-                elif re.search("(?i)[dmyhs]", bare := _DECORATION.sub("", code)):
-                    formats[str(number)] = "date"
-                elif "%" in bare:
-                    formats[str(number)] = "%"
-                elif zeros := re.fullmatch("(0{2,30})(?:_.)?(?:;.*)?", code):
-                    formats[str(number)] = zeros[1]
-        return formats
+
+def number_formats(styles: Element) -> dict[str | None, str]:
+    """By style, the formats that change what a number says: `%`, zeros, `date` and `duration`."""
+    formats: dict[str | None, str] = {}
+    codes = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind("{*}numFmts/{*}numFmt")}
+    for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+        key = style.get("numFmtId", "")
+        code = (codes.get(key) or _BUILT_IN_FORMATS.get(key, ""))[:255]
+        if re.search(r"(?i)\[(?:h+|m+|s+)\]", code):
+            formats[str(number)] = "duration"
+        elif re.search("(?i)[dmyhs]", bare := _DECORATION.sub("", code)):
+            formats[str(number)] = "date"
+        elif "%" in bare:
+            formats[str(number)] = "%"
+        elif zeros := re.fullmatch("(0{2,30})(?:_.)?(?:;.*)?", code):
+            formats[str(number)] = zeros[1]
+    return formats
 
 
 class _SheetScan:
@@ -143,7 +146,7 @@ class _SheetScan:
         self.text.clear()
         # A row or cell that does not give its place comes next after the one before it.
         if tag == "c":
-            self._row, self._column = _place(attributes["r"]) if "r" in attributes else (self._row, self._column + 1)
+            self._row, self._column = place_of(attributes["r"]) if "r" in attributes else (self._row, self._column + 1)
             self._cell, self._value, self._formula, self._is_filled = attributes, None, None, False
         elif tag == "row":
             self._row, self._column = int(attributes.get("r") or self._row + 1), 0
@@ -185,6 +188,8 @@ class _SheetScan:
             facts.has_uncalculated_formulas |= not self._value and kind != "str"
             if link := _LINK_FORMULA.match(self._formula):
                 facts.links.setdefault(row, {})[column] = link[1]
+        if self._value and kind in ("n", "d"):
+            facts.with_numbers.add(column)
         if self._value and kind == "e":
             facts.errors.setdefault(row, {})[column] = self._value[:20]
         elif self._value and kind == "n" and (form := self._formats.get(self._cell.get("s", "0"))):
@@ -202,7 +207,7 @@ class _SheetScan:
         # A spreadsheet keeps what follows the # apart from the address.
         target += f"#{attributes['location']}" if attributes.get("location") else ""
         first, _, last = attributes["ref"].partition(":")
-        (top, left), (bottom, right) = _place(first), _place(last or first)
+        (top, left), (bottom, right) = place_of(first), place_of(last or first)
         rows, columns = range(top, min(bottom, self.facts.rows) + 1), range(left, min(right, self.facts.columns) + 1)
         self._linked += len(rows) * max(1, len(columns))
         if self._linked > limits.WORKBOOK_CELLS:
@@ -215,13 +220,13 @@ def _refuse_entities(*_declaration: object) -> None:
     raise ValueError("no workbook declares a document type")
 
 
-def _place(name: str) -> tuple[int, int]:
+def place_of(name: str) -> tuple[int, int]:
     letters = name.rstrip("0123456789")
-    return int(name[len(letters) :]), _column_number(letters[:9])
+    return int(name[len(letters) :]), column_number(letters[:9])
 
 
 @lru_cache(maxsize=1024)
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
     number = 0
     for letter in letters.upper().replace("$", ""):
         number = number * 26 + ord(letter) - ord("A") + 1

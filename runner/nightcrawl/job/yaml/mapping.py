@@ -42,7 +42,7 @@ class _Builder:
         # A bare `answer:` switches answers on, and `answer: null` does not.
         if value is None and (depth, key) == (1, "answer"):
             return Scalar(line, "null")
-        return Scalar(line, self._text(value, line), plain=value is None)
+        return Scalar(line, self._text(value, line), plain=not isinstance(value, str))
 
     def _text(self, value: object, line: int) -> str:
         # Tables in Python mark an empty cell with NaN, which is not equal to itself.

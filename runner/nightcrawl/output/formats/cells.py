@@ -8,6 +8,11 @@ CUT_MARK = " […cut]"
 # Some spreadsheets skip leading space, and Chinese and Japanese ones take the full-width signs too.
 _FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@－＝＋＠]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def xml_safe(text: str) -> str:
+    return text if text.isprintable() else _NOT_XML.sub("\ufffd", text.replace("\f", " "))  # \f parts a PDF's pages
 
 
 def defused(text: str) -> str:

@@ -13,8 +13,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from nightcrawl.output.formats.cells import Cutter
+from nightcrawl.output.formats.sheet_rows import Captions
 from nightcrawl.output.formats.sheet_tabs import SheetTabs
-from nightcrawl.output.formats.tabs import Tabs
+from nightcrawl.output.formats.tabs import Inputs, Tabs
 from nightcrawl.output.scratch import scratch_folder
 from nightcrawl.output.tables.table import Table
 from nightcrawl.output.wording import REHEARSAL
@@ -27,18 +28,18 @@ class WrittenWorkbook:
 
 
 def write_xlsx(
-    tables: Sequence[Table], file: BinaryIO, cutter: Cutter, facts: Sequence[tuple[str, str]] = ()
+    tables: Sequence[Table], file: BinaryIO, cutter: Cutter, captions: Captions | None, inputs: Inputs
 ) -> WrittenWorkbook:
-    """`facts` tell a reader of the sheet about its run."""
+    """With `captions`, the first table is the sheet. `cutter` counts only the first table's cuts."""
     first = tables[0]
     with _workbook(file) as book:
         book.set_properties({"title": f"{first.run} {first.name}", "comments": REHEARSAL if first.sandbox else ""})
-        written = []
-        for table in tables:
-            written.append(tabs := (SheetTabs if table.name == "sheet" else Tabs)(book, table, cutter))
+        written = [(SheetTabs if captions else Tabs)(book, first, cutter, inputs)]
+        written += [Tabs(book, table, Cutter(), inputs) for table in tables[1:]]
+        for tabs in written:
             tabs.write()
-            if isinstance(tabs, SheetTabs):
-                tabs.write_about([("Run", table.run), *facts])
+            if captions and isinstance(tabs, SheetTabs):
+                tabs.write_companions(captions)
     return WrittenWorkbook(written[0].rows, tuple(notice for tabs in written for notice in tabs.notices()))
 
 

@@ -6,18 +6,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from nightcrawl.errors import UsageError
+from nightcrawl.job import Layout
+from nightcrawl.job.read.outputs import fault_of_copy, fault_of_filling
 from nightcrawl.job.rules import is_folder
-from nightcrawl.job.stored import rules_of
-from nightcrawl.output.files import replacing
+from nightcrawl.job.stored import layout_of, rules_of
+from nightcrawl.output.files import is_same_file, replacing
 from nightcrawl.output.formats.cells import MOST_UNITS, Cutter
+from nightcrawl.output.formats.sheet_rows import Captions
 from nightcrawl.output.formats.text import write_jsonl, write_raw_csv, write_safe_csv
 from nightcrawl.output.placement import is_input
+from nightcrawl.output.report.headings import column_headings
 from nightcrawl.output.status import count_cells
 from nightcrawl.output.tables.definitions import open_table
 from nightcrawl.output.tables.folder import write_folder
 from nightcrawl.output.tables.sheet import has_rows_and_queries
 from nightcrawl.output.tables.table import Table
-from nightcrawl.output.wording import REHEARSAL, archived, counted
+from nightcrawl.output.wording import archived, counted
+from nightcrawl.output.words import ENGLISH, Words
 from nightcrawl_db import runs
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
@@ -29,6 +34,8 @@ if TYPE_CHECKING:
 FORMATS = ("csv", "parquet", "jsonl", "xlsx")
 _STREAMED = ("csv", "jsonl")
 _DEFAULT = "results"
+_OF_PAGES = ("results", "pages")
+_MOST_NAMES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +46,21 @@ class Exported:
 
 
 def export(
-    tx: Transaction, run: Run, path: Path, table: str | None = None, raw: bool = False, format: str | None = None
+    tx: Transaction,
+    run: Run,
+    path: Path,
+    table: str | None = None,
+    raw: bool = False,
+    format: str | None = None,
+    into: Path | None = None,
 ) -> Exported:
     """Replace a file. `raw` makes a CSV exact. Parquet and JSONL always are, and XLSX cannot be.
 
     Without a `table` it is the results, and a workbook of a job with rows has the sheet before them.
-    The table `pages` may go to a folder.
+    The table `pages` may go to a folder. With `into`, the file is a filled copy of that workbook.
     """
+    if into:
+        return _export_into(tx, run, path, into)
     if format is None and is_folder(path, table):
         rows, notices = write_folder(tx, run, path)
         return Exported(rows, tuple(notices), "pages")
@@ -62,6 +77,25 @@ def write_file(tx: Transaction, run: Run, path: Path, file: BinaryIO, table: str
     format = _format_of(path, None)
     tables, notices = _open(tx, run, table, format)
     return _write(tx, run, tables, file, format, raw, path.name, notices)
+
+
+def _export_into(tx: Transaction, run: Run, path: Path, source: Path) -> Exported:
+    if is_input(path, run) or is_same_file(path, str(source)):
+        raise UsageError(f"{path} is your own workbook or job, and is left as it is. Name another file for the copy.")
+    cells = run.queries if has_rows_and_queries(run) else 0
+    if fault := fault_of_copy(source, path.suffix) or fault_of_filling(cells):
+        raise UsageError(f"--into: {fault}")
+    with replacing(path) as file:
+        return write_into(tx, run, path, file, source)
+
+
+def write_into(tx: Transaction, run: Run, path: Path, file: BinaryIO, source: Path) -> Exported:
+    """A filled copy of the workbook `source`, into a file that will be given the name `path`."""
+    from nightcrawl.output.formats.into.fill import write_filled
+
+    rows, cutter = list(open_table(tx, run, "sheet").rows), Cutter()
+    notices = write_filled(source, rows, run, _captions(tx, run), file, cutter) + _cuts(cutter, "sheet")
+    return Exported(len(rows), tuple(f"{path.name}: {notice}" for notice in notices), "sheet")
 
 
 def write_table(
@@ -119,13 +153,10 @@ def _write(
     else:
         from nightcrawl.output.formats.workbook import write_xlsx
 
-        written = write_xlsx(tables, file, cutter, _facts(tx, run) if table.name == "sheet" else ())
+        captions = _captions(tx, run, with_results=len(tables) > 1) if table.name == "sheet" else None
+        written = write_xlsx(tables, file, cutter, captions, _inputs(layout_of(run), table.name))
         rows, of_file = written.rows, [*of_file, *written.notices]
-    if cutter.cuts:
-        of_file.append(
-            f"{counted(cutter.cuts, 'cell was', 'cells were')} cut to a spreadsheet's limit of "
-            f"{MOST_UNITS:,} characters. Parquet, JSONL and --raw CSV keep the whole text."
-        )
+    of_file += _cuts(cutter, table.name)
     notices = [f"{file_name}: {notice}" if file_name else notice for notice in of_file]
     if run.archived and table.name != "calls":
         notices.append(archived(run.name))
@@ -136,15 +167,42 @@ def _write(
     return Exported(rows, tuple(notices), table.name)
 
 
-def _facts(tx: Transaction, run: Run) -> list[tuple[str, str]]:
-    rules = rules_of(run)
-    started = datetime.fromtimestamp(run.started_at, UTC).astimezone(rules.zone)
+def _cuts(cutter: Cutter, table: str) -> list[str]:
+    nouns = (
+        ("long text of a page was", "long texts of pages were") if table in _OF_PAGES else ("cell was", "cells were")
+    )
+    cut = f"{counted(cutter.cuts, *nouns)} cut to a spreadsheet's limit of {MOST_UNITS:,} characters."
+    return [f"{cut} Parquet, JSONL and --raw CSV keep the whole text."] * bool(cutter.cuts)
+
+
+def _inputs(layout: Layout, table: str) -> dict[str, bool]:
+    """The input's columns that may hold numbers, as the tables name them, and whether each is part of the key."""
+    numeric = {header: at in layout.key for at, header in enumerate(layout.columns) if at not in layout.texts}
+    return {f"row_{header}": is_key for header, is_key in numeric.items()} | (numeric if table == "sheet" else {})
+
+
+def _captions(tx: Transaction, run: Run, *, with_results: bool = False) -> Captions:
+    rules, layout, words = rules_of(run), layout_of(run), Words.of(run)
+    started = f"{datetime.fromtimestamp(run.started_at, UTC).astimezone(rules.zone):%Y-%m-%d %H:%M %Z}"
+    cautions = {
+        "Rehearsal": runs.is_sandbox(tx) and "caution.sandbox",
+        "Trial": run.trial and "caution.trial",
+        "Unfinished": run.state is not RunState.FINISHED and "workbook.unfinished",
+    }
     facts = {
-        "Rehearsal": runs.is_sandbox(tx) and REHEARSAL,
-        "Trial": run.trial and "Only the job's first queries were tried.",
-        "Unfinished": run.state is not RunState.FINISHED and "The run had work left when this file was written.",
-        "Started": f"{started:%Y-%m-%d %H:%M %Z}",
+        **{label: ENGLISH(key) for label, key in cautions.items() if key},
+        "Started": started,
         "Model": rules.answer and rules.answer.model,
         "Cells": count_cells(tx, run),
+        "The tab results": with_results
+        and f"Every page that was tried, with up to {MOST_UNITS:,} characters of its text.",
     }
-    return [(label, str(fact)) for label, fact in facts.items() if fact]
+    naming = dict.fromkeys([layout.name or 0, *layout.key][:_MOST_NAMES]) if layout.templates else {}
+    return Captions(
+        words=words,
+        title=run.job,
+        subtitle=" · ".join([run.name, started, *(words(key) for key in cautions.values() if key)]),
+        facts=[(label, str(fact)) for label, fact in facts.items() if fact],
+        names={place: layout.columns[place] for place in naming},
+        questions=column_headings(layout, words),
+    )
