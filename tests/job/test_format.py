@@ -72,6 +72,8 @@ def test_the_schemas_defaults_are_the_readers(load):
 @pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("rules-*.json")), ids=lambda path: path.stem)
 def test_the_rules_that_a_release_stored_keep_every_value(stored):
     def holds(now, then):
+        if isinstance(then, list):
+            return all(holds(*pair) for pair in zip(now, then, strict=True))
         return all(holds(now[key], value) for key, value in then.items()) if isinstance(then, dict) else now == then
 
     text = stored.read_text(encoding="utf-8")

@@ -237,6 +237,9 @@ def test_a_value_is_written_as_its_column_shows_such_values_and_comes_back_as_no
     tab = filled(office)
     assert [cell.value for cell in tab[2]][1:] == [0.995, datetime.fromisoformat("2026-03-04"), "Yes", "否", 12, True]
     assert (tab["B2"].number_format, colour(tab["B2"]), colour(tab["C2"])) == ("0.0%", "FFF3C4", None)
+    assert (
+        libreoffice(office.folder / "filled.xlsx", "csv").read_text(errors="replace").splitlines()[1].endswith(",TRUE")
+    )
     office.night.command("correct", "job", libreoffice(office.folder / "filled.xlsx"))
     assert office.corrections() == []
 

@@ -8,6 +8,8 @@ from nightcrawl_db.enums import CellStatus
 HEADER, DETAIL_HEADER, LINK = "#243B53", "#486581", "#0B57D0"
 CELL_STYLE = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#D0D5DD"}
 HEADER_STYLE = {"bold": True, "valign": "vcenter", "text_wrap": True, "font_color": "#FFFFFF", "bg_color": HEADER}
+DATE = "yyyy-mm-dd"
+BOOLEAN = '"TRUE";"TRUE";"FALSE"'  # or LibreOffice may print 1 and 0
 TO_CHECK = frozenset({CellStatus.INFERRED, CellStatus.DOUBTFUL, CellStatus.RECHECK})
 
 # Excel's limits. It calls a file that passes one of them damaged.

@@ -9,9 +9,9 @@ from xlsxwriter import Workbook
 from nightcrawl.output.formats import looks
 from nightcrawl.output.formats.cells import Cutter
 from nightcrawl.output.formats.sheet_rows import Captions, SheetCell, split_row
-from nightcrawl.output.formats.tabs import NUMBER_FORMATS, Style, Tab
+from nightcrawl.output.formats.tabs import Style, Tab
 from nightcrawl.output.report.text import clipped
-from nightcrawl.output.tables.table import Kind, Row, Value
+from nightcrawl.output.tables.table import Row, Value
 from nightcrawl.output.words import Words
 
 MOST_CELLS = 10_000
@@ -86,7 +86,7 @@ def _shown(cell: SheetCell, words: Words) -> tuple[Value, Style]:
     mark = _CHECK_MARK * (cell.status in looks.TO_CHECK)
     if isinstance(value, str | list | bool):
         return clipped(words.value(value), _LONGEST_TEXT) + mark, style
-    form = "General" if isinstance(value, int | float) else NUMBER_FORMATS[Kind.DATE]["num_format"]
+    form = "General" if isinstance(value, int | float) else looks.DATE
     return value, style | {"num_format": f'{form}"{mark}"' if mark else form}
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 
+from nightcrawl.output.formats import looks
 from nightcrawl.output.formats.cells import Cutter, xml_safe
 from nightcrawl.output.formats.text import spelt
 from nightcrawl.output.tables.table import Kind, Row, Table, Value
@@ -18,9 +19,9 @@ Inputs = Mapping[str, bool]
 
 ROWS_A_TAB = 1_048_575  # and the header
 NUMBER_FORMATS: dict[Kind, Style] = {
-    Kind.DATE: {"num_format": "yyyy-mm-dd"},
+    Kind.DATE: {"num_format": looks.DATE},
     Kind.TIME: {"num_format": "yyyy-mm-dd hh:mm:ss"},
-    Kind.BOOLEAN: {"num_format": '"TRUE";"TRUE";"FALSE"'},  # or LibreOffice may print 1 and 0
+    Kind.BOOLEAN: {"num_format": looks.BOOLEAN},
 }
 
 _FIRST_YEAR = 1900

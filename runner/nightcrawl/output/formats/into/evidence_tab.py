@@ -11,7 +11,7 @@ from nightcrawl.output.formats import looks
 from nightcrawl.output.formats.cells import Cutter, xml_safe
 from nightcrawl.output.formats.into.evidence import MARK, Entry, Outcome, tab_names
 from nightcrawl.output.formats.into.package import LINKS, SPREADSHEET, WORKBOOK, Package, add_child, child, links_of
-from nightcrawl.output.formats.into.styles import DATE, Styles
+from nightcrawl.output.formats.into.styles import Styles
 from nightcrawl.output.formats.into.tab import Content, cell_xml, day_zero_of, tabs_of
 from nightcrawl.output.formats.sheet_rows import Captions
 
@@ -93,13 +93,17 @@ def _rows(
         return f'<row r="{line}" ht="{height}" customHeight="1">{"".join(cells)}</row>'
 
     def row_of(line: int, entry: Entry) -> str:
-        value = dated if isinstance(entry.value, date) else plain
+        value = formats.get(type(entry.value), plain)
         own = (plain, plain, plain, value, plain, plain, fills[entry.status], plain, link if line in links else plain)
         return row(line, (*entry[:5], outcomes[entry.outcome], *entry[6:]), own)
 
     # The rows are made as the file is saved, and by then the styles have been written.
     plain, title = styles.changed("0", wrap=True), styles.changed("0", font="<b/>" + _FONT.format("000000"))
-    dated, link = styles.changed(plain, number=DATE), styles.changed(plain, font="<u/>" + _FONT.format(looks.LINK[1:]))
+    formats: dict[type, str] = {
+        date: styles.changed(plain, number=looks.DATE),
+        bool: styles.changed(plain, number=looks.BOOLEAN),
+    }
+    link = styles.changed(plain, font="<u/>" + _FONT.format(looks.LINK[1:]))
     header = styles.changed(plain, fill=looks.HEADER, font="<b/>" + _FONT.format("FFFFFF"))
     fills = {entry.status: styles.changed(plain, fill=looks.fill_of(entry.status)) for entry in entries}
     outcomes = {outcome: captions.words(f"outcome.{outcome}") for outcome in Outcome}

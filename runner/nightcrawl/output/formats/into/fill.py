@@ -30,7 +30,7 @@ from nightcrawl.output.formats.into.evidence_tab import write_evidence
 from nightcrawl.output.formats.into.formulas import forget_results
 from nightcrawl.output.formats.into.notes import Notes, Place
 from nightcrawl.output.formats.into.package import WORKBOOK, Element, Package
-from nightcrawl.output.formats.into.styles import DATE, GENERAL, Styles
+from nightcrawl.output.formats.into.styles import Styles
 from nightcrawl.output.formats.into.tab import Content, Tab, name_of
 from nightcrawl.output.formats.sheet_rows import Captions, SheetCell, split_row
 from nightcrawl.output.formats.text import spelt
@@ -238,15 +238,16 @@ class _Copy:
     def _formatted(self, found: SheetCell, style: str, column: int) -> tuple[Content, str]:
         """The cell keeps its format, unless that would show the value as another."""
         value, form = found.value, self.styles.formats.get(style)
-        if isinstance(value, bool) and (words := self._truths[column]):
-            return words.value(value), style
+        if isinstance(value, bool):
+            words = self._truths[column]
+            return (words.value(value), style) if words else (value, self.styles.changed(style, number=looks.BOOLEAN))
         if isinstance(value, str | list):
             return self._cutter.fit(spelt(value)), style
         if isinstance(value, date):
-            return value, style if form == "date" else self.styles.changed(style, number=DATE)
-        if form == "%" and not isinstance(value, bool):
+            return value, style if form == "date" else self.styles.changed(style, number=looks.DATE)
+        if form == "%":
             return float(Decimal(str(value)) / 100), style  # as when a person types it there
-        return value, self.styles.changed(style, number=GENERAL) if form in ("date", "duration") else style
+        return value, self.styles.changed(style, number="") if form in ("date", "duration") else style
 
     def _note(self, outcome: Outcome, found: SheetCell) -> str:
         words, lines = self._words, []

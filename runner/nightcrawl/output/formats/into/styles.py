@@ -4,10 +4,9 @@ from copy import deepcopy
 from functools import cache
 
 from nightcrawl.job.sheets.workbook_scan import number_formats
-from nightcrawl.output.formats.into.package import SPREADSHEET, WORKBOOK, Element, Package
+from nightcrawl.output.formats.into.package import SPREADSHEET, WORKBOOK, Element, Package, add_child, child
 
-GENERAL, DATE = 0, 14
-
+_FIRST_OWN_FORMAT = 164
 _LEAST = (
     '<styleSheet xmlns="{}"><fonts><font/></fonts><fills><fill><patternFill patternType="none"/></fill><fill>'
     '<patternFill patternType="gray125"/></fill></fills><borders><border/></borders>'
@@ -27,12 +26,12 @@ class Styles:
         self.changed, self.with_borders_of = cache(self._changed), cache(self._with_borders_of)
 
     def _changed(
-        self, style: str, *, number: int | None = None, fill: str | None = None, font: str = "", wrap: bool = False
+        self, style: str, *, number: str | None = None, fill: str | None = None, font: str = "", wrap: bool = False
     ) -> str:
-        """An empty `fill` takes the cell's own away, and `font` is XML."""
+        """An empty `number` or `fill` takes the cell's own away, and `font` is XML."""
         new = deepcopy(self._styles[int(style)])
         if number is not None:
-            new.attrib.update({"numFmtId": str(number), "applyNumberFormat": "1"})
+            new.attrib.update({"numFmtId": self._format_id(number), "applyNumberFormat": "1"})
         if fill is not None:
             solid = f'<fill><patternFill patternType="solid"><fgColor rgb="FF{fill[1:]}"/></patternFill></fill>'
             new.attrib.update({"fillId": self._add("fills", solid) if fill else "0", "applyFill": "1"})
@@ -55,6 +54,15 @@ class Styles:
     def fill_of(self, style: str) -> str | None:
         colour = self._root.find("{*}fills")[int(self._styles[int(style)].get("fillId", 0))].find("*/{*}fgColor")
         return None if colour is None else f"#{colour.get('rgb', '')[2:].upper()}"
+
+    def _format_id(self, code: str) -> str:
+        if not code:
+            return "0"
+        taken = (int(each.get("numFmtId")) + 1 for each in self._root.iter("{*}numFmt"))
+        number, codes = str(max([_FIRST_OWN_FORMAT, *taken])), child(self._root, "numFmts", before="fonts")
+        add_child(codes, "numFmt", numFmtId=number, formatCode=code)
+        codes.set("count", str(len(codes)))
+        return number
 
     def _add(self, kind: str, entry: str | Element) -> str:
         entries = self._root.find(f"{{*}}{kind}")
