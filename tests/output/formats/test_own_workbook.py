@@ -74,6 +74,13 @@ def test_the_overview_is_not_read_for_edits(office):
     assert office.corrections() == []
 
 
+def test_booleans_that_libreoffice_has_saved_are_no_edits(office, libreoffice):
+    office.values = {("Aster", "sso"): True, ("Borealis", "sso"): False}
+    office.run(QUERIES, rows=ROWS, outputs=OUT)
+    office.night.command("correct", "job", libreoffice(office.folder / "out.xlsx"))
+    assert office.corrections() == []
+
+
 def inputs(office, rows):
     office.run({"days": {}}, rows=rows, outputs=["out.xlsx"])
     book = office.book("out.xlsx")

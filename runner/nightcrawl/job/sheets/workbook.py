@@ -151,6 +151,8 @@ def _merged_down(records: Iterable[Record], sheet: CalamineSheet) -> Iterator[Re
 def _formatted(value: object, format: str) -> object:
     if not isinstance(value, float):
         return value
+    if format == "boolean":
+        return bool(value)
     if format == "%":
         return f"{_as_typed(value * 100)}%"
     return _as_typed(value).zfill(len(format)) if value.is_integer() and value >= 0 else value

@@ -20,6 +20,7 @@ from defusedxml import ElementTree
 from nightcrawl.job import limits
 from nightcrawl.job.faults import SheetError, shown
 
+_BOOLEAN_FORMAT = '"TRUE";"TRUE";"FALSE"'  # LibreOffice may save a boolean as 1 or 0, with this format
 _LIMIT = f"the limit of {limits.SHEET_BYTES // limits.MEGABYTE} MB"
 _SMALLER = "Save the sheet as CSV, or in a workbook of its own."
 _INDEX_BYTES = 20 * limits.MEGABYTE
@@ -42,7 +43,7 @@ class SheetFacts:
     """The columns that hold a number or a date."""
     errors: dict[int, dict[int, str]] = field(default_factory=dict)
     formats: dict[int, dict[int, str]] = field(default_factory=dict)
-    """`%`, or as many zeros as the number has digits."""
+    """`%`, `boolean`, or as many zeros as the number has digits."""
     links: dict[int, dict[int, str]] = field(default_factory=dict)
     has_uncalculated_formulas: bool = False
 
@@ -111,7 +112,7 @@ class WorkbookScan:
 
 
 def number_formats(styles: Element) -> dict[str | None, str]:
-    """By style, the formats that change what a number says: `%`, zeros, `date` and `duration`."""
+    """By style, the formats that change what a number says: `%`, zeros, `boolean`, `date` and `duration`."""
     formats: dict[str | None, str] = {}
     codes = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind("{*}numFmts/{*}numFmt")}
     for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
@@ -121,6 +122,8 @@ def number_formats(styles: Element) -> dict[str | None, str]:
             formats[str(number)] = "duration"
         elif re.search("(?i)[dmyhs]", bare := _DECORATION.sub("", code)):
             formats[str(number)] = "date"
+        elif code == _BOOLEAN_FORMAT:
+            formats[str(number)] = "boolean"
         elif "%" in bare:
             formats[str(number)] = "%"
         elif zeros := re.fullmatch("(0{2,30})(?:_.)?(?:;.*)?", code):
