@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import format_money
 from nightcrawl.output.findings import Finding, read_findings
 from nightcrawl.output.hints import command_line
-from nightcrawl.output.report.entries import GAP, KINDS, Entries, kind_of
+from nightcrawl.output.report.entries import GAP, KINDS, UNREAD, Entries
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.news import MOST_OF_A_KIND, News, NewsWriter
 from nightcrawl.output.report.tables import Table, TableCell, Tables
@@ -15,16 +16,20 @@ from nightcrawl.output.status import Status
 from nightcrawl.output.words import Words
 from nightcrawl.settings import Where
 from nightcrawl.watch.diff import read_news
+from nightcrawl_db.content.cells import count_in_row
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
 
-_MOST_SITES = 200
+MOST_WHOLE = 2_000
+MOST_SITES = 200
+
 _MOST_EXAMPLES = 3
 
 
 @dataclass(frozen=True, slots=True)
 class GapTotal:
+    kind: str  # GAP or UNREAD
     cause: Cause
     count: int
     examples: list[TableCell]
@@ -46,6 +51,7 @@ class Contents:
     started: str
     cost: str
     cautions: list[str]
+    left_out: list[str]
     unfinished: Cause | None
     figures: list[tuple[str, int]]  # each cell counts once, be it shown or not
     news: News | None
@@ -54,24 +60,28 @@ class Contents:
     cells: list[TableCell]
     gaps: list[GapTotal]
     sites: list[SiteTotal]
+    more_sites: int
     facts: list[tuple[str, str]]
     commands: dict[str, str]  # that give what the report leaves out
 
 
 def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     words, zone = Words.of(run), rules_of(run).zone
+    # A report is handed on, so its commands only keep the places of the user's paths.
+    where = where._replace(db=where.db and "DB", env_file=where.env_file and Path("FILE"))
     causes = Causes(run, status, where, words)
-    builder = Tables(layout_of(run), Entries(words, causes, zone, run.queries), words)
+    entries = Entries(words, causes, zone, has_rows=count_in_row(tx, run.id, 1) > 0, is_large=run.queries > MOST_WHOLE)
+    builder = Tables(layout_of(run), entries, words)
     totals = _Totals(causes)
     # A prune that was cut short leaves a part of an archived run.
     for finding in () if run.archived else read_findings(tx, run):
         builder.add(finding)
-        totals.add(finding, causes.of_cell(finding)[0] if kind_of(finding) == GAP else None)
+        totals.add(finding, entries.kind_of(finding))
     tables, names = builder.finish()
     cells = [cell for table in tables for cell in table.cells()]
     kinds = sum((table.kinds for table in tables), Counter[str]())
     diff = read_news(tx, run, most=MOST_OF_A_KIND)
-    cost, calls, urls = _cost(status, words), status.calls, status.urls
+    cost, calls, urls, sites = _cost(status, words), status.calls, status.urls, totals.sites()
     return Contents(
         words=words,
         job=run.job,
@@ -79,15 +89,17 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
         state=words(f"state.{status.reason or ('poor' if status.under_min_coverage else status.state)}"),
         started=f"{status.started_at.astimezone(zone):%Y-%m-%d %H:%M %Z}",
         cost=cost,
-        cautions=_cautions(run, status, words) + status.left_out.sentences(words),
+        cautions=_cautions(run, status, words),
+        left_out=status.left_out.sentences(words),
         unfinished=None if status.state is RunState.FINISHED else causes.unfinished,
-        figures=[(kind, kinds[kind]) for kind in KINDS if kinds[kind] or (kind == GAP and tables)],
+        figures=[(kind, kinds[kind]) for kind in KINDS if kinds[kind] or (kind == GAP and run.queries and tables)],
         news=NewsWriter(diff, builder, names, words).news() if diff else None,
         tables=tables,
         names=names,
         cells=cells,
         gaps=totals.gaps(cells),
-        sites=totals.sites(),
+        sites=sites[:MOST_SITES],
+        more_sites=len(sites[MOST_SITES:]),
         facts=[
             (words("about.pages"), words("about.pages_are", urls.content_received, failed=urls.unavailable)),
             (words("about.calls"), words("about.calls_are", calls.billed, free=calls.free, unknown=calls.unknown)),
@@ -124,14 +136,15 @@ class _Totals:
 
     def __init__(self, causes: Causes) -> None:
         self._causes = causes
-        self._gaps: Counter[str] = Counter()
+        self._gaps: Counter[tuple[str, str]] = Counter()
         self._first: dict[str, Cause] = {}
         self._seen: set[int] = set()
         self._sites: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, finding: Finding, gap: Cause | None) -> None:
-        if gap:
-            self._gaps[gap.key] += 1
+    def add(self, finding: Finding, kind: str) -> None:
+        if kind in (GAP, UNREAD):
+            gap = self._causes.of_cell(finding)[0]
+            self._gaps[kind, gap.key] += 1
             self._first.setdefault(gap.key, gap)
         for page in finding.pages:
             if (cause := self._causes.of_page(page)) and page.outcome.domain and page.outcome.id not in self._seen:
@@ -141,13 +154,13 @@ class _Totals:
     def gaps(self, cells: list[TableCell]) -> list[GapTotal]:
         shown = defaultdict(list)
         for cell in cells:
-            if cell.entry.kind == GAP:
-                shown[cell.entry.causes[0].key].append(cell)
+            if cell.entry.has_no_page:
+                shown[cell.entry.kind, cell.entry.causes[0].key].append(cell)
         return [
-            GapTotal(replace(self._first[key], setting=None, detail=None), count, shown[key][:_MOST_EXAMPLES])
-            for key, count in self._gaps.most_common()
+            GapTotal(kind, replace(self._first[key], setting=None, detail=None), n, shown[kind, key][:_MOST_EXAMPLES])
+            for (kind, key), n in self._gaps.most_common()
         ]
 
     def sites(self) -> list[SiteTotal]:
         totals = (SiteTotal(site, list(causes), causes.total()) for site, causes in self._sites.items())
-        return sorted(totals, key=lambda total: (-total.pages, total.site))[:_MOST_SITES]
+        return sorted(totals, key=lambda total: (-total.pages, total.site))

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 
+from nightcrawl.cells.values import CellValue
 from nightcrawl.output.findings import Finding, Page, State
 from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.text import clipped, gist, joined, legible, plain
 from nightcrawl.output.words import Words
 from nightcrawl.text.changes import Part
-from nightcrawl.text.passages.select import OMISSION
 from nightcrawl.text.pdf_pages import without_page
-from nightcrawl_db.enums import CellStatus, Gap
-
-MOST_WHOLE = 2_000
+from nightcrawl_db.enums import CellStatus, Gap, Reason
 
 _LONGEST_TITLE = 160
 _LONGEST_GIST = 200
@@ -22,9 +20,9 @@ _LONGEST_ANSWER = 3000
 _OPENING = 2000  # characters of a page, in which its first words are sought
 
 
-READ, GAP = "read", "gap"
-KINDS = tuple(dict.fromkeys((CellStatus.CITED, CellStatus.PASSAGE, READ, *CellStatus, Gap.NOT_NEEDED, GAP)))
-"""The statuses that the figures at the top count, in this order. READ is for a page of `urls` or `crawl`."""
+READ, GAP, UNREAD = "read", "gap", "unread"
+KINDS = tuple(dict.fromkeys((CellStatus.CITED, CellStatus.PASSAGE, *CellStatus, Gap.NOT_NEEDED, GAP, READ, UNREAD)))
+"""What the figures at the top count, in this order. The last two are outside the sheet, as a crawl's pages are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +32,7 @@ class Source:
     url: str
     title: str
     notes: tuple[str, ...] = ()
-    text: str | None = None  # the passage, the page's first words, or the search's summary
+    texts: tuple[str, ...] = ()  # the passages, the page's first words, or the search's summary
     cause: Cause | None = None
 
 
@@ -55,12 +53,15 @@ class Entry:
     question: str
     kind: str
     value: str | None = None
+    items: tuple[str, ...] = ()  # of a list
+    second: str | None = None  # what the second reading gave, if that is another value
     gist: str | None = None  # of the passage or the quote
     url: str | None = None  # where that is from
     answer: str | None = None
     query: str | None = None
     causes: tuple[Cause, ...] = ()
     accepted: tuple[ShownClaim, ...] = ()
+    discarded: tuple[ShownClaim, ...] = ()  # true quotes, of an attempt on which no value rests
     rejected: tuple[ShownClaim, ...] = ()
     read: tuple[Source, ...] = ()
     unread: tuple[Source, ...] = ()
@@ -69,13 +70,17 @@ class Entry:
     edits: tuple[Sequence[Part], ...] = ()
     is_cut: bool = False
 
+    @property
+    def has_no_page(self) -> bool:
+        return self.kind in (GAP, UNREAD)
+
     def main(self) -> "Entry":
         """With only what the cell rests on."""
         return replace(
             self,
             query=None,
             read=() if self.accepted else self.read[:1],
-            unread=self.unread[:2] if self.kind == GAP else (),
+            unread=self.unread[:2] if self.has_no_page else (),
             others=(),
             is_cut=True,
         )
@@ -92,34 +97,38 @@ class Entry:
             edits=(),
             causes=self.causes[:1],
             accepted=tuple(replace(claim, claim=None, quote=self.gist or "") for claim in best)[:1],
+            discarded=(),
             rejected=(),
-            read=tuple(replace(source, text=self.gist) for source in main.read),
+            read=tuple(replace(source, texts=(self.gist,) if self.gist else ()) for source in main.read),
             unread=main.unread[:1],
         )
         yield Entry(self.number, self.subject, clipped(self.question, _LONGEST_TITLE), self.kind, is_cut=True)
 
 
-def kind_of(finding: Finding) -> str:
-    if finding.cell.is_gap and finding.cell.status is not Gap.NOT_NEEDED:
-        return GAP
-    return READ if finding.query.text is None else finding.cell.status.value
-
-
 class Entries:
-    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None, queries: int) -> None:
+    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None, *, has_rows: bool, is_large: bool) -> None:
+        """Whole entries of a run that `is_large` would not fit the file, so their other pages are not even read."""
         self._words, self._causes, self._zone = words, causes, zone
-        # Whole entries would not fit the file, so the other pages are not even read.
-        self._is_large = queries > MOST_WHOLE
+        self._has_rows, self._is_large = has_rows, is_large
+
+    def kind_of(self, finding: Finding) -> str:
+        """The gaps are those that the terminal counts: cells of the sheet."""
+        query, cell = finding.query, finding.cell
+        if not cell.is_gap:
+            return READ if query.text is None else cell.status.value
+        if query.text is None or (query.row is None and self._has_rows):
+            return cell.status.value if cell.status is Gap.NOT_NEEDED else UNREAD
+        return cell.status.value if cell.status is Gap.NOT_NEEDED and not (self._has_rows or finding.is_asked) else GAP
 
     def of(self, finding: Finding, number: int) -> Entry:
-        query, cell, kind = finding.query, finding.cell, kind_of(finding)
+        query, cell, kind = finding.query, finding.cell, self.kind_of(finding)
         read = sorted(
             (page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != without_page(cell.url)
         )
         sources = tuple(self._read(finding, page) for page in (read[:1] if self._is_large else read))
-        claims = self._claims(finding)
-        quote = sources[0].text if kind == READ else cell.quote and plain(cell.quote)
-        value = None if cell.value is None else clipped(plain(self._words.value(finding.value)), _LONGEST_ANSWER)
+        accepted, discarded, rejected = self._claims(finding)
+        quote = "".join(sources[0].texts) if kind == READ else cell.quote and plain(cell.quote)
+        value = self._value(finding.value)
         answer = cell.answer and clipped(plain(cell.answer), _LONGEST_ANSWER)
         has_cause = kind not in (CellStatus.CITED, CellStatus.PASSAGE, READ)
         question = _title(finding.pages[0]) if query.text is None else query.question or query.text
@@ -129,13 +138,16 @@ class Entries:
             question=clipped(question, _LONGEST_QUESTION) or self._words("cell.empty"),
             kind=kind,
             value=value,
+            items=_items(finding.value),
+            second=self._value(finding.second_value) if cell.reason is Reason.OTHER_VALUE else None,
             gist=quote and (clipped(quote, _LONGEST_GIST) if kind == READ else gist(quote, finding, _LONGEST_GIST)),
             url=cell.url,
             answer=answer if value and (answer or "").rstrip(".。") != value.rstrip(".。") else None,
             query=query.text and query.question and clipped(query.text, _LONGEST_QUESTION),
             causes=tuple(self._causes.of_cell(finding)) if has_cause else (),
-            accepted=tuple(claim for claim in claims if not claim.rejection),
-            rejected=tuple(claim for claim in claims if claim.rejection),
+            accepted=tuple(accepted),
+            discarded=tuple(discarded),
+            rejected=tuple(rejected),
             read=sources,
             unread=tuple(
                 Source(page.outcome.target, _title(page), cause=cause)
@@ -145,6 +157,9 @@ class Entries:
             others=tuple(self._other(page) for page in finding.pages if page.state is State.DISCOVERED),
         )
         return entry.main() if self._is_large and query.text is not None else entry
+
+    def _value(self, value: CellValue) -> str | None:
+        return None if value is None else clipped(plain(self._words.value(value)), _LONGEST_ANSWER)
 
     def _read(self, finding: Finding, page: Page) -> Source:
         outcome, words, cell = page.outcome, self._words, finding.cell
@@ -156,46 +171,49 @@ class Entries:
         if finding.query.text is None:
             text = finding.text_of(page)
             opening = plain(text[:_OPENING]).removeprefix(f"{page.title}\n") if text else None
-            passage = opening and clipped(joined(opening), _LONGEST_QUESTION)
+            texts = [clipped(joined(opening), _LONGEST_QUESTION)] if opening else []
             notes["note.pruned"] = text is None
         else:
-            # A value has its quotes.
-            found = [plain(it.text) for it in cell.passages if it.url == outcome.target and cell.value is None]
-            passage = OMISSION.join(found) or None
+            passages = () if cell.status is CellStatus.CITED else cell.passages  # its quote says all that is needed
+            texts = [plain(passage.text) for passage in passages if passage.url == outcome.target]
             notes["note.no_passage"] = cell.status is CellStatus.NO_PASSAGE
         dates = self._dates(outcome.fetched_at, page.hit.published if page.hit else None)
-        return Source(outcome.target, _title(page), (*dates, *(words(key) for key in notes if notes[key])), passage)
+        said = (*dates, *(words(key) for key in notes if notes[key]))
+        return Source(outcome.target, _title(page), said, tuple(texts))
 
     def _other(self, page: Page) -> Source:
         summary = page.hit and (page.hit.summary or page.hit.snippet)
         notes = (self._words(f"note.{page.reason}"), *self._dates(None, page.hit.published if page.hit else None))
-        return Source(page.outcome.target, _title(page), notes, clipped(summary or "", _LONGEST_GIST))
+        return Source(page.outcome.target, _title(page), notes, (clipped(summary, _LONGEST_GIST),) if summary else ())
 
-    def _claims(self, finding: Finding) -> list[ShownClaim]:
-        """A quote that the model gave on several steps counts once. The cell's own comes first."""
+    def _claims(self, finding: Finding) -> tuple[list[ShownClaim], list[ShownClaim], list[ShownClaim]]:
+        """The accepted, the discarded and the rejected. Of a quote that was given on several steps, the last counts."""
         cell, known = finding.cell, {page.outcome.target for page in finding.pages}
-        last_step = max((made.step for made in finding.claims), default=0)
-        latest = {(made.url, made.quote): made for made in finding.claims}
-        claims = []
-        for made in sorted(
-            latest.values(), key=lambda made: (made.url, made.quote) != (without_page(cell.url), cell.quote)
-        ):
-            is_withdrawn = cell.value is not None and made.step < last_step and not made.rejection
-            claims.append(
-                ShownClaim(
-                    claim=clipped(made.claim, _LONGEST_QUESTION) if made.claim != made.quote else None,
-                    quote=clipped(plain(made.quote[:_LONGEST_ANSWER]), _LONGEST_ANSWER),
-                    url=made.url,
-                    is_known=made.url in known or made.fetched_at is not None,
-                    notes=(*self._dates(made.fetched_at, None), *[self._words("note.withdrawn")] * is_withdrawn),
-                    rejection=made.rejection and self._words(f"reason.{made.rejection}"),
+        steps = {(made.url, made.quote): made.step for made in finding.claims}
+        final_step = None if cell.value is None else max(steps.values(), default=0)
+        accepted, discarded, rejected = (list[ShownClaim]() for _ in range(3))
+        own = without_page(cell.url), cell.quote
+        for made in sorted(finding.claims, key=lambda made: (made.url, made.quote) != own):
+            if made.step == steps[made.url, made.quote]:
+                (rejected if made.rejection else accepted if made.step == final_step else discarded).append(
+                    ShownClaim(
+                        claim=clipped(made.claim, _LONGEST_QUESTION) if made.claim != made.quote else None,
+                        quote=clipped(plain(made.quote[:_LONGEST_ANSWER]), _LONGEST_ANSWER),
+                        url=cell.url if cell.url and (made.url, made.quote) == own else made.url,
+                        is_known=made.url in known or made.fetched_at is not None,
+                        notes=tuple(self._dates(made.fetched_at, None)),
+                        rejection=made.rejection and self._words(f"reason.{made.rejection}"),
+                    )
                 )
-            )
-        return claims
+        return accepted, discarded, rejected
 
     def _dates(self, fetched_at: float | None, published: date | None) -> list[str]:
         read = None if fetched_at is None else datetime.fromtimestamp(fetched_at, self._zone).date()
         return [self._words(key, day=day) for key, day in (("note.read", read), ("note.published", published)) if day]
+
+
+def _items(value: CellValue) -> tuple[str, ...]:
+    return tuple(clipped(plain(item), _LONGEST_QUESTION) for item in value) if isinstance(value, list) else ()
 
 
 def _title(page: Page) -> str:

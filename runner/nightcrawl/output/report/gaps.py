@@ -11,7 +11,7 @@ from nightcrawl.output.status import Status
 from nightcrawl.output.words import Words, sentence
 from nightcrawl.settings import Where
 from nightcrawl.text.urls import is_pdf
-from nightcrawl_db.enums import FAILURES, CellStatus, Gap, RunState
+from nightcrawl_db.enums import FAILURES, CellStatus, Gap, Reason, RunState
 from nightcrawl_db.read.reads import Outcome
 from nightcrawl_db.runs import Run
 
@@ -55,7 +55,7 @@ class Causes:
         if status is Gap.FILTERED:
             return [replace(self._cause(status), setting=_filters_at_fault(finding))]
         if status in (CellStatus.UNCONFIRMED, CellStatus.DOUBTFUL):
-            return [self._unconfirmed(finding)]
+            return [self._with_the_models_part(self._cause(status), finding)]
         if status is Gap.NO_LINK:
             return [self._cause(status)]
         # Each page gives its own detail, beside its link.
@@ -68,7 +68,9 @@ class Causes:
             cause = self._cause(status)
         # Other words would not help, if the page that has the answer was not read.
         may_be_unread = failed and status in (Gap.NO_RESULTS, CellStatus.NO_PASSAGE)
-        return [replace(cause, step=self._words("step.unread")) if may_be_unread else cause]
+        cause = replace(cause, step=self._words("step.page_missing")) if may_be_unread else cause
+        has_failed = status is Gap.NO_RESULTS and finding.cell.reason in FAILURES
+        return [self._with_the_models_part(cause, finding) if has_failed else cause]
 
     def of_page(self, page: Page) -> Cause | None:
         if not (page.has_failed and page.reason):
@@ -91,12 +93,13 @@ class Causes:
         narrowed = _settings({key: getattr(asked, name) for name, key in _SEARCH_KEYS.items()})
         return replace(self._cause("no_match" if is_local(search.provider) else reason), setting=narrowed)
 
-    def _unconfirmed(self, finding: Finding) -> Cause:
-        cell = finding.cell
-        cause = replace(self._cause(cell.status), detail=_detail(finding.why(self._words) or "") or None)
-        if cell.reason in FAILURES:
-            return replace(cause, step=self._words(f"step.{Gap.RETRIES_EXHAUSTED}"), command=self._retry)
-        return cause
+    def _with_the_models_part(self, cause: Cause, finding: Finding) -> Cause:
+        """Other words would not help if the model failed, or was not given all that there is to read."""
+        reason, cause = finding.cell.reason, replace(cause, detail=_detail(finding.why(self._words) or "") or None)
+        if reason in FAILURES:
+            return replace(cause, step=self._words("step.failed"), command=self._retry)
+        is_partial = reason in (Reason.PAGES_CUT, Reason.PAGE_MISSING)
+        return replace(cause, step=self._words(f"step.{reason}")) if is_partial else cause
 
     def _failure(self, reason: Gap, outcome: Outcome) -> Cause:
         return replace(

@@ -30,6 +30,7 @@ class Mention:
     subject: str | None
     question: str | None
     number: int | None  # of its cell, if the report has it
+    row: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +43,14 @@ class Item:
     said: str | None = None
     edits: Sequence[Sequence[Part]] = ()
     all_edits: Sequence[Sequence[Part]] = ()  # whole, when `edits` are not
+    rows: Sequence[int] = ()  # that use the page, be they mentioned or not
 
     @property
     def size(self) -> int:
         edits = ("".join(part) for edit in (*self.edits, *self.all_edits) for part in edit)
         mentions = (f"{each.subject}{each.question}" for each in self.mentions)
-        return sum(len(text.encode()) + _MARKUP for text in (*edits, *mentions, f"{self.url}{self.title}{self.said}"))
+        rest = f"{self.url}{self.title}{self.said}{self.rows}"
+        return sum(len(text.encode()) + _MARKUP for text in (*edits, *mentions, rest))
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,11 +152,13 @@ class NewsWriter:
             title=clipped(page.title or legible(page.url), _LONGEST_OPEN),
             since=None if isinstance(page, ListedPage) else self._since(page.since),
             edits=edits,
+            rows=list(filter(None, mentions)),
         )
 
     def _mention(self, place: Place, cell: TableCell | None) -> Mention:
         question = place.question and clipped(place.question, _LONGEST_OPEN)
-        return Mention(self._names.get(place.row or 0, place.row_name), question, cell.entry.number if cell else None)
+        subject = self._names.get(place.row or 0, place.row_name)
+        return Mention(subject, question, cell.entry.number if cell else None, place.row)
 
     def _since(self, run: str | None) -> str | None:
         return None if run == self._diff.older else run

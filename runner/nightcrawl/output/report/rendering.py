@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from nightcrawl.output.printable import printable
 from nightcrawl.output.report import markdown
 from nightcrawl.output.report.contents import Contents
-from nightcrawl.output.report.text import clipped, legible, site_of
+from nightcrawl.output.report.text import clipped, legible, pinyin, site_of
 from nightcrawl.text.passwords import hide_passwords
 
 MOST_BYTES = 14_000_000
@@ -24,7 +24,7 @@ _LONGEST_ADDRESS = 200
 
 def render_html(report: Contents) -> Iterator[bytes]:
     style = _asset("report.css") + _asset("print.css") + _labels_for_phones(report)
-    script = _asset("search.js") + _asset("report.js")
+    script = _asset("search.js") + _asset("place.js") + _asset("report.js")
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
     )
@@ -68,14 +68,15 @@ def _environment(report: Contents, finalize: Callable[[object], object], *, auto
         lstrip_blocks=True,
     )
     environment.globals |= {"report": report, "_": report.words}
-    environment.filters |= {"number": "{:,}".format, "site": site_of}
+    environment.filters |= {"number": "{:,}".format, "site": site_of, "pinyin": pinyin}
     environment.filters["address"] = lambda url: clipped(legible(url), _LONGEST_ADDRESS)
     return environment
 
 
 def _html_link(text: str, url: str) -> Markup:
-    form = '<a href="{url}">{text}</a>' if site_of(url) else "{text}"
-    return Markup(form).format(url=_safe(url), text=_safe(text))
+    printed = ' data-address="{address}"' * (legible(url) != url)
+    form = f'<a href="{{url}}"{printed}>{{text}}</a>' if site_of(url) else "{text}"
+    return Markup(form).format(url=_safe(url), address=_safe(legible(url)), text=_safe(text))
 
 
 def _safe(value: object) -> object:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from nightcrawl.job import Layout
 from nightcrawl.output.findings import Finding
 from nightcrawl.output.report import headings
-from nightcrawl.output.report.entries import GAP, Entries, Entry, kind_of
+from nightcrawl.output.report.entries import GAP, UNREAD, Entries, Entry
 from nightcrawl.output.report.text import clipped, legible, site_of
 from nightcrawl.output.words import Words, sentence
 from nightcrawl.text.changes import Part
@@ -19,6 +19,7 @@ MOST_LATE_GAPS = 500  # a list that is full still takes gaps
 
 _LONGEST_VALUE = 200
 _LONGEST_NOTE = 160
+_LONGEST_SECOND = 60
 _SHORT_VALUE = 30
 
 
@@ -38,12 +39,16 @@ class TableCell:
         return clipped(self.entry.value, _LONGEST_VALUE) if self.entry.value else self.entry.gist
 
     @property
+    def second(self) -> str | None:
+        return self.entry.second and clipped(self.entry.second, _LONGEST_SECOND)
+
+    @property
     def is_short(self) -> bool:
         return len((self.text or "").encode()) <= _SHORT_VALUE
 
     @property
     def note(self) -> str | None:
-        if self.entry.kind != GAP:
+        if not self.entry.has_no_page:
             return site_of(self.entry.url)
         cause = self.entry.causes[0]
         return f"HTTP {cause.http_status}" if cause.http_status else cause.setting
@@ -91,14 +96,14 @@ class Tables:
         self._count = 0
 
     def add(self, finding: Finding) -> None:
-        query, kind = finding.query, kind_of(finding)
+        query, kind = finding.query, self._entries.kind_of(finding)
         if query.text is not None and query.row is not None and query.label in self._columns:
             self._add_to_sheet(finding, query.row)
             return
         table = self._pages if query.text is None else self._questions
         table.total += 1
         table.kinds[kind] += 1
-        if len(table.rows) < MOST_LISTED + MOST_LATE_GAPS * (kind == GAP):
+        if len(table.rows) < MOST_LISTED + MOST_LATE_GAPS * (kind in (GAP, UNREAD)):
             cell = self._cell(finding)
             url = clipped(legible(finding.pages[0].outcome.target), _LONGEST_NOTE) if query.text is None else None
             name = clipped(cell.entry.question, _LONGEST_VALUE)
@@ -131,7 +136,7 @@ class Tables:
 
     def _add_to_sheet(self, finding: Finding, number: int) -> None:
         table = self._sheet
-        table.kinds[kind_of(finding)] += 1
+        table.kinds[self._entries.kind_of(finding)] += 1
         table.total = max(table.total, number)
         if number <= self._most_rows:
             table.rows += [Row(each, [None] * len(self._columns)) for each in range(len(table.rows) + 1, number + 1)]

@@ -12,8 +12,9 @@ from nightcrawl.text.markdown import marked_lines
 from nightcrawl.text.passages.clauses import shortened
 from nightcrawl.text.passages.select import OMISSION
 from nightcrawl.text.passwords import hide_passwords
+from nightcrawl.text.scripts import HAN
 
-_ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
+_ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+", re.IGNORECASE)
 _WEB = re.compile(r"https?://([^\s/?#@\\]+)(?:[/?#]|$)", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _OPEN_END = re.compile(r"(?<![.!?:;,。！？：；，])\n")
@@ -59,6 +60,15 @@ def legible(url: str) -> str:
         return text if text.isprintable() and "\ufffd" not in text else escaped[0]
 
     return _ESCAPED_WORDS.sub(letters, url)
+
+
+def pinyin(name: str) -> str:
+    """The syllables of its Chinese characters."""
+    if not re.search(f"[{HAN}]", name):
+        return ""
+    from pypinyin import lazy_pinyin  # its tables take 0.2 s to load
+
+    return " ".join(lazy_pinyin(name, errors="ignore"))
 
 
 def site_of(url: str | None) -> str | None:

@@ -5,8 +5,6 @@ document.documentElement.classList.add("js");
 history.scrollRestoration = "manual";
 
 addEventListener("DOMContentLoaded", () => {
-  const byId = (id) => document.getElementById(id);
-  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const controls = Object.fromEntries(["text", "row", "status", "sort"].map((id) => [id, byId(id)]));
   const [panel, tables, groups] = [byId("panel"), all(".cells"), all(".cells tbody")];
   const folds = all("#news details, #about details");
@@ -14,17 +12,22 @@ addEventListener("DOMContentLoaded", () => {
   // Changing only what differs spares the browser restyling thousands of rows at each key.
   const show = (element, isShown) => element.hidden === isShown && (element.hidden = !isShown);
 
-  const names = new Map([...controls.row.options].map((option) => [option.value, fold(option.text)]));
+  // This order has Chinese by pinyin, in an English report too.
+  const { compare } = new Intl.Collator("zh", { numeric: true });
+  const options = [...controls.row.options].slice(1).sort((a, b) => compare(a.text, b.text));
+  controls.row.replaceChildren(controls.row.options[0], ...options);
+  const names = new Map(options.map((option) => [option.value, { name: fold(option.text), sounds: soundsOf(option.dataset.pinyin) }]));
   const rows = tables.flatMap((table) => {
     const headings = [...table.tHead.rows[0].cells].map((th) => fold(th.textContent));
     return all("tbody tr", table).map((tr) => {
-      const [name, heading] = [names.get(tr.dataset.row) ?? "", fold(tr.cells[0].textContent)];
+      const [{ name, sounds }, heading] = [names.get(tr.dataset.row) ?? { name: "", sounds: [] }, fold(tr.cells[0].textContent)];
       const cells = [...tr.cells].flatMap((td, at) => {
         if (!td.id) return [];
         let evidence;
-        const face = `${heading} ${table.parentNode.id === "sheet" ? headings[at] : ""} ${fold(td.textContent)}`;
+        const question = table.parentNode.id === "sheet" ? headings[at] : "";
+        const face = `${heading} ${question} ${fold(td.textContent)}`;
         td.firstChild.tabIndex = -1;
-        return { td, name, face, evidence: () => (evidence ??= `${face} ${fold(textOf(entryOf(td)))}`) };
+        return { td, name, sounds, question, face, evidence: () => (evidence ??= `${face} ${fold(textOf(entryOf(td)))}`) };
       });
       return { tr, cells, table };
     });
@@ -48,7 +51,7 @@ addEventListener("DOMContentLoaded", () => {
     matching = [];
     for (const { tr, cells } of rows) {
       const isChosen = !row || tr.dataset.row === row;
-      const kept = cells.filter((cell) => isChosen && (found?.has(cell) ?? true) && (!status || cell.td.classList.contains(status)));
+      const kept = cells.filter((cell) => isChosen && (found?.has(cell) ?? true) && (!status || cell.td.matches(`.${status}`)));
       show(tr, kept.length > 0);
       if (!kept.length) continue;
       count++;
@@ -76,7 +79,6 @@ addEventListener("DOMContentLoaded", () => {
     if (sortedBy === controls.sort.value) return;
     sortedBy = controls.sort.value;
     const [column, direction] = [Math.abs(sortedBy) - 1, Math.sign(sortedBy)];
-    const { compare } = new Intl.Collator(document.documentElement.lang, { numeric: true });
     const keyOf = (cell) => (cell.dataset.order ? Number(cell.dataset.order) : cell.querySelector("b, span")?.textContent);
     const keyed = rows.filter((row) => row.table === tables[0]).map(({ tr }) => [sortedBy ? keyOf(tr.cells[column]) : 0, tr]);
     // A cell with no value comes last in both directions.
@@ -93,14 +95,17 @@ addEventListener("DOMContentLoaded", () => {
     for (const [id, value] of Object.entries(values)) controls[id].value = value;
     sort();
     filter();
-    const top = byId("tables").getBoundingClientRect().top;
-    if (top < 0) scrollBy(0, top);
+    move(() => {
+      if (topOf(byId("tables")) < 0) scrollBy(0, topOf(byId("tables")));
+      if (matching.length && matching.length < cells.length && !("sort" in values)) scrollAcrossTo(matching[0].td);
+    });
     rememberSoon();
   }
-  const clear = (values) => choose({ text: "", row: "", status: "", ...values });
 
-  for (const control of Object.values(controls)) control.addEventListener("input", () => choose({}));
-  byId("clear").addEventListener("click", () => (clear(), controls.text.focus()));
+  // While an input method is at work, the box holds the letters of pinyin and not yet the word.
+  for (const control of Object.values(controls)) control.addEventListener("input", (event) => event.isComposing || choose({}));
+  controls.text.addEventListener("compositionend", () => choose({}));
+  byId("clear").addEventListener("click", () => (choose({ text: "", row: "", status: "" }), controls.text.focus()));
   for (const th of tables[0]?.tHead.rows[0].cells ?? []) {
     const [button, place] = [document.createElement("button"), th.cellIndex + 1];
     button.append(...th.childNodes);
@@ -110,53 +115,56 @@ addEventListener("DOMContentLoaded", () => {
 
   // The panel
 
-  let open = null;
-  function showPanel() {
-    const td = /^#q\d+$/.test(location.hash) ? byId(`c${location.hash.slice(2)}`) : null;
-    if (td === open) return;
+  let [open, opener] = [null, null];
+  /** The `link` that opens it stays where it is while the page makes room, and gets the focus back. */
+  function showPanel(td, link = td?.firstChild ?? opener) {
+    const top = topOf(link);
     open?.classList.remove("open");
     td?.classList.add("open");
-    // The table may make room for the panel, and the cell must stay where it is.
-    const [closed, kept] = [open, td ?? open];
-    const top = kept.getBoundingClientRect().top;
+    [open, opener] = [td, link];
     show(panel, td !== null);
     document.body.classList.toggle("has-panel", td !== null);
-    if (top > 0 && top < innerHeight) scrollBy(0, kept.getBoundingClientRect().top - top);
-    open = td;
-    if (!td) return closed.parentNode.hidden || focusCell(closed, { preventScroll: true });
+    const cell = link.closest("td");
+    if (link.offsetParent) {
+      scrollBy(0, topOf(link) - top);
+      if (cell) focusCell(cell);
+      else link.focus({ preventScroll: true });
+    }
+    if (!td) return;
     const entry = entryOf(td).cloneNode(true);
     entry.removeAttribute("id");
     entry.hidden = false;
-    entry.prepend(entry.lastChild.firstChild);
-    panel.replaceChildren(entry);
+    entry.lastChild.firstChild.remove();
+    panel.lastChild.replaceWith(entry);
     panel.scrollTop = 0;
     panel.focus({ preventScroll: true });
   }
 
-  function go(hash) {
-    remember();
-    history.pushState(null, "", hash);
-    showPanel();
-    remember();
-  }
-
-  function backToCell() {
-    const td = open;
-    if (td.parentNode.hidden) clear();
-    go("#");
-    focusCell(td);
-  }
+  const closePanel = () => (showPanel(null), remember());
+  byId("close").addEventListener("click", closePanel);
 
   addEventListener("click", (event) => {
     const link = event.target.closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const target = link.getAttribute("href");
-    if (link.dataset.status) clear({ status: link.dataset.status });
-    if (/^#q\d/.test(target)) go(target);
-    else if (/^#c\d/.test(target)) backToCell();
-    else if (!link.closest("#figures li")) return remember();
+    if (!open) remember();
+    if (!target.startsWith("#")) return remember();
     event.preventDefault();
+    if (link.dataset.status) choose({ status: link.dataset.status });
+    if (cellAt(target)) showPanel(cellAt(target), link);
+    else if (!link.closest("#figures li")) goTo(byId(target.slice(1)));
+    remember();
   });
+
+  const cellAt = (hash) => (/^#q\d+$/.test(hash) ? byId(`c${hash.slice(2)}`) : null);
+
+  function goTo(section) {
+    if (open) showPanel(null);
+    else history.pushState(null, "");
+    section.tabIndex = -1;
+    section.focus({ preventScroll: true });
+    reveal(section, "start");
+  }
 
   // The keys. A table is one stop for Tab, and the arrows move within it.
 
@@ -171,10 +179,10 @@ addEventListener("DOMContentLoaded", () => {
     }
   }
 
-  function focusCell(td, options) {
+  function focusCell(td) {
     setTabStop(td);
     td.firstChild.focus({ preventScroll: true });
-    if (!options?.preventScroll) td.scrollIntoView({ block: "nearest", inline: "nearest" });
+    reveal(td);
   }
 
   function neighbour(td, key) {
@@ -191,24 +199,23 @@ addEventListener("DOMContentLoaded", () => {
     const td = event.target.closest("td[id]");
     const next = td && neighbour(td, event.key);
     if (next) focusCell(next);
-    else if (event.key === "Escape" && open) backToCell();
+    else if (event.key === "Escape" && open) closePanel();
     else if (event.key === "/" && !event.target.matches("input, select")) controls.text.focus();
     else return;
     event.preventDefault();
   });
 
-  // Where the reader is. Rows out of sight have only a guessed height, so the place is kept by a row in sight.
+  // The history. An open panel is one entry of it, whatever cells it shows, and closing it takes that entry back.
 
+  let isGoingBack = false;
   function remember() {
-    const isInSight = (element) => {
-      const { top, bottom } = element.getBoundingClientRect();
-      return bottom > 0 && top < innerHeight;
-    };
-    const inSight = groups.filter(isInSight).flatMap((group) => all("td[id]:first-of-type", group));
-    const mark = [open, ...inSight, byId("gaps"), byId("notes")].find((element) => element && isInSight(element));
+    if (isGoingBack) return;
+    const hadPanel = history.state?.hasPanel;
+    if (hadPanel && !open) return (isGoingBack = true), history.back();
     const values = Object.fromEntries(Object.entries(controls).map(([id, control]) => [id, control.value]));
-    const place = { id: mark?.id, top: mark?.getBoundingClientRect().top, x: scrollX, y: scrollY, panel: panel.scrollTop };
-    history.replaceState({ values, place, folds: [...folds, ...all("details", panel)].map((each) => each.open) }, "");
+    const wereOpen = [...folds, ...all("details", panel)].map((each) => each.open);
+    const state = { values, place: placeNow(open), wereOpen, hasPanel: open !== null, inPanel: panel.scrollTop };
+    history[open && !hadPanel ? "pushState" : "replaceState"](state, "", open ? `#q${open.id.slice(1)}` : "#");
   }
 
   let timer;
@@ -218,42 +225,54 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   function restore() {
-    const { values = {}, place, folds: wereOpen } = history.state ?? {};
+    const { values = {}, place, wereOpen, inPanel } = history.state ?? {};
     for (const [id, value] of Object.entries(values)) controls[id].value = value;
     sort();
     filter();
-    showPanel();
-    if (!place) return open?.scrollIntoView({ block: "center" });
+    if (cellAt(location.hash) !== open) showPanel(cellAt(location.hash));
+    if (!place) return;
     [...folds, ...all("details", panel)].forEach((each, at) => (each.open = wereOpen[at] ?? each.open));
-    panel.scrollTop = place.panel;
-    const settle = (frames) => {
-      const mark = place.id && byId(place.id);
-      scrollTo(place.x, mark ? scrollY + mark.getBoundingClientRect().top - place.top : place.y);
-      if (frames) requestAnimationFrame(() => settle(frames - 1));
-    };
-    settle(3);
+    panel.scrollTop = inPanel;
+    returnTo(place);
   }
 
   addEventListener("scroll", rememberSoon, { capture: true, passive: true });
-  addEventListener("popstate", restore);
+  addEventListener("popstate", () => {
+    if (isGoingBack) return (isGoingBack = false), remember();
+    if (open && !cellAt(location.hash)) closePanel();
+    else restore();
+  });
+  keepPlaceOnResize(() => open && opener.closest("td"));
+  const heights = new ResizeObserver((heads) => {
+    for (const { target } of heads) target.parentNode.style.setProperty("--head-height", `${target.offsetHeight}px`);
+  });
+  for (const table of tables) heights.observe(table.tHead);
 
   // Printing
 
-  let unfolded = [];
+  const MOST_UNASKED = 200; // cells whose evidence the browser's own command prints
+  let [asked, unfolded] = [null, []];
   addEventListener("beforeprint", () => {
-    const isTooMany = matching.length > Number(document.body.dataset.mostPrinted);
-    document.body.classList.toggle("too-many", isTooMany);
-    const printed = new Set(matching);
-    if (!isTooMany) for (const cell of cells) show(entryOf(cell.td), printed.has(cell));
-    unfolded = all("main details:not([open])");
+    const isTooMany = matching.length > (asked === "all" ? Number(document.body.dataset.mostPrinted) : MOST_UNASKED);
+    const isFiltered = matching.length < cells.length;
+    for (const [name, holds] of Object.entries({ "too-many": isTooMany, filtered: isFiltered, "table-only": asked === "table" })) {
+      document.body.classList.toggle(name, holds);
+    }
+    const printed = new Set(matching.flatMap(({ td }) => [td, td.parentNode.dataset.row]));
+    if (!isTooMany) for (const { td } of cells) show(entryOf(td), printed.has(td));
+    const isAboutThem = (each) =>
+      [each, ...all("p", each)].some((part) => part.dataset.rows?.split(" ").some((row) => printed.has(row))) ||
+      all("a", each).some((link) => printed.has(cellAt(link.getAttribute("href"))));
+    for (const each of all("#news :is(li, p[data-rows])")) each.classList.toggle("whole-run", !isAboutThem(each));
+    unfolded.push(...all("main details:not([open])"));
     for (const each of unfolded) each.open = true;
   });
   addEventListener("afterprint", () => {
-    for (const each of unfolded) each.open = false;
-    document.body.classList.remove("table-only");
+    for (const each of unfolded.splice(0)) each.open = false;
   });
-  byId("print-all").addEventListener("click", () => print());
-  byId("print-table").addEventListener("click", () => (document.body.classList.add("table-only"), print()));
+  // A phone lays the print out again after "afterprint", so the choice holds until the reader next touches the page.
+  for (const what of ["table", "all"]) byId(`print-${what}`).addEventListener("click", () => ((asked = what), print()));
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (asked = null), { capture: true });
 
   restore();
   // The evidence is made ready for searching a little at a time, so that no key has to wait for it.

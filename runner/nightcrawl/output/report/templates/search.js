@@ -3,7 +3,7 @@
 
 const STROKED = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss" };
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}";
-const TERM = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}])+`, "gu");
+const TERM = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}])+`, "gu");
 const LETTER = new RegExp(`(?![${UNSPACED}])[\\p{L}\\p{N}]`, "u");
 
 /** Without differences of case, accent and width. */
@@ -35,24 +35,67 @@ function hasRun(text, run) {
   return true;
 }
 
+const isRun = (term) => !LETTER.test(term);
+const holds = (text, terms, whole) => terms.every((term) => (isRun(term) ? hasRun(text, term) : hasWord(text, term, whole)));
+
+/** The longest start or end of a run of Chinese that is in the name. */
+function sharedPiece(name, run) {
+  for (let size = Math.min(run.length, name.length); size > 1; size--) {
+    const piece = [run.slice(0, size), run.slice(-size)].find((each) => name.includes(each));
+    if (piece) return piece;
+  }
+  return "";
+}
+
+/**
+ * The terms that are left when the name's are taken out, or null if they do not mean that name. Later words, such as
+ * "Cloud" or 科技, name nobody alone. A Chinese name may start with its town, so any three characters of it will do.
+ */
+function withoutName(name, terms) {
+  const pieces = terms.map((term) => (isRun(term) ? sharedPiece(name, term) : hasWord(name, term, true) ? term : ""));
+  const isNamed = pieces.some((piece) => piece && (name.startsWith(piece) || (isRun(piece) && piece.length > 2)));
+  return isNamed ? terms.map((term, at) => term.replace(pieces[at], "")).filter(Boolean) : null;
+}
+
+/** The cells that the first of these tests finds, or null. */
+function firstFound(cells, ...tests) {
+  for (const test of tests) {
+    const found = cells.filter(test);
+    if (found.length) return found;
+  }
+  return null;
+}
+
+function byTopic(cells, terms) {
+  const hasSound = (cell) => terms.every((term) => cell.sounds.some((sound) => sound.startsWith(term)));
+  const onFace = (whole) => (cell) => holds(cell.face, terms, whole);
+  return firstFound(cells, onFace(true), onFace(false), hasSound, (cell) => holds(cell.evidence(), terms, false));
+}
+
+/** A name with a topic means that row alone, though other rows' pages may mention both. */
+function byNameAndTopic(cells, terms) {
+  if (cells.some((cell) => holds(cell.question, terms, true))) return null;
+  const rests = [...new Set(cells.map((cell) => cell.name))].map((name) => [name, withoutName(name, terms)]).filter(([, rest]) => rest);
+  const least = Math.min(...rests.map(([, rest]) => rest.join("").length));
+  const best = new Map(rests.filter(([, rest]) => rest.join("").length === least));
+  const own = cells.filter((cell) => best.has(cell.name));
+  return own.length ? (byTopic(own, best.get(own[0].name)) ?? own) : null;
+}
+
 /**
  * The cells that match, or null when nothing is typed. A name wins over a question or a value, and those over the
- * evidence, where other vendors' pages may mention the name. A cell has the folded `name`, `face` and `evidence()`.
+ * evidence. A cell has the folded `name`, `question`, `face` and `evidence()`, and the `sounds` of its name.
  */
 function search(cells, typed) {
-  const terms = [...fold(typed).matchAll(TERM)];
-  if (!terms.length) return null;
-  const holds = (text, whole) => terms.every(([term, run]) => (run ? hasRun(text, run) : hasWord(text, term, whole)));
-  const asWholeRuns = (text) => terms.every(([, run]) => !run || text.includes(run));
-  for (const matches of [
-    (cell) => holds(cell.name, true) && asWholeRuns(cell.name),
-    (cell) => holds(cell.name, false),
-    (cell) => holds(cell.face, true),
-    (cell) => holds(cell.face, false),
-    (cell) => holds(cell.evidence(), false),
-  ]) {
-    const found = cells.filter(matches);
-    if (found.length) return new Set(found);
-  }
-  return new Set();
+  const terms = fold(typed).match(TERM);
+  if (!terms) return null;
+  const isName = (cell) => holds(cell.name, terms, true) && terms.every((term) => cell.name.includes(term));
+  const byName = firstFound(cells, isName, (cell) => holds(cell.name, terms, false));
+  return new Set(byName ?? byNameAndTopic(cells, terms) ?? byTopic(cells, terms));
+}
+
+/** How a name may be typed in pinyin: from any of its syllables on, or by their first letters. */
+function soundsOf(pinyin) {
+  const syllables = pinyin?.split(" ") ?? [];
+  return [...syllables.map((_, at) => syllables.slice(at).join("")), syllables.map((each) => each[0]).join("")];
 }
