@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pypdfium2
 from playwright.sync_api import sync_playwright
 
 from stage import until
@@ -71,6 +72,13 @@ class Tab:
             selector,
             value,
         )
+
+    def printed(self, button=None):
+        """The text of each page that the browser's own command prints, or the report's `button`."""
+        if button:
+            self.js("window.print = () => {}")  # the dialog, which a test cannot answer
+            self.click(button)
+        return [" ".join(each.get_textpage().get_text_range().split()) for each in pypdfium2.PdfDocument(self.pdf())]
 
     def settle(self):
         self.js("return (async () => { for (let n = 6; n--; ) await new Promise(requestAnimationFrame) })()")

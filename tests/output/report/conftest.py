@@ -7,6 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import browsers
+import website
 from nightcrawl.output.report import write_report
 from nightcrawl.sandbox import found, page, prose, tool_calls
 from nightcrawl.settings import Where
@@ -23,6 +24,7 @@ class Market:
     def __init__(self, night):
         self.night = night
         self.searches, self.pages, self.answers, self.days = {}, {}, {}, {}  # by (vendor, topic), to stage exceptions
+        self.second_readings = {}
         self.vendors = []
         night.sandbox.search, night.sandbox.fetch, night.sandbox.chat = self._search, self._fetch, self._chat
 
@@ -90,6 +92,8 @@ class Market:
 
     def _chat(self, call):
         place = re.search(r"does (.*) keep (\w+)\?", call.target).groups()
+        if place in self.second_readings and "claims" not in str(call.body["tools"]):
+            return tool_calls(("submit_answer", {"value": self.second_readings[place]}))
         claims = [{"claim": "It states the time.", "url": self.url(*place), "quote": self.fact(*place)}]
         answer = {"answer": f"For {self.days_of(*place)} days.", "value": self.days_of(*place), "claims": claims}
         return tool_calls(("submit_answer", answer | self.answers.get(place, {})))
@@ -118,6 +122,45 @@ def many(market, _kept):
         market.run(vendors, 5)
         shutil.copy(market.write(), _kept)
     return _kept
+
+
+@pytest.fixture
+def statuses(market, web):
+    """A run whose rows are answered from their own sites, with a cell of each status that a model can give."""
+    terms = "<h2>Backups</h2><p>We keep backups for {}.</p><p>{}</p><h2>Partners</h2><p>{}</p>"
+    listed = "Our sub-processors are these: Heron Hosting, Ibis Mail and Jay Payments."
+    old = f"<p>{prose('old', 3)}</p><h2>Older backups</h2><p>Until 2020 we would keep backups for two weeks.</p>"
+    bodies = {
+        "aster": terms.format("30 days", prose("a", 3), listed),
+        "borealis": terms.format("45 days, or 90 days on request", prose("b", 3), listed) + old,
+        "cinder": terms.format("one year", prose("c", 3), "We name our sub-processors to customers who ask."),
+    }
+    for name in (*bodies, "dunlin"):
+        web.pages[f"http://{name}.example/"] = website.page("", ["/terms"] * (name in bodies), title=name.title())
+    web.pages |= {f"http://{name}.example/terms": website.page(body, title="Terms") for name, body in bodies.items()}
+
+    def chat(call):
+        name = re.search("Aster|Borealis|Cinder", call.target)[0].lower()
+        value, quote = ["Heron Hosting", "Ibis Mail", "Jay Payments"], listed
+        if "days" in call.target:
+            value = {"aster": 30, "borealis": 45 if "claims" in str(call.body["tools"]) else 90, "cinder": 365}[name]
+            quote = re.search(r"We keep backups [^<]*", bodies[name])[0]
+        elif name == "cinder":
+            return tool_calls(("submit_answer", {"answer": "", "value": None, "claims": []}))
+        claims = [{"claim": "The terms say so.", "url": f"http://{name}.example/terms", "quote": quote}]
+        return tool_calls(("submit_answer", {"answer": "See the terms.", "value": value, "claims": claims}))
+
+    market.night.sandbox.chat = chat
+    days = {"id": "days", "query": "keep backups", "question": "For how many days does {vendor} keep backups?"}
+    partners = {"id": "partners", "query": "sub-processors", "question": "Who are {vendor}'s sub-processors?"}
+    market.night.run(
+        rows=[{"vendor": name.title(), "site": f"http://{name}.example/"} for name in (*bodies, "dunlin")],
+        crawl=[{"url": "{site}", "find": ["terms"]}],
+        search={"provider": "library"},
+        queries=[days | {"type": "number", "from": "terms"}, partners | {"type": "list", "from": "terms"}],
+        answer={},
+    )
+    return market
 
 
 def _start(name):

@@ -15,7 +15,7 @@ addEventListener("DOMContentLoaded", () => {
   // This order has Chinese by pinyin, in an English report too.
   const { compare } = new Intl.Collator("zh", { numeric: true });
   const options = [...controls.row.options].slice(1).sort((a, b) => compare(a.text, b.text));
-  controls.row.replaceChildren(controls.row.options[0], ...options);
+  controls.row.append(...options);
   const names = new Map(options.map((option) => [option.value, { name: fold(option.text), sounds: soundsOf(option.dataset.pinyin) }]));
   const rows = tables.flatMap((table) => {
     const headings = [...table.tHead.rows[0].cells].map((th) => fold(th.textContent));
