@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, BinaryIO, TextIO
 
@@ -55,6 +55,14 @@ def printing_bytes() -> Iterator[BinaryIO]:
 def print_facts(facts: Iterable[tuple[str, str]]) -> None:
     for label, text in facts:
         print_text(_fitted(text, sys.stdout, hang=12, label=f"  {label:<9} "))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print_text("  ".join(map(set_cell_size, row, widths)).rstrip())
 
 
 def print_prose(text: str, hang: int = 2) -> None:
