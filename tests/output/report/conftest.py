@@ -24,7 +24,6 @@ class Market:
     def __init__(self, night):
         self.night = night
         self.searches, self.pages, self.answers, self.days = {}, {}, {}, {}  # by (vendor, topic), to stage exceptions
-        self.second_readings = {}
         self.vendors = []
         night.sandbox.search, night.sandbox.fetch, night.sandbox.chat = self._search, self._fetch, self._chat
 
@@ -92,8 +91,6 @@ class Market:
 
     def _chat(self, call):
         place = re.search(r"does (.*) keep (\w+)\?", call.target).groups()
-        if place in self.second_readings and "claims" not in str(call.body["tools"]):
-            return tool_calls(("submit_answer", {"value": self.second_readings[place]}))
         claims = [{"claim": "It states the time.", "url": self.url(*place), "quote": self.fact(*place)}]
         answer = {"answer": f"For {self.days_of(*place)} days.", "value": self.days_of(*place), "claims": claims}
         return tool_calls(("submit_answer", answer | self.answers.get(place, {})))

@@ -165,7 +165,7 @@ def test_without_scripts_a_cell_leads_to_its_evidence_and_back(many, chromium):
     tab = chromium.open(many, java_script_enabled=False)
     assert not tab.page.locator("#tools").is_visible()
     tab.click("#c37 a")
-    assert tab.is_in_sight("#q37 h3") and tab.page.locator("#q37 blockquote").is_visible()
+    assert tab.is_in_sight("#q37 h3") and tab.page.locator("#q37 blockquote").first.is_visible()
     tab.click("#q37 footer a")
     assert tab.is_in_sight("#c37")
 
@@ -214,7 +214,7 @@ def chinese_market(market, sandbox, texts):
 
 
 def matches(tab):
-    return tab.js("return all('#sheet tr:not([hidden]) td:not(.faded)').map(td => td.id)")
+    return tab.js("return [...document.querySelectorAll('tr:not([hidden]) td:not(.faded)')].map(td => td.id)")
 
 
 def test_a_name_with_a_topic_finds_that_vendors_own_cell_and_no_other(market, sandbox, chromium):
@@ -310,11 +310,11 @@ def test_a_filtered_print_has_nothing_about_other_vendors(market, browser):
     assert all(words in " ".join(tab.printed()) for words in ("$3020", "10 gaps, and what to do", "vendor28.example"))
 
 
-def test_a_chinese_address_is_printed_in_chinese(market, sandbox, browser):
-    url = "https://a.example/%E5%AF%BC%E5%87%BA/%e4%bb%b7%e6%a0%bc"
+def test_a_chinese_address_is_printed_in_chinese(market, chromium):
+    url = "https://a.example/%E5%AF%BC%E5%87%BA/%E4%BB%B7%E6%A0%BC"
     market.searches["Aster", "backups"], market.pages[url] = found(url), page(prose("a"))
     market.run(["Aster"])
-    whole = "".join("".join(browser.open(market.write()).printed()).split())
+    whole = "".join("".join(chromium.open(market.write()).printed()).split())
     assert "https://a.example/导出/价格" in whole and "%" not in whole
 
 

@@ -58,18 +58,20 @@ def test_the_figures_the_table_and_the_gaps_agree(market):
 def test_true_and_false_quotes_that_were_given_on_three_steps_are_told_apart_once(market):
     market.vendors = THREE
     url, quotes = market.url("Aster", "backups"), [market.fact("Aster", "backups"), "days after the contract ends"]
-    claims = [{"claim": "So", "url": url, "quote": quote} for quote in [*quotes, "We keep them for ever and ever."]]
+    given = [*quotes, "We keep them for ever and ever."]
+    claims = [{"claim": f"So {n}", "url": url, "quote": quote} for n, quote in enumerate(given)]
     market.answers["Aster", "backups"] = {"claims": claims}
     market.answers["Borealis", "backups"] = {"claims": [claims[0] | {"url": "https://made-up.example/?row=2"}]}
     market.answers["Cinder", "backups"] = {"value": 365}
     market.run(THREE, model=True, answer={"max_steps": 3})
     html, text = market.html(), market.markdown()
-    assert html("#q1 h4")[:2] == ["2 accepted claims", "1 rejected claim"]
-    assert html("#q1 .accepted blockquote") == quotes and html("#q1 .rejected b") == ["The quote is not on that page."]
-    assert html("#q1 .accepted a, #q1 .rejected a", "href") == [url] * 3
+    assert html("#q1 h4")[:2] == ["2 claims of discarded attempts", "1 rejected claim"]
+    assert html("#q1 .discarded blockquote") == [quotes[0]] * 2  # a quote is stored as its whole sentence
+    assert html("#q1 .rejected b") == ["The quote is not on that page."]
+    assert html("#q1 .discarded a, #q1 .rejected a", "href") == [url] * 3
     assert "made-up.example" in html("#q2 .rejected")[0] and html("#q2 .rejected a") == []
     assert html("#sheet td") == ["Not confirmed", "Not confirmed", "365 Worked out: check it vendor2.example"]
-    assert "2 accepted claims" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
+    assert "2 claims of" in text and "**The quote is not on that page.**\n  > We keep them for ever" in text
 
 
 def test_a_rehearsal_a_trial_and_a_stop_are_said_at_the_top_with_the_command(market):
@@ -183,7 +185,8 @@ def test_a_crawl_with_no_queries_lists_its_pages(market, site):
     site.pages["/"] = website.page("", ["/gone", "/more", "/yet-more"], title="Home")
     market.night.run(crawl=[{"url": f"{site.url}/", "max_pages": 2}])
     html = market.html()
-    assert html("#figures p, #figures li") == ["2 pages", "1 page read", "1 gap"] and html("#sheet, #questions") == []
+    assert html("#figures p, #figures li") == ["2 pages", "1 page read", "1 not read"]
+    assert html("#sheet, #questions") == []
     assert html("#pages tbody th") == [f"Home {site.url}/", f"{site.url}/gone"]
     assert html("#c1")[0].startswith("The harbour office") and html("#c2") == ["Page not found HTTP 404"]
     assert "max_pages" in html(".caution")[0] and "*Page not found*" in market.markdown()
@@ -276,21 +279,22 @@ def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, 
     market.pages = {f"https://a.example/{n}": page(prose("a")) if n < 4 else failure(404) for n in range(5)}
     market.run(vendors, 2, urls=list(market.pages))
     html, size = market.html(), market.write().stat().st_size
-    assert html("#figures li") == ["49 with a matching passage", "4 pages read", "2 gaps"]
-    assert len(html("#sheet tbody tr")) == 20 and html("#pages td", "class") == ["read", "read", "gap not_retrieved"]
+    assert html("#figures li") == ["49 with a matching passage", "1 gap", "4 pages read", "1 not read"]
+    assert len(html("#sheet tbody tr")) == 20
+    assert html("#pages td", "class") == ["read", "read", "unread not_retrieved"]
     assert "20 of 25 rows" in html("#sheet .caution")[0] and "20 of 25 rows" in market.markdown()
     assert (
         html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.xlsx"] and html("a[href='#rest']") == []
     )
 
     with monkeypatch.context() as smaller:
-        smaller.setattr("nightcrawl.output.report.entries.MOST_WHOLE", 49)
+        smaller.setattr("nightcrawl.output.report.contents.MOST_WHOLE", 49)
         html = market.html()
         assert len(html("a[href='#rest']")) == 40 and market.fact("Vendor 0", "backups") in html("#q1 blockquote")[0]
 
     monkeypatch.setattr("nightcrawl.output.report.rendering.MOST_BYTES", size - 3000)
     html = market.html()
-    assert market.write().stat().st_size <= size - 3000 and len(html("article")) == 43
+    assert market.write().stat().st_size <= size - 3000 and len(html("#evidence article")) == 43
     assert html("a[href='#rest']") and "nightcrawl show job@1" in html("#rest + pre")[0]
 
 
@@ -329,7 +333,7 @@ def test_every_status_and_stop_has_its_words(in_chinese):
 
 @pytest.mark.parametrize("in_chinese", [False, True])
 def test_each_reason_for_no_value_is_told_in_the_jobs_language(in_chinese):
-    told = [Words(in_chinese).why_no_value(reason, "HTTP 400") for reason in Reason]
+    told = [Words(in_chinese).reason(reason, "HTTP 400") for reason in Reason]
     assert len(set(told)) == len(Reason) and {each.isascii() for each in told} == {not in_chinese}
 
 

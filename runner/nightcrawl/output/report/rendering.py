@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from nightcrawl.output.printable import printable
 from nightcrawl.output.report import markdown
 from nightcrawl.output.report.contents import Contents
-from nightcrawl.output.report.text import clipped, legible, pinyin, site_of
+from nightcrawl.output.report.text import clipped, joined, legible, pinyin, site_of
 from nightcrawl.text.passwords import hide_passwords
 
 MOST_BYTES = 14_000_000
@@ -38,7 +38,7 @@ def render_html(report: Contents) -> Iterator[bytes]:
 def render_markdown(report: Contents) -> Iterator[bytes]:
     environment = _environment(report, lambda value: markdown.escaped(_safe(value)), autoescape=False)
     environment.globals |= {"link": markdown.link, "evidence": markdown.Markdown(_EVIDENCE)}
-    environment.filters |= {"prose": markdown.prose, "code": markdown.code}
+    environment.filters |= {"prose": markdown.prose, "code": markdown.code, "joined": joined}
     return _render(environment, "md", report)
 
 

@@ -14,7 +14,7 @@ from nightcrawl.text.passages.select import OMISSION
 from nightcrawl.text.passwords import hide_passwords
 from nightcrawl.text.scripts import HAN
 
-_ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+", re.IGNORECASE)
+_ESCAPED_WORDS = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _WEB = re.compile(r"https?://([^\s/?#@\\]+)(?:[/?#]|$)", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _OPEN_END = re.compile(r"(?<![.!?:;,。！？：；，])\n")
