@@ -45,6 +45,10 @@ def find_program(name):
     return next(filter(None, map(shutil.which, PROGRAMS[name])), None)
 
 
+def _address(path):
+    return path if isinstance(path, str) else path.as_uri()
+
+
 class Tab:
     def texts(self, selector):
         """Of the elements that are rendered, be they in sight or not."""
@@ -98,7 +102,7 @@ class Chromium(Tab):
         self.page.on("request", lambda it: it.is_navigation_request() or self._note(it.url))
         for event in ("console", "pageerror", "dialog"):
             self.page.on(event, self._note)
-        self.page.goto(path.as_uri())
+        self.page.goto(_address(path))
         return self
 
     def _note(self, happening):
@@ -158,7 +162,7 @@ class Firefox(Tab):
         self._send("Navigate", url="about:blank")
         frame = self.js("return [outerWidth - innerWidth, outerHeight - innerHeight]")
         self._send("SetWindowRect", width=size[0] + frame[0], height=size[1] + frame[1])
-        self._send("Navigate", url=path.as_uri())
+        self._send("Navigate", url=_address(path))
         return self
 
     def js(self, body, *arguments):

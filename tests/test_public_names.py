@@ -55,6 +55,7 @@ def test_the_commands_and_their_flags():
         "show": names(f"--json {WHERE}"),
         "export": names(f"-o --output --table --format --raw {WHERE}"),
         "report": names(f"-o --output {WHERE}"),
+        "review": names(f"--port --no-open {WHERE}"),
         "diff": names(f"--all --json {WHERE}"),
         "find": names(f"--limit --json {WHERE}") - {"-v"},
         "costs": names(f"--since --json {WHERE}"),

@@ -26,6 +26,7 @@ _COMMANDS = [
     reading.show,
     reading.export,
     reading.report,
+    correcting.review,
     correcting.correct,
     correcting.score,
     reading.diff,

@@ -1,12 +1,13 @@
 """The commands with which a person has the last word."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from nightcrawl.cli import options
-from nightcrawl.cli.printing import mark_rehearsal, print_json, print_table, print_text, warn
+from nightcrawl.cli.printing import mark_rehearsal, notice, print_json, print_table, print_text, warn
 from nightcrawl.errors import UsageError
 
 if TYPE_CHECKING:
@@ -54,6 +55,32 @@ def correct(
     if taken.strangers:
         warn(f"{counted(len(taken.strangers), 'value')} not taken, in rows that no run had: {taken.strangers[0]}.")
     print_text(f"{counted(len(taken.made), 'edited value')} taken from {file}.")
+
+
+@click.command()
+@options.run_name()
+@click.option(
+    "--port", type=options.whole(0, 65_535), default=0, metavar="N", help="The port; any free one unless given."
+)
+@click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
+@options.on_runs
+def review(name: str, port: int, no_open: bool, where: "Where") -> None:
+    """Accept or correct a run's cells in a browser."""
+    import threading
+    import webbrowser
+
+    from nightcrawl.api.review import Review
+    from nightcrawl.review.server import serve
+
+    def announce(address: str) -> None:
+        print_text(address)
+        notice(f"Open that address to review {reviewed.run.name}. Each decision is saved at once. Ctrl-C ends it.")
+        if not no_open:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with options.opened(where) as store, suppress(KeyboardInterrupt):
+        serve(reviewed := Review(store, name, where), port, announce)
 
 
 @click.command()

@@ -334,7 +334,9 @@ def colour(tab, selector):
 
 def test_two_claims_with_one_quote_both_show_and_those_of_a_discarded_attempt_are_not_green(market, sandbox, chromium):
     market.vendors = ["Aster", "Borealis"]
-    true = {name: {"url": market.url(name, "backups"), "quote": market.fact(name, "backups")} for name in market.vendors}
+    true = {
+        name: {"url": market.url(name, "backups"), "quote": market.fact(name, "backups")} for name in market.vendors
+    }
     market.answers["Aster", "backups"] = {"claims": [true["Aster"] | {"claim": each} for each in ("How long", "When")]}
     false = true["Borealis"] | {"claim": "Not so", "quote": "We keep them for ever and ever."}
     market.answers["Borealis", "backups"] = {"claims": [true["Borealis"] | {"claim": "So"}, false]}

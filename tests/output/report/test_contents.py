@@ -288,7 +288,7 @@ def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, 
     )
 
     with monkeypatch.context() as smaller:
-        smaller.setattr("nightcrawl.output.report.contents.MOST_WHOLE", 49)
+        smaller.setattr("nightcrawl.output.report.tables.MOST_WHOLE", 49)
         html = market.html()
         assert len(html("a[href='#rest']")) == 40 and market.fact("Vendor 0", "backups") in html("#q1 blockquote")[0]
 

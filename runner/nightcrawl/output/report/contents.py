@@ -21,9 +21,7 @@ from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
 
-MOST_WHOLE = 2_000
-MOST_SITES = 200
-
+_MOST_SITES = 200
 _MOST_EXAMPLES = 3
 
 
@@ -45,6 +43,7 @@ class SiteTotal:
 @dataclass(frozen=True)
 class Contents:
     words: Words
+    entries: Entries
     job: str
     status: Status
     state: str
@@ -70,8 +69,8 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     # A report is handed on, so its commands only keep the places of the user's paths.
     where = where._replace(db=where.db and "DB", env_file=where.env_file and Path("FILE"))
     causes = Causes(run, status, where, words)
-    entries = Entries(words, causes, zone, has_rows=count_in_row(tx, run.id, 1) > 0, is_large=run.queries > MOST_WHOLE)
-    builder = Tables(layout_of(run), entries, words)
+    entries = Entries(words, causes, zone, has_rows=count_in_row(tx, run.id, 1) > 0)
+    builder = Tables(layout_of(run), entries, words, run.queries)
     totals = _Totals(causes)
     # A prune that was cut short leaves a part of an archived run.
     for finding in () if run.archived else read_findings(tx, run):
@@ -84,6 +83,7 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     cost, calls, urls, sites = _cost(status, words), status.calls, status.urls, totals.sites()
     return Contents(
         words=words,
+        entries=entries,
         job=run.job,
         status=status,
         state=words(f"state.{status.reason or ('poor' if status.under_min_coverage else status.state)}"),
@@ -98,8 +98,8 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
         names=names,
         cells=cells,
         gaps=totals.gaps(cells),
-        sites=sites[:MOST_SITES],
-        more_sites=len(sites[MOST_SITES:]),
+        sites=sites[:_MOST_SITES],
+        more_sites=len(sites[_MOST_SITES:]),
         facts=[
             (words("about.pages"), words("about.pages_are", urls.content_received, failed=urls.unavailable)),
             (words("about.calls"), words("about.calls_are", calls.billed, free=calls.free, unknown=calls.unknown)),

@@ -13,6 +13,7 @@ from nightcrawl.text.changes import Part
 from nightcrawl.text.pdf_pages import without_page
 from nightcrawl_db.enums import CellStatus, Gap, Reason
 
+_LONGEST_OTHER = 60
 _LONGEST_TITLE = 160
 _LONGEST_GIST = 200
 _LONGEST_QUESTION = 400
@@ -47,6 +48,16 @@ class ShownClaim:
 
 
 @dataclass(frozen=True, slots=True)
+class Decided:
+    """What stands beside a person's value."""
+
+    day: date
+    note: str | None
+    found: str | None  # the run's own value, or why it has none. None if that is the person's value
+    quote: str | None  # the one that they accepted, if the run now rests on another
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     number: int
     subject: str | None  # the row's name
@@ -54,7 +65,8 @@ class Entry:
     kind: str
     value: str | None = None
     items: tuple[str, ...] = ()  # of a list
-    second: str | None = None  # what the second reading gave, if that is another value
+    other: str | None = None  # a value that speaks against it: the second reading's, or the pages' new one
+    decided: Decided | None = None
     gist: str | None = None  # of the passage or the quote
     url: str | None = None  # where that is from
     answer: str | None = None
@@ -93,6 +105,7 @@ class Entry:
         best = (claim for claim in self.accepted if claim.url == self.url and self.gist)
         yield replace(
             main,
+            items=(),
             answer=None,
             edits=(),
             causes=self.causes[:1],
@@ -106,10 +119,8 @@ class Entry:
 
 
 class Entries:
-    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None, *, has_rows: bool, is_large: bool) -> None:
-        """Whole entries of a run that `is_large` would not fit the file, so their other pages are not even read."""
-        self._words, self._causes, self._zone = words, causes, zone
-        self._has_rows, self._is_large = has_rows, is_large
+    def __init__(self, words: Words, causes: Causes, zone: tzinfo | None, *, has_rows: bool) -> None:
+        self._words, self._causes, self._zone, self._has_rows = words, causes, zone, has_rows
 
     def kind_of(self, finding: Finding) -> str:
         """The gaps are those that the terminal counts: cells of the sheet."""
@@ -120,18 +131,45 @@ class Entries:
             return cell.status.value if cell.status is Gap.NOT_NEEDED else UNREAD
         return cell.status.value if cell.status is Gap.NOT_NEEDED and not (self._has_rows or finding.is_asked) else GAP
 
-    def of(self, finding: Finding, number: int) -> Entry:
+    def of(self, finding: Finding, number: int, *, is_whole: bool = True) -> Entry:
+        """A person's decision is laid over the evidence, which stays the run's own."""
+        if not (made := finding.correction):
+            return self._of_the_run(finding, number, is_whole)
+        cell, words = finding.cell, self._words
+        own = self._of_the_run(replace(finding, cell=finding.own), number, is_whole)
+        found = own.value or (own.causes[0].label if own.causes else words(f"status.{own.kind}"))
+        quote = cell.quote and clipped(plain(cell.quote), _LONGEST_ANSWER)
+        is_recheck = cell.status is CellStatus.RECHECK
+        return replace(
+            own,
+            kind=cell.status.value,
+            value=self._value(finding.value) or (None if quote and not is_recheck else words.value(None)),
+            items=_items(finding.value),
+            other=words("cell.found", value=clipped(found, _LONGEST_OTHER)) if is_recheck else None,
+            decided=Decided(
+                day=datetime.fromtimestamp(made.made_at, self._zone).date(),
+                note=made.note and clipped(made.note, _LONGEST_ANSWER),
+                found=found if cell.value != finding.own.value else None,
+                quote=quote if cell.quote != finding.own.quote else None,
+            ),
+            gist=quote and gist(quote, finding, _LONGEST_GIST),
+            url=cell.url,
+            answer=None,
+            causes=(),
+        )
+
+    def _of_the_run(self, finding: Finding, number: int, is_whole: bool) -> Entry:
         query, cell, kind = finding.query, finding.cell, self.kind_of(finding)
         read = sorted(
             (page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != without_page(cell.url)
         )
-        sources = tuple(self._read(finding, page) for page in (read[:1] if self._is_large else read))
+        sources = tuple(self._read(finding, page) for page in (read if is_whole else read[:1]))
         accepted, discarded, rejected = self._claims(finding)
         quote = "".join(sources[0].texts) if kind == READ else cell.quote and plain(cell.quote)
-        value = self._value(finding.value)
+        value, second = self._value(finding.value), clipped(self._value(finding.second_value) or "", _LONGEST_OTHER)
         answer = cell.answer and clipped(plain(cell.answer), _LONGEST_ANSWER)
         has_cause = kind not in (CellStatus.CITED, CellStatus.PASSAGE, READ)
-        question = _title(finding.pages[0]) if query.text is None else query.question or query.text
+        question = title_of(finding.pages[0]) if query.text is None else query.question or query.text
         entry = Entry(
             number=number,
             subject=None,
@@ -139,7 +177,7 @@ class Entries:
             kind=kind,
             value=value,
             items=_items(finding.value),
-            second=self._value(finding.second_value) if cell.reason is Reason.OTHER_VALUE else None,
+            other=self._words("cell.second", value=second) if cell.reason is Reason.OTHER_VALUE else None,
             gist=quote and (clipped(quote, _LONGEST_GIST) if kind == READ else gist(quote, finding, _LONGEST_GIST)),
             url=cell.url,
             answer=answer if value and (answer or "").rstrip(".。") != value.rstrip(".。") else None,
@@ -150,13 +188,13 @@ class Entries:
             rejected=tuple(rejected),
             read=sources,
             unread=tuple(
-                Source(page.outcome.target, _title(page), cause=cause)
+                Source(page.outcome.target, title_of(page), cause=cause)
                 for page in finding.pages
                 if (cause := self._causes.of_page(page))
             ),
             others=tuple(self._other(page) for page in finding.pages if page.state is State.DISCOVERED),
         )
-        return entry.main() if self._is_large and query.text is not None else entry
+        return entry if is_whole or query.text is None else entry.main()
 
     def _value(self, value: CellValue) -> str | None:
         return None if value is None else clipped(plain(self._words.value(value)), _LONGEST_ANSWER)
@@ -179,12 +217,12 @@ class Entries:
             notes["note.no_passage"] = cell.status is CellStatus.NO_PASSAGE
         dates = self._dates(outcome.fetched_at, page.hit.published if page.hit else None)
         said = (*dates, *(words(key) for key in notes if notes[key]))
-        return Source(outcome.target, _title(page), said, tuple(texts))
+        return Source(outcome.target, title_of(page), said, tuple(texts))
 
     def _other(self, page: Page) -> Source:
         summary = page.hit and (page.hit.summary or page.hit.snippet)
         notes = (self._words(f"note.{page.reason}"), *self._dates(None, page.hit.published if page.hit else None))
-        return Source(page.outcome.target, _title(page), notes, (clipped(summary, _LONGEST_GIST),) if summary else ())
+        return Source(page.outcome.target, title_of(page), notes, (clipped(summary, _LONGEST_GIST),) if summary else ())
 
     def _claims(self, finding: Finding) -> tuple[list[ShownClaim], list[ShownClaim], list[ShownClaim]]:
         """The accepted, the discarded and the rejected. Of a quote that was given on several steps, the last counts."""
@@ -216,6 +254,6 @@ def _items(value: CellValue) -> tuple[str, ...]:
     return tuple(clipped(plain(item), _LONGEST_QUESTION) for item in value) if isinstance(value, list) else ()
 
 
-def _title(page: Page) -> str:
+def title_of(page: Page) -> str:
     title = page.title if page.is_read else page.hit and page.hit.title
     return clipped(title or "", _LONGEST_TITLE) or clipped(legible(page.outcome.target), _LONGEST_TITLE)

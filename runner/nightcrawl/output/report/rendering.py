@@ -23,26 +23,30 @@ _LONGEST_ADDRESS = 200
 
 
 def render_html(report: Contents) -> Iterator[bytes]:
-    style = _asset("report.css") + _asset("print.css") + _labels_for_phones(report)
-    script = _asset("search.js") + _asset("place.js") + _asset("report.js")
-    policy = (
-        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
-    )
+    return render(html_environment(report, is_review=False), "html", report)
+
+
+def html_environment(report: Contents, *, is_review: bool) -> Environment:
+    """The page of a review may call the server that it came from."""
+    style = _assets("report.css", *["review.css"] * is_review, "print.css") + _labels_for_phones(report)
+    script = _assets("search.js", "place.js", "report.js", *["review.js"] * is_review)
+    policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'; "
+    policy += "form-action 'none'" + "; connect-src 'self'" * is_review
     environment = _environment(report, _safe, autoescape=True)
     environment.globals |= {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
-    environment.globals |= {"link": _html_link, "evidence": Markup(_EVIDENCE)}
+    environment.globals |= {"link": _html_link, "evidence": Markup(_EVIDENCE), "is_review": is_review}
     environment.filters["prose"] = lambda words: Markup(re.sub("`(.+?)`", r"<code>\1</code>", str(escape(words))))
-    return _render(environment, "html", report)
+    return environment
 
 
 def render_markdown(report: Contents) -> Iterator[bytes]:
     environment = _environment(report, lambda value: markdown.escaped(_safe(value)), autoescape=False)
     environment.globals |= {"link": markdown.link, "evidence": markdown.Markdown(_EVIDENCE)}
     environment.filters |= {"prose": markdown.prose, "code": markdown.code, "joined": joined}
-    return _render(environment, "md", report)
+    return render(environment, "md", report)
 
 
-def _render(environment: Environment, extension: str, report: Contents) -> Iterator[bytes]:
+def render(environment: Environment, extension: str, report: Contents) -> Iterator[bytes]:
     """The entries share the room that the rest leaves. Each takes its longest form that fits its share."""
     head, tail = environment.get_template(f"report.{extension}.jinja").render().encode().split(_EVIDENCE.encode())
     render_entry = vars(environment.get_template(f"entry.{extension}.jinja").module)["entry"]
@@ -90,8 +94,8 @@ def _labels_for_phones(report: Contents) -> str:
     return "".join(f'#sheet td:nth-of-type({n}) {{ --question: "{label}"; }}\n' for n, label in enumerate(labels, 1))
 
 
-def _asset(name: str) -> str:
-    return (files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8")
+def _assets(*names: str) -> str:
+    return "".join((files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8") for name in names)
 
 
 def _hash(source: str) -> str:

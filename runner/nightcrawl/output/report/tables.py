@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from nightcrawl.job import Layout
 from nightcrawl.output.findings import Finding
@@ -11,7 +12,9 @@ from nightcrawl.output.report.entries import GAP, UNREAD, Entries, Entry
 from nightcrawl.output.report.text import clipped, legible, site_of
 from nightcrawl.output.words import Words, sentence
 from nightcrawl.text.changes import Part
+from nightcrawl_db.enums import Gap
 
+MOST_WHOLE = 2_000
 MOST_CELLS = 12_000
 MOST_ROWS = 3_000
 MOST_LISTED = 1_500
@@ -19,14 +22,23 @@ MOST_LATE_GAPS = 500  # a list that is full still takes gaps
 
 _LONGEST_VALUE = 200
 _LONGEST_NOTE = 160
-_LONGEST_SECOND = 60
 _SHORT_VALUE = 30
+_NEED_A_PERSON = ("recheck", "doubtful", "inferred", "unconfirmed", GAP, "no_passage", "passage")
 
 
 @dataclass(slots=True)
 class TableCell:
     entry: Entry
     order: float | None  # of a number, which does not sort as text
+    query_id: int | None  # None for a page, on which nobody can decide
+
+    @classmethod
+    def of(cls, finding: Finding, entry: Entry) -> Self:
+        query, value = finding.query, finding.value
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return cls(
+            entry, float(finding.cell.value or 0) if is_number else None, None if query.text is None else query.id
+        )
 
     def mark(self, change: str, edits: Sequence[Sequence[Part]] = ()) -> None:
         """The news comes in the order of its importance, so the first mark stays."""
@@ -39,8 +51,12 @@ class TableCell:
         return clipped(self.entry.value, _LONGEST_VALUE) if self.entry.value else self.entry.gist
 
     @property
-    def second(self) -> str | None:
-        return self.entry.second and clipped(self.entry.second, _LONGEST_SECOND)
+    def doubt(self) -> int | None:
+        """Its place in the order of a review, if it needs a person. Two values are in more doubt than one."""
+        entry = self.entry
+        if entry.kind not in _NEED_A_PERSON or (entry.kind == GAP and entry.causes[0].key == Gap.PENDING):
+            return None
+        return 2 * _NEED_A_PERSON.index(entry.kind) + (entry.other is None)
 
     @property
     def is_short(self) -> bool:
@@ -84,8 +100,9 @@ class Table:
 class Tables:
     """Takes a run's findings in job order."""
 
-    def __init__(self, layout: Layout, entries: Entries, words: Words) -> None:
+    def __init__(self, layout: Layout, entries: Entries, words: Words, queries: int) -> None:
         self._layout, self._entries, self._words = layout, entries, words
+        self._is_whole = queries <= MOST_WHOLE  # more whole entries would not fit the file
         self._columns = {query.id: place for place, query in enumerate(layout.queries)}
         self._most_rows = min(MOST_ROWS, MOST_CELLS // max(1, len(layout.queries)))
         self._sheet = Table("sheet", "", [])
@@ -143,12 +160,11 @@ class Tables:
             table.rows[number - 1].cells[self._columns[finding.query.label]] = self._cell(finding)
 
     def _cell(self, finding: Finding) -> TableCell:
-        query, value = finding.query, finding.value
+        query = finding.query
         self._count += 1
         if query.row is not None and finding.row:
             self._inputs[query.row] = finding.row
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        cell = TableCell(self._entries.of(finding, self._count), float(finding.cell.value or 0) if is_number else None)
+        cell = TableCell.of(finding, self._entries.of(finding, self._count, is_whole=self._is_whole))
         url = finding.pages[0].outcome.target if query.text is None else None
         self._by_place[query.row, query.label, url] = cell
         return cell

@@ -3,12 +3,13 @@
 
 document.documentElement.classList.add("js");
 history.scrollRestoration = "manual";
+const entryOf = (td) => byId(`q${td.id.slice(1)}`);
+const report = {}; // what a review may use of it
 
 addEventListener("DOMContentLoaded", () => {
   const controls = Object.fromEntries(["text", "row", "status", "sort"].map((id) => [id, byId(id)]));
   const [panel, tables, groups] = [byId("panel"), all(".cells"), all(".cells tbody")];
   const folds = all("#news details, #about details");
-  const entryOf = (td) => byId(`q${td.id.slice(1)}`);
   // Changing only what differs spares the browser restyling thousands of rows at each key.
   const show = (element, isShown) => element.hidden === isShown && (element.hidden = !isShown);
 
@@ -23,17 +24,20 @@ addEventListener("DOMContentLoaded", () => {
       const [{ name, sounds }, heading] = [names.get(tr.dataset.row) ?? { name: "", sounds: [] }, fold(tr.cells[0].textContent)];
       const cells = [...tr.cells].flatMap((td, at) => {
         if (!td.id) return [];
-        let evidence;
-        const question = table.parentNode.id === "sheet" ? headings[at] : "";
-        const face = `${heading} ${question} ${fold(td.textContent)}`;
         td.firstChild.tabIndex = -1;
-        return { td, name, sounds, question, face, evidence: () => (evidence ??= `${face} ${fold(textOf(entryOf(td)))}`) };
+        return withText({ td, name, sounds, heading, question: table.parentNode.id === "sheet" ? headings[at] : "" });
       });
       return { tr, cells, table };
     });
   });
   const cells = rows.flatMap((row) => row.cells);
   let matching = cells;
+
+  function withText(cell) {
+    let evidence;
+    const face = `${cell.heading} ${cell.question} ${fold(cell.td.textContent)}`;
+    return Object.assign(cell, { face, evidence: () => (evidence ??= `${face} ${fold(textOf(entryOf(cell.td)))}`) });
+  }
 
   function textOf(entry) {
     const walker = document.createTreeWalker(entry, NodeFilter.SHOW_TEXT);
@@ -131,13 +135,18 @@ addEventListener("DOMContentLoaded", () => {
       else link.focus({ preventScroll: true });
     }
     if (!td) return;
-    const entry = entryOf(td).cloneNode(true);
+    showEntry();
+    panel.focus({ preventScroll: true });
+    panel.dispatchEvent(new Event("opened"));
+  }
+
+  function showEntry() {
+    const entry = entryOf(open).cloneNode(true);
     entry.removeAttribute("id");
     entry.hidden = false;
     entry.lastChild.firstChild.remove();
     panel.lastChild.replaceWith(entry);
     panel.scrollTop = 0;
-    panel.focus({ preventScroll: true });
   }
 
   const closePanel = () => (showPanel(null), remember());
@@ -274,6 +283,14 @@ addEventListener("DOMContentLoaded", () => {
   for (const what of ["table", "all"]) byId(`print-${what}`).addEventListener("click", () => ((asked = what), print()));
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (asked = null), { capture: true });
 
+  Object.assign(report, {
+    choose,
+    showEntry,
+    open: () => open,
+    matching: () => matching.map(({ td }) => td),
+    show: (td) => (showPanel(td), remember()),
+    replaceEntry: (td, entry) => (entryOf(td).replaceWith(entry), withText(cells.find((cell) => cell.td === td))),
+  });
   restore();
   // The evidence is made ready for searching a little at a time, so that no key has to wait for it.
   (function prepare(from) {
