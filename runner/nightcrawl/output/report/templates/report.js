@@ -130,7 +130,7 @@ addEventListener("DOMContentLoaded", () => {
     document.body.classList.toggle("has-panel", td !== null);
     const cell = link.closest("td");
     if (link.offsetParent) {
-      scrollBy(0, topOf(link) - top);
+      if (scrollY) scrollBy(0, topOf(link) - top);
       if (cell) focusCell(cell);
       else link.focus({ preventScroll: true });
     }

@@ -58,7 +58,7 @@ addEventListener("DOMContentLoaded", () => {
 
   function scrollToMark(page) {
     const [box, mark] = [page.querySelector(".stored"), page.querySelector("mark.first")];
-    if (mark) box.scrollTop = mark.offsetTop - Math.max(8, (box.clientHeight - mark.offsetHeight) / 3);
+    if (mark) box.scrollTop = mark.offsetTop - Math.max(8, (box.clientHeight - mark.offsetHeight) / 4);
   }
 
   /** The cells that the filter leaves, the most doubtful first, from the one after the open cell. */
