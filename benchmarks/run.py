@@ -28,6 +28,7 @@ MEASURES = (
     "pruning",
     "copy",
     "report",
+    "review",
     "crash",
     "sharing",
     "postgres",
