@@ -13,7 +13,7 @@ from statistics import median
 from sqlalchemy import Text, cast, select, update
 
 import browsers
-from figures import Figure, require
+from figures import Baseline, Figure, require
 from measures.sheet import QUESTIONS, SEED_ROWS, answer_all, multiply
 from nightcrawl_db import schema
 from nightcrawl_db.content import corrections
@@ -72,12 +72,12 @@ def _reviewed(tab, trial, subject):
 
     cpu, clock = timed(lambda: tab.open(address), "")
     require(tab.texts(".stored mark") and tab.texts("td.corrected"), "The page is not as staged.")
-    yield Figure(subject, "the page, CPU", cpu, "s")
+    yield Figure(subject, "the page, CPU", cpu, "s", Baseline(5.5, 2))
     yield Figure(subject, "the page, clock", clock, "s")
-    for name, key in (("opening a cell", "n"), ("accepting", "a")):
+    for name, key, baseline in (("opening a cell", "n", Baseline(83, 40)), ("accepting", "a", Baseline(180, 80))):
         open_id = "return document.querySelector('td.open').id"
         steps = [timed(lambda key=key: tab.press(key), tab.js(open_id)) for _ in range(_STEPS)]
-        yield Figure(subject, f"{name}, CPU", 1000 * sum(cpu for cpu, _ in steps) / _STEPS, "ms")
+        yield Figure(subject, f"{name}, CPU", 1000 * sum(cpu for cpu, _ in steps) / _STEPS, "ms", baseline)
         yield Figure(subject, f"{name}, clock", 1000 * median(clock for _, clock in steps), "ms")
     require(len(tab.texts("td.accepted")) == _STEPS, "Some decisions were not saved.")
     yield Figure(subject, "peak memory", server.peak_mb, "MB")
