@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-SIZE = (1240, 660)
+SIZE = (1240, 750)
 
 
 def main():
