@@ -284,12 +284,12 @@ def test_a_panel_closes_to_the_news_that_opened_it_and_back_reopens_no_cell(mark
         tab.click("#news a[href='#q40']")
         assert tab.texts("#panel h3 b") == ["Vendor 39"]
         close()
-        until(lambda: tab.url().endswith("#"))
+        until(lambda: tab.js("return !location.hash && !!window.isSamePage"))
         tab.settle()
         assert tab.texts("#panel") == [] and tab.is_in_sight("#news a[href='#q40']") and focused(tab) == "news"
     for cell in ("#c1 a", "#c2 a", "#close"):
         tab.click(cell)
-    until(lambda: tab.url().endswith("#"))
+    until(lambda: tab.js("return !location.hash && !!window.isSamePage"))
     tab.back()
     until(lambda: tab.url() == "about:blank")
 
