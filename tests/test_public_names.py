@@ -55,6 +55,8 @@ def test_the_commands_and_their_flags():
         "show": names(f"--json {WHERE}"),
         "export": names(f"-o --output --table --format --raw {WHERE}"),
         "report": names(f"-o --output {WHERE}"),
+        "correct": names(f"--row --query --value --accept --clear --note {WHERE}"),
+        "score": names(f"--json {WHERE}"),
         "review": names(f"--port --no-open {WHERE}"),
         "diff": names(f"--all --json {WHERE}"),
         "find": names(f"--limit --json {WHERE}") - {"-v"},

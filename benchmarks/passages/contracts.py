@@ -8,12 +8,12 @@ import json
 import lzma
 import time
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 from statistics import mean, median
 
-from nightcrawl.text.passages.select import condense, excerpt
+from nightcrawl.text.passages.select import condense, excerpt, passages
 
-LIMITS = (3000, 8000)
 PAGE_LENGTH = 8000
 START = 60  # characters
 ABSENT = "zebra giraffe"
@@ -35,8 +35,9 @@ def report_clauses(contracts):
                 wrong.append(found is not None)
                 continue
             held["the excerpt"].append(is_inside(clause["spans"], found or ""))
-            for limit in LIMITS:
-                held[limit].append(is_inside(clause["spans"], condense(text, query, limit, question=question)))
+            three = islice(filter(None, passages(text, query, question=question)), 3)
+            held["three passages"].append(is_inside(clause["spans"], " ".join(three)))
+            held[PAGE_LENGTH].append(is_inside(clause["spans"], condense(text, query, PAGE_LENGTH, question=question)))
     for shown, inside in held.items():
         print(f"inside {shown}: {mean(inside):.1%} of {len(inside)}")
     print(f"an excerpt without the clause: {mean(wrong):.1%} of {len(wrong)}")

@@ -29,9 +29,10 @@ _ANSWERED = select(
 ).where(cells.c.run_id == bindparam("run_id"))
 
 
-def answered(tx: Transaction, run_id: int) -> list[Answered]:
-    """In job order."""
-    return sorted(Answered(*row) for row in tx.stream(_ANSWERED, run_id=run_id))
+def answered(tx: Transaction, run_id: int, query_id: int | None = None) -> list[Answered]:
+    """In job order, or that of one query."""
+    statement = _ANSWERED if query_id is None else _ANSWERED.where(cells.c.query_id == query_id)
+    return sorted(Answered(*row) for row in tx.stream(statement, run_id=run_id))
 
 
 def wording_of(tx: Transaction, run_id: int, row_key: str | None, label: str) -> str | None:

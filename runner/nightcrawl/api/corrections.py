@@ -19,7 +19,7 @@ from nightcrawl.output.returned import Returned, read_returned
 from nightcrawl.output.wording import counted
 from nightcrawl.text.storable import storable
 from nightcrawl_db import runs
-from nightcrawl_db.content import cells, corrections, findings, rows
+from nightcrawl_db.content import corrections, rows
 from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap
@@ -40,38 +40,37 @@ class Taken:
     strangers: list[str] = field(default_factory=list)  # the places of values in rows that no run had
 
 
-def decide(store: Store, run: Run, query_id: int, value: str | None, note: str | None = None) -> None:
+def decide(tx: Transaction, run: Run, query_id: int, value: str | None, note: str | None = None) -> None:
     """Give one cell the `value` that a person typed. A blank one empties the cell, and None accepts the run's own."""
     if len(note or "") > _LONGEST_NOTE:
         raise UsageError(f"A note has at most {_LONGEST_NOTE:,} characters.")
-
-    def write(tx: Transaction) -> None:
-        cell, (query,) = cells.by_id(tx, [query_id])[query_id], findings.queries_by_id(tx, [query_id])
-        if value is None and cell.status is Gap.PENDING:
-            raise UsageError("The run has not reached this cell, so there is nothing to accept. Give a value.")
-        try:
-            theirs = cell.value if value is None else value_typed(value, value_type_of(query.value_type))
-        except ValueError as error:
-            raise UsageError(f"The value {error}.") from None
-        row = rows.numbered(tx, run.id, [cell.row]).get(cell.row or 0, ())
-        made = _correction(tx, run, row, cell.label, query.question or query.text or "")
-        seen = made._replace(seen_value=cell.value, seen_quote=cell.quote, seen_url=cell.url)
-        _store(tx, run, [seen._replace(value=theirs, note=storable(note or "").strip() or None)])
-
-    store.database.write(write)
+    (cell,) = cell_history.answered(tx, run.id, query_id)
+    if value is None and cell.status == Gap.PENDING:
+        raise UsageError("The run has not reached this cell, so there is nothing to accept. Give a value.")
+    try:
+        theirs = cell.value if value is None else value_typed(value, value_type_of(cell.value_type))
+    except ValueError as error:
+        raise UsageError(f"The value {error}.") from None
+    row = rows.numbered(tx, run.id, [cell.row]).get(cell.row or 0, ())
+    made = _correction(tx, run, row, cell.label, cell.wording)
+    made = made._replace(seen_value=cell.value, seen_quote=cell.quote, seen_url=cell.url)
+    clear(tx, run, query_id)
+    corrections.add(tx, [made._replace(value=theirs, note=storable(note or "").strip() or None)])
 
 
-def clear(store: Store, run: Run, query_id: int) -> bool:
+def clear(tx: Transaction, run: Run, query_id: int) -> bool:
     """Says whether the cell had a correction."""
+    corrections.end(tx, ended := [each.id for each in in_force(tx, run, query_id)])
+    return bool(ended)
 
-    def write(tx: Transaction) -> bool:
-        (query,), cell = findings.queries_by_id(tx, [query_id]), cells.by_id(tx, [query_id])[query_id]
-        own = place(cell.row_key, cell.label, query.question or query.text or "")
-        ended = [each.id for each in corrections.of_job(tx, run.job) if place_of(each, layout_of(run)) == own]
-        corrections.end(tx, ended)
-        return bool(ended)
 
-    return store.database.write(write)
+def in_force(tx: Transaction, run: Run, query_id: int) -> list[Correction]:
+    (cell,) = cell_history.answered(tx, run.id, query_id)
+    own = place(cell.row_key, cell.label, cell.wording)
+    asked = (
+        each for each in corrections.of_job(tx, run.job) if each.label == cell.label or each.wording == cell.wording
+    )
+    return [each for each in asked if place_of(each, layout_of(run)) == own]
 
 
 def correct_cell(
@@ -85,9 +84,9 @@ def correct_cell(
     if query_id is None:
         store.database.write(lambda tx: corrections.end(tx, [each.id for each in left]))
     elif not is_cleared:
-        decide(store, run, query_id, value, note)
+        store.database.write(lambda tx: decide(tx, run, query_id, value, note))
         return f"{named} is {'accepted' if value is None else 'corrected'}, in {run.name} and every later run."
-    elif not clear(store, run, query_id):
+    elif not store.database.write(lambda tx: clear(tx, run, query_id)):
         return f"{named} has no correction."
     return f"The correction of {named} is cleared."
 

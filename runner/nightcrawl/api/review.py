@@ -3,15 +3,11 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 
-from nightcrawl.api.corrections import clear, decide
+from nightcrawl.api.corrections import clear, decide, in_force
 from nightcrawl.api.store import Store, database_errors
-from nightcrawl.cells.corrections import place, place_of
 from nightcrawl.errors import UsageError
-from nightcrawl.job.stored import layout_of
 from nightcrawl.output.findings import finding_of
 from nightcrawl.output.report.contents import gather
 from nightcrawl.output.report.review import OpenCell, ReviewPage
@@ -60,6 +56,17 @@ class Review:
 
     def act(self, query_id: int, action: Action, seen: str | None, value: str, note: str) -> OpenCell:
         """`seen` is the run's value as the person saw it. A run at work may have changed it since."""
+
+        def write(tx: Transaction) -> tuple[list[Correction], list[Correction]]:
+            if self._find(tx, query_id)[2].value != seen:
+                raise UsageError(self._words("review.changed"))
+            before = in_force(tx, self.run, query_id)
+            if action is Action.CLEAR:
+                clear(tx, self.run, query_id)
+            else:
+                decide(tx, self.run, query_id, None if action is Action.ACCEPT else value, note)
+            return before, in_force(tx, self.run, query_id)
+
         database = self._store.database
         with self._lock, database_errors():
             database.give_up_at = time.monotonic() + PATIENCE
@@ -67,35 +74,17 @@ class Review:
                 database.write(lambda tx: self._undo(tx, query_id))
                 self._history[query_id].pop()
             else:
-                with self._undoable(query_id, seen):
-                    if action is Action.CLEAR:
-                        clear(self._store, self.run, query_id)
-                    else:
-                        decide(self._store, self.run, query_id, None if action is Action.ACCEPT else value, note)
+                self._history[query_id].append(database.write(write))
         return self.cell(query_id)
-
-    @contextmanager
-    def _undoable(self, query_id: int, seen: str | None) -> Iterator[None]:
-        with self._store.database.reading() as tx:
-            if self._find(tx, query_id)[2].value != seen:
-                raise UsageError(self._words("review.changed"))
-            before = self._in_force(tx, query_id)
-        yield
-        with self._store.database.reading() as tx:
-            self._history[query_id].append((before, self._in_force(tx, query_id)))
 
     def _undo(self, tx: Transaction, query_id: int) -> None:
         """The earlier correction comes back as it was, with the value that was seen then."""
-        history, now = self._history[query_id], self._in_force(tx, query_id)
+        self._find(tx, query_id)
+        history, now = self._history[query_id], in_force(tx, self.run, query_id)
         if not history or [each.made_at for each in now] != [each.made_at for each in history[-1][1]]:
             raise UsageError(self._words("review.not_ours"))
         corrections.end(tx, [each.id for each in now])
         corrections.add(tx, history[-1][0])
-
-    def _in_force(self, tx: Transaction, query_id: int) -> list[Correction]:
-        _, query, cell = self._find(tx, query_id)
-        own, layout = place(cell.row_key, cell.label, query.question or query.text or ""), layout_of(self.run)
-        return [each for each in corrections.of_job(tx, self.run.job) if place_of(each, layout) == own]
 
     def _find(self, tx: Transaction, query_id: int) -> tuple[ReviewPage, StoredQuery, Cell]:
         if not (self._page and query_id in self._page and (cell := cells.by_id(tx, [query_id]).get(query_id))):

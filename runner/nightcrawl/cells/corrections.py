@@ -1,6 +1,7 @@
 """A person's decisions, laid over a run's cells. The cells themselves stay as the run made them."""
 
 import json
+import re
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -52,11 +53,13 @@ class Decision:
         return bool(value and self.found and is_same(value, self.found, self.wanted, self.correction.wording))
 
 
-def decisions_of(tx: Transaction, run: Run, *, later_too: bool = False) -> dict[int, Decision]:
-    """By query. With `later_too`, also those that were made for a later run."""
+def decisions_of(
+    tx: Transaction, run: Run, query_id: int | None = None, *, later_too: bool = False
+) -> dict[int, Decision]:
+    """By query, for all or for one. With `later_too`, also those that were made for a later run."""
     made = [each for each in corrections.of_job(tx, run.job) if later_too or each.first_run <= run.number]
     by_place, decisions = {place_of(each, layout_of(run)): each for each in made}, {}
-    for cell in cell_history.answered(tx, run.id) if made else ():
+    for cell in cell_history.answered(tx, run.id, query_id) if made else ():
         correction, wanted = by_place.get(place(cell.row_key, cell.label, cell.wording)), value_type_of(cell.value_type)
         if correction and (correction.value is None or _has_type(correction.value, wanted)):
             decisions[cell.query_id] = Decision(correction, wanted, cell.value)
@@ -86,7 +89,8 @@ def value_typed(text: str, wanted: ValueType) -> str | None:
         return None
     if len(text) > _LONGEST_VALUE:
         raise ValueError(f"a value has at most {_LONGEST_VALUE:,} characters")
-    if (value := canonical(text, wanted)) is None:
+    # Only semicolons part what a person types. An item may have a "、" in it.
+    if (value := canonical(re.split("[;；\n]", text) if wanted.kind is ValueKind.LIST else text, wanted)) is None:
         expected = "items with semicolons between them" if wanted.kind is ValueKind.LIST else describe(wanted)
         raise ValueError(f"{shown(text)} is not {expected.partition(' alone')[0]}")
     return value

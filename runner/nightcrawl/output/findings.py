@@ -141,7 +141,7 @@ def read_queries(tx: Transaction, run: Run) -> Iterator[Finding]:
 
 
 def finding_of(tx: Transaction, run: Run, query: StoredQuery) -> Finding:
-    return next(_findings(tx, run, reads.gather(tx, run.id, [query]), {}, decisions_of(tx, run)))
+    return next(_findings(tx, run, reads.gather(tx, run.id, [query]), {}, decisions_of(tx, run, query.id)))
 
 
 def _findings(
