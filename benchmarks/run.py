@@ -29,6 +29,7 @@ MEASURES = (
     "pruning",
     "copy",
     "report",
+    "review",
     "crash",
     "sharing",
     "postgres",

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pypdfium2
 from playwright.sync_api import sync_playwright
 
 from stage import until
@@ -44,6 +45,10 @@ def find_program(name):
     return next(filter(None, map(shutil.which, PROGRAMS[name])), None)
 
 
+def _address(path):
+    return path if isinstance(path, str) else path.as_uri()
+
+
 class Tab:
     def texts(self, selector):
         """Of the elements that are rendered, be they in sight or not."""
@@ -72,6 +77,13 @@ class Tab:
             value,
         )
 
+    def printed(self, button=None):
+        """The text of each page that the browser's own command prints, or the report's `button`."""
+        if button:
+            self.js("window.print = () => {}")  # the dialog, which a test cannot answer
+            self.click(button)
+        return [" ".join(each.get_textpage().get_text_range().split()) for each in pypdfium2.PdfDocument(self.pdf())]
+
     def settle(self):
         self.js("return (async () => { for (let n = 6; n--; ) await new Promise(requestAnimationFrame) })()")
 
@@ -90,7 +102,7 @@ class Chromium(Tab):
         self.page.on("request", lambda it: it.is_navigation_request() or self._note(it.url))
         for event in ("console", "pageerror", "dialog"):
             self.page.on(event, self._note)
-        self.page.goto(path.as_uri())
+        self.page.goto(_address(path))
         return self
 
     def _note(self, happening):
@@ -150,7 +162,7 @@ class Firefox(Tab):
         self._send("Navigate", url="about:blank")
         frame = self.js("return [outerWidth - innerWidth, outerHeight - innerHeight]")
         self._send("SetWindowRect", width=size[0] + frame[0], height=size[1] + frame[1])
-        self._send("Navigate", url=path.as_uri())
+        self._send("Navigate", url=_address(path))
         return self
 
     def js(self, body, *arguments):

@@ -69,7 +69,9 @@ def test_an_unfinished_run_writes_beside_a_finished_file_until_it_finishes(night
         stopped = night.run(options=STOPPED).run
         assert contents(night) == {"all.jsonl": ("job@1", 3), "all.unfinished.jsonl": (stopped, 1)}
     night.resume(max_calls=9)
-    assert contents(night) == {"all.jsonl": (stopped, 3)}
+    # Without a record of the file, nothing shows that it holds no edits.
+    kept = {"all.edited.jsonl": ("job@1", 3)} if database else {}
+    assert contents(night) == {"all.jsonl": (stopped, 3), **kept}
 
 
 def test_an_output_that_is_held_open_gets_a_second_name_each_night(night, monkeypatch, caplog):

@@ -28,6 +28,10 @@ class Placed:
     notice: str | None  # why it is not the name that the job gave
 
 
+def kept_notice(path: Path, kept: Path) -> str:
+    return f"{path} may hold edits, so that file is kept as {kept.name}."
+
+
 def is_input(path: Path, run: Run) -> bool:
     """Whether it is the run's job file or its sheet, under any name."""
     return is_same_file(path, run.path) or is_same_file(path, rules_of(run).sheet)
@@ -48,7 +52,7 @@ class Placement:
         path, notice = self.path, None
         kept = None if not path.exists() or self._obstacle(path, is_second=False) else self.keep_if_edited(digest)
         if kept:
-            notice = f"{path} was edited since it was written, so that file is kept as {kept.name}."
+            notice = kept_notice(path, kept)
         if obstacle := self._try(draft, path):
             if kept:
                 kept.unlink()
