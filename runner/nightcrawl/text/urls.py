@@ -259,7 +259,7 @@ def load_suffix_list() -> None:
 def _suffix_list() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList()
+    return PublicSuffixList(accept_encoded_idn=False)  # to encode all its names takes five times as long as to read them
 
 
 @lru_cache(maxsize=32_768)
@@ -267,7 +267,13 @@ def _domain_of(host: str) -> str:
     # The list would take 192.0.2.1 for the domain "2.1", and has no answer for a suffix such as gov.cn.
     if _is_address(host):
         return host
-    return _suffix_list().privatesuffix(host) or host
+    labels = host.split(".")
+    domain = _suffix_list().privatesuffix(".".join(map(_from_punycode, labels))) or host
+    return ".".join(labels[-1 - domain.count(".") :])
+
+
+def _from_punycode(label: str) -> str:
+    return label[4:].encode().decode("punycode", "ignore") or label if label.startswith("xn--") else label
 
 
 def _is_address(host: str) -> bool:

@@ -9,7 +9,7 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from math import ceil
 
@@ -118,6 +118,7 @@ class LinkFollower:
     def _weigh(self, pages: Sequence[CrawledPage], offers: "_Offers") -> Iterator[CrawledPage]:
         """Add the links of these pages to the offers, until there are enough. Gives the pages that remain."""
         tasks, seen = self._store.get([page.task_id for page in pages]), defaultdict[int, set[str]](set)
+        key_if_admitted = cache(lambda url: self._key(url) if self._admits(url) else None)  # many links share one
         for first in range(0, len(pages), 20):
             some = {page: tasks[page.task_id] for page in pages[first : first + 20]}
             stored = texts.bodies(self._tx, [task.links_id for task in some.values() if task.links_id])
@@ -130,9 +131,9 @@ class LinkFollower:
                         continue
                 elif self._gives_links(page, task) and page.depth is not None:
                     for link in map(self._as_readable, links.besides(seen[page.depth])):
-                        if link.role != Role.SECTION and self._admits(link.url):
+                        if link.role != Role.SECTION and (key := key_if_admitted(link.url)):
                             is_free = self._bounds.depth and is_next_page(link)
-                            offers.add(link, NewPage(self._key(link.url), page.depth + (not is_free), task.target))
+                            offers.add(link, key, page.depth + (not is_free), task.target)
                 yield page
                 if len(offers.links) >= _MOST_LINKS:
                     return
@@ -203,7 +204,7 @@ class LinkFollower:
             no_pages = {crawl.start, task.target, *self._sitemaps}
             for link in map(self._as_readable, links):
                 if link.url not in no_pages and self._admits(link.url, listed=True, in_any_folder=is_asked):
-                    offers.add(link, NewPage(self._key(link.url), None, task.target))
+                    offers.add(link, self._key(link.url), None, task.target)
         elif is_asked:
             return True  # it is a gap, or a page after all
         if not is_asked:
@@ -290,10 +291,10 @@ class _Offers:
         self.links: list[Link] = []
         self.pages: dict[str, NewPage] = {}
 
-    def add(self, link: Link, page: NewPage) -> None:
+    def add(self, link: Link, key: bytes, depth: int | None, found_on: str) -> None:
         self.links.append(link)
-        if (page.depth or 0) < (self.pages.setdefault(link.url, page).depth or 0):
-            self.pages[link.url] = page
+        if link.url not in self.pages or (depth or 0) < (self.pages[link.url].depth or 0):
+            self.pages[link.url] = NewPage(key, depth, found_on)
 
 
 def _start_of_bounds(landed: str, links: PageLinks) -> str:
