@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from nightcrawl.catalog import DEEPSEEK
 from nightcrawl.errors import SettingsError
-from nightcrawl.output.notify.notifier import Notifier
 from nightcrawl.providers import Balance, Failure, Reply
 from nightcrawl.providers.client import Client
 from nightcrawl.providers.direct.browser.program import find_browser
@@ -104,6 +103,8 @@ def check_notify(settings: Settings) -> list[str]:
         raise SettingsError("A rehearsal sends no messages. Leave out --sandbox to test NIGHTCRAWL_NOTIFY.")
     if not settings.notify:
         raise SettingsError("NIGHTCRAWL_NOTIFY is not set, so there is nowhere to send a message. Set it to a URL.")
+    from nightcrawl.output.notify import Notifier
+
     return Notifier.of(settings).test()
 
 

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from nightcrawl.api.store import Store
 from nightcrawl.errors import NightcrawlError
 from nightcrawl.output.delivery import Delivered, write_outputs
 from nightcrawl.output.hints import command_line, resume_line
-from nightcrawl.output.notify import Notifier
 from nightcrawl.output.status import Status
-from nightcrawl.settings import Where, read_variables
+from nightcrawl.settings import Settings, Where, read_variables
 from nightcrawl.text.passwords import hide_passwords
-from nightcrawl.watch.diff import first_news, read_news
-from nightcrawl.watch.news import Diff
 from nightcrawl_db import runs
 from nightcrawl_db.engine import disk
 from nightcrawl_db.engine.transaction import Transaction
@@ -21,12 +19,28 @@ from nightcrawl_db.enums import RunState
 from nightcrawl_db.errors import AwayError, StoreError
 from nightcrawl_db.runs import Run
 
+# The code for messages and for comparing runs is slow to load, and many runs need neither.
+if TYPE_CHECKING:
+    from nightcrawl.output.notify import Notifier
+    from nightcrawl.watch.news import Diff
+
 Warn = Callable[[str], None]
 
 
+def checked_notifier(settings: Settings, warn: Warn) -> "Notifier | None":
+    if not settings.notify.strip():
+        return None
+    from nightcrawl.output.notify import Notifier
+
+    notifier = Notifier.of(settings)
+    for warning in notifier.check():
+        warn(warning)
+    return notifier
+
+
 def deliver(
-    store: Store, notifier: Notifier, where: Where, run: Run, status: Status, warn: Warn
-) -> tuple[Delivered, Diff | None]:
+    store: Store, notifier: "Notifier | None", where: Where, run: Run, status: Status, warn: Warn
+) -> tuple[Delivered, "Diff | None"]:
     database = store.database
     with database.reading() as tx:
         before = runs.last_told(tx, run.job, before=run.number)
@@ -34,14 +48,19 @@ def deliver(
     if status.state is RunState.FINISHED:
         database.write(partial(_record, run=run, under_mark=status.under_min_coverage), through=AwayError)
     delivered = write_outputs(database, run, status, where)
-    with database.reading() as tx:
-        news = read_news(tx, run)
-        to_tell = news or first_news(tx, run)
-    sent = notifier.ending(run, status, to_tell, delivered, resume_line(where, run, status))
-    for warning in sent.warnings:
-        warn(warning)
-    is_told = not (sent.warnings and to_tell.counts.has_news)
-    is_partly_told = run.partly_told or sent.services > 0
+    news, is_told, is_partly_told = None, True, run.partly_told
+    if notifier or run.number > 1:
+        from nightcrawl.watch.diff import first_news, read_news
+
+        with database.reading() as tx:
+            news = read_news(tx, run)
+            to_tell = news or first_news(tx, run)
+    if notifier:
+        sent = notifier.ending(run, status, to_tell, delivered, resume_line(where, run, status))
+        for warning in sent.warnings:
+            warn(warning)
+        is_told = not (sent.warnings and to_tell.counts.has_news)
+        is_partly_told |= sent.services > 0
     database.write(partial(_record, run=run, told=is_told, partly_told=is_partly_told), through=AwayError)
     if database.file:
         disk.keep_reserve(database.file)
@@ -55,17 +74,20 @@ def _record(tx: Transaction, run: Run, **facts: bool) -> None:
 
 
 @contextmanager
-def breakdown_told(notifier: Notifier, where: Where, run: Run, warn: Warn) -> Iterator[None]:
+def breakdown_told(notifier: "Notifier | None", where: Where, run: Run, warn: Warn) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        for warning in notifier.breakdown(run.name, _cause(error), command_line(where, "resume", run.name)):
-            warn(warning)
+        if notifier:
+            for warning in notifier.breakdown(run.name, _cause(error), command_line(where, "resume", run.name)):
+                warn(warning)
         raise
 
 
 def tell_failure(where: Where, job: str, error: Exception, warn: Warn) -> None:
     """Of a job that could not start. The settings themselves may be what is wrong, so few of them are read."""
+    from nightcrawl.output.notify import Notifier
+
     try:
         variables = read_variables(where.env_file)
     except NightcrawlError:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from nightcrawl.api import deliver
 from nightcrawl.api.account import service_for
@@ -14,7 +15,6 @@ from nightcrawl.cells.fill import Filler
 from nightcrawl.errors import UsageError
 from nightcrawl.money import format_money, to_units
 from nightcrawl.output.delivery import Delivered
-from nightcrawl.output.notify import Notifier
 from nightcrawl.output.status import Status
 from nightcrawl.scheduler.heartbeat import Heartbeat
 from nightcrawl.scheduler.policy.budget import SharedCap
@@ -26,11 +26,13 @@ from nightcrawl.scheduler.work.start import Begun, StartMode
 from nightcrawl.scheduler.worker import Worker
 from nightcrawl.settings import Settings, Where
 from nightcrawl.text.urls import load_suffix_list
-from nightcrawl.watch.news import Diff
 from nightcrawl_db import runs
 from nightcrawl_db.enums import Stage
 from nightcrawl_db.errors import AwayError
 from nightcrawl_db.runs import Run
+
+if TYPE_CHECKING:
+    from nightcrawl.watch.news import Diff
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Ended:
     status: Status
     ending: Ending  # this process's own: others may still be working on the run
     delivered: Delivered = field(default_factory=Delivered)
-    changes: Diff | None = None
+    changes: "Diff | None" = None
 
 
 def work_on(
@@ -50,9 +52,7 @@ def work_on(
         observer.say(begun.notice)
     if begun.mode is StartMode.NOTHING:
         return _ended(store, run, Ending(run.reason, run.detail))
-    notifier = Notifier.of(store.settings) if flags.allow_files and not run.trial else Notifier()
-    for warning in notifier.check():
-        observer.warn(warning)
+    notifier = deliver.checked_notifier(store.settings, observer.warn) if flags.allow_files and not run.trial else None
     # Loaded at the first reply, it would stall the loop, and that shows as 429s a second later.
     load_suffix_list()
     heartbeat = Heartbeat(worker_id, run.id, store.machine, store.settings.rates())

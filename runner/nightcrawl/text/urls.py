@@ -259,7 +259,7 @@ def load_suffix_list() -> None:
 def _suffix_list() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList(accept_encoded_idn=False)  # to encode all its names takes five times as long as to read them
+    return PublicSuffixList(accept_encoded_idn=False)  # encoding its names would take most of the time
 
 
 @lru_cache(maxsize=32_768)

@@ -1,5 +1,6 @@
 """A parser process: it reads one document after another from its parent, and answers each."""
 
+import gc
 import os
 import pickle
 import re
@@ -119,6 +120,7 @@ def serve(cpu_seconds: float) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     _limit_process()
+    gc.set_threshold(50_000)  # a page's nodes are freed without it
     answers.write(LENGTH.pack(0))
     answers.flush()
     with suppress(EOFError):

@@ -77,7 +77,7 @@ class _Writer:
             else:
                 attributes = node.attributes
                 write = _writer_of(node.tag, attributes.get("class"), attributes.get("style"))
-                if attributes and node.first_child is None and not SAYS_WHAT_IT_IS.isdisjoint(attributes):
+                if not SAYS_WHAT_IT_IS.isdisjoint(attributes) and node.first_child is None:
                     write = _Writer._icon
                 write(self, node, depth + 1)
             node = node.next
