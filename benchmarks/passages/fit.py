@@ -28,7 +28,7 @@ def examples(questions, policies):
     """For each question, its sentences' features and which of them hold an answer."""
     for text, wanted, answer in cases(questions, policies):
         page = outline_of(text, MAX_EXCERPT_LENGTH)
-        features, answers = Ranking(page, wanted).features(), [found.span() for found in re.finditer(answer, text)]
+        features, answers = dict(Ranking(page, wanted).features()), [it.span() for it in re.finditer(answer, text)]
         holds = [
             any(page.spans[at][0] < end and start < page.spans[at][1] for start, end in answers) for at in features
         ]

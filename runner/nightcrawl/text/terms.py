@@ -53,7 +53,8 @@ def stemmed_each(texts: Iterable[str]) -> list[str]:
 
 def index_terms(text: str) -> list[str]:
     """Every term of a text, in order. A term holds only letters and digits."""
-    return [term for stem in stemmed(text).split() for term in (pairs(stem) if is_cjk(stem) else [stem])]
+    stems = stemmed(text)
+    return (stems if stems.isascii() else CJK_RUN.sub(lambda run: " ".join(pairs(run[0])), stems)).split()
 
 
 def identifiers(text: str) -> list[str]:

@@ -1,11 +1,14 @@
 """A page as sentences, in passages and under headings. It is worked out once for all the questions put to it."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from typing import TypeVar
 
+from nightcrawl.text.folding import fold
 from nightcrawl.text.lines import Line, LineKind, read_lines
 from nightcrawl.text.markdown import TABLE, without_targets
 from nightcrawl.text.sentences import cut, sentence_spans
@@ -14,11 +17,15 @@ from nightcrawl.text.terms import stemmed_each
 _LONGEST_SENTENCE = 700
 _USUAL_PASSAGE = 900
 _LARGE_PAGE = 150_000
+_CORE_LETTERS = 5
+_NUMBERING = re.compile(r"\A\d{1,3}(?:[.)] |、)")
 _NOT_TEXT = (LineKind.HEADING, LineKind.MENU)
 _UNDIVIDED = (*_NOT_TEXT, *TABLE)
 _UNDER_HEADINGS, _IN_AN_ITEM = 10, 1000  # depths
 
 Span = tuple[int, int]
+_Key = TypeVar("_Key", bound=Hashable)
+_Read = TypeVar("_Read")
 
 
 @dataclass(eq=False)
@@ -50,19 +57,31 @@ class Outline:
         )
         self._all_stems = "".join(self.stems)
         self._stem_ends = list(accumulate(map(len, self.stems)))
+        self._words: dict[int, str] = {}
+        self._having: dict[str, list[int]] = {}
 
     def holders(self, wordings: Iterable[str]) -> set[int]:
         """The sentences that hold any of the wordings."""
-        found = set[int]()
-        for wording in wordings:
-            place = self._all_stems.find(wording)
-            while place >= 0:
-                found.add(at := bisect_right(self._stem_ends, place))
-                place = self._all_stems.find(wording, self._stem_ends[at])
+        stems = self.stems
+        return {at for wording in wordings for at in self._that_have(_core(wording)) if wording in stems[at]}
+
+    def _that_have(self, core: str) -> list[int]:
+        if (found := self._having.get(core)) is None:
+            found, place = [], self._all_stems.find(core)
+            while 0 <= place < len(self._all_stems):
+                found.append(at := bisect_right(self._stem_ends, place))
+                place = self._all_stems.find(core, self._stem_ends[at])
+            self._having[core] = found
         return found
 
     def quote(self, sentences: range) -> str:
         return self.text[self.spans[sentences[0]][0] : self.spans[sentences[-1]][1]]
+
+    def words_of(self, line: int) -> str:
+        """What a reader sees of a line, folded, and without its number in a list."""
+        if (words := self._words.get(line)) is None:
+            words = self._words[line] = _NUMBERING.sub("", fold(self.lines[line].text))
+        return words
 
     def sentences_in(self, line: int) -> range:
         return range(self._firsts[line], self._firsts[line + 1])
@@ -128,6 +147,12 @@ class Outline:
         return list(map(range, firsts, [*firsts[1:], len(self.spans)]))
 
 
+@lru_cache(maxsize=4096)
+def _core(wording: str) -> str:
+    """A word, its near forms and its phrases mostly share this part, so the page is searched once for them all."""
+    return max(wording.split(" "), key=len)[:_CORE_LETTERS]
+
+
 def _sentences(text: str, line: Line, longest: int) -> list[Span]:
     whole = [(line.start, line.end)] if line.kind in _UNDIVIDED else sentence_spans(text, line.start, line.end)
     if line.end - line.start <= longest:
@@ -152,11 +177,15 @@ def _depth(line: Line) -> int:
     return _IN_AN_ITEM if line.kind is LineKind.PROSE and line.level else _UNDER_HEADINGS
 
 
+def remembered(read: Callable[[str, _Key], _Read]) -> Callable[[str, _Key], _Read]:
+    """Keep what was read of the last few pages, and of fewer large ones."""
+    small, large = lru_cache(maxsize=48)(read), lru_cache(maxsize=2)(read)
+    return lambda text, key: (small if len(text) <= _LARGE_PAGE else large)(text, key)
+
+
 def outline_of(text: str, longest: int) -> Outline:
     """No sentence of it is over `longest` characters."""
-    longest = min(longest, _LONGEST_SENTENCE)
-    return (_kept if len(text) <= _LARGE_PAGE else _kept_large)(text, longest)
+    return _outline(text, min(longest, _LONGEST_SENTENCE))
 
 
-_kept = lru_cache(maxsize=48)(Outline)
-_kept_large = lru_cache(maxsize=2)(Outline)
+_outline = remembered(Outline)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from nightcrawl.text import data
 from nightcrawl.text.folding import fold
@@ -31,8 +32,7 @@ _PATTERNS = data.Patterns("queries")
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 
 
-@dataclass(frozen=True, slots=True)
-class QueryWord:
+class QueryWord(NamedTuple):
     """An English word or a Chinese character. Each wording is a piece of what `terms.stemmed` gives.
 
     Chinese is not segmented, and a pair that straddles two words seldom matches. So each character counts as half a
@@ -51,7 +51,7 @@ class QueryWord:
     """It is in the query's first capitalised words, or its first run of Chinese. Those tend to name its subject."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Wanted:
     asked: tuple[tuple[QueryWord, ...], ...]
     """The query's words, and the question's. A passage must fit one of the two."""
@@ -133,6 +133,7 @@ def _without_name(texts: list[str], name: str) -> list[str]:
     return topics if any(is_proper or not word.is_general for word in _words(rest)) else texts
 
 
+@lru_cache(maxsize=256)
 def _words(text: str, *, stop_words_too: bool = False) -> tuple[QueryWord, ...]:
     capitalised = {fold(word) for word in _CAPITALISED.findall(text)}
     whole = stemmed(text)
@@ -142,7 +143,7 @@ def _words(text: str, *, stop_words_too: bool = False) -> tuple[QueryWord, ...]:
     for keyword in keywords(text, stop_words_too=stop_words_too):
         opens = not words if is_cjk(keyword) else opens and keyword in capitalised
         for word in _characters(keyword) if is_cjk(keyword) else [_word(keyword, phrases, keyword in capitalised)]:
-            words.setdefault((word.character or "", *word.forms), replace(word, opens_query=opens))
+            words.setdefault((word.character or "", *word.forms), word._replace(opens_query=opens))
             if len(words) == _MOST_WORDS:
                 return tuple(words.values())
     return tuple(words.values())
@@ -184,13 +185,12 @@ def _around(run: str, at: int, length: int) -> tuple[str, ...]:
     return tuple(run[start : start + length] for start in starts)
 
 
-def _phrases(text: str) -> Iterator[str]:
+@lru_cache(maxsize=256)
+def _phrases(text: str) -> list[str]:
     words = list(islice(keywords(text, stop_words_too=True), _MOST_WORDS))
-    for first, second in pairwise(words):
-        if not STOP_WORDS.issuperset((first, second)) and not is_cjk(first) and not is_cjk(second):
-            yield stemmed(f"{first} {second}")
-    for run in filter(is_cjk, words):
-        yield from (run[at : at + 3] for at in range(min(len(run), _MOST_WORDS) - 2))
+    neighbours = [pair for pair in pairwise(words) if not STOP_WORDS.issuperset(pair) and not any(map(is_cjk, pair))]
+    triples = [run[at : at + 3] for run in filter(is_cjk, words) for at in range(min(len(run), _MOST_WORDS) - 2)]
+    return [stemmed(" ".join(pair)) for pair in neighbours] + triples
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import dropwhile, repeat, takewhile
-from operator import itemgetter, mul
+from operator import countOf, itemgetter, mul
 from typing import NamedTuple
 
 from nightcrawl.text.markdown import without_targets
@@ -35,7 +35,7 @@ WEIGHTS = Features(3.9, 1.4, 2.0, 2.4, 3.2, 0.5, 1.1, 3.2, 0.3, -0.9)
 
 _RELATED = 0.5
 _LONE_CHARACTER = 0.4
-_NEIGHBOURS = {-2: 0.7, -1: 0.7, 1: 1.0, 2: 1.0}
+_NEIGHBOURS = ((-2, 0.7), (-1, 0.7), (1, 1.0), (2, 1.0))  # step and share
 _HEADING_REACH = 800  # characters after which a heading's words count half
 _USUAL_QUERY = 8.0  # its words' weights, times their rarities
 _WHOLE_SENTENCE = 60  # characters; a shorter line has less room for an answer
@@ -99,15 +99,16 @@ class Ranking:
     @cached_property
     def odds(self) -> dict[int, float]:
         """How likely each sentence is to answer, in page order. Headings, menus and unrelated text are left out."""
-        spans = self.page.spans
-        return {
-            at: math.exp(sum(map(mul, WEIGHTS, features))) * min((spans[at][1] - spans[at][0]) / _WHOLE_SENTENCE, 1)
-            for at, features in self.features().items()
-        }
+        spans, odds = self.page.spans, {}
+        for at, features in self.features():
+            size = spans[at][1] - spans[at][0]
+            odds[at] = math.exp(sum(map(mul, WEIGHTS, features))) * min(size / _WHOLE_SENTENCE, 1)
+        return odds
 
-    def features(self) -> dict[int, Features]:
+    def features(self) -> Iterator[tuple[int, tuple[float, ...]]]:
+        """Each sentence that is near a word of the query, with its values of `Features`."""
         page = self.page
-        own, near, by_passage, headed = (defaultdict[int, float](float) for _ in range(4))
+        own, near, by_passage, headed = ([0.0] * len(page.spans) for _ in range(4))
         weighted = [self._weighted(word) for word in (*self.wanted.words, *self.wanted.identifiers)]
         # A long query's matches are surer than a short one's, so its shares add up to more than 1.
         total = (sum(weight for weight, _ in weighted) or 1.0) ** 0.4 * _USUAL_QUERY**0.6
@@ -120,17 +121,17 @@ class Ranking:
             ):
                 for at, share in shares.items():
                     sums[at] += share * weight / total
-        extra = self._phrases_and_names()
-        statements = page.holders(self.wanted.statements)
-        features = {}
-        for at in sorted({*near, *headed, *(at for passage in by_passage for at in page.passages[passage])}):
-            if page.is_text[at]:
-                passage, share = page.passages[page.passage_of[at]], by_passage[page.passage_of[at]]
-                has_figure = self.wanted.asks_for_a_figure and _DIGIT.search(page.stems[at]) is not None
-                shares_of_query = own[at], near[at], share, share**2, headed[at], min(extra[at] / total, 1)
-                signs = has_figure, at in statements, at == passage.start
-                features[at] = Features(*shares_of_query, *signs, math.log(len(passage)))
-        return features
+        extra = {at: min(weight / total, 1) for at, weight in self._phrases_and_names().items()}
+        statements, wants_figure = page.holders(self.wanted.statements), self.wanted.asks_for_a_figure
+        for passage, share in zip(page.passages, by_passage, strict=False):
+            if not page.is_text[passage.start]:
+                continue
+            squared, length = share**2, math.log(len(passage))
+            for at in passage:
+                if share or near[at] or headed[at]:
+                    has_figure = wants_figure and _DIGIT.search(page.stems[at]) is not None
+                    of_query = own[at], near[at], share, squared, headed[at], extra.get(at, 0.0)
+                    yield at, (*of_query, has_figure, at in statements, at == passage.start, length)
 
     def fits(self, sentences: range, context: Sequence[int] = ()) -> bool:
         """Whether these sentences hold enough of the query, or of the question, to be shown as its excerpt."""
@@ -206,7 +207,7 @@ class Ranking:
 
     def _weighted(self, word: QueryWord) -> tuple[float, _Strengths]:
         strengths = self.strengths(word)
-        same = sum(strength == 1 for strength in strengths.values())
+        same = countOf(strengths.values(), 1)
         if word.character:
             strengths = {**dict.fromkeys(self.page.holders([word.character]), _LONE_CHARACTER), **strengths}
         return word.weight * self._rarity(same or len(strengths)), strengths
@@ -219,17 +220,17 @@ class Ranking:
         is_text, added = self.page.is_text, dict[int, float]()
         for at, strength in strengths.items():
             if is_text[at]:
-                for step, share in _NEIGHBOURS.items():
-                    gain = strength * share - strengths.get(at + step, 0)
-                    if gain > added.get(at + step, 0) and 0 <= at + step < len(is_text):
-                        added[at + step] = gain
+                for step, share in _NEIGHBOURS:
+                    gain = strength * share - strengths.get(other := at + step, 0.0)
+                    if gain > added.get(other, 0.0) and 0 <= other < len(is_text):
+                        added[other] = gain
         return added
 
     def _by_passage(self, strengths: _Strengths) -> _Strengths:
-        passage_of = self.page.passage_of
-        repeats = Counter(map(passage_of.__getitem__, strengths))
-        best = {passage_of[at]: strengths[at] for at in sorted(strengths, key=strengths.__getitem__)}
-        return {passage: best[passage] * 1.5 * count / (count + 0.5) for passage, count in repeats.items()}
+        held = defaultdict[int, list[float]](list)
+        for at, strength in strengths.items():
+            held[self.page.passage_of[at]].append(strength)
+        return {passage: max(each) * 1.5 * len(each) / (len(each) + 0.5) for passage, each in held.items()}
 
     def _from_headings(self, strengths: _Strengths) -> _Strengths:
         spans, lent = self.page.spans, dict[int, float]()

@@ -5,7 +5,7 @@ look like other rows, or else its line must speak of the topic about as well as 
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -24,7 +24,6 @@ _FEW = 4  # lines that have the name, besides those of the list
 _SAMPLE = 9  # lines, by which a listing is judged
 _NEARLY_AS_MUCH = 0.65  # of the topic
 _LONGEST_LABEL = 60
-_NUMBERING = re.compile(r"\A\d{1,3}(?:[.)] |、)")
 _LABEL_END = re.compile(rf" ?[:(—{SIGNS}]| [-–|] | ?\.{{3}}")
 _CODE = re.compile(r"[^\W\d_].*\d")
 
@@ -34,7 +33,7 @@ class RowPart:
     """Both are empty unless the page lists rows."""
 
     own: tuple[range, ...] = ()
-    others: Collection[int] = ()
+    others: Set[int] = frozenset()
 
 
 class _Naming(IntEnum):
@@ -82,19 +81,17 @@ class _Finder:
             return RowPart()
         own = [page.extent(entry.line) for entry in entries]
         inside = {at for extent in own for at in extent}
-        listed = self._listed(entries)
+        if not (listed := self._listed(entries)):
+            return RowPart()
         others = {at for line in listed - self._on_the_topic(own) for at in page.extent(line)} - inside
         elsewhere = [each for each in mentions if each.line not in listed and page.extent(each.line)[0] not in inside]
         return RowPart(_joined(own), others) if len(elsewhere) <= _FEW else RowPart()
 
-    def _words(self, line: int) -> str:
-        return _NUMBERING.sub("", fold(self._page.lines[line].text))
-
     def _label(self, line: int) -> str:
-        return _LABEL_END.split(self._words(line), 1)[0]
+        return _LABEL_END.split(self._page.words_of(line), 1)[0]
 
     def _mention(self, line: int) -> _Mention | None:
-        words, kind = self._words(line), self._page.listing_of[line].kind
+        words, kind = self._page.words_of(line), self._page.listing_of[line].kind
         if kind is LineKind.MENU or not (found := self._pattern.search(words)):
             return None
         for column, cell in enumerate(words.split("|") if kind is LineKind.TABLE_ROW else [words]):
@@ -130,16 +127,16 @@ class _Finder:
         )
         if first.naming is _Naming.WHOLE and is_row:
             # In `| Company | Acme |` the name is a value, and the other lines are about the same row.
-            return first.column == 0 or self._words(first.line).count("|") > 1 or self._has_codes(listing)
+            return first.column == 0 or self._page.words_of(first.line).count("|") > 1 or self._has_codes(listing)
         beside = [line for line in listing.lines[: _SAMPLE + len(own)] if line not in own]
         return self._has_codes(listing) or (len(beside) >= len(own) and self._are_like(first, beside))
 
     def _has_codes(self, listing: Listing) -> bool:
         """Whether most of the lines have names that differ from the row's in their numbers."""
-        if not (pattern := self._same_but_numbers):
+        if not (pattern := self._same_but_numbers) or len(listing.lines) < 2:
             return False
-        found = [pattern.search(self._words(line)) for line in listing.lines[:_SAMPLE]]
-        return len({code[0] for code in found if code}) > 1 and _most(found)
+        found = [pattern.search(self._page.words_of(line)) for line in listing.lines[:_SAMPLE]]
+        return any(found) and _most(found) and len({code[0] for code in found if code}) > 1
 
     def _are_like(self, entry: _Mention, lines: list[int]) -> bool:
         kind = self._kind(entry)
@@ -161,7 +158,7 @@ class _Finder:
 
     def _has_a_label(self, line: int) -> bool:
         page, label = self._page, self._label(line)
-        has_more = label != self._words(line) or page.extent(line) != page.sentences_in(line)
+        has_more = label != self._page.words_of(line) or page.extent(line) != page.sentences_in(line)
         return has_more and len(label) <= _LONGEST_LABEL
 
     def _has_the_topic(self, named: list[_Mention]) -> bool:
@@ -176,7 +173,7 @@ class _Finder:
         own += page.header_of(page.extent(line).start)
         weights = {word: word.weight for word in ranking.wanted.words}
         held = ranking.held(weights, own)
-        best = best_window(page, ranking.odds, MAX_EXCERPT_LENGTH, ()) if held else None
+        best = best_window(page, ranking.odds, MAX_EXCERPT_LENGTH, frozenset()) if held else None
         return best is not None and held >= _NEARLY_AS_MUCH * ranking.weight_held(weights, best)
 
     def _listed(self, entries: list[_Mention]) -> set[int]:

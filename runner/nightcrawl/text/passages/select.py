@@ -4,9 +4,10 @@ Where a page lists rows, the `name` of one selects its own lines. Elsewhere a na
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain, islice
 
-from nightcrawl.text.passages.outline import Outline, outline_of
+from nightcrawl.text.passages.outline import Outline, outline_of, remembered
 from nightcrawl.text.passages.query import QueryWord, Wanted, read_query
 from nightcrawl.text.passages.ranking import Ranking, may_fit
 from nightcrawl.text.passages.rows import RowPart, context_of, part_of
@@ -35,9 +36,9 @@ def passages(text: str, query: str, *, question: str | None = None, name: str | 
     is_hopeless = not (may_fit(text, wanted) or (wanted.name and wanted.asks_for_a_price and has_price(text)))
     if is_hopeless:
         yield None
-    ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
-    page, part = ranking.page, part_of(ranking)
-    best = None if is_hopeless else _own_window(ranking, part) or _fitting_window(ranking, part)
+    found = _candidates(text, wanted)
+    ranking, page, part = found.ranking, found.ranking.page, found.part
+    best = None if is_hopeless else found.own or found.fitting
     if not is_hopeless:
         yield page.quote(best) if best else None
     # If the best passage is wrong, the odds were too sure. So several fair sentences now beat a single good one.
@@ -74,17 +75,19 @@ def page_fit(title: str, text: str, wanted: Wanted, weights: Mapping[QueryWord, 
 
     The `weights` say how rare each word is among the pages that are compared.
     """
-    ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
-    page, part, total = ranking.page, part_of(ranking), sum(weights.values()) or 1.0
+    found = _candidates(text, wanted)
+    ranking, page, total = found.ranking, found.ranking.page, sum(weights.values()) or 1.0
     title_stems = stemmed(title)
     in_title = sum(weight for word, weight in weights.items() if any(form in title_stems for form in word.forms))
     fit = _TITLE * in_title / total
-    if own := _own_window(ranking, part):
+    if own := found.own:
         held = ranking.weight_held(weights, own, context_of(ranking, own))
         return fit + _WORDS * held / total + _PHRASES + _FITS, page.quote(own)
-    if best := list(islice(_windows(ranking.page, ranking.odds, part.others), _WINDOWS_TRIED)):
+    best: list[range] = []
+    if first := found.likeliest:
+        best = [first, *islice(_windows(page, ranking.odds, [*found.part.others, *first]), _WINDOWS_TRIED - 1)]
         fit += _WORDS * max(ranking.weight_held(weights, window) for window in best) / total
-        fit += _PHRASES * max(map(ranking.share_of_phrases, best)) + _FITS * ranking.fits(best[0])
+        fit += _PHRASES * max(map(ranking.share_of_phrases, best)) + _FITS * bool(found.fitting)
     holders = page.holders(word.forms[0] for word in wanted.identifiers) or page.holders(
         form for word in wanted.words for form in word.forms
     )
@@ -113,21 +116,37 @@ def _windows(page: Outline, odds: Mapping[int, float], closed: Iterable[int]) ->
         taken.update(window)
 
 
-def _fitting_window(ranking: Ranking, part: RowPart) -> range | None:
-    window = next(_windows(ranking.page, ranking.odds, part.others), None)
-    return window if window and ranking.fits(window) else None
+class _Candidates:
+    """The passages of one page that may be a query's excerpt."""
+
+    def __init__(self, text: str, wanted: Wanted) -> None:
+        self.ranking = Ranking(outline_of(text, MAX_EXCERPT_LENGTH), wanted)
+        self.part = part_of(self.ranking)
+
+    @cached_property
+    def likeliest(self) -> range | None:
+        return best_window(self.ranking.page, self.ranking.odds, MAX_EXCERPT_LENGTH, self.part.others)
+
+    @cached_property
+    def fitting(self) -> range | None:
+        return self.likeliest if self.likeliest and self.ranking.fits(self.likeliest) else None
+
+    @cached_property
+    def own(self) -> range | None:
+        """The row's own passage if it fits, or if it has something of the topic and nothing else on the page fits."""
+        ranking, wanted = self.ranking, self.ranking.wanted
+        weights = {word: word.weight for word in wanted.words if not word.is_general}
+        windows = filter(None, (_window_within(ranking, extent) for extent in self.part.own[:_OWN_PARTS_TRIED]))
+        held = {window: ranking.weight_held(weights, window, context_of(ranking, window)) for window in windows}
+        for window in sorted(held, key=lambda window: -held[window]):
+            has_the_price = wanted.asks_for_a_price and has_price(ranking.page.quote(window))
+            if has_the_price or ranking.fits(window, context_of(ranking, window)):
+                return window
+        return max(held, key=held.__getitem__) if any(held.values()) and not self.fitting else None
 
 
-def _own_window(ranking: Ranking, part: RowPart) -> range | None:
-    """The row's own passage if it fits, or if it has something of the topic and nothing else on the page fits."""
-    page, weights = ranking.page, {word: word.weight for word in ranking.wanted.words if not word.is_general}
-    windows = [_window_within(ranking, extent) for extent in part.own[:_OWN_PARTS_TRIED]]
-    held = {window: ranking.weight_held(weights, window, context_of(ranking, window)) for window in windows if window}
-    for window in sorted(held, key=lambda window: -held[window]):
-        has_the_price = ranking.wanted.asks_for_a_price and has_price(page.quote(window))
-        if has_the_price or ranking.fits(window, context_of(ranking, window)):
-            return window
-    return max(held, key=held.__getitem__) if any(held.values()) and not _fitting_window(ranking, part) else None
+# A cell's pages are ranked by the library's search, and then give it their passages.
+_candidates = remembered(_Candidates)
 
 
 def _window_within(ranking: Ranking, extent: range) -> range | None:
@@ -135,7 +154,7 @@ def _window_within(ranking: Ranking, extent: range) -> range | None:
     if len(page.quote(extent)) <= MAX_EXCERPT_LENGTH:
         return extent if any(page.is_text[at] for at in extent) else None
     odds = {at: ranking.odds.get(at, _NO_WORD) for at in extent if page.is_text[at]}
-    return best_window(page, odds, MAX_EXCERPT_LENGTH, (extent.start - 1, extent.stop))
+    return best_window(page, odds, MAX_EXCERPT_LENGTH, {extent.start - 1, extent.stop})
 
 
 def _own_odds(ranking: Ranking, part: RowPart) -> dict[int, float]:
