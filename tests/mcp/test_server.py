@@ -188,6 +188,16 @@ async def test_a_run_outlasts_the_wait_is_not_started_twice_and_can_be_stopped_a
     assert (end["run"], end["state"], night.sandbox.bill) == ("slow@1", "finished", 2)
 
 
+async def test_a_stopped_run_whose_thread_has_not_ended_yet_is_continued_too(night, release, monkeypatch):
+    may_end = threading.Event()
+    monkeypatch.setattr("nightcrawl.cells.fill.Filler.fill_the_rest", lambda *_: may_end.wait(60))
+    async with served() as agent:
+        await agent("run", job=ENDLESS, wait_seconds=0)
+        assert (await agent("stop", run="slow"))["state"] == "stopped"
+        threading.Timer(0.5, may_end.set).start()
+        assert (await agent("run", job=ENDLESS, wait_seconds=0))["state"] == "running"
+
+
 async def test_an_agent_cannot_raise_the_cap_of_a_run_that_another_process_works_on(night, release):
     async with served() as first, served() as second:
         await first("run", job=ENDLESS | {"budget": {"cost": 1}}, wait_seconds=0)

@@ -23,6 +23,7 @@ from nightcrawl.scheduler.policy.budget import SharedCap
 from nightcrawl.scheduler.work.limits import Flags
 from nightcrawl.scheduler.work.start import StartMode
 from nightcrawl.settings import Where, load_settings
+from nightcrawl_db.enums import RunState
 from nightcrawl_db.runs import Run
 
 _MOST_RUNS_AT_ONCE = 8
@@ -72,6 +73,8 @@ class AgentSession:
     def start(self, job: Mapping[str, object]) -> AgentRun:
         """A job that is still running here is not started again."""
         digest = _digest(job)
+        if (earlier := self._runs.get(digest)) and self._is_ending(earlier):
+            wait([earlier.end])
         with self._lock:
             self._runs = {key: run for key, run in self._runs.items() if not run.end.done()}
             if digest not in self._runs:
@@ -89,6 +92,13 @@ class AgentSession:
             for run in runs:
                 run.interrupts.add()
             wait([run.end for run in runs], _SECONDS_FOR_REPLIES)
+
+    def _is_ending(self, run: AgentRun) -> bool:
+        """Its status says that it is over, while its thread still fills its cells."""
+        if run.end.done() or not run.name.done():
+            return False
+        with self.opened() as store, store.reading(run.name.result()) as (_, stored):
+            return stored.state is not RunState.RUNNING
 
     def _check_model(self, job: Mapping[str, object]) -> None:
         """Prices that the user has set are booked for any model, so a dearer one would spend more than the cap says."""

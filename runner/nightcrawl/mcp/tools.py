@@ -53,7 +53,7 @@ class Tools:
         Sending the job of a stopped run again continues that run, and pays for nothing twice. Sending the job of a
         finished run starts a new one, so use `status` to wait for longer.
         """
-        started = self._session.start(job)
+        started = await asyncio.to_thread(self._session.start, job)
         await _until_done(started.name, None)
         name = started.name.result()
         await _until_done(started.end, wait_seconds)
