@@ -16,7 +16,7 @@ FOLDER = Path("/usr/share/doc/postgresql-doc-15/html")
 def serving(copies):
     """Gives the URL of a page that links to each copy. The copies' texts differ, so none is stored for another."""
     require(FOLDER.is_dir(), "The manual is missing. Install Debian's postgresql-doc-15.")
-    return served_by(partial(_answer, copies), prepare=_pages)
+    return served_by(partial(_answer, copies), prepare=pages)
 
 
 @contextmanager
@@ -41,20 +41,20 @@ def _run(answer, prepare, pipe):
 
 
 @cache
-def _pages():
+def pages():
     return {path.name: path.read_bytes() for path in FOLDER.glob("*.html")}
 
 
 async def _answer(copies, request):
     copy, _, name = request.path[1:].partition("/")
-    if request.path != "/" and name not in _pages():
+    if request.path != "/" and name not in pages():
         return web.Response(status=404)
     headers = {"ETag": '"1"', "Content-Type": "text/html; charset=utf-8"}
     if request.headers.get("If-None-Match") == headers["ETag"]:
         return web.Response(status=304, headers=headers)
     if name:
         return web.Response(
-            body=_pages()[name].replace(b"</body>", f"<p>Copy {copy}</p></body>".encode()), headers=headers
+            body=pages()[name].replace(b"</body>", f"<p>Copy {copy}</p></body>".encode()), headers=headers
         )
     home = "".join(f'<p><a href="{copy}/index.html">Copy {copy}</a> of the manual is here.' for copy in range(copies))
     return web.Response(body=home.encode(), headers=headers)

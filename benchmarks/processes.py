@@ -8,6 +8,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from signal import SIGKILL
+from typing import NamedTuple
+
+import psutil
 
 from figures import require
 
@@ -82,6 +85,25 @@ class Process:
             with suppress(OSError):
                 if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text()):
                     self.peak_mb = int(peak[1]) / 1024
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: list[float]  # the sum of the proportional set sizes, from time to time
+
+
+def usage_of(process):
+    """Of it and all that it starts, once it has ended. Nobody reaps a browser, so CPU is read while they live."""
+    cpu, megabytes = 0.0, []
+    while process.is_running:
+        with suppress(psutil.Error):  # one of them has just ended
+            family = [first := psutil.Process(process.pid), *first.children(recursive=True)]
+            cpu = max(cpu, sum(sum(each.cpu_times()[:4]) for each in family))
+            megabytes.append(sum(each.memory_full_info().pss for each in family) / 2**20)
+        time.sleep(0.25)
+    process.wait()
+    return Usage(process.seconds, max(cpu, process.cpu), megabytes)
 
 
 def cpu_so_far(pid):

@@ -17,6 +17,7 @@ MEASURES = (
     "cpu",
     "crawl",
     "browser",
+    "vendors",
     "limits",
     "scale",
     "intake",

@@ -8,28 +8,18 @@ repeat. Time and CPU are those of all processes, start-up included. Memory is th
 the median of the run's last fifth, against that of its second.
 """
 
-import time
-from contextlib import suppress
 from statistics import median
-from typing import NamedTuple
-
-import psutil
 
 from apps import last_words, serving
 from figures import Baseline, Figure, require
 from nightcrawl.providers.direct.browser.chromium import CPU_FLAGS, TABS
 from nightcrawl.providers.direct.browser.program import find_browser
 from nightcrawl.settings import Settings
+from processes import usage_of
 from scene import LIFTED, Scene
 from trial import Trial, rows_of
 
 SITES = {"Every page a shell": (1, Baseline(1, 0.25, True)), "One page in five": (5, Baseline(2, 0.5, True))}
-
-
-class Usage(NamedTuple):
-    seconds: float
-    cpu: float
-    megabytes: list[float]
 
 
 def measure(quick, repeats):
@@ -47,18 +37,18 @@ def measure(quick, repeats):
                     yield Figure(subject, f"CPU against {name}", ours.cpu / peer.cpu, "×")
     pages = 50 if quick else 500
     with serving(pages, 1) as url, Trial(Scene()) as trial:
-        samples = _nightcrawl(trial, url, pages, 1, weighs=True).megabytes
+        samples = _nightcrawl(trial, url, pages, 1).megabytes
     fifth, subject = len(samples) // 5, f"{pages} rendered pages"
     early, late = median(samples[fifth : 2 * fifth]), median(samples[-fifth:])
     yield Figure(subject, "memory, early", early, "MB")
     yield Figure(subject, "memory, late against early", late / early, "×", Baseline(1, 0.15))
 
 
-def _nightcrawl(trial, url, pages, one_in, *, weighs=False):
+def _nightcrawl(trial, url, pages, one_in):
     trial.environment |= {"NIGHTCRAWL_PRIVATE_HOSTS": "127.0.0.1", "NIGHTCRAWL_DIRECT_QPS": str(LIFTED)}
     fetch = {"browser": "auto", "domain_qps": LIFTED}
     job = trial.job("apps", crawl=[{"url": url, "max_pages": pages + 1}], fetch=fetch)
-    usage = _usage(trial.nightcrawl("run", job), weighs=weighs)
+    usage = usage_of(trial.nightcrawl("run", job))
     rows = list(trial.exported("apps", "results"))
     _require_whole(rows, url, pages)
     rendered = sum(row["content_source"] == "browser" for row in rows)
@@ -67,7 +57,7 @@ def _nightcrawl(trial, url, pages, one_in, *, weighs=False):
 
 
 def _crawlee(trial, name, url, pages, *flags):
-    usage = _usage(trial.peer("crawlee", name, [], url, find_browser(Settings()), TABS, *flags))
+    usage = usage_of(trial.peer("crawlee", name, [], url, find_browser(Settings()), TABS, *flags))
     _require_whole(rows_of(trial.folder / name / "feed.jsonl"), url, pages)
     return usage
 
@@ -75,17 +65,3 @@ def _crawlee(trial, name, url, pages, *flags):
 def _require_whole(rows, url, pages):
     whole = {row["url"] for row in rows if last_words(row["url"].removeprefix(url)) in (row["content"] or "")}
     require(len(whole) == pages, f"Only {len(whole)} of {pages} pages were read to their end.")
-
-
-def _usage(process, *, weighs=False):
-    """The browser is not waited for by its parent, so its CPU is read while it lives."""
-    cpu, megabytes = 0.0, []
-    while process.is_running:
-        with suppress(psutil.Error):  # one of them has just ended
-            family = [first := psutil.Process(process.pid), *first.children(recursive=True)]
-            cpu = max(cpu, sum(sum(each.cpu_times()[:4]) for each in family))
-            if weighs:
-                megabytes.append(sum(each.memory_full_info().pss for each in family) / 2**20)
-        time.sleep(0.5)
-    process.wait()
-    return Usage(process.seconds, max(cpu, process.cpu), megabytes)
