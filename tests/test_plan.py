@@ -82,6 +82,18 @@ def test_the_last_run_tells_which_cells_are_new_and_what_a_question_costs(night)
     assert Decimal(every["cost"]["usual"]) - Decimal(kept["cost"]["usual"]) == pytest.approx(chat)
 
 
+def test_a_run_whose_model_was_free_does_not_price_one_that_is_paid_for(night, monkeypatch):
+    def usual(price):
+        monkeypatch.setenv("NIGHTCRAWL_INPUT_PRICE", price)
+        monkeypatch.setenv("NIGHTCRAWL_OUTPUT_PRICE", price)
+        return Decimal(json.loads(night.command("plan", job, "--json").out)["cost"]["usual"])
+
+    job = night.job(queries=[QUESTION], answer={})
+    paid, free = usual("5"), usual("0")
+    night.run()
+    assert usual("5") == paid > free
+
+
 def test_questions_on_pages_read_directly_cost_nothing_with_a_model_of_ones_own(monkeypatch):
     monkeypatch.setenv("NIGHTCRAWL_CHAT_URL", "http://localhost:8080/v1")
     made = planned(crawl=sites(1), queries=[QUESTION], search={"provider": "library"}, answer={"model": "small"})

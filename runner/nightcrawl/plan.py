@@ -62,7 +62,7 @@ class LastRun:
     name: str
     cells: Collection[tuple[str | None, str]]  # the row's key and the wording of each that has a result
     is_same_model: bool
-    cost_a_question: int | None  # of the model's calls, if it was asked
+    cost_a_question: int | None  # of the model's calls, if they cost anything
 
 
 class _Count:

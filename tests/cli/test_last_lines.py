@@ -3,10 +3,11 @@
 import pytest
 
 from nightcrawl.output.progress import Progress
-from nightcrawl.sandbox import KEY, failure
+from nightcrawl.sandbox import KEY, failure, found, prose, tool_calls
+from nightcrawl.sandbox import page as fetched
 from nightcrawl_db import runs
 from stage import QUICK, sites
-from website import Site, page
+from website import Answer, Site, page
 
 pytestmark = pytest.mark.on("sqlite")
 EVERY_ENGINE = pytest.mark.on("sqlite", "postgres")
@@ -48,6 +49,31 @@ def test_the_last_lines_say_why_pages_were_not_read(night, shell):
     assert "  Reasons   2 not_retrieved, 1 refused\n" in shell("run", night.job(urls=sites(3))).out
     said = shell("run", night.job("own", urls=[f"{night.sandbox.url}/wiki"], fetch={"provider": "direct"}))
     assert "1 private_address" in said.out and "NIGHTCRAWL_PRIVATE_HOSTS" in said.err
+
+
+def test_a_page_that_scripts_fill_is_named_with_the_key_that_reads_it(night, shell, monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_PRIVATE_HOSTS", "127.0.0.1")
+    with Site() as site:
+        site.pages["/"] = Answer('<div id="app"></div><script src="/app.js"></script>')
+        said = shell("run", night.job(crawl=[f"{site.url}/"]))
+    assert "1 needs_browser" in said.out and "browser: auto" in said.err
+
+
+@pytest.mark.parametrize(("value", "status", "is_offered"), [(30, "cited", False), (1, "inferred", True)])
+def test_review_is_offered_when_a_value_needs_a_check(night, shell, value, status, is_offered):
+    claim = {"claim": "It says so", "url": "https://a.example/", "quote": "Aster keeps backups for 30 days."}
+    night.sandbox.search = lambda call: found(claim["url"])
+    night.sandbox.fetch = lambda call: fetched(f"{prose('backups')} {claim['quote']}")
+    night.sandbox.chat = lambda call: tool_calls(("submit_answer", {"answer": "So", "value": value, "claims": [claim]}))
+    asked = {"query": "{vendor} backups", "question": "How long does {vendor} keep backups?", "type": "number"}
+    said = shell("run", night.job(rows=[{"vendor": "Aster"}], queries=[asked], answer={"verify": False}))
+    assert f"1 {status}" in said.out and ("  nightcrawl review job@1\n" in said.err) == is_offered
+
+
+def test_a_plan_counts_the_last_runs_gaps_with_the_new_cells_and_says_so(night, shell):
+    night.sandbox.search = lambda call: found("https://a.example/") if "Aster" in call.target else found()
+    shell("run", night.job(rows=[{"vendor": "Aster"}, {"vendor": "Eider"}], queries=["{vendor} backups"]))
+    assert "1 of 2 cells: new since job@1, or gaps in it" in shell("plan", "job.yaml").out
 
 
 def test_work_that_a_stopped_run_has_left_is_told_apart_from_gaps_and_from_pages_that_nobody_needs(night, shell):

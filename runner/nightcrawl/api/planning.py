@@ -47,6 +47,6 @@ def _last_run(job: Job, settings: Settings) -> LastRun | None:
             cost = sum(each.billed_cost for each in standing.totals(tx, run) if each.lane == Lane.CHAT)
             asked, old, new = cells.count_asked(tx, run.id), rules_of(run).answer, job.rules.answer
             is_same = bool(old and new and all(getattr(old, key) == getattr(new, key) for key in _OF_THE_MODEL))
-            each = cost // asked if asked and run.currency == settings.currency else None
+            each = cost // asked if asked and cost and run.currency == settings.currency else None
             return LastRun(run.name, {(cell.row_key, cell.wording) for cell in known}, is_same, each)
     return None

@@ -110,7 +110,8 @@ def _print_plan(made: "Plan", rules: "Rules") -> None:
         ("Time", time),
     ]
     if made.last_run and made.queries:
-        facts.insert(0, ("New", f"{made.new_cells:,} of {counted(made.queries, 'cell')}, since {made.last_run}"))
+        new = f"{made.new_cells:,} of {counted(made.queries, 'cell')}"
+        facts.insert(0, ("To fill", f"{new}: new since {made.last_run}, or gaps in it"))
     caps = [
         "" if rules.budget.cost is None else format_money(rules.budget.cost, made.cost.currency),
         "" if rules.budget.calls is None else counted(rules.budget.calls, "call"),

@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from nightcrawl.api.work import Ended
     from nightcrawl.settings import Where
 
-_PRIVATE_HINT = (
-    "A site on your own machine or network is not read until you allow its host. "
-    "Set NIGHTCRAWL_PRIVATE_HOSTS, for example to localhost, and run the job again."
-)
+_HINTS = {
+    Gap.PRIVATE_ADDRESS: "A site on your own machine or network is not read until you allow its host. "
+    "Set NIGHTCRAWL_PRIVATE_HOSTS, for example to localhost, and run the job again.",
+    Gap.NEEDS_BROWSER: "A page that is filled by scripts is read only with a browser. "
+    "Add `fetch: {browser: auto}` to the job, and run it again.",
+}
 
 
 @click.command()
@@ -127,8 +129,9 @@ def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, wher
         print_facts([*facts, *(("Wrote", _nearby(path)) for path in delivered.written)])
     for text in delivered.notices:
         notice(text)
-    if Gap.PRIVATE_ADDRESS in dict(unread):
-        notice(_PRIVATE_HINT)
+    for gap, hint in _HINTS.items():
+        if gap in dict(unread):
+            notice(hint)
     for fault in filter(None, (ended.ending.detail or status.detail, *delivered.failures)):
         complain(fault)
     if status.state is RunState.RUNNING:
@@ -154,6 +157,8 @@ def _next_step(ended: "Ended", where: "Where") -> str:
         steps.append(("resume", run.name, "--retry-failed"))
     if changes and (changes.counts.has_news or changes.counts.dropped):
         steps.append(("diff", run.name))
+    if (cells := status.cells) and not run.trial and cells.recheck + cells.doubtful + cells.inferred:
+        steps.append(("review", run.name))
     if not any(are_reports):
         steps.append(("report", run.name, "-o", f"{run.job}.html"))
     if all(are_reports):

@@ -419,3 +419,10 @@ def test_a_copy_that_cannot_be_made_is_a_fault_before_anything_is_spent(office, 
     with pytest.raises(UsageError, match=re.escape(fault)):
         office.run(DAYS, rows=rows, outputs=[{"path": "filled.xlsx", "into": "mine.xlsx"} | output])
     assert office.night.sandbox.calls == []
+
+
+def test_a_trial_does_not_call_the_rows_that_it_left_out_new(office):
+    save(office, [["Vendor"], ["Aster"], ["Borealis"]])
+    fill(office)
+    said = office.night.command("run", "job.yaml", "--first", "1")
+    assert "filled.trial.xlsx" in said.out and "added or changed" not in said.err

@@ -199,6 +199,7 @@ def test_the_model_is_shown_only_the_pages_of_from_and_can_cite_no_other(night, 
         (None, "unconfirmed"),
         (None, "no_link"),
     ]
+    assert "Verdict   no_link: " in night.command("show", "job", asked["question"]).out
 
 
 @pytest.mark.parametrize("max_pages", [3, 100])

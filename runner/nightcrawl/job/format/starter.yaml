@@ -16,7 +16,7 @@ queries:
   # - query: "{vendor} data export formats"   # is asked for each row
   #   id: export
   #   question: "Can {vendor} export Parquet?"
-  #   type: boolean           # or text, number, date
+  #   type: boolean           # or text, number, date, list
   #   sites: ["{domain}"]     # any key of search, for this query alone
 
 # rows:                       # or a CSV or XLSX sheet: rows: vendors.csv
@@ -29,7 +29,9 @@ queries:
 #   - "https://{domain}/pricing"
 
 # crawl:                      # read directly, with no key; follows links
-#   - "https://{domain}/docs/"
+#   - url: "{domain}"
+#     find: [terms, privacy]  # only these pages; a query with `from: terms`
+#                             # is answered from that page alone
 
 search:
   count: 10                   # results for each query

@@ -199,7 +199,7 @@ def _answer(finding: Finding, payer: str | None) -> list[str]:
     cell = finding.cell
     if cell.value is None and cell.status is not CellStatus.NOT_STATED:
         why = "the model has not answered yet" if cell.status is Gap.PENDING else finding.why()
-        return fact("Verdict", f"unconfirmed: {why or meaning_of(cell.status)}")
+        return fact("Verdict", f"{cell.status}: {why or meaning_of(cell.status)}")
     return [
         *fact("Verdict", f"{cell.status}: {meaning_of(cell.status)}"),
         *fact("Value", cell.value and f"{spelt(finding.value)} ({phrases.kind_of(finding.query)})"),

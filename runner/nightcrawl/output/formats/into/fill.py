@@ -79,7 +79,9 @@ def write_filled(
     except SheetError as error:
         raise OutputError(f"No copy of {source} was filled: {error} {again}") from None
     package.save(file)
-    return list(_notices(source, package, entries, len(missing), sum(not copy.tab.is_hidden(line) for line in new)))
+    # A trial leaves rows out on purpose.
+    unfilled = 0 if run.trial else sum(not copy.tab.is_hidden(line) for line in new)
+    return list(_notices(source, package, entries, len(missing), unfilled))
 
 
 def _notices(source: Path, package: Package, entries: list[Entry], missing: int, new: int) -> Iterator[str]:
