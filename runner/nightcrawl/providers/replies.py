@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
-from nightcrawl.text.content.check import Rejection
+from nightcrawl.text.content.rejection import Rejection
 from nightcrawl.text.links import PageLinks
 from nightcrawl.text.urls import Address
 from nightcrawl_db.enums import Billing

@@ -6,7 +6,7 @@ from nightcrawl.catalog import READERS, is_outdated
 from nightcrawl.scheduler.prepare import CheckedText
 from nightcrawl.scheduler.work.acceptance import Accepted, Rejected, judge_copy
 from nightcrawl.scheduler.work.config import RunConfig
-from nightcrawl.text.content.check import Rejection
+from nightcrawl.text.content.rejection import Rejection
 from nightcrawl.text.urls import twins
 from nightcrawl_db.content import texts
 from nightcrawl_db.engine.transaction import Transaction

@@ -1,7 +1,7 @@
 """Work that had ended, taken up again because the user asks."""
 
 from nightcrawl.scheduler.work.follow_up import RunWork
-from nightcrawl.text.content.check import Reason, Rejection
+from nightcrawl.text.content.rejection import Reason, Rejection
 from nightcrawl_db.content import cells, findings, texts
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, TaskState

@@ -8,6 +8,7 @@ import os
 import pickle
 import signal
 import sys
+import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,9 +24,11 @@ from nightcrawl.providers.direct.parsing.process import serve
 serve(float(sys.argv[1]))
 """
 _PASSED_ON = ("PATH", "PYTHON", "LD_", "DYLD_", "LANG", "LC_", "HOME", "SYSTEMROOT", "TMP", "TEMP")
-_MOST_PROCESSES = 3 if (os.cpu_count() or 1) > 2 else 2  # two at least, so that one slow page holds up no other
+_CORES = os.cpu_count() or 1
+_MOST_PROCESSES = 3 if _CORES > 2 else 2  # two at least, so that one slow page holds up no other
 _CPU_SECONDS = 30
 _PATIENCE = 0.25  # a start costs about this much, so a shorter wait is no reason for another process
+_LONG_WAIT = 1.5  # for which another process is started even if no core is free
 _BATCH_BYTES = 256 * 1024  # documents go out together, or a parser would idle for as long as the event loop is busy
 _LARGE_BYTES = 2 * 1024 * 1024  # a process keeps the memory that such a document took, so it is then replaced
 
@@ -45,7 +48,7 @@ class _Pending:
 
 
 class ParserPool:
-    """Starts a process for the first document, and more only while documents are kept waiting."""
+    """Starts a process for the first document, and more only while documents wait and a core is free."""
 
     def __init__(self, cpu_seconds: float = _CPU_SECONDS, program: str = _PROGRAM) -> None:
         self._cpu_seconds = cpu_seconds
@@ -72,12 +75,13 @@ class ParserPool:
             feeder.cancel()
         await asyncio.gather(*self._feeders, return_exceptions=True)
 
-    def _grow(self) -> None:
-        self._review = None
+    def _grow(self, since: float = 0.0, cpu_then: float = 0.0) -> None:
+        self._review, now, cpu = None, self._loop.time(), time.process_time()
         if self._waiting and len(self._feeders) < _MOST_PROCESSES:
-            if not self._feeders or self._loop.time() - self._waiting[0].since > _PATIENCE:
+            has_free_core = since and _CORES - len(self._feeders) - (cpu - cpu_then) / (now - since) > 0.5
+            if not self._feeders or now - self._waiting[0].since > (_PATIENCE if has_free_core else _LONG_WAIT):
                 self._feeders.append(self._loop.create_task(self._feed()))
-            self._review = self._loop.call_later(2 * _PATIENCE, self._grow)
+            self._review = self._loop.call_later(2 * _PATIENCE, self._grow, now, cpu)
 
     async def _feed(self) -> None:
         """Keep one process at work, and replace it when it ends."""
