@@ -64,6 +64,7 @@ class Trial:
         self.environment = {
             "HOME": str(self.folder),
             "LANG": "C.UTF-8",
+            "PATH": os.defpath,
             "DEEPSEEK_API_KEY": KEY,
             "DEEPSEEK_BASE_URL": self.service.url,
             "NIGHTCRAWL_DB": self.database,

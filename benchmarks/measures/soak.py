@@ -1,16 +1,18 @@
 """1,000 kills at random instants over three processes, with faults from the sandbox, checked against its own bill.
 
-Three processes share a run of 40 searches, 400 pages, 10 questions to a model, and a crawl of 60 pages of an endless
-site. Each gets SIGKILL and is started again, over and over: one time in ten while it starts, and otherwise after
-working for up to as long as it took to start, so that on a slow machine too it gets something done.
+Three processes share a run of 40 searches, 400 pages, 10 questions to a model with their second readings, and a crawl
+of 60 pages of an endless site, of which a few need the browser. Each gets SIGKILL and is started again, over and over:
+one time in ten while it starts, and otherwise after working for a random time, which is on average as long as it took
+to start, so that on a slow machine too it gets something done.
 The sandbox has limits, 404s, walls, 5xxs and 429s, and drops some connections after billing them.
 Run follows run, on each database, until there have been 500 kills of processes at work, so kills also
 fall on the making of a run, on its ending and on the writing of its outputs.
 
 Each run first has a cap too low for its work, on calls and on cost by turns, and must stop there. Then the cap is
-raised, and it must finish. At both stops the ledger that the run wrote out is held against what the sandbox heard, for
-each query and URL. At the end every page must have the text, or the gap, that the sandbox gave it, the
-crawl must have exactly its pages, and every question must have a cited answer.
+raised, and it must finish, while `correct` is run on three of its cells and killed in the same way.
+At both stops the ledger that the run wrote out is held against what the sandbox heard, for each query and URL.
+At the end every page must have the text, or the gap, that the sandbox gave it, the crawl must have exactly its
+pages, every correction must hold, every other question must have a cited answer, and no browser may be left.
 """
 
 import random
@@ -22,13 +24,15 @@ from itertools import count
 from math import ceil
 from signal import SIGKILL
 
+import psutil
+
 from figures import Baseline, Exactly, Figure, require
 from scene import RESULTS, Scene, is_missing, is_wall, queries, text_of, urls_found
 from service import Arrival
 from trial import ENGINES, EVERY_RESULT, Trial, rows_of
-from website import Site, page, plain
+from website import Site, app, page, plain
 
-PROCESSES, QUESTIONS, CRAWLED = 3, 10, 60
+PROCESSES, QUESTIONS, CORRECTED, CRAWLED = 3, 10, 3, 60
 _MOST_LIVES = 100  # of one process, before its run counts as never ending
 _AT_WORK = "kills of a process at work"
 _FAULTS = (
@@ -40,6 +44,8 @@ _FAULTS = (
     _LOST := "pages lost or wrong",
     _MISCRAWLED := "crawled pages lost, wrong or past max_pages",
     _UNANSWERED := "questions without a cited answer",
+    _UNCORRECTED := "corrections lost",
+    _LEFT := "browsers left running",
 )
 
 
@@ -62,22 +68,23 @@ def measure(quick, _repeats):
 
 def _endless(visit):
     folder, _, number = visit.target.rpartition("/")
-    return page(f"Berth {folder}/{number} is free.", [f"{folder}/{number}{digit}" for digit in "012"], delay=0.1)
+    text, links = f"Berth {folder}/{number} is free.", [f"{folder}/{number}{digit}" for digit in "012"]
+    return app(f"fill('{text}')") if number.endswith("21") else page(text, links, delay=0.1)
 
 
 def _soak(trial, site, run, searches, capped):
     site.visits.clear()
     wanted, cap, before = queries(searches, run), searches * RESULTS * 2 // 3, trial.service.heard()
-    asked, rest = wanted[:QUESTIONS], wanted[QUESTIONS:]
+    asked = [{"id": f"q{n}", "query": q, "question": f"Where were {q} first published?"} for n, q in enumerate(wanted)]
     job = trial.job(
         run,
-        queries=[*({"query": query, "question": f"Where were {query} first published?"} for query in asked), *rest],
+        queries=[*asked[:QUESTIONS], *wanted[QUESTIONS:]],
         answer={},
         crawl=[{"url": f"{site.url}/{run}/1", "max_pages": CRAWLED}],
-        fetch=EVERY_RESULT,
+        fetch=EVERY_RESULT | {"browser": "auto"},
         retry={"attempts": 12, "backoff": "50ms"},
         budget={capped: cap},
-        outputs=[{"path": f"{run}-{table}.jsonl", "table": table} for table in ("calls", "results", "queries")],
+        outputs=[{"path": f"{run}-{table}.jsonl", "table": table} for table in ("calls", "results")],
     )
     found = Counter()
     # `run` would start anew once the cap is spent, so it is used only until the first call.
@@ -95,25 +102,30 @@ def _soak(trial, site, run, searches, capped):
     spent = {"calls": (status["calls"]["total"], len(arrivals)), "cost": (ceil(booked), bill)}
     found[_OVER_CAP] = max(0, max(spent[capped]) - cap)
 
-    found.update(_kill_until_exit(trial, 0, "resume", run, f"--max-{capped}", str(1000 * cap)))
+    with ThreadPoolExecutor(1) as beside:
+        correcting = beside.submit(_correct, trial, run)
+        found.update(_kill_until_exit(trial, 0, "resume", run, f"--max-{capped}", str(1000 * cap)))
+    found.update(correcting.result())
     status, arrivals = trial.status(run), _heard(trial, site, before)
     require((status["run"], status["state"]) == (f"{run}@1", "finished"), f"The run did not finish: {status}")
     found.update(_audit(trial, run, status, arrivals))
-    rows = rows_of(trial.folder / f"{run}-results.jsonl")
+    rows = list(rows_of(trial.folder / f"{run}-results.jsonl"))
     kept = {row["url"]: row["content"] or row["reason"] for row in rows}
     found[_LOST] = sum(kept.get(url) != _given(url) for query in wanted for url in urls_found(query))
     crawled = {url: text for url, text in kept.items() if url.startswith(site.url)}
     right = sum(f"Berth {url.removeprefix(site.url)} is free." in text for url, text in crawled.items())
-    found[_MISCRAWLED] = abs(CRAWLED - right) + len(
-        set(site.expected) - {url.removeprefix(site.url) for url in crawled}
-    )
-    cited = sum(row["status"] == "cited" for row in rows_of(trial.folder / f"{run}-queries.jsonl"))
-    found[_UNANSWERED] = len(asked) - cited
+    unlisted = set(site.targets) - {"/robots.txt", *(url.removeprefix(site.url) for url in crawled)}
+    found[_MISCRAWLED] = abs(CRAWLED - right) + len(unlisted)
+    cells = list(trial.exported(run, "queries"))[:QUESTIONS]
+    found[_UNANSWERED] = sum(cell["status"] != "cited" for cell in cells[CORRECTED:])
+    found[_UNCORRECTED] = sum(cell["value"] != f"Corrected {n}" for n, cell in enumerate(cells[:CORRECTED]))
+    found[_LEFT] = _browsers_left(trial)
     found.update(
         {
             "runs that stopped at their cap, then finished": 1,
             "pages wanted": searches * RESULTS + CRAWLED,
-            "questions": len(asked),
+            "pages rendered": sum(row["content_source"] == "browser" for row in rows),
+            "questions": QUESTIONS,
             "calls answered with a 5xx or a 429": sum(each.status == 429 or each.status >= 500 for each in arrivals),
             "billed, by the ledger": status["calls"]["billed"],
             "billed, by the sandbox": sum(arrival.billed for arrival in arrivals),
@@ -121,6 +133,28 @@ def _soak(trial, site, run, searches, capped):
         }
     )
     return found
+
+
+def _correct(trial, run):
+    """Each command is run until it ends by itself."""
+    kills = Counter()
+    for n in range(CORRECTED):
+        while True:
+            process = trial.nightcrawl("correct", run, "--query", f"q{n}", "--value", f"Corrected {n}")
+            time.sleep(random.expovariate(0.5))
+            process.kill()
+            if process.exit_code != -SIGKILL:
+                break
+            kills["kills of `correct`"] += 1
+        process.wait()
+    return kills
+
+
+def _browsers_left(trial):
+    """Chromium ends once it has seen its pipe close."""
+    everything = psutil.process_iter(["name", "cwd"])
+    ours = [each for each in everything if "chrom" in each.info["name"] and each.info["cwd"] == str(trial.folder)]
+    return len(psutil.wait_procs(ours, timeout=10)[1])
 
 
 def _heard(trial, site, before):
@@ -144,12 +178,12 @@ def _kill_until_exit(trial, exit_code, *arguments):
 
 
 def _live(process, kills, start_ups):
-    """Kill a process at a random instant, within so many of its start-ups, unless it has ended. Gives its exit code."""
+    """Kill a process after about so many of its start-ups, unless it has ended. Gives its exit code."""
     if random.random() < 0.1:
         time.sleep(random.uniform(0, 1.5))
     else:
         process.until_at_work()
-        time.sleep(random.uniform(0, start_ups * (time.monotonic() - process.started_at)))
+        time.sleep(random.expovariate(1) * start_ups * (time.monotonic() - process.started_at))
     process.kill()
     if process.exit_code == -SIGKILL:
         kills[_AT_WORK if process.is_at_work else "kills of a process as it started"] += 1
