@@ -82,6 +82,9 @@ class Trial:
     def nightcrawl(self, *arguments):
         return self._start([self._program, *arguments])
 
+    def python(self, code):
+        return self._start([sys.executable, "-c", code])
+
     def start_workers(self, job, processes):
         """Start several processes on one run, and give them once they are all at work and calls are arriving."""
         workers = [self.nightcrawl("run", job) for _ in range(processes)]
