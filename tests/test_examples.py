@@ -1,10 +1,13 @@
 """Every job in `jobs/`, the READMEs and the docs runs in the sandbox as it is written."""
 
 import csv
+import os
 import re
 import shlex
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -66,6 +69,22 @@ def test_the_demo_fills_its_sheet_and_shows_an_inferred_value_a_gap_and_a_login_
     rows = nightcrawl.table(status).to_pylist()
     assert "login_wall" in {row["reason"] for row in rows}
     assert any(row["alternative"] and row["state"] == "content_received" for row in rows)
+
+
+def test_the_tutorial_works_as_typed_and_prints_what_it_shows(tmp_path):
+    page = ROOT / "docs/tutorial.md"
+    for name, language in (("vendors.csv", "csv"), ("vendors.yaml", "yaml")):
+        (tmp_path / name).write_text(*blocks(page, language), encoding="utf-8")
+    _install, *steps = blocks(page, "sh")
+    # `review` waits for a person, and has tests of its own.
+    script = "".join(step for step in steps if not step.startswith("nightcrawl review"))
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    printed, shown = iter(done.stdout.splitlines()), "".join(blocks(page, "console")).splitlines()
+    assert shown and [line for line in shown if line not in printed] == []
+    sheet = openpyxl.load_workbook(tmp_path / "sheet.sandbox.xlsx")["sheet"]
+    assert [(row[0], *row[6:8]) for row in sheet.values][3] == ("Cinderbase", 45, "corrected")
 
 
 @pytest.mark.parametrize(("page", "job"), [("sheet.md", "sheet.md:1"), ("tables.md", "jobs/vendors.yaml")])
