@@ -53,6 +53,8 @@ def test_the_examples_are_found():
 def test_an_example_finishes_without_a_warning_and_writes_its_outputs(jobs, caplog, example):
     path = jobs / "example.yaml"
     path.write_text(JOBS[example], encoding="utf-8")
+    if example.startswith("tutorial"):
+        (jobs / "vendors.csv").write_text(*blocks(ROOT / "docs/tutorial.md", "csv"), encoding="utf-8")
     status = nightcrawl.run(path, sandbox=True)
     assert (status.state, status.invalid, status.under_min_coverage) == ("finished", 0, False)
     assert status.queries.covered + status.direct_urls.covered > 0 and caplog.messages == []

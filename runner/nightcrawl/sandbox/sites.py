@@ -20,6 +20,12 @@ _FACTS = {
     "guide/limits.html": "The invented API has a rate limit of {many} requests a minute.",
     "report.pdf": "This invented annual report counts {many} employees in {few} offices.",
 }
+# At the page's end, so that a Chinese job's rehearsal has answers too.
+_CHINESE_FACTS = {
+    "pricing.html": "虚构的团队版每月价格为 {many} 美元。",
+    "privacy.html": "在这份虚构的隐私政策中，客户数据的备份保留 {many} 天。",
+    "terms.html": "按照这份虚构的服务条款，任何一方解约都要提前 {many} 天通知。",
+}
 _FOOTER = {"pricing.html": "Pricing", "privacy.html": "Privacy policy", "terms.html": "Terms of service"}
 _GAPS = ("private/notes.html", "missing.html", "login.html")
 
@@ -56,7 +62,10 @@ def _resource(address: Address) -> tuple[str, str] | int:
     own = next((path for path in _FACTS if url.endswith(f"/{path}")), None)
     if own:
         chance = SeededRandom(address.url)
-        paragraphs.insert(1, _FACTS[own].format(few=2 + chance.below(8), many=20 + chance.below(300)))
+        figures = {"few": 2 + chance.below(8), "many": 20 + chance.below(300)}
+        paragraphs.insert(1, _FACTS[own].format(**figures))
+        if own in _CHINESE_FACTS:
+            paragraphs.append(_CHINESE_FACTS[own].format(**figures))
     if name.endswith(".pdf"):
         # Its font has no Chinese.
         return "application/pdf", _pdf([*filter(str.isascii, paragraphs[:2]), prose(address.url, 3)])
