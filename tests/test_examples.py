@@ -1,10 +1,13 @@
 """Every job in `jobs/`, the READMEs and the docs runs in the sandbox as it is written."""
 
 import csv
+import os
 import re
 import shlex
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -50,6 +53,8 @@ def test_the_examples_are_found():
 def test_an_example_finishes_without_a_warning_and_writes_its_outputs(jobs, caplog, example):
     path = jobs / "example.yaml"
     path.write_text(JOBS[example], encoding="utf-8")
+    if example.startswith("tutorial"):
+        (jobs / "vendors.csv").write_text(*blocks(ROOT / "docs/tutorial.md", "csv"), encoding="utf-8")
     status = nightcrawl.run(path, sandbox=True)
     assert (status.state, status.invalid, status.under_min_coverage) == ("finished", 0, False)
     assert status.queries.covered + status.direct_urls.covered > 0 and caplog.messages == []
@@ -66,6 +71,22 @@ def test_the_demo_fills_its_sheet_and_shows_an_inferred_value_a_gap_and_a_login_
     rows = nightcrawl.table(status).to_pylist()
     assert "login_wall" in {row["reason"] for row in rows}
     assert any(row["alternative"] and row["state"] == "content_received" for row in rows)
+
+
+def test_the_tutorial_works_as_typed_and_prints_what_it_shows(tmp_path):
+    page = ROOT / "docs/tutorial.md"
+    for name, language in (("vendors.csv", "csv"), ("vendors.yaml", "yaml")):
+        (tmp_path / name).write_text(*blocks(page, language), encoding="utf-8")
+    _install, *steps = blocks(page, "sh")
+    # `review` waits for a person, and has tests of its own.
+    script = "".join(step for step in steps if not step.startswith("nightcrawl review"))
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    printed, shown = iter(done.stdout.splitlines()), "".join(blocks(page, "console")).splitlines()
+    assert shown and [line for line in shown if line not in printed] == []
+    sheet = openpyxl.load_workbook(tmp_path / "sheet.sandbox.xlsx")["sheet"]
+    assert [(row[0], *row[6:8]) for row in sheet.values][3] == ("Cinderbase", 45, "corrected")
 
 
 @pytest.mark.parametrize(("page", "job"), [("sheet.md", "sheet.md:1"), ("tables.md", "jobs/vendors.yaml")])
