@@ -235,6 +235,14 @@ def test_the_forms_in_which_programs_save_a_value_are_no_edits(sheet, kind, valu
 
 
 @sqlite
+@pytest.mark.parametrize(("found_value", "typed", "taken"), [(5, "5,000", "5000"), (1.5, "1,500", "1500")])
+def test_a_value_that_is_corrected_to_its_thousands_is_an_edit(sheet, found_value, typed, taken):
+    sheet.run({"Aster": found_value})
+    (sheet.folder / "back.csv").write_text(f'vendor,days\nAster,"{typed}"\n')
+    assert [made.value for made in sheet.take("back.csv").made] == [taken]
+
+
+@sqlite
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_a_workbook_that_libreoffice_has_saved_has_only_the_persons_edit(sheet):
     sheet.run({"Aster": "2026-03-04", "Borealis": "2025-12-31"}, DAYS | {"type": "date"}), sheet.export("sent.xlsx")

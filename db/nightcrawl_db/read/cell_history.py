@@ -7,6 +7,8 @@ from sqlalchemy import bindparam, func, select
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.schema import cells, queries
 
+Wordings = dict[tuple[str | None, str], str]  # by row key and label
+
 
 class Answered(NamedTuple):
     query_id: int
@@ -35,6 +37,5 @@ def answered(tx: Transaction, run_id: int, query_id: int | None = None) -> list[
     return sorted(Answered(*row) for row in tx.stream(statement, run_id=run_id))
 
 
-def wording_of(tx: Transaction, run_id: int, row_key: str | None, label: str) -> str | None:
-    found = tx.row(_ANSWERED.where(cells.c.row_key == row_key, cells.c.label == label).limit(1), run_id=run_id)
-    return Answered(*found).wording if found else None
+def wordings(tx: Transaction, run_id: int) -> Wordings:
+    return {(cell.row_key, cell.label): cell.wording for cell in reversed(answered(tx, run_id))}

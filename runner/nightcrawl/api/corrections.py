@@ -1,8 +1,9 @@
 """`correct`: a person's word on one cell, or on those that they have edited in a sheet."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from math import inf
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap
 from nightcrawl_db.errors import AwayError
 from nightcrawl_db.read import cell_history
+from nightcrawl_db.read.cell_history import Wordings
 from nightcrawl_db.runs import Run
 
 _MOST_NAMED = 5
@@ -133,10 +135,11 @@ def _edited_in(tx: Transaction, run: Run, path: Path, first: int = 1, saved_at: 
     )
     later = {place_of(each, layout) for each in known if (each.ended_at or each.made_at) > saved_at}
     values = {place_of(each, layout): each.value for each in known if each.ended_at is None}
+    wordings = cache(partial(cell_history.wordings, tx))
     by_place: dict[object, tuple[Returned, Correction]] = {}
     for cell, seen in edits.made:
         try:
-            made = _from_sheet(tx, run, cell, seen)
+            made = _from_sheet(tx, run, cell, seen, wordings)
         except UsageError as error:
             taken.faults.append(str(error))
             continue
@@ -148,12 +151,13 @@ def _edited_in(tx: Transaction, run: Run, path: Path, first: int = 1, saved_at: 
     return taken
 
 
-def _from_sheet(tx: Transaction, run: Run, cell: Returned, seen: Written) -> Correction:
-    layout = layout_of(seen.run)
-    key = layout.key_of(seen.row) if seen.row else None
+def _from_sheet(
+    tx: Transaction, run: Run, cell: Returned, seen: Written, wordings: Callable[[int], Wordings]
+) -> Correction:
+    key = layout_of(seen.run).key_of(seen.row) if seen.row else None
     wording = cell.query.question or cell.query.query
     if cell.query.id.isdigit():
-        wording = cell_history.wording_of(tx, seen.run.id, key, cell.query.id) or wording
+        wording = wordings(seen.run.id).get((key, cell.query.id)) or wording
     made = _correction(tx, seen.run, seen.row, cell.query.id, wording)._replace(first_run=_first_run(tx, run))
     return made._replace(value=cell.value(), seen_value=stored(seen.value), seen_quote=seen.quote, seen_url=seen.url)
 

@@ -20,6 +20,7 @@ from nightcrawl.output.formats.into.evidence import read_evidence
 from nightcrawl.output.formats.text import spelt
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_ROUND_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d\d0")
 _QUOTE_COMPARED = 300  # letters
 
 
@@ -108,7 +109,9 @@ def _is_saved_form(text: str, value: CellValue) -> bool:
         return figures == sorted((value.year % 100, value.month, value.day)) and not re.match(r"\d{4}", text)
     ours = one_line(spelt(value))
     with suppress(ValueError):
+        # No program saves 5 as 5,000, so there the comma is a person's, and parts thousands.
+        number = float(text.replace(",", "" if _ROUND_THOUSANDS.fullmatch(text) else "."))
         # A large number is saved with three digits, and any other with ten.
-        if isclose(float(text.replace(",", ".")), float(ours), rel_tol=5e-3 if "E+" in text else 1e-9):
+        if isclose(number, float(ours), rel_tol=5e-3 if "E+" in text else 1e-9):
             return True
     return " ".join(text.split()) == " ".join(ours.split()) or (text.endswith(CUT_MARK) and ours.startswith(text[:100]))

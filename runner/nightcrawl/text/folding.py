@@ -9,7 +9,7 @@ from nightcrawl.text import data
 
 # Nothing combines with an ASCII or Han character that follows it, so a piece ends before one if it can.
 _PIECE = re.compile(r"(?s).{1,128}[^\x00-\x7f\u3400-\u9fff]{0,128}")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with +, a search does not skip to the next of them
 _KANA_VOICING = "\u3099\u309a"
 _IN_PARTS = re.compile(f"[\u1100-\u11ff{_KANA_VOICING}]")
 # Unicode does not take these letters apart, but people type them without their strokes.

@@ -33,8 +33,10 @@ _BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[ds]?|ing|ations?)$)|(?<=[a-z]{3})
 _IDENTIFIER = re.compile(r"(?a)(?<![^\W_])[^\W_]+(?:\\?_[^\W_]+)+")
 # NUL stays, to keep apart the texts that are read in one go.
 _PUNCTUATION_TO_SPACES = bytes(code if code == 0 or code > 127 or chr(code).isalnum() else 32 for code in range(256))
-_COMMON_MARKS = "。、《》「」“”’"  # any other is taken out later, word by word
+# Without these most English is ASCII, which is quick to fold. Any other mark is taken out later, word by word.
+_COMMON_MARKS = "。、《》「」“”‘’—–•\xa0"
 _MOST_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 36  # bytes
 
 
 def stemmed(text: str) -> str:
@@ -44,10 +46,10 @@ def stemmed(text: str) -> str:
 
 def stemmed_each(texts: Iterable[str]) -> list[str]:
     """`stemmed` for many short texts, at the cost of one long one."""
-    folded = fold(" \0 ".join([text.replace("\0", " ") for text in texts]))
+    joined = " \0 ".join([text.replace("\0", " ") for text in texts])
     for mark in _COMMON_MARKS:
-        folded = folded.replace(mark, " ")
-    words = _THOUSANDS.sub(b"", folded.encode(errors="replace")).translate(_PUNCTUATION_TO_SPACES).decode().split()
+        joined = joined.replace(mark, " ")
+    words = _THOUSANDS.sub(b"", fold(joined).encode(errors="replace")).translate(_PUNCTUATION_TO_SPACES).split()
     return f" {' '.join(filter(None, map(_STEMS.__getitem__, words)))} ".split("\0")
 
 
@@ -90,25 +92,24 @@ def pairs(run: str) -> list[str]:
     return [run[at : at + 2] for at in range(len(run) - 1)] or [run]
 
 
-class _Stems(dict[str, str]):
+class _Stems(dict[bytes, str]):
     """The stems of what stands between spaces, remembered since most words come again."""
 
     def __init__(self) -> None:
         self._stemmer = Stemmer.Stemmer("english", 0)
         self._lock = threading.Lock()  # a stemmer keeps its word in itself
 
-    def __missing__(self, text: str) -> str:
-        if text.isascii():
+    def __missing__(self, written: bytes) -> str:
+        if (text := written.decode()).isascii():
             stems = self._stem(text[:MAX_TERM_LENGTH])
         elif CJK_RUN.fullmatch(text):
             return text
         else:
             stems = " ".join([run or self._stem(word[:MAX_TERM_LENGTH]) for word, run in _TOKEN.findall(text)])
-            if len(text) > 12:
-                return stems
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        self[text[:MAX_TERM_LENGTH]] = stems
+        if len(written) <= _LONGEST_REMEMBERED:
+            self[written] = stems
         return stems
 
     def _stem(self, word: str) -> str:

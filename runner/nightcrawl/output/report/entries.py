@@ -160,9 +160,8 @@ class Entries:
 
     def _of_the_run(self, finding: Finding, number: int, is_whole: bool) -> Entry:
         query, cell, kind = finding.query, finding.cell, self.kind_of(finding)
-        read = sorted(
-            (page for page in finding.pages if page.is_read), key=lambda p: p.outcome.target != without_page(cell.url)
-        )
+        source, is_whole = without_page(cell.url), is_whole or query.text is None
+        read = sorted((page for page in finding.pages if page.is_read), key=lambda page: page.outcome.target != source)
         sources = tuple(self._read(finding, page) for page in (read if is_whole else read[:1]))
         accepted, discarded, rejected = self._claims(finding)
         quote = "".join(sources[0].texts) if kind == READ else cell.quote and plain(cell.quote)
@@ -192,9 +191,9 @@ class Entries:
                 for page in finding.pages
                 if (cause := self._causes.of_page(page))
             ),
-            others=tuple(self._other(page) for page in finding.pages if page.state is State.DISCOVERED),
+            others=tuple(self._other(page) for page in finding.pages if is_whole and page.state is State.DISCOVERED),
         )
-        return entry if is_whole or query.text is None else entry.main()
+        return entry if is_whole else entry.main()
 
     def _value(self, value: CellValue) -> str | None:
         return None if value is None else clipped(plain(self._words.value(value)), _LONGEST_ANSWER)

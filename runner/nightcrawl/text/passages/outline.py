@@ -1,6 +1,5 @@
 """A page as sentences, in passages and under headings. It is worked out once for all the questions put to it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
@@ -8,7 +7,6 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
-from nightcrawl.text.folding import fold
 from nightcrawl.text.lines import Line, LineKind, read_lines
 from nightcrawl.text.markdown import TABLE, without_targets
 from nightcrawl.text.sentences import cut, sentence_spans
@@ -18,7 +16,6 @@ _LONGEST_SENTENCE = 700
 _USUAL_PASSAGE = 900
 _LARGE_PAGE = 150_000
 _CORE_LETTERS = 5
-_NUMBERING = re.compile(r"\A\d{1,3}(?:[.)] |、)")
 _NOT_TEXT = (LineKind.HEADING, LineKind.MENU)
 _UNDIVIDED = (*_NOT_TEXT, *TABLE)
 _UNDER_HEADINGS, _IN_AN_ITEM = 10, 1000  # depths
@@ -57,7 +54,6 @@ class Outline:
         )
         self._all_stems = "".join(self.stems)
         self._stem_ends = list(accumulate(map(len, self.stems)))
-        self._words: dict[int, str] = {}
         self._having: dict[str, list[int]] = {}
 
     def holders(self, wordings: Iterable[str]) -> set[int]:
@@ -76,12 +72,6 @@ class Outline:
 
     def quote(self, sentences: range) -> str:
         return self.text[self.spans[sentences[0]][0] : self.spans[sentences[-1]][1]]
-
-    def words_of(self, line: int) -> str:
-        """What a reader sees of a line, folded, and without its number in a list."""
-        if (words := self._words.get(line)) is None:
-            words = self._words[line] = _NUMBERING.sub("", fold(self.lines[line].text))
-        return words
 
     def sentences_in(self, line: int) -> range:
         return range(self._firsts[line], self._firsts[line + 1])

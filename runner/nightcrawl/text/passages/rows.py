@@ -5,9 +5,11 @@ look like other rows, or else its line must speak of the topic about as well as 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from nightcrawl.text.folding import fold
@@ -24,6 +26,7 @@ _FEW = 4  # lines that have the name, besides those of the list
 _SAMPLE = 9  # lines, by which a listing is judged
 _NEARLY_AS_MUCH = 0.65  # of the topic
 _LONGEST_LABEL = 60
+_NUMBERING = re.compile(r"\A\d{1,3}(?:[.)] |、)")
 _LABEL_END = re.compile(rf" ?[:(—{SIGNS}]| [-–|] | ?\.{{3}}")
 _CODE = re.compile(r"[^\W\d_].*\d")
 
@@ -77,21 +80,23 @@ class _Finder:
             return RowPart()
         mentions = list(filter(None, map(self._mention, lines)))
         entries = self._entries(mentions)
-        if not entries and (mentions or not self._same_but_numbers):
+        if not entries and (mentions or not (self._same_but_numbers and self._may_have_codes)):
             return RowPart()
         own = [page.extent(entry.line) for entry in entries]
         inside = {at for extent in own for at in extent}
-        if not (listed := self._listed(entries)):
-            return RowPart()
+        listed = self._listed(entries)
         others = {at for line in listed - self._on_the_topic(own) for at in page.extent(line)} - inside
         elsewhere = [each for each in mentions if each.line not in listed and page.extent(each.line)[0] not in inside]
         return RowPart(_joined(own), others) if len(elsewhere) <= _FEW else RowPart()
 
+    def _words(self, line: int) -> str:
+        return _NUMBERING.sub("", fold(self._page.lines[line].text))
+
     def _label(self, line: int) -> str:
-        return _LABEL_END.split(self._page.words_of(line), 1)[0]
+        return _LABEL_END.split(self._words(line), 1)[0]
 
     def _mention(self, line: int) -> _Mention | None:
-        words, kind = self._page.words_of(line), self._page.listing_of[line].kind
+        words, kind = self._words(line), self._page.listing_of[line].kind
         if kind is LineKind.MENU or not (found := self._pattern.search(words)):
             return None
         for column, cell in enumerate(words.split("|") if kind is LineKind.TABLE_ROW else [words]):
@@ -127,16 +132,23 @@ class _Finder:
         )
         if first.naming is _Naming.WHOLE and is_row:
             # In `| Company | Acme |` the name is a value, and the other lines are about the same row.
-            return first.column == 0 or self._page.words_of(first.line).count("|") > 1 or self._has_codes(listing)
+            return first.column == 0 or self._words(first.line).count("|") > 1 or self._has_codes(listing)
         beside = [line for line in listing.lines[: _SAMPLE + len(own)] if line not in own]
         return self._has_codes(listing) or (len(beside) >= len(own) and self._are_like(first, beside))
 
     def _has_codes(self, listing: Listing) -> bool:
         """Whether most of the lines have names that differ from the row's in their numbers."""
-        if not (pattern := self._same_but_numbers) or len(listing.lines) < 2:
+        if not (pattern := self._same_but_numbers) or listing not in self._may_have_codes:
             return False
-        found = [pattern.search(self._page.words_of(line)) for line in listing.lines[:_SAMPLE]]
-        return any(found) and _most(found) and len({code[0] for code in found if code}) > 1
+        found = [pattern.search(self._words(line)) for line in listing.lines[:_SAMPLE]]
+        return _most(found) and len({code[0] for code in found if code}) > 1
+
+    @cached_property
+    def _may_have_codes(self) -> set[Listing]:
+        """The listings in which several lines have what stands before the name's first number."""
+        page, opening = self._page, re.split(r"[0-9]", stemmed(self._name))[0].strip()
+        lines = {page.line_of[at] for at in page.holders([opening])}
+        return {listing for listing, count in Counter(page.listing_of[line] for line in lines).items() if count > 1}
 
     def _are_like(self, entry: _Mention, lines: list[int]) -> bool:
         kind = self._kind(entry)
@@ -158,7 +170,7 @@ class _Finder:
 
     def _has_a_label(self, line: int) -> bool:
         page, label = self._page, self._label(line)
-        has_more = label != self._page.words_of(line) or page.extent(line) != page.sentences_in(line)
+        has_more = label != self._words(line) or page.extent(line) != page.sentences_in(line)
         return has_more and len(label) <= _LONGEST_LABEL
 
     def _has_the_topic(self, named: list[_Mention]) -> bool:
