@@ -98,6 +98,13 @@ def test_a_daily_cap_under_the_usual_cost_is_told_of(monkeypatch):
     assert "NIGHTCRAWL_DAILY_COST" in planned(urls=sites(2)).warnings[0]
 
 
+ONE_STEP = {
+    "crawl": sites(1),
+    "queries": [{"query": "a", "question": "A?", "pages": 1}],
+    "search": {"provider": "library"},
+}
+
+
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [
@@ -105,6 +112,8 @@ def test_a_daily_cap_under_the_usual_cost_is_told_of(monkeypatch):
         ({"urls": sites(10) * 2}, False),
         ({"urls": sites(11), "fetch": {"provider": "direct"}}, False),
         ({"queries": topics(2), "search": {"provider": "brave"}, "fetch": {"provider": "direct"}}, True),
+        (ONE_STEP | {"answer": {"max_steps": 1, "max_tokens": 500, "read_chars": 0}}, False),
+        (ONE_STEP | {"answer": {"max_steps": 1, "max_tokens": 500}}, True),
     ],
 )
 def test_the_quick_check_for_a_cap_agrees_with_the_plan(monkeypatch, keys, expected):

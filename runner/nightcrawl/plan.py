@@ -171,7 +171,7 @@ class _Count:
 
     @property
     def usual_cost(self) -> int:
-        cost, last, rules = self._search_cost + self._fetch_cost(self.fetches), self._last, self._job.rules.answer
+        cost, last, rules = self._calls_cost, self._last, self._job.rules.answer
         if not (rules and self._model and self.questions):
             return cost
         last = last if last and last.is_same_model else None
@@ -199,13 +199,25 @@ class _Count:
 
     @property
     def needs_cap(self) -> bool:
-        """The mark is a number of calls, so that it holds in any currency."""
+        """Pages read whole count at their usual cost. At their worst, a hundred questions would need a cap."""
+        reading = self._calls_cost + self._model.usual() if self._model else 0
+        return self.searching_needs_cap or 0 < self._mark < reading
+
+    @property
+    def searching_needs_cap(self) -> bool:
+        return 0 < self._mark < self._worst_searching
+
+    @property
+    def _calls_cost(self) -> int:
+        return self._search_cost + self._fetch_cost(self.fetches)
+
+    @property
+    def _mark(self) -> int:
+        """It is a number of calls, so that it holds in any currency."""
         settings = self._settings
         if settings.currency in DEEPSEEK_CALL_PRICES or settings.fetch_price is not None:
-            mark = _FETCHES_THAT_NEED_A_CAP * self._prices.per_call("fetch", DEEPSEEK)
-        else:  # the other providers' calls cost about ten times Fetch's
-            mark = _FETCHES_THAT_NEED_A_CAP // 10 * self.dearest_call
-        return 0 < mark < self._worst_searching
+            return _FETCHES_THAT_NEED_A_CAP * self._prices.per_call("fetch", DEEPSEEK)
+        return _FETCHES_THAT_NEED_A_CAP // 10 * self.dearest_call  # other providers' calls cost about ten times Fetch's
 
     def _fetch_cost(self, fetches: Counter[str]) -> int:
         return sum(count * self._prices.per_call("fetch", provider) for provider, count in fetches.items())
@@ -280,7 +292,7 @@ def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
         return False
     for number, query in enumerate(job.expand(datetime.now(UTC))):
         count.add(query)
-        if number % 1000 == 0 and count.needs_cap:
+        if number % 1000 == 0 and count.searching_needs_cap:
             break
     return count.needs_cap
 

@@ -66,6 +66,14 @@ def test_a_run_under_its_min_coverage_writes_beside_the_good_file(night, only):
 
 
 @on_sqlite
+def test_a_retry_loop_under_the_mark_of_the_last_good_run_shares_one_cap(night, only):
+    night.run(urls=sites(10), budget={"calls": 25})
+    only(sites(2))
+    assert [night.run().run for _ in range(4)] == ["job@2", "job@3", "job@3", "job@3"]
+    assert len(night.sent("fetch")) == 10 + 20
+
+
+@on_sqlite
 def test_a_small_job_has_no_mark_but_a_night_that_got_nothing_still_keeps_its_file(night, only):
     night.run(queries=topics(4), outputs=["out.csv"])
     only([])

@@ -125,6 +125,43 @@ def test_it_follows_its_row_when_the_key_moves_and_its_query_when_another_is_put
 
 
 @sqlite
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["Aster Free", "Aster Pro", "Borealis Pro"], ["Aster Pro", "Borealis Pro"]),
+        (["Aster Free", "Borealis Pro"], ["Borealis Free", "Borealis Pro"]),
+    ],
+)
+def test_a_key_that_moves_does_not_give_it_to_another_row(sheet, before, after):
+    def run(names, values):
+        rows = [dict(zip(("vendor", "plan"), name.split(), strict=True)) for name in names]
+        sheet.run(values, DAYS | {"query": "{vendor} backups {plan}"}, rows=rows)
+
+    run(before, FOUND), sheet.correct("Aster / Free" if len(before) > 2 else "Aster", "35")
+    run(after, FOUND)
+    assert ([row["days_status"] for row in sheet.night.rows("sheet")], sheet.diff().values) == (["cited"] * 2, [])
+    run(before, FOUND)
+    assert sheet.night.rows("sheet")[0]["days"] == 35
+
+
+@sqlite
+def test_a_key_that_the_job_gives_finds_a_row_whose_old_key_has_changed(sheet):
+    query = DAYS | {"query": "{vendor} backups {code}"}
+    (sheet.folder / "in.csv").write_text("code,vendor\nx1,Aster\nx2,Borealis\n")
+    sheet.run(rows="in.csv", query=query), sheet.correct("x1", "35")
+    (sheet.folder / "in.csv").write_text("code,vendor\ny1,Aster\nx2,Borealis\n")
+    sheet.run(rows={"file": "in.csv", "key": "vendor"}, query=query)
+    assert sheet.cells()["Aster"] == (35, "corrected")
+
+
+@sqlite
+def test_a_cell_that_a_person_emptied_is_reopened_when_its_query_gets_another_type(sheet):
+    sheet.run({"Aster": "Tarn"}, DAYS | {"type": "text"}), sheet.correct("Aster", "")
+    sheet.run({"Aster": ["Tarn"]}, DAYS | {"type": "list"})
+    assert sheet.cells()["Aster"] == (None, "recheck")
+
+
+@sqlite
 def test_a_correction_whose_row_has_left_is_kept_and_told_of(sheet):
     sheet.run(), sheet.correct("Aster", "35")
     sheet.run({"Borealis": 90})

@@ -62,6 +62,22 @@ def test_a_page_about_several_rows_is_divided_among_them(page):
     assert all("ackups" in text or "them" in text for text in found.values())
 
 
+@pytest.mark.parametrize(
+    ("page", "name"),
+    [
+        ("| Name | Days |\n|---|---|\n| Aster Labs | 90 |\n| Aster, Inc. (US) | 30 |\n| Aster-2 | 90 |", "aster"),
+        ("| No. | 厂商 | 天 |\n|---|---|---|\n| 1 | 北辰云 | 30 |\n| 2 | 北辰云盘 | 90 |", "北辰云"),
+        ("| Name | Days | Host |\n|---|---|---|\n| Aster | 30 | Own |\n| Borealis | 90 | Aster |", "aster"),
+        ("| Name | Days |\n|---|---|\n| Aster | 30 |\n| Dunlin | 90 |", "aster"),
+        ("| Name | Days |\n|---|---|\n| Aster A | 30 |\n| Aster B | 30 |\n| Aster C | 30 |\n| Box | 90 |", "aster"),
+        ("## Aster\n\nKept 30 days.\n\n## Aster Labs\n\nKept 90 days.\n\n## Borealis\n\nKept 7 days.", "aster"),
+        ("## Aster\n\nIt sells maps.\n\n## Aster backups\n\nKept 30 days.", "aster"),
+    ],
+)
+def test_a_row_gets_its_own_entry_of_a_list_and_not_those_of_longer_names_or_of_others(page, name):
+    assert "30" in parts(page)[name] and "90" not in parts(page)[name]
+
+
 def test_a_table_with_a_column_for_each_row_belongs_to_both():
     table = "| | Aster | Borealis |\n|---|---|---|\n| Backups | 30 days | 90 days |"
     assert parts(table) == {"aster": table, "borealis": table}

@@ -7,7 +7,7 @@ import pyarrow.parquet
 import pytest
 
 from nightcrawl.sandbox import Reply, failure, found, page, prose, tool_calls
-from nightcrawl.sandbox.scenes import usage
+from nightcrawl.sandbox.scenes import completion, usage
 from nightcrawl.text.pdf_pages import join_pages
 from stage import QUICK
 from website import plain
@@ -78,6 +78,51 @@ def test_a_model_that_had_an_answer_and_dropped_it_has_not_shown_silence(scene, 
 
 
 @sqlite
+@pytest.mark.parametrize(
+    ("kind", "given", "status"),
+    [
+        ("text", {"value": "Delaware"}, "unconfirmed"),
+        ("text", {"value": "新加坡"}, "unconfirmed"),
+        ("number", {"value": "30 days"}, "unconfirmed"),
+        ("number", {"value": 0}, "unconfirmed"),
+        ("number", {"answer": "30"}, "unconfirmed"),
+        ("text", {"value": "Not stated."}, "not_stated"),
+        ("text", {"value": "未提及"}, "not_stated"),
+        ("list", {"value": ["N/A"]}, "not_stated"),
+        ("boolean", {"value": False}, "not_stated"),
+        ("number", {"answer": "The pages are about boats."}, "not_stated"),
+    ],
+)
+def test_a_value_without_a_quote_is_no_silence_unless_it_says_so(scene, kind, given, status):
+    scene.play(("submit_answer", {"claims": []} | given), queries=scene.asked(type=kind), answer=READ)
+    assert scene.cell == (None, status)
+
+
+@sqlite
+def test_a_part_that_is_cut_to_make_room_for_a_reminder_was_not_read_whole(scene, monkeypatch):
+    monkeypatch.setenv("NIGHTCRAWL_CHAT_CONTEXT", "3000")
+    scene.text, musing = LONG, completion({"content": "Let me think about it. " * 40}, "stop")
+    scene.play(lambda call: musing if "one part of" in shown(call) else NOTHING, NOTHING, answer=READ)
+    assert scene.cell == (None, "unconfirmed")
+
+
+@sqlite
+def test_not_stated_ends_when_a_line_that_is_no_news_may_be_the_answer(scene, night):
+    stamp, asked = "Last updated: March 3, 2026", [{"query": "Acme terms", "question": "When were they updated?"}]
+    scene.play(
+        lambda call: scene.submit(quote=stamp, value="March 3, 2026") if stamp in shown(call) else NOTHING,
+        queries=asked,
+        answer=READ | {"only_changed": True},
+    )
+    scene.text += "\n\n© 2026 Harbour Ltd"
+    night.run()
+    assert (scene.cell, len(scene.turns)) == ((None, "not_stated"), 1)
+    scene.text += f"\n\n{stamp}"
+    night.run()
+    assert scene.cell == ("March 3, 2026", "cited")
+
+
+@sqlite
 def test_a_small_context_gets_every_row_of_a_table_under_its_header(scene, monkeypatch):
     monkeypatch.setenv("NIGHTCRAWL_CHAT_CONTEXT", "3000")
     rows = [f"| Tier number {n} plan | {n + 20} |" for n in range(600)]
@@ -102,6 +147,19 @@ def test_a_server_that_cuts_in_silence_does_not_make_the_pages_silent(scene, cou
     scene.text = f"{LONG}\n\n{prose('x', 4)}\n\n{FAR}\n\n{prose('y', 4)}"
     play(scene, model)
     assert scene.cell == ("true", "cited")
+
+
+@sqlite
+def test_nor_does_one_that_counts_more_tokens_than_we_do(scene):
+    def model(call):
+        count = len(shown(call)) // 2
+        reply = tool_calls(NOTHING if count > 4096 else seeking(scene)(call))
+        reply.body["usage"] = usage(min(count, 4096), 50)
+        return reply
+
+    scene.text = f"{LONG[:6000]}.\n\n{prose('x', 4)}\n\n{FAR}\n\n{prose('y', 4)}"
+    play(scene, model)
+    assert scene.cell == ("true", "cited") and {turn.body["max_tokens"] for turn in scene.turns} == {8000}
 
 
 @sqlite

@@ -183,6 +183,13 @@ def test_a_search_that_finds_nothing_gives_way_to_the_reason_of_the_rows_own_sit
 
 
 @sqlite
+def test_a_search_that_finds_nothing_does_not_take_the_reason_of_a_page_of_no_row(night, sandbox):
+    sandbox.search, sandbox.fetch = lambda call: found(), lambda call: failure(403)
+    night.run(rows=[{"vendor": "Aster"}], urls=["https://news.example/"], queries=[DAYS])
+    assert statuses(night) == ["no_results"]
+
+
+@sqlite
 def test_an_empty_cell_lists_the_page_that_failed_and_the_report_points_to_it(night, site):
     start = vendor(site, 30)
     site.pages["/data"] = plain("No", 403)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nightcrawl.api.store import Store
 from nightcrawl.cells.corrections import decisions_of, place, place_of, value_typed
+from nightcrawl.cells.row_keys import RowKeys
 from nightcrawl.cells.values import stored, value_type_of
 from nightcrawl.errors import UsageError
 from nightcrawl.job.faults import closest, shown
@@ -66,11 +67,11 @@ def clear(tx: Transaction, run: Run, query_id: int) -> bool:
 
 def in_force(tx: Transaction, run: Run, query_id: int) -> list[Correction]:
     (cell,) = cell_history.answered(tx, run.id, query_id)
-    own = place(cell.row_key, cell.label, cell.wording)
+    own, keys = place(cell.row_key, cell.label, cell.wording), RowKeys(tx, run)
     asked = (
         each for each in corrections.of_job(tx, run.job) if each.label == cell.label or each.wording == cell.wording
     )
-    return [each for each in asked if place_of(each, layout_of(run)) == own]
+    return [each for each in asked if place_of(each, keys) == own]
 
 
 def correct_cell(
@@ -126,13 +127,13 @@ def take_edits(store: Store, run: Run) -> list[str]:
 
 def _edited_in(tx: Transaction, run: Run, path: Path, first: int = 1, saved_at: float = inf) -> Taken:
     """A cell on which a person has decided since the file was `saved_at` stays as it is."""
-    layout, edits = layout_of(run), find_edits(tx, run, list(read_returned(path, layout_of(run))), first)
+    keys, edits = RowKeys(tx, run), find_edits(tx, run, list(read_returned(path, layout_of(run))), first)
     taken, known = (
         Taken(strangers=[cell.place for cell in edits.strangers]),
         corrections.of_job(tx, run.job, ended_too=True),
     )
-    later = {place_of(each, layout) for each in known if (each.ended_at or each.made_at) > saved_at}
-    values = {place_of(each, layout): each.value for each in known if each.ended_at is None}
+    later = {place_of(each, keys) for each in known if (each.ended_at or each.made_at) > saved_at}
+    values = {place_of(each, keys): each.value for each in known if each.ended_at is None}
     by_place: dict[object, tuple[Returned, Correction]] = {}
     for cell, seen in edits.made:
         try:
@@ -140,7 +141,7 @@ def _edited_in(tx: Transaction, run: Run, path: Path, first: int = 1, saved_at: 
         except UsageError as error:
             taken.faults.append(str(error))
             continue
-        other, first_made = by_place.setdefault(own := place_of(made, layout), (cell, made))
+        other, first_made = by_place.setdefault(own := place_of(made, keys), (cell, made))
         if first_made.value != made.value:
             taken.faults.append(f"{cell.place}: this row has the key of {other.place}, and another value.")
         elif other is cell and own not in later and values.get(own, ...) != made.value:
@@ -173,8 +174,9 @@ def _first_run(tx: Transaction, run: Run) -> int:
 
 def _store(tx: Transaction, run: Run, made: Sequence[Correction]) -> None:
     """Each takes the place of its cell's earlier one."""
-    by_place = {place_of(each, layout_of(run)): each for each in made}
-    corrections.end(tx, [it.id for it in corrections.of_job(tx, run.job) if place_of(it, layout_of(run)) in by_place])
+    keys = RowKeys(tx, run)
+    by_place = {place_of(each, keys): each for each in made}
+    corrections.end(tx, [it.id for it in corrections.of_job(tx, run.job) if place_of(it, keys) in by_place])
     corrections.add(tx, list(by_place.values()))
 
 

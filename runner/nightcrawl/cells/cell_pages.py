@@ -41,7 +41,7 @@ class CellPages:
                 unsettled[query.id],
                 query,
                 results[query.id],
-                RowPages(run_pages, query, values.get(query.row or 0, ()), _hits(query, results[query.id])),
+                RowPages(run_pages, query, values.get(query.row or 0, ()), results[query.id]),
             )
             for query in sorted(queries, key=lambda query: query.id)
         ]
@@ -111,8 +111,3 @@ class CellPages:
 
 def _others(url: str, texts: Iterable[str | None]) -> Iterator[Passage]:
     return (Passage(url, text, is_excerpt=False) for text in texts if text)
-
-
-def _hits(query: StoredQuery, results: list[Result]) -> set[int]:
-    is_of_the_web = not is_local(Search.from_stored("", None, query.search).provider)
-    return {result.page_id for result in results if is_of_the_web and result.hit_id and not result.filtered}

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 
 from nightcrawl.cells.checks.value import canonical, is_same
 from nightcrawl.cells.model.prompt import describe
+from nightcrawl.cells.row_keys import RowKeys
 from nightcrawl.cells.values import value_type_of
-from nightcrawl.job import Layout, ValueKind, ValueType
+from nightcrawl.job import ValueKind, ValueType
 from nightcrawl.job.faults import shown
-from nightcrawl.job.stored import layout_of
-from nightcrawl.job.values.text import column_key
 from nightcrawl.text.storable import storable
 from nightcrawl_db.content import corrections
 from nightcrawl_db.content.cells import Cell
@@ -50,7 +49,9 @@ class Decision:
         return replace(cell, status=status, value=made.value, quote=quote, url=url, answer=None, reason=None)
 
     def _is_found(self, value: str | None) -> bool:
-        return bool(value and self.found and is_same(value, self.found, self.wanted, self.correction.wording))
+        if not (value and self.found and _has_type(value, self.wanted)):
+            return False
+        return is_same(value, self.found, self.wanted, self.correction.wording)
 
 
 def decisions_of(
@@ -58,7 +59,8 @@ def decisions_of(
 ) -> dict[int, Decision]:
     """By query, for all or for one. With `later_too`, also those that were made for a later run."""
     made = [each for each in corrections.of_job(tx, run.job) if later_too or each.first_run <= run.number]
-    by_place, decisions = {place_of(each, layout_of(run)): each for each in made}, {}
+    keys = RowKeys(tx, run)
+    by_place, decisions = {place_of(each, keys): each for each in made}, {}
     for cell in cell_history.answered(tx, run.id, query_id) if made else ():
         correction, wanted = by_place.get(place(cell.row_key, cell.label, cell.wording)), value_type_of(cell.value_type)
         if correction and (correction.value is None or _has_type(correction.value, wanted)):
@@ -75,12 +77,8 @@ def place(row_key: str | None, label: str, wording: str) -> Hashable:
     return row_key, (wording,) if label.isdigit() else label
 
 
-def place_of(correction: Correction, layout: Layout) -> Hashable:
-    row = {column_key(column): cell for column, cell in json.loads(correction.row_cells).items()}
-    columns, key = list(map(column_key, layout.columns)), correction.row_key
-    if key is not None and all(columns[at] in row for at in layout.key):
-        key = layout.key_of([row.get(column, "") for column in columns])
-    return place(key, correction.label, correction.wording)
+def place_of(correction: Correction, keys: RowKeys) -> Hashable:
+    return place(keys.now(correction.row_key, json.loads(correction.row_cells)), correction.label, correction.wording)
 
 
 def value_typed(text: str, wanted: ValueType) -> str | None:

@@ -21,6 +21,7 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _ADDRESS = re.compile(r"(?i)(?:https?://(?:www\.)?(\S+?)|(?:www\.)?((?:[a-z\d-]+\.)+[a-z]{2,}))([/?#]\S*)?")
 _COMPANIES = data.Patterns("companies", "(?i){}")
 _PROPER = re.compile(r"\b[A-Z][A-Za-z]{2,}\b")
+_REMARK = re.compile("[(（][^()（）]*[)）]")
 _OPENING_LINES = 3
 _START_OF_A_LINE = 40  # characters
 _LONGEST_NAME = 24  # words or Chinese characters
@@ -59,7 +60,7 @@ class Names:
 
     def _add(self, owners: dict[tuple[str, ...], str | None], spelling: str, name: str) -> None:
         """A spelling of several rows stands for the name that they share, if they do."""
-        words = tuple(map(fold, _WORD.findall(spelling)))[:_LONGEST_NAME]
+        words = _words(spelling)
         other, shared = owners.get(words, name), _shared(name)
         owners[words] = name if other == name else shared if other and _shared(other) == shared else None
         if spelling.isalpha() and spelling[0].isupper():
@@ -72,17 +73,39 @@ class Names:
     def divide(self, url: str, title: str | None, text: str) -> dict[str, str]:
         """Each named row's part of the page. That is all of it, if the page is about no one else."""
         lines = [line for line in read_lines(text) if line.kind is not LineKind.MENU]
-        mentions = [list(self._mentions(line.source)) for line in lines]
-        titled, counts = self.in_title(url, title), Counter(name for each in mentions for name in each)
+        mentions, counts = self._mentions_by_line(lines)
+        titled = self.in_title(url, title)
         about, opening = titled or _foremost(counts), {name for each in mentions[:_OPENING_LINES] for name in each}
         if about and not titled and _is_a_strangers(title or "", text, counts.most_common(1)[0], opening):
             about = set()
-        if len(named := titled | counts.keys()) < 2 and named == about:
+        if len(named := titled.union(*mentions)) < 2 and named == about:
             return dict.fromkeys(named, text)
         spans = defaultdict[str, list[_Span]](list)
         for name, span in self._owned(text, zip(lines, map(set, mentions), strict=True), about):
             spans[name].append(span)
         return {name: _joined(text, own) for name, own in spans.items()}
+
+    def _mentions_by_line(self, lines: Sequence[Line]) -> tuple[list[list[str]], Counter[str]]:
+        """Also counts them, but for those that begin a line of a table: a list is not about one of its entries.
+
+        If Widget has an entry of its own, it does not also get that of "Widget Pro", or that of another row.
+        """
+        mentions = [list(self._mentions(line.source)) for line in lines]
+        labels = {at: label for at, line in enumerate(lines) if mentions[at] and (label := _label(line))}
+        entries = {at: self._row_called(label) for at, label in labels.items() if any(self._mentions(label))}
+        listed = defaultdict[tuple[LineKind, int], set[str | None]](set)
+        for at, name in entries.items():
+            listed[lines[at].kind, lines[at].level] |= {name} - {None}
+        for at, name in entries.items():
+            # Headings are a list only if several are rows' names. Otherwise "Aster pricing" may follow "Aster".
+            if len(others := listed[lines[at].kind, lines[at].level]) > 1 or lines[at].kind is LineKind.TABLE_ROW:
+                mentions[at] = [each for each in mentions[at] if each == name or each not in others]
+        counted = (at for at, line in enumerate(lines) if at not in entries or line.kind is LineKind.HEADING)
+        return mentions, Counter(name for at in counted for name in mentions[at])
+
+    def _row_called(self, label: str) -> str | None:
+        spellings = (label, _COMPANIES.around.sub("", label))
+        return next(filter(None, (self._owners.get(_words(each)) for each in spellings)), None)
 
     def _owned(self, text: str, lines: Iterable[tuple[Line, set[str]]], about: set[str]) -> Iterator[tuple[str, _Span]]:
         """A line is the row's that its heading names. Under any other heading, it is the row's that it names itself."""
@@ -129,6 +152,17 @@ def part_for(names: Sequence[str], parts: Mapping[str, str]) -> str:
     if len(names) > 1 and names[0] not in parts and any(_shared(name) == names[1] != name for name in parts):
         return ""
     return next((parts[name] for name in names if name in parts), "")
+
+
+def _words(spelling: str) -> tuple[str, ...]:
+    return tuple(map(fold, _WORD.findall(spelling)))[:_LONGEST_NAME]
+
+
+def _label(line: Line) -> str | None:
+    """A heading, or the first words of a table's line, without a remark in brackets."""
+    if line.kind not in (LineKind.HEADING, LineKind.TABLE_ROW):
+        return None
+    return next((_REMARK.sub("", cell).strip() for cell in line.text.split("|") if any(map(str.isalpha, cell))), None)
 
 
 def _shared(name: str) -> str:

@@ -9,13 +9,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, cached_property, lru_cache, partial
 
+from nightcrawl.catalog import is_local
 from nightcrawl.cells.names import Names, part_for
 from nightcrawl.job import Search
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.links import PageLinks
 from nightcrawl.text.passages.query import read_query
 from nightcrawl_db.content import rows, texts
-from nightcrawl_db.content.findings import StoredQuery
+from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.content.page_search import FEW_PAGES, Everything, Few, Listed
 from nightcrawl_db.content.rows import ListedPage, Lister
 from nightcrawl_db.engine.database import Database
@@ -73,12 +74,13 @@ class RunPages:
 class RowPages:
     """For one query. A query of no row sees every page."""
 
-    def __init__(self, pages: RunPages, query: StoredQuery, values: rows.Values, hits: Collection[int]) -> None:
-        """`hits` are the pages that the query's own search has found."""
-        self._hits = hits
+    def __init__(self, pages: RunPages, query: StoredQuery, values: rows.Values, results: Collection[Result]) -> None:
         self._pages, self._sheet, self._query, self._row = pages, pages.sheet, query, query.row
         self.values, self.canonical = values, pages.canonical
-        self.found_as = Search.from_stored("", None, query.search).found_as
+        search = Search.from_stored("", None, query.search)
+        self.found_as, self._asks_the_library = search.found_as, is_local(search.provider)
+        of_the_web = () if self._asks_the_library else results
+        self._hits = {result.page_id for result in of_the_web if result.hit_id and not result.filtered}
         self.name = layout_of(pages.run).name_of(values) if values else None
 
     def awaited(self) -> int | None:
@@ -122,7 +124,8 @@ class RowPages:
             return self._unread_of_from()
         pages = self._own(TaskState.UNAVAILABLE, _MOST_UNREAD)
         if self._row is not None:
-            has_none = not (pages or self._own(TaskState.RECEIVED, 1))
+            # A page that names nobody may be this row's, unless the row is to get its pages in another way.
+            has_none = self._asks_the_library and not (pages or self._own(TaskState.RECEIVED, 1))
             shared = self._pages.listed(None, TaskState.UNAVAILABLE, _MOST_UNREAD)
             named = [(page, self._sheet.names.in_title(page.url, None)) for page in shared]
             pages = pages + [page for page, names in named if not names.isdisjoint(self._names)]

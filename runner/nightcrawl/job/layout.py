@@ -51,6 +51,7 @@ class Layout:
     """The place of the column that a reader knows a row by."""
     texts: tuple[int, ...] = ()
     """The places of the columns in which even digits were typed as text."""
+    is_key_given: bool = False
 
     def key_of(self, cells: Sequence[str]) -> str:
         """Without `rows.key`, two rows have the same one if they agree in every column that the job names."""
@@ -74,7 +75,8 @@ class Layout:
     def to_json(self) -> str:
         queries = [(q.id, q.query, q.question, q.value_type.kind, q.value_type.choices, q.column) for q in self.queries]
         parts = {"columns": self.columns, "templates": self.templates, "queries": queries}
-        return json.dumps(parts | {"key": self.key, "name": self.name, "texts": self.texts}, ensure_ascii=False)
+        of_rows = {"key": self.key, "name": self.name, "texts": self.texts, "is_key_given": self.is_key_given}
+        return json.dumps(parts | of_rows, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -85,4 +87,4 @@ class Layout:
             for label, query, question, kind, choices, *column in parts["queries"]
         )
         columns, key, texts = (tuple(parts.get(name, ())) for name in ("columns", "key", "texts"))
-        return cls(columns, templates, queries, key, parts["name"], texts)
+        return cls(columns, templates, queries, key, parts["name"], texts, parts.get("is_key_given", False))

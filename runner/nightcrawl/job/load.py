@@ -1,7 +1,7 @@
 """Reads a job and its sheet, and checks that its parts fit together."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -74,7 +74,7 @@ def load_job(
     if work.size(0) > limits.QUERIES:
         faults.add(1, f"the job passes the limit of {limits.QUERIES:,} queries and URLs. Split it.")
     sheet = read_rows(rows, work, (limits.QUERIES - work.size(0)) // max(1, len(work.templates)), faults)
-    layout = _layout(work, sheet, *choose_key_and_name(file.keys.key if file else (), sheet, work, faults))
+    layout = _layout(work, sheet, file.keys.key if file else (), faults)
 
     _check_has_work(job, work, sheet, queries, faults)
     # Any run can be exported as a sheet later, whatever the job's outputs are.
@@ -156,7 +156,8 @@ def _check_has_work(job: JobKeys, work: Work, sheet: Sheet, queries: QueryReader
         faults.add(queries.provider_lines[LIBRARY], f"{cause}. Add one of them, or choose another provider.")
 
 
-def _layout(work: Work, sheet: Sheet, key: tuple[int, ...], name: int | None) -> Layout:
+def _layout(work: Work, sheet: Sheet, typed_key: Sequence[Scalar], faults: Faults) -> Layout:
+    key, name = choose_key_and_name(typed_key, sheet, work, faults)
     queries = []
     for query in work.query_templates:
         keys, text = query.keys, query.text.masked_source
@@ -165,7 +166,7 @@ def _layout(work: Work, sheet: Sheet, key: tuple[int, ...], name: int | None) ->
     for label, text, keys in () if queries else islice(work.queries, limits.SHEET_QUERIES):
         queries.append(SheetQuery(label, text, keys.question_for({}), keys.value_type or ValueType()))
     templates = tuple((template.label, template.text.masked_source) for template in work.templates)
-    return Layout(sheet.columns, templates, tuple(queries), key, name, sheet.texts)
+    return Layout(sheet.columns, templates, tuple(queries), key, name, sheet.texts, bool(typed_key))
 
 
 def _providers(work: Work, sheet: Sheet, rules: Rules, queries: QueryReader) -> Iterator[tuple[str, str]]:

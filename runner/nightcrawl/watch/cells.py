@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from nightcrawl.cells.corrections import decisions_of
+from nightcrawl.cells.row_keys import RowKeys
 from nightcrawl.cells.values import typed, value_type_of
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.changes import is_substantive
@@ -100,11 +101,13 @@ def _look_back(baseline: Baseline, run: Run, pasts: Sequence[_Past]) -> None:
 def _keyed_like(tx: Transaction, older: Run, run: Run) -> list[Answered]:
     """The older run's cells. A key that is not given moves to other columns when its cells cease to differ."""
     cells, old, new = cell_history.answered(tx, older.id), layout_of(older), layout_of(run)
-    columns = [new.columns[place] for place in new.key]
-    if columns == [old.columns[place] for place in old.key] or not set(columns) <= set(old.columns):
+    if [new.columns[place] for place in new.key] == [old.columns[place] for place in old.key]:
         return cells
-    old = replace(old, key=tuple(map(old.columns.index, columns)))
-    keys = {number: old.key_of(values) for number, values in rows.of_run(tx, older.id)}
+    now = RowKeys(tx, run).now
+    keys = {
+        number: now(old.key_of(values), dict(zip(old.columns, values, strict=False)))
+        for number, values in rows.of_run(tx, older.id)
+    }
     return [cell._replace(row_key=keys.get(cell.row or 0)) for cell in cells]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nightcrawl.cells.checks.value import best_quote, canonical, is_same, is_stated
+from nightcrawl.cells.checks.value import best_quote, canonical, is_same, is_stated, is_written
 from nightcrawl.job import ValueKind, ValueType
 
 NUMBER, BOOLEAN, DATE, TEXT = (ValueType(ValueKind(kind)) for kind in ("number", "boolean", "date", "text"))
@@ -72,6 +72,20 @@ def test_the_best_quote_states_the_value_or_else_fits_the_question(value, wanted
         ("支持导出", "不支持导出", False),
         ("days", "30 days", False),
         ("Swiss", "Swissair", False),
+        ("Stripe", "Stripe, Inc.", True),
+        ("Amazon Web Services", "Amazon Web Services (AWS)", True),
+        ("Ireland", "governed by the laws of Ireland", True),
+        ("Stripe GmbH", "Stripe Inc.", False),
+        ("Delaware", "Delaware or California", False),
+        ("AWS", "AWS, Azure", False),
+        ("the EU", "outside the EU", False),
+        ("one year", "less than one year", False),
+        ("three years", "twenty-three years", False),
+        ("ireland", "northern ireland", False),
+        ("C", "C++", False),
+        ("北京", "北京和上海", False),
+        ("中国", "中国香港", False),
+        ("一年", "一年半", False),
     ],
 )
 def test_two_texts_agree_if_one_only_adds_harmless_words(first, second, agree):
@@ -86,3 +100,23 @@ def test_two_lists_agree_in_any_order_but_not_with_an_item_less():
 
 def test_a_struck_price_is_not_stated():
     assert [is_stated(price, ValueKind.NUMBER, "Team plan: ~~$48~~ $36") for price in ("48", "36")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("value", "quote"),
+    [
+        ("$20", "It costs $20.99."),
+        ("5 GB", "You get 2.5 GB."),
+        ("100", "Up to 100,000 rows."),
+        ("三十天", "保存一百三十天。"),
+        ("C", "It is written in C++."),
+        ("refundable", "Fees are non-refundable."),
+        ("支持", "我们不支持导出。"),
+    ],
+)
+def test_a_text_is_not_stated_by_a_longer_number_or_after_a_not(value, quote):
+    assert not is_stated(value, ValueKind.TEXT, quote) and is_stated(value, ValueKind.TEXT, f"{quote} ({value})")
+
+
+def test_a_struck_item_is_not_written():
+    assert [is_written(item, "~~Tarn~~, Wren") for item in ("Tarn", "Wren")] == [False, True]

@@ -6,7 +6,7 @@ from functools import partial
 
 from nightcrawl.cells.answers.sources import Denied, Sources
 from nightcrawl.cells.checks.quotes import LONGEST_QUOTE, Quoted, find_quote, is_trivial
-from nightcrawl.cells.checks.value import best_quote, canonical, is_written
+from nightcrawl.cells.checks.value import best_quote, canonical, is_written, says_nothing
 from nightcrawl.cells.model import prompt
 from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.cells.pdf_sources import source_of
@@ -45,8 +45,8 @@ def judge(sources: Sources, submitted: SubmitAnswer, *, is_stored: bool = False)
     judged, wanted = Judgement(), sources.wanted
     value = value_of(submitted, wanted)
     if not submitted.claims:
-        # Models also say "nothing" with a no, or with a text such as "unknown".
-        if value not in (None, "false") and wanted.kind is not ValueKind.TEXT:
+        in_answer = None if wanted.kind in (ValueKind.TEXT, ValueKind.LIST) else canonical(submitted.answer, wanted)
+        if not says_nothing(submitted.value if submitted.value is not None else in_answer):
             judged.reject(Reason.NO_QUOTE, prompt.NO_QUOTE)
         return judged
     items = json.loads(value) if value and wanted.kind is ValueKind.LIST else []

@@ -250,7 +250,11 @@ class Stepper:
         return self._ask(messages)
 
     def _ask(self, messages: list[Message]) -> Step:
-        self._step.request = self._asking(self._purpose).request(messages, is_last=self._steps_left == 1)
+        asking = self._asking(self._purpose)
+        if self._purpose is Purpose.PART and not (asking.holds(messages) or self._step.claims):
+            # The part would be cut to make room for the turns since, though the model has not answered from it yet.
+            self._memory.has_skipped = True
+        self._step.request = asking.request(messages, is_last=self._steps_left == 1)
         return self._step
 
     def _asking(self, purpose: Purpose) -> Asking:

@@ -1,6 +1,7 @@
 """`answer.only_changed`: an earlier run's answer is kept while its question, model and pages are the same."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -16,6 +17,7 @@ from nightcrawl.cells.model.tools import Proposed, SubmitAnswer
 from nightcrawl.job import AnswerRules, ValueKind
 from nightcrawl.text.changes import is_substantive
 from nightcrawl.text.changes.readers import as_read_now
+from nightcrawl.text.terms import index_terms, query_terms
 from nightcrawl_db.content import cells, claims, reuse
 from nightcrawl_db.content.cells import Cell
 from nightcrawl_db.enums import Reason
@@ -123,7 +125,16 @@ class Earlier:
         old, new = (sources.text_to_cite(sources.page_spec(url), text_id) for text_id in (old_id, new_id))
         if old and new and reuse.reader_version(work.tx, old_id) != reuse.reader_version(work.tx, new_id):
             old = as_read_now(old, new)
-        return old is None or new is None or is_substantive(old, new, work.rules.watch.ignores)
+        if old is None or new is None or is_substantive(old, new, work.rules.watch.ignores):
+            return True
+        # What is no news, such as a date stamp or a copyright line, may still be the answer that was lacking.
+        return self.cell.value is None and _gained(old, new, f"{sources.query.text} {sources.question}")
+
+
+def _gained(old: str, new: str, asked: str) -> bool:
+    """Whether the page has one of these words more often than it had."""
+    gained = Counter(index_terms(new)) - Counter(index_terms(old))
+    return not gained.keys().isdisjoint(query_terms(asked))
 
 
 def _text_id(sources: Sources, url: str) -> int | None:

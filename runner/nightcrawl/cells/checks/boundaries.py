@@ -23,7 +23,6 @@ _IN_A_WORD = re.compile(
 _AFTER_NEGATION = re.compile(rf"(?:{_LISTS['negation']})(?P<gap>[ \n])\Z", re.IGNORECASE)
 _BETWEEN_CHARACTERS = re.compile(f"(?<=[{UNSPACED}])[{UNSPACED}]")
 _AFTER_CHINESE_NEGATION = re.compile(f"(?:{_LISTS['chinese_negation']})[{UNSPACED}]{{0,3}}\\Z")
-NEGATION = re.compile(rf"(?:{_LISTS['negation']})\b|{_LISTS['chinese_negation']}", re.IGNORECASE)
 
 
 def is_whole(text: str, start: int, end: int) -> bool:

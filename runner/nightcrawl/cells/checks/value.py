@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from nightcrawl.cells.checks.boundaries import NEGATION
+from nightcrawl.cells.checks.boundaries import is_whole
 from nightcrawl.cells.checks.quotes import as_read
 from nightcrawl.job import ValueKind, ValueType
+from nightcrawl.text import data
 from nightcrawl.text.folding import fold
 from nightcrawl.text.prices import SIGNS
 from nightcrawl.text.scripts import UNSPACED
@@ -16,6 +17,7 @@ from nightcrawl.text.terms import index_terms, query_terms
 from nightcrawl.text.values import dates_in, numbers_in, written_values
 
 _TRUTHS = dict.fromkeys(("true", "yes", "是"), "true") | dict.fromkeys(("false", "no", "否"), "false")
+_WORDS, _COMPANIES = data.Patterns("quotes"), data.Patterns("companies", "(?i){}")
 _MOST_DIGITS = 30
 _LETTER = rf"[^\W_{UNSPACED}]"
 _STRUCK = re.compile(r"~~[^~]+~~")
@@ -57,15 +59,21 @@ def is_stated(value: str, kind: ValueKind, quote: str) -> bool:
         return Decimal(value) in numbers_in(as_read(quote))
     if kind is ValueKind.DATE:
         return date.fromisoformat(value) in dates_in(as_read(quote))
-    return kind in (ValueKind.TEXT, ValueKind.CHOICE) and is_written(value, quote)
+    if kind not in (ValueKind.TEXT, ValueKind.CHOICE):
+        return False
+    return any(is_whole(found.string, *found.span()) for found in _places(value, quote))
 
 
 def is_written(words: str, quote: str) -> bool:
     """Whether the quote has these words, in any case, and not as part of longer ones."""
-    sought, text = (_spelling(as_read(each)) for each in (words, quote))
-    sought = sought.strip(_AROUND_A_TEXT)
+    return bool(_places(words, quote))
+
+
+def _places(words: str, quote: str) -> list[re.Match[str]]:
+    sought, text = (_spelling(as_read(each)) for each in (words, _STRUCK.sub(" ", quote)))
+    pattern = " ?".join(map(re.escape, sought.strip(_AROUND_A_TEXT).split()))
     edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
-    return bool(sought and re.search(edge + " ?".join(map(re.escape, sought.split())) + edge, text))
+    return list(re.finditer(edge + pattern + edge, text)) if pattern else []
 
 
 def is_same(first: str, second: str, wanted: ValueType, question: str) -> bool:
@@ -81,17 +89,20 @@ def is_same(first: str, second: str, wanted: ValueType, question: str) -> bool:
 
 
 def _is_same_text(first: str, second: str, question: str) -> bool:
-    """One may have more words, as "the State of Delaware" has, but no "not", no figure and no longer name."""
+    """One may have more words, as "the State of Delaware" has, if those add nothing to the question's."""
     short, long = sorted((text.strip(_AROUND_A_TEXT) for text in (first, second)), key=len)
-    if _spelling(short) == _spelling(long):
+    if _spelling(short) in (_spelling(long), _spelling(_COMPANIES.around.sub("", long))):
         return True
-    if not is_written(short, long) or not (found := re.search(re.escape(short), long, re.IGNORECASE)):
+    if not (places := _places(short, _WORDS.abbreviation.sub("", long))):
         return False
-    before, after = long[: found.start()], long[found.end() :]
-    neighbours = [*before.split()[-1:], *after.split()[:1]]
-    names = {term for word in neighbours if word[0].isupper() for term in query_terms(word)}
-    rest = f"{before} {after}"
-    return not (names - set(query_terms(question)) or NEGATION.search(rest) or any(map(str.isdigit, rest)))
+    found, asked = places[0], set(query_terms(question))
+    rest = _WORDS.adds_nothing.sub(" ", f"{found.string[: found.start()]} {found.string[found.end() :]}")
+    return all((terms := query_terms(word)) and asked.issuperset(terms) for word in rest.split())
+
+
+def says_nothing(given: object) -> bool:
+    """Whether a value that comes with no quote is only a model's way to say that it has none."""
+    return given in (None, "", []) or bool(_WORDS.nothing.search(str(given).strip().lower()))
 
 
 def _items(given: object) -> list[str]:

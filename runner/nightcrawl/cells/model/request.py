@@ -56,7 +56,10 @@ class Asking:
 
     def fits(self, evidence: list[str]) -> bool:
         """Whether an opening with this evidence would be sent as it is."""
-        return not self._room or _tokens(self._with_question(self.opening(evidence), is_last=True)) <= self._room
+        return self.holds(self.opening(evidence))
+
+    def holds(self, messages: list[Message]) -> bool:
+        return not self._room or _tokens(self._with_question(messages, is_last=True)) <= self._room
 
     def request(self, messages: list[Message], *, is_last: bool) -> str:
         traits, body = self.traits, dict[str, Any](model=self.rules.model)

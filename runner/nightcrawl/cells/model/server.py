@@ -163,9 +163,12 @@ def from_overflow(move: Move, sent: Sent) -> Traits | None:
     read, total = move.input_tokens, move.input_tokens + move.output_tokens
     if move.is_cut_short and move.output_tokens < _MARGIN * sent.max_tokens and _is_a_context_size(total, 256):
         return _fitting(total, read, sent)
-    # Ollama drops what does not fit, and counts the rest. No tokenizer needs under 0.4 of our estimate.
-    if 1020 <= read < sent.tokens * (0.8 if _is_a_context_size(read, 1024) else 0.4):
-        return _fitting(read, None, sent)
+    # Ollama drops what does not fit, and counts the rest. No tokenizer needs under 0.4 of our estimate, and some need
+    # more than all of it, so a count that is a usual context's very size is not believed.
+    is_round = _is_a_context_size(read, 1024)
+    is_usual = is_round and round(read / 1024).bit_count() == 1 and read > 1028
+    if is_usual or 1020 <= read < sent.tokens * (0.8 if is_round else 0.4):
+        return Traits(room=min(_fitting(read, None, sent).room or 1, sent.tokens * 2 // 3))
     return None
 
 
