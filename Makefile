@@ -12,8 +12,8 @@ demo: .venv/has-nightcrawl
 	$(BIN)/nightcrawl export demo -o out/demo.parquet $(DEMO)
 	$(BIN)/nightcrawl report demo -o out/demo.html $(DEMO)
 	@echo
-	@echo "Open the sheet, out/demo.xlsx, or the report, out/demo.html. For a job of your own:"
-	@echo "  source .venv/bin/activate && nightcrawl init"
+	@echo "Open the sheet, out/demo.xlsx, or the report, out/demo.html."
+	@echo "For a job of your own, run 'source .venv/bin/activate' and follow docs/tutorial.md."
 
 test: .venv/has-test
 	$(BIN)/ruff check .

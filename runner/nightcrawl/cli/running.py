@@ -103,7 +103,7 @@ def mcp(max_cost: options.Cost, models: tuple[str, ...], where: "Where") -> None
     from importlib.util import find_spec
 
     if find_spec("mcp") is None:
-        raise UsageError("The MCP server needs an extra package. Install Nightcrawl again, as nightcrawl[mcp].")
+        raise UsageError("The MCP server needs the extra `mcp`. In a clone, run: pip install '.[mcp]'")
     from nightcrawl.api.agent import AgentSession
     from nightcrawl.cli.log import show_log
     from nightcrawl.mcp.server import serve
