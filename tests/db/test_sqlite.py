@@ -1,5 +1,6 @@
-"""Python's own SQLite may be too old, or built without what we use."""
+"""What only SQLite has: a library that may lack what we use, and the files beside the database."""
 
+import socket
 import sqlite3
 
 import pytest
@@ -8,6 +9,7 @@ from nightcrawl.api.maintenance import check_database
 from nightcrawl.errors import DatabaseError
 from nightcrawl.settings import Where, load_settings
 from nightcrawl_db.engine import sqlite
+from nightcrawl_db.queue.liveness import LockFiles, Presence
 
 pytestmark = pytest.mark.on("sqlite")
 
@@ -22,3 +24,15 @@ def test_a_sqlite_that_lacks_something_is_named_by_run_and_by_doctor_before_any_
         with pytest.raises(DatabaseError, match=f"{said}.*PostgreSQL"):
             command()
     assert list(night.folder.rglob("*.db")) == []
+
+
+def test_all_that_starts_with_the_databases_name_is_a_file(night):
+    night.run(urls=["https://a.example/"], options={"db": night.folder / "kept.db"})
+    assert {path.is_file() for path in night.folder.glob("kept.db*")} == {True}
+
+
+def test_a_worker_that_died_under_an_unhidden_folder_is_known_to_have_exited(tmp_path):
+    (tmp_path / "kept.db.workers").mkdir()
+    (tmp_path / "kept.db.workers/machine").write_text("mark")
+    worker = Presence("worker", 1, f"{socket.gethostname()} mark", 0, "{}")
+    assert LockFiles(tmp_path / "kept.db").has_exited(worker)

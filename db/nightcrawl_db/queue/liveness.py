@@ -29,11 +29,17 @@ class Presence:
     rates: str
 
 
+def _folder_beside(database_file: Path) -> Path:
+    """It is hidden, so that `cp nightcrawl.db*` meets only files. A database that has an unhidden one keeps it."""
+    unhidden = Path(f"{database_file}.workers")
+    return unhidden if unhidden.is_dir() else unhidden.with_name(f".{unhidden.name}")
+
+
 class LockFiles:
     """The lock files of the workers on this machine."""
 
     def __init__(self, database_file: Path | None) -> None:
-        self._folder = Path(f"{database_file}.workers") if database_file else data_folder() / "workers"
+        self._folder = _folder_beside(database_file) if database_file else data_folder() / "workers"
         # Open to those who may open the database, and to nobody else.
         self._mode = 0o600
         if database_file:
