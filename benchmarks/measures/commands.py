@@ -20,6 +20,7 @@ import psycopg
 from xlsxwriter import Workbook
 
 from figures import Baseline, Figure, require
+from nightcrawl.output.tables.definitions import TABLES
 from processes import cpu_so_far, parent_of
 from stage import until
 from trial import ENGINES, POSTGRES, SQLITE, Trial
@@ -28,6 +29,7 @@ from vendors import PAGES, QUERIES, Vendors, names, sections
 _PAGE = "https://vendor7.example/docs/1"
 _LEAST_WORK = 0.15
 _REQUESTS = 10
+_OTHER_FORMATS = ("csv", "parquet", "xlsx")
 
 
 def _export(table, path, *flags):
@@ -46,20 +48,27 @@ COMMANDS = {
     "correct, a file": ("correct", "vendors", "known.csv"),
     "correct, a cell": ("correct", "vendors", "--row", "Vendor7", "--query", "users", "--value", "5"),
     "score": ("score", "vendors", "known.csv"),
-    **{f"sheet, {end}": _export("sheet", f"sheet.{end}") for end in ("jsonl", "csv", "parquet", "xlsx")},
-    "sheet, into": _export("sheet", "filled.xlsx", "--into", "own.xlsx"),
-    **{f"results, {end}": _export("results", f"results.{end}") for end in ("jsonl", "csv", "parquet", "xlsx")},
-    **{name: _export(name, f"{name}.jsonl") for name in ("queries", "claims", "calls", "pages", "corrections")},
-    "pages, a folder": _export("pages", "pages/"),
-    **{f"report, {end}": ("report", "vendors", "-o", f"report.{end}") for end in ("html", "md")},
+    **{name: _export(name, f"{name}.jsonl") for name in TABLES},
+    "report": ("report", "vendors", "-o", "report.html"),
 }
+FORMATS = {
+    **{f"{name}, {end}": _export(name, f"{name}.{end}") for name in ("sheet", "results") for end in _OTHER_FORMATS},
+    "sheet, into": _export("sheet", "filled.xlsx", "--into", "own.xlsx"),
+    "pages, a folder": _export("pages", "pages/"),
+    "report, md": ("report", "vendors", "-o", "report.md"),
+    "copy": ("copy", "nightcrawl.db", "copied.db"),
+}
+"""They read what JSONL and HTML do, so SQLite alone is asked for them."""
 
 RECORDED = {}
 """The larger sheet's CPU on SQLite, in seconds."""
 
 
 def measure(quick, _repeats):
-    sizes = (10, 20) if quick else (100, 1000)
+    if quick:
+        yield from (Figure(", ".join(subject), "CPU", cpu, "s") for subject, (cpu, _) in _costs(10))
+        return
+    sizes = 100, 1000
     small, large = (dict(_costs(rows)) for rows in sizes)
     for (engine, name), (cpu, peak) in large.items():
         recorded = RECORDED.get(name) if engine == SQLITE else None
@@ -68,6 +77,7 @@ def measure(quick, _repeats):
         yield Figure(f"{engine}, {name}", f"{sizes[1]:,} rows: CPU", cpu, "s", baseline)
         if peak:
             yield Figure(f"{engine}, {name}", f"{sizes[1]:,} rows: peak memory", peak, "MB")
+            yield Figure(f"{engine}, {name}", "growth of memory", peak / small[engine, name][1], "×", Baseline(1, 1.5))
         work = [each[engine, name][0] - bool(peak) * each[engine, "status"][0] for each in (small, large)]
         growth = max(work[1], _LEAST_WORK) / max(work[0], _LEAST_WORK)
         yield Figure(f"{engine}, {name}", "growth", growth, "×", Baseline(10, 5))
@@ -88,7 +98,7 @@ def _costs(rows):
 
 
 def _on_one_database(trial, rows):
-    for name, arguments in COMMANDS.items():
+    for name, arguments in (COMMANDS | (FORMATS if _is_sqlite(trial) else {})).items():
         yield name, _cost(trial, *arguments)
     with (trial.folder / "results.jsonl").open() as lines:
         require(sum(1 for _ in lines) == rows * len(QUERIES) * PAGES, "The results lack rows.")
@@ -97,9 +107,11 @@ def _on_one_database(trial, rows):
         yield f"Python, {table}", _cost(trial, code, start=trial.python)
     yield from _through_mcp(trial, rows)
     yield from _through_the_review(trial)
-    if trial.database.endswith(".db"):
-        yield "copy", _cost(trial, "copy", trial.database, "copied.db")
     yield "prune", _cost(trial, "prune", "--older-than", "1s", "--yes")
+
+
+def _is_sqlite(trial):
+    return trial.database.endswith(".db")
 
 
 def _write_files(trial, rows):
@@ -118,7 +130,7 @@ def _cost(trial, *arguments, start=None):
 
 def _servers_cpu(trial):
     """PostgreSQL's, with that of the connections that have ended."""
-    if trial.database.endswith(".db"):
+    if _is_sqlite(trial):
         return 0
     time.sleep(0.05)  # for the last of them to end
     with psycopg.connect(trial.database) as connection:
@@ -134,7 +146,9 @@ def _cost_of_request(pid, request, times=_REQUESTS):
 
 def _through_mcp(trial, rows):
     command, pipe = [sys.executable, "-m", "nightcrawl", "mcp", "--max-cost", "1"], subprocess.PIPE
-    with subprocess.Popen(command, env=trial.environment, stdin=pipe, stdout=pipe, text=True) as server:
+    with subprocess.Popen(
+        command, env=trial.environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
+    ) as server:
 
         def send(**message):
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
@@ -156,6 +170,7 @@ def _through_mcp(trial, rows):
             ("find", "find", {"text": "sequential scan"}),
         ):
             call = {"name": tool, "arguments": arguments}
+            ask("tools/call", **call)  # which imports what it needs
             yield f"MCP, {name}", _cost_of_request(server.pid, lambda call=call: ask("tools/call", **call), 3)
 
 

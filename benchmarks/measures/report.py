@@ -13,16 +13,20 @@ import time
 from collections import defaultdict
 from statistics import median
 
-from sqlalchemy import Text, cast, func, update
+from sqlalchemy import Text, cast, func, insert, literal, select, update
 
 import browsers
 from figures import Baseline, Figure, require
-from measures.sheet import QUESTIONS, SEED_ROWS, answer_all, multiply
 from nightcrawl.sandbox import prose
 from nightcrawl_db import schema
 from scene import LIFTED, Scene
 from trial import Trial
 
+QUESTIONS, SEED_ROWS = 10, 10
+QUOTE = "Backups are kept for thirty (30) days after the contract ends, and are then deleted from every region."
+
+# Parents first. The copies share the pages' text.
+_TABLES = (schema.tasks, schema.queries, schema.hits, schema.results, schema.sheet_rows, schema.cells)
 _FILTERS = [("#text", "vendor 77"), ("#text", "lanterns baskets"), ("#text", "nowhere"), ("#status", "gap")]
 _ROUNDS = 5
 _FRAME = "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -54,7 +58,7 @@ def _reports(rows, kinds):
         job = trial.job("sheet", rows=vendors, queries=queries, fetch={"domain_qps": LIFTED}, budget={"calls": LIFTED})
         trial.nightcrawl("run", job).wait()
         with trial.opened() as database, database.writing() as tx:
-            multiply(tx, rows // SEED_ROWS)
+            _multiply(tx, rows // SEED_ROWS)
             # A page's last sentence matches its query. What follows makes the passage as long as one can be.
             more, cells = " " + " ".join(prose("more", 4).split()), schema.cells.c
             quote = func.substr(cells.quote + more, 1, 1000)
@@ -67,7 +71,7 @@ def _reports(rows, kinds):
         for kind in kinds:
             if kind == "values":
                 with trial.opened() as database, database.writing() as tx:
-                    answer_all(tx)
+                    _answer_all(tx)
             path = trial.folder / f"{kind}.html"
             yield kind, path, trial.nightcrawl("report", "sheet", "-o", path).wait()
 
@@ -109,3 +113,46 @@ def _in_the_browser(tab, path, subject, rows):
     yield Figure(subject, "slowest filter, clock", 1000 * usual_clock, "ms")
     yield Figure(subject, "worst single filter, CPU", 1000 * max(max(times)[0] for times in filters.values()), "ms")
     yield Figure(subject, "sorting, CPU", 1000 * sorting[0], "ms")
+
+
+def _multiply(tx, times):
+    steps = {table: tx.value(select(func.max(table.c.id))) for table in _TABLES if "id" in table.c}
+    steps[schema.sheet_rows] = SEED_ROWS
+
+    def step_of(column):
+        if column.name in ("row", "number"):
+            return SEED_ROWS
+        return steps.get(
+            column.table if column.name == "id" else next((key.column.table for key in column.foreign_keys), None)
+        )
+
+    for copy in range(1, times):
+        for table in _TABLES:
+            moved = [
+                func.randomblob(16)
+                if column is schema.tasks.c.key
+                else column + copy * step
+                if (step := step_of(column))
+                else column
+                for column in table.c
+            ]
+            first = next(column for column in table.primary_key if step_of(column))
+            tx.run(insert(table).from_select(table.c, select(*moved).where(first <= step_of(first))))
+    count = times * SEED_ROWS * QUESTIONS
+    tx.run(update(schema.runs), queries=count, queries_covered=count)
+
+
+def _answer_all(tx):
+    queries, url = schema.queries.c, "https://vendor.example/legal/terms/" + cast(schema.queries.c.id, Text)
+    quote = cast(queries.id, Text) + " " + QUOTE
+    answer = {"status": "cited", "answer": "For 30 days.", "value": "30", "steps": 1, "quote": quote, "url": url}
+    tx.run(update(schema.cells).where(schema.cells.c.query_id == queries.id).values(answer))
+    claimed = {
+        "id": queries.id,
+        "query_id": queries.id,
+        "step": literal(1),
+        "claim": literal("30 days"),
+        "url": url,
+        "quote": quote,
+    }
+    tx.run(insert(schema.claims).from_select(list(claimed), select(*claimed.values())))

@@ -144,8 +144,8 @@ def _conclude(ended: "Ended", unread: list[tuple[str, int]], as_json: bool, wher
 
 
 def _next_step(ended: "Ended", where: "Where") -> str:
-    from nightcrawl.output.delivery import is_report
     from nightcrawl.output.hints import command_line, resume_line
+    from nightcrawl.output.report import is_report
 
     run, status, changes = ended.run, ended.status, ended.changes
     if status.reason:

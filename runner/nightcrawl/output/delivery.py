@@ -10,6 +10,7 @@ from typing import BinaryIO
 from nightcrawl.errors import NightcrawlError
 from nightcrawl.job.rules import WORKBOOKS, Output, is_folder
 from nightcrawl.job.stored import layout_of, rules_of
+from nightcrawl.output import report
 from nightcrawl.output.files import drafting
 from nightcrawl.output.placement import Placed, Placement
 from nightcrawl.output.status import Status
@@ -32,10 +33,6 @@ class Delivered:
     failures: tuple[str, ...] = ()
 
 
-def is_report(path: Path) -> bool:
-    return path.suffix.lower() in (".html", ".md")
-
-
 def output_paths(run: Run, *, sandbox: bool) -> list[Path]:
     """Where each output goes. A rehearsal or a trial never takes the name of a real night's file."""
     rules, marks = rules_of(run), (".sandbox" if sandbox else "") + (".trial" if run.trial else "")
@@ -46,15 +43,13 @@ def output_paths(run: Run, *, sandbox: bool) -> list[Path]:
 
 def edited_outputs(tx: Transaction, run: Run) -> list[tuple[Path, int]]:
     """The job's sheets that people have edited, the oldest first. Earlier runs may have written under other names."""
-    found: dict[Path, int] = {}
+    found, sandbox = dict[Path, int](), bool(runs.is_sandbox(tx))
     earlier = (runs.named(tx, run.job, number) for number in range(max(run.number - _RUNS_LOOKED_AT, 1), run.number))
     for each in [*filter(None, earlier), run]:
-        for output, path in zip(
-            rules_of(each).outputs, output_paths(each, sandbox=bool(runs.is_sandbox(tx))), strict=True
-        ):
+        for output, path in zip(rules_of(each).outputs, output_paths(each, sandbox=sandbox), strict=True):
             kind = path.suffix.lower()
             if (output.table == "sheet" and kind == ".csv") or (kind in WORKBOOKS and output.table in ("sheet", None)):
-                found |= Placement(tx, each, path, False, False).edited() if layout_of(each).queries else {}
+                found |= Placement(tx, each, path).edited() if layout_of(each).queries else {}
     return list(found.items())
 
 
@@ -115,11 +110,9 @@ def _is_unique(output: Output) -> bool:
 def _write(
     tx: Transaction, run: Run, status: Status, output: Output, path: Path, file: BinaryIO, where: Where
 ) -> tuple[str, ...]:
-    """Give the file's notices. The writers bring heavy libraries, so each is imported only when used."""
-    if is_report(path):
-        from nightcrawl.output.report import render_report
-
-        render_report(tx, run, status, path, file, where)
+    """Give the file's notices. The writers of tables are imported only when used."""
+    if report.is_report(path):
+        report.render_report(tx, run, status, path, file, where)
         return ()
     from nightcrawl.output.tables.export import write_file, write_into
 

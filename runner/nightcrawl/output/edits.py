@@ -17,7 +17,6 @@ from nightcrawl.output.tables.sheet import read_sheet
 from nightcrawl.output.tables.table import Role
 from nightcrawl_db import runs
 from nightcrawl_db.content import corrections
-from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import DECIDED
 from nightcrawl_db.runs import Run
@@ -45,20 +44,17 @@ def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: i
     open_cells = dict(enumerate(returned))
     for number in range(run.number, first - 1, -1):
         if open_cells and (older := runs.named(tx, run.job, number)):
-            for at, was in written_in(tx, older, open_cells):
+            for at, was in _written_in(tx, older, open_cells):
                 written[at].append(was)
                 cell = open_cells[at]
                 if _is_the_inputs(cell, was) or (cell.shows(was.value) and _may_be_from(cell, was)):
                     del open_cells[at]
-    decided = defaultdict[Hashable, list[Correction]](list)
+    layout, decided = layout_of(run), defaultdict[Hashable, list[str | None]](list)
     for each in corrections.of_job(tx, run.job, ended_too=True):
         row = json.loads(each.row_cells)
-        decided[loose_key([row.get(layout_of(run).columns[at], "") for at in layout_of(run).key]), each.label].append(
-            each
-        )
+        decided[loose_key([row.get(layout.columns[at], "") for at in layout.key]), each.label].append(each.value)
     for at, cell in open_cells.items():
-        theirs = [each.value for each in decided[cell.key(layout_of(run)), cell.query.id]]
-        if cell.status in (None, *DECIDED) and _shows_any(cell, theirs):
+        if cell.status in (None, *DECIDED) and _shows_any(cell, decided[cell.key(layout), cell.query.id]):
             continue
         # Its quote tells which run it is from, unless the person has changed that too.
         seen = [was for was in written[at] if cell.has_quote(was.quote)] or written[at]
@@ -69,7 +65,7 @@ def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: i
     return edits
 
 
-def written_in(tx: Transaction, run: Run, cells: dict[int, Returned]) -> list[tuple[int, Written]]:
+def _written_in(tx: Transaction, run: Run, cells: dict[int, Returned]) -> list[tuple[int, Written]]:
     """The run's own for each of those cells that its sheet has."""
     layout = layout_of(run)
     try:

@@ -7,7 +7,7 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -106,6 +106,11 @@ def marked(path: Path, mark: str) -> Path:
 def second_names(path: Path) -> Iterator[Path]:
     """out.2.csv, out.3.csv and so on."""
     return (marked(path, str(number)) for number in count(2))
+
+
+def marked_names(path: Path, mark: str) -> Iterator[Path]:
+    """out.edited.csv, out.edited.2.csv and so on."""
+    return chain([first := marked(path, mark)], second_names(first))
 
 
 def sha256_of(path: Path) -> bytes:

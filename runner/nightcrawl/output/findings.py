@@ -133,6 +133,16 @@ def read_findings(tx: Transaction, run: Run, *, with_changes: bool = False) -> I
                 yield finding
 
 
+def read_pages(tx: Transaction, run: Run, *, with_changes: bool = False) -> Iterator[tuple[Finding, Page]]:
+    """Each once, with the first query that lists it. A result that was filtered out is no page of the run."""
+    seen: set[int] = set()
+    for finding in read_findings(tx, run, with_changes=with_changes):
+        for page in finding.pages:
+            if not page.result.filtered and page.outcome.id not in seen:
+                seen.add(page.outcome.id)
+                yield finding, page
+
+
 def read_queries(tx: Transaction, run: Run) -> Iterator[Finding]:
     """Without crawled pages and direct URLs."""
     decisions = decisions_of(tx, run)
@@ -159,19 +169,19 @@ def _findings(
     for query in batch.queries:
         pages, row = [page(result) for result in batch.results[query.id]], batch.rows.get(query.row or 0)
         if cell := batch.cells.get(query.id):
-            cell = hide_in_cell(cell)
+            cell = _hide_in_cell(cell)
         else:
             cell = Cell(query.id, run.id, query.row, None, query.label, pages[0].reason or CellStatus.NO_PASSAGE)
-        query.found_on = _hidden(query.found_on)
+        query.found_on, decision = _hidden(query.found_on), decisions.get(query.id)
         yield Finding(
             query=query,
             row=row,
             name=layout.name_of(row) if row else None,
             search=outcomes[query.search_id] if query.search_id else None,
             pages=pages,
-            cell=hide_in_cell(decisions[query.id].over(cell)) if query.id in decisions else cell,
+            cell=_hide_in_cell(decision.over(cell)) if decision else cell,
             own=cell,
-            correction=decisions[query.id].correction if query.id in decisions else None,
+            correction=decision.correction if decision else None,
             is_asked=has_model and bool(query.question),
             claims=[claim._replace(url=hide_passwords(claim.url)) for claim in batch.claims.get(query.id, ())],
             bodies=bodies,
@@ -200,7 +210,7 @@ def hide_in_call(call: Call) -> Call:
     return call._replace(target=hide_passwords(call.target), error=_hidden(call.error))
 
 
-def hide_in_cell(cell: Cell) -> Cell:
+def _hide_in_cell(cell: Cell) -> Cell:
     passages = tuple(each._replace(url=hide_passwords(each.url)) for each in cell.passages)
     return replace(cell, url=_hidden(cell.url), passages=passages)
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import chain
 from pathlib import Path
 
 from nightcrawl.job.stored import rules_of
-from nightcrawl.output.files import Draft, drafting, is_same_file, marked, second_names, sha256_of
+from nightcrawl.output.files import Draft, drafting, is_same_file, marked, marked_names, second_names, sha256_of
 from nightcrawl_db import runs
 from nightcrawl_db.content import outputs
 from nightcrawl_db.content.outputs import WrittenFile
@@ -44,21 +43,18 @@ class Placement:
     tx: Transaction
     run: Run
     path: Path
-    is_good: bool  # the run finished, got something, and is not under its mark of coverage
-    is_unique: bool  # its name holds {run} or {date}
+    is_good: bool = False  # the run finished, got something, and is not under its mark of coverage
+    is_unique: bool = False  # its name holds {run} or {date}
 
     def place(self, draft: Draft) -> Placed:
         digest = draft.finish()
-        path, notice = self.path, None
+        path = self.path
         kept = None if not path.exists() or self._obstacle(path, is_second=False) else self.keep_if_edited(digest)
-        if kept:
-            notice = kept_notice(path, kept)
+        notice = kept_notice(path, kept) if kept else None
         if obstacle := self._try(draft, path):
             if kept:
                 kept.unlink()
-            names = second_names(path)
-            if not self.is_good:
-                names = chain([marked(path, _UNFINISHED)], second_names(marked(path, _UNFINISHED)))
+            names = second_names(path) if self.is_good else marked_names(path, _UNFINISHED)
             path = next(name for name in names if not self._try(draft, name, is_second=True))
             notice = f"{self.path} was left as it is, since {obstacle}. {self.run.name} wrote {path.name} beside it."
         if self.is_good:
@@ -82,8 +78,7 @@ class Placement:
         with drafting(self.path) as copy, self.path.open("rb") as edited:
             shutil.copyfileobj(edited, copy.file)
             copy.finish()
-            first = marked(self.path, _EDITED)
-            return next(name for name in chain([first], second_names(first)) if copy.add(name))
+            return next(name for name in marked_names(self.path, _EDITED) if copy.add(name))
 
     @property
     def key(self) -> bytes:
@@ -91,7 +86,7 @@ class Placement:
 
     def record(self) -> WrittenFile:
         """Of the file as it is now."""
-        return WrittenFile(self._key(self.path), self.run.id, sha256_of(self.path), self.is_good)
+        return WrittenFile(self.key, self.run.id, sha256_of(self.path), self.is_good)
 
     def _try(self, draft: Draft, path: Path, *, is_second: bool = False) -> str | None:
         """Give the draft this name, or say why not."""

@@ -1,4 +1,4 @@
-"""A sheet that comes back from a person: its values, and which of them they have edited."""
+"""A sheet that comes back from a person: its cells, and what each of them shows."""
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nightcrawl.money import format_money
 from nightcrawl.output.status import Coverage, LaneCalls, LaneCost, Status
-from nightcrawl.output.words import ENGLISH
+from nightcrawl.output.words import ENGLISH, Words
 from nightcrawl_db.enums import RunState, Stop
 
 REHEARSAL = "Rehearsal in the sandbox: the pages are invented, and nothing was charged."
@@ -61,9 +61,9 @@ def coverage(status: Status) -> str:
     return ", ".join(filter(None, parts)) or "no queries"
 
 
-def spend(cost: LaneCost) -> str:
-    billed = format_money(cost.billed, cost.currency)
-    return billed if cost.at_most == cost.billed else f"{billed} (at most {format_money(cost.at_most, cost.currency)})"
+def spend(cost: LaneCost, words: Words = ENGLISH) -> str:
+    billed, at_most = (format_money(each, cost.currency) for each in (cost.billed, cost.at_most))
+    return billed if billed == at_most else words("about.at_most", billed=billed, at_most=at_most)
 
 
 def billing(calls: LaneCalls) -> str:

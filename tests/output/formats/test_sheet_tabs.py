@@ -28,7 +28,7 @@ class Book:
         file = io.BytesIO()
         table = Table("sheet", "job@1", False, columns, iter(rows))
         captions = Captions(ENGLISH, "job", "job@1", [("Model", "=small")], {0: inputs[0]}, ["For how many days?"])
-        self.notices = write_xlsx([table], file, Cutter(), captions, {}).notices
+        self.notices = tuple(write_xlsx([table], file, Cutter(), captions, {})[1])
         self.archive = zipfile.ZipFile(io.BytesIO(file.getvalue()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
         self.tabs = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
 from traceback import walk_tb
@@ -21,16 +20,10 @@ from nightcrawl.output.tables.table import Table
 from nightcrawl.output.wording import REHEARSAL
 
 
-@dataclass(frozen=True, slots=True)
-class WrittenWorkbook:
-    rows: int  # of the first table
-    notices: tuple[str, ...]
-
-
 def write_xlsx(
     tables: Sequence[Table], file: BinaryIO, cutter: Cutter, captions: Captions | None, inputs: Inputs
-) -> WrittenWorkbook:
-    """With `captions`, the first table is the sheet. `cutter` counts only the first table's cuts."""
+) -> tuple[int, list[str]]:
+    """Gives the first table's rows, and any notices. With `captions` it is the sheet. `cutter` counts only its cuts."""
     first = tables[0]
     with _workbook(file) as book:
         book.set_properties({"title": f"{first.run} {first.name}", "comments": REHEARSAL if first.sandbox else ""})
@@ -40,7 +33,7 @@ def write_xlsx(
             tabs.write()
             if captions and isinstance(tabs, SheetTabs):
                 tabs.write_companions(captions)
-    return WrittenWorkbook(written[0].rows, tuple(notice for tabs in written for notice in tabs.notices()))
+    return written[0].rows, [notice for tabs in written for notice in tabs.notices()]
 
 
 @contextmanager

@@ -50,9 +50,8 @@ def ending(run: Run, status: Status, news: Diff, delivered: Delivered, resume: s
         title += f"; {summary(news, words)}"
     if news.older:
         rest = beside_the_news(news.counts, words)
-        compared = words("message.compared", run=news.run, older=news.older) + (
-            rest and words("message.also", rest=rest)
-        )
+        compared = words("message.compared", run=news.run, older=news.older)
+        compared += words("message.also", rest=rest) if rest else ""
         closing[:0] = [compared, *([words("news.untold", news.untold)] if news.untold else [])]
     items, more = news_items(news, words), words("message.more", command=command_line(Where(), "diff", run.name))
     return Message(title, kind, opening, items, news.counts.news, more, closing)

@@ -28,9 +28,7 @@ class Message:
     title: str
     kind: Kind
     opening: Sequence[str] = ()  # lines that need the reader to act
-    items: Sequence[
-        Sequence[str]
-    ] = ()  # the news, the most important first, each from its shortest form to its fullest
+    items: Sequence[Sequence[str]] = ()  # the news, the most important first, each from its shortest form up
     total: int = 0  # of items, with those that were never listed
     more: str = "{count}"  # the line that counts the items left out
     closing: Sequence[str] = ()  # the run's figures

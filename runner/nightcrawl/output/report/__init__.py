@@ -10,11 +10,13 @@ from nightcrawl.settings import Where
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.runs import Run
 
-__all__ = ["render_report", "write_report"]
+
+def is_report(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".md")
 
 
 def write_report(tx: Transaction, run: Run, status: Status, path: Path, where: Where) -> None:
-    if path.suffix.lower() not in (".html", ".md"):
+    if not is_report(path):
         raise UsageError(f"{path} names no report format. End it in .html or .md.")
     with replacing(path) as file:
         render_report(tx, run, status, path, file, where)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nightcrawl.job.stored import layout_of, rules_of
-from nightcrawl.money import format_money
 from nightcrawl.output.findings import Finding, read_findings
 from nightcrawl.output.hints import command_line
 from nightcrawl.output.report.entries import GAP, KINDS, UNREAD, Entries
@@ -13,6 +12,7 @@ from nightcrawl.output.report.gaps import Cause, Causes
 from nightcrawl.output.report.news import MOST_OF_A_KIND, News, NewsWriter
 from nightcrawl.output.report.tables import Table, TableCell, Tables
 from nightcrawl.output.status import Status
+from nightcrawl.output.wording import spend
 from nightcrawl.output.words import Words
 from nightcrawl.settings import Where
 from nightcrawl.watch.diff import read_news
@@ -80,7 +80,7 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
     cells = [cell for table in tables for cell in table.cells()]
     kinds = sum((table.kinds for table in tables), Counter[str]())
     diff = read_news(tx, run, most=MOST_OF_A_KIND)
-    cost, calls, urls, sites = _cost(status, words), status.calls, status.urls, totals.sites()
+    cost, calls, urls, sites = spend(status.cost, words), status.calls, status.urls, totals.sites()
     return Contents(
         words=words,
         entries=entries,
@@ -113,11 +113,6 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
             "diff": command_line(where, "diff", run.name, "--all"),
         },
     )
-
-
-def _cost(status: Status, words: Words) -> str:
-    billed, at_most = (format_money(each, status.cost.currency) for each in (status.cost.billed, status.cost.at_most))
-    return billed if billed == at_most else words("about.at_most", billed=billed, at_most=at_most)
 
 
 def _cautions(run: Run, status: Status, words: Words) -> list[str]:

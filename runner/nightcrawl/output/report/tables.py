@@ -115,6 +115,7 @@ class Tables:
     def add(self, finding: Finding) -> None:
         query, kind = finding.query, self._entries.kind_of(finding)
         if query.text is not None and query.row is not None and query.label in self._columns:
+            self._sheet.kinds[kind] += 1
             self._add_to_sheet(finding, query.row)
             return
         table = self._pages if query.text is None else self._questions
@@ -153,7 +154,6 @@ class Tables:
 
     def _add_to_sheet(self, finding: Finding, number: int) -> None:
         table = self._sheet
-        table.kinds[self._entries.kind_of(finding)] += 1
         table.total = max(table.total, number)
         if number <= self._most_rows:
             table.rows += [Row(each, [None] * len(self._columns)) for each in range(len(table.rows) + 1, number + 1)]

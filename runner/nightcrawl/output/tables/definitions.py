@@ -10,10 +10,9 @@ from nightcrawl.cells.corrections import decisions_of, is_a_list
 from nightcrawl.errors import UsageError
 from nightcrawl.job.stored import layout_of, rules_of
 from nightcrawl.money import to_amount
-from nightcrawl.output.findings import Finding, Page, State, hide_in_call, read_findings, read_queries
+from nightcrawl.output.findings import Finding, Page, State, hide_in_call, read_findings, read_pages, read_queries
 from nightcrawl.output.formats.text import spelt
 from nightcrawl.output.tables.archived import from_archive
-from nightcrawl.output.tables.pages import read_pages
 from nightcrawl.output.tables.sheet import read_sheet
 from nightcrawl.output.tables.table import Column, Kind, Row, Table
 from nightcrawl.output.words import ENGLISH
@@ -43,15 +42,13 @@ def open_table(tx: Transaction, run: Run, name: str, *, skip: int = 0) -> Table:
     else:
         columns, makers = _SOURCES[name](tx, run)
         # A prune that was cut short leaves a part of an archived run's rows.
-        rows = (
-            make()
-            for make in islice(() if run.archived and name not in ("calls", "corrections") else makers, skip, None)
-        )
+        is_gone = run.archived and name not in ("calls", "corrections")
+        rows = (make() for make in islice(() if is_gone else makers, skip, None))
     return Table(name, run.name, bool(runs.is_sandbox(tx)), tuple(columns), rows)
 
 
 def _results(tx: Transaction, run: Run) -> _Source:
-    rules, headers = rules_of(run), _headers(run)
+    rules, headers = rules_of(run), layout_of(run).columns
     names = f"""{_PLACE} question rank url domain title state reason http_status alternative attempts attempts_left
         billed_calls score authority published site_name snippet summary excerpt content content_source content_sha256
         rejected_text fetched_at reused change"""
@@ -138,7 +135,7 @@ def _pages(tx: Transaction, run: Run) -> _Source:
 
 
 def _queries(tx: Transaction, run: Run) -> _Source:
-    headers = _headers(run)
+    headers = layout_of(run).columns
     names = f"{_PLACE} question results pages_read covered gap best_url excerpt answer verdict"
 
     def row(finding: Finding) -> Row:
@@ -153,21 +150,16 @@ def _queries(tx: Transaction, run: Run) -> _Source:
             OMISSION.join(passage.text for passage in cell.passages) or None,
         )
 
-    return _columns(names, headers, "value status passages"), (
-        partial(row, finding) for finding in read_queries(tx, run)
-    )
+    makers = (partial(row, finding) for finding in read_queries(tx, run))
+    return _columns(names, headers, "value status passages"), makers
 
 
 def _claims(tx: Transaction, run: Run) -> _Source:
-    headers = _headers(run)
+    headers = layout_of(run).columns
 
     def row(finding: Finding, made: Claim) -> Row:
-        judgement = (
-            made.rejection is None,
-            made.rejection and ENGLISH(f"reason.{made.rejection}"),
-            _time(made.fetched_at),
-        )
-        cells = finding.row or [None] * len(headers)
+        rejection, cells = made.rejection and ENGLISH(f"reason.{made.rejection}"), finding.row or [None] * len(headers)
+        judgement = (rejection is None, rejection, _time(made.fetched_at))
         return (*_place(run, finding), made.claim, made.url, made.quote, *judgement, *cells)
 
     makers = (partial(row, finding, made) for finding in read_queries(tx, run) for made in finding.claims)
@@ -211,10 +203,6 @@ def _columns(released: str, headers: Iterable[str] = (), added: str = "") -> lis
     """Columns that came after 1.0.0 go last, so that a program that counts columns still works."""
     names = [*released.split(), *(f"row_{header}" for header in headers), *added.split()]
     return [Column(name, _KINDS.get(name, Kind.TEXT)) for name in names]
-
-
-def _headers(run: Run) -> tuple[str, ...]:
-    return layout_of(run).columns
 
 
 def _place(run: Run, finding: Finding) -> Row:

@@ -154,13 +154,13 @@ def _write(
         from nightcrawl.output.formats.workbook import write_xlsx
 
         captions = _captions(tx, run, with_results=len(tables) > 1) if table.name == "sheet" else None
-        written = write_xlsx(tables, file, cutter, captions, _inputs(layout_of(run), table.name))
-        rows, of_file = written.rows, [*of_file, *written.notices]
+        rows, said = write_xlsx(tables, file, cutter, captions, _inputs(layout_of(run), table.name))
+        of_file += said
     of_file += _cuts(cutter, table.name)
     notices = [f"{file_name}: {notice}" if file_name else notice for notice in of_file]
     if run.archived and table.name != "calls":
         notices.append(archived(run.name))
-    elif run.pruned and table.name in ("results", "pages"):
+    elif run.pruned and table.name in _OF_PAGES:
         notices.append(f"{run.name} was pruned, so page text and excerpts may be missing.")
     if run.intake_at is not None and table.name != "calls":
         notices.append(f"{run.name} has not stored all of its job yet, so the last rows are missing.")

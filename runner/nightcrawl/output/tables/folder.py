@@ -9,15 +9,13 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
-from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
 from nightcrawl.errors import UsageError
-from nightcrawl.output.files import explained, marked, second_names
-from nightcrawl.output.findings import Page
+from nightcrawl.output.files import explained, marked_names
+from nightcrawl.output.findings import Page, read_pages
 from nightcrawl.output.scratch import scratch_folder
-from nightcrawl.output.tables.pages import read_pages
 from nightcrawl.output.wording import archived, counted
 from nightcrawl.text.folding import normalize
 from nightcrawl_db import runs
@@ -48,7 +46,7 @@ def write_folder(tx: Transaction, run: Run, folder: Path) -> tuple[int, list[str
                     continue
                 (scratch / "draft").write_bytes(_file(path.name, job, page, text))
                 if (path.is_symlink() or path.exists()) and _as_written(path) is None:
-                    free = chain([aside := marked(path, "edited")], second_names(aside))
+                    free = marked_names(path, "edited")
                     path.rename(next(name for name in free if not (name.is_symlink() or name.exists())))
                     edited += 1
                 (scratch / "draft").replace(path)

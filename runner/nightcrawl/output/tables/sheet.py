@@ -41,9 +41,8 @@ def read_sheet(tx: Transaction, run: Run, decisions: Mapping[int, Decision]) -> 
         cause = f"In {run.name}, the id {query_id} gives the sheet a column with the same name as {other}"
         raise UsageError(f"{cause}. The table `queries` has this run's values.")
     inputs = [Column(header, Kind.TEXT, Role.INPUT) for header in layout.columns] if layout.templates else []
-    return [*inputs, *(column for query in layout.queries for column in _columns_of(query))], _rows(
-        tx, run, layout, decisions
-    )
+    answers = (column for query in layout.queries for column in _columns_of(query))
+    return [*inputs, *answers], _rows(tx, run, layout, decisions)
 
 
 def _columns_of(query: SheetQuery) -> Iterator[Column]:
