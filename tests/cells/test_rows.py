@@ -248,6 +248,19 @@ def test_moved_rows_and_a_new_column_cost_nothing_and_are_no_news(night, sandbox
     assert night.command("diff", "job", "--json").json["values"] == []
 
 
+@sqlite
+def test_a_column_of_names_that_the_job_does_not_use_is_added_and_edited_at_no_cost(night, sandbox, new_site):
+    starts = {days: vendor(new_site(), days) for days in (30, 90)}
+    sandbox.chat = read_rightly({30: f"{starts[30]}data"})
+    asked = ASKED | {"query": "backups kept", "question": "For how many days are backups kept?"}
+    keys, paid = crawling(queries=[asked], answer={"only_changed": True}), set()
+    for names in ([{}, {}], [{"vendor": "Astr"}, {"vendor": "Boreal"}], [{"vendor": "Aster"}, {"vendor": "Borealis"}]):
+        night.run(**keys | {"rows": [{"site": at} | name for at, name in zip(starts.values(), names, strict=True)]})
+        paid.add(len(night.sent("chat")))
+        assert statuses(night) == ["cited", "not_stated"]
+    assert len(paid) == 1
+
+
 def test_a_page_under_another_rows_start_is_not_the_rows(night, site):
     for own, other in ((1, 2), (2, 1)):
         site.pages[f"/v/{own}"] = page(f"Seller number {own}.", links=[f"/v/{own}/a", f"/v/{other}/a"])

@@ -15,6 +15,7 @@ from nightcrawl.job import Search
 from nightcrawl.job.stored import layout_of
 from nightcrawl.text.links import PageLinks
 from nightcrawl.text.passages.query import read_query
+from nightcrawl_db import runs
 from nightcrawl_db.content import rows, texts
 from nightcrawl_db.content.findings import Result, StoredQuery
 from nightcrawl_db.content.page_search import FEW_PAGES, Everything, Few, Listed
@@ -41,6 +42,15 @@ class Sheet:
         with self._database.reading() as tx:
             starts = rows.starts(tx, self.run.id)
             return Names(layout_of(self.run), ((*cells, *starts[row]) for row, cells in rows.of_run(tx, self.run.id)))
+
+    @cached_property
+    def former_names(self) -> dict[str | None, str]:
+        """What the job's run before this one called each row, by its key."""
+        with self._database.reading() as tx:
+            if (last := runs.latest_non_trial(tx, self.run.job, before=self.run.number)) is None:
+                return {}
+            layout = layout_of(last)
+            return {layout.key_of(cells): layout.name_of(cells) for _, cells in rows.of_run(tx, last.id)}
 
     def _parts(self, url: str, title: str | None, text_id: int) -> dict[str, str]:
         with self._database.reading() as tx:
@@ -82,6 +92,11 @@ class RowPages:
         of_the_web = () if self._asks_the_library else results
         self._hits = {result.page_id for result in of_the_web if result.hit_id and not result.filtered}
         self.name = layout_of(pages.run).name_of(values) if values else None
+
+    def former_name(self, key: str | None) -> str | None:
+        """If it has changed, as it does with a column that the job need not name."""
+        former = self._sheet.former_names.get(key)
+        return former if former != self.name else None
 
     def awaited(self) -> int | None:
         """A page of `urls` or `crawl` that is still to come, and that may be this row's."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from hashlib import sha256
 from typing import Self
 
@@ -56,8 +57,8 @@ class Basis:
         return self.server in (None, model.server)
 
 
-def subject_of(sources: Sources, rules: AnswerRules) -> bytes:
-    query, name = sources.query, sources.row.name
+def subject_of(sources: Sources, rules: AnswerRules, former_name: str | None = None) -> bytes:
+    query, name = sources.query, former_name or sources.row.name
     # A library search sees its row's pages, so the same words can be another question in another row.
     # Its name is steadier than its key, which moves to other columns when its cells cease to differ.
     row = [] if sources.searches_the_web or name is None else [name]
@@ -78,13 +79,9 @@ class Earlier:
         """It is the cell's own, if the cell is being worked out again, or else an earlier run's."""
         found, rules = sources.cell if sources.cell.basis else None, model.rules
         if found is None and rules.only_changed:
-            found = cells.earlier(
-                sources.work.tx, sources.query.run_id, subject_of(sources, rules), sources.cell.row_key
-            )
+            found = _of_an_earlier_run(sources, rules, reading)
         if found is None or found.basis is None:
             return None
-        if found.value is None and found.row_key != sources.cell.row_key and not sources.searches_the_web:
-            return None  # another row of this name, whose part of a page may be another
         basis = Basis.from_json(found.basis)
         is_open = found.value is None or (sources.wanted.kind is ValueKind.LIST and not basis.is_whole)
         if not basis.is_by(model) or (is_open and basis.limits != _limits(rules)):
@@ -129,6 +126,20 @@ class Earlier:
             return True
         # What is no news, such as a date stamp or a copyright line, may still be the answer that was lacking.
         return self.cell.value is None and _gained(old, new, f"{sources.query.text} {sources.question}")
+
+
+def _of_an_earlier_run(sources: Sources, rules: AnswerRules, reading: Reading) -> Cell | None:
+    """A row's name decides which part of a shared page is its own. So a silence holds only for that row and name."""
+    key, find = sources.cell.row_key, partial(cells.earlier, sources.work.tx, sources.query.run_id)
+    found = find(subject_of(sources, rules), key)
+    if sources.searches_the_web:
+        return found
+    if found:
+        return found if found.value is not None or found.row_key == key else None
+    former = sources.row.former_name(key)
+    found = find(subject_of(sources, rules, former), key) if former else None
+    is_own = found and found.row_key == key and all(sources.row.has(it.id) for it in reading.open_ended(found.value))
+    return found if is_own else None
 
 
 def _gained(old: str, new: str, asked: str) -> bool:
