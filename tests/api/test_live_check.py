@@ -58,8 +58,10 @@ def test_the_daily_cap_holds_for_it_too(night, set_up, monkeypatch):
 
 
 def test_a_model_is_tried_when_one_is_named(night, set_up):
-    night.sandbox.fetch = lambda call: page("This example domain is for use in documents, and needs no permission.")
-    night.sandbox.chat = lambda call: tool_calls(("submit_answer", {"answer": "Examples", "claims": []}))
+    text = "This example domain is for use in documents, and needs no permission."
+    claims = [{"claim": text, "url": "https://example.com/", "quote": text}]
+    night.sandbox.fetch = lambda call: page(text)
+    night.sandbox.chat = lambda call: tool_calls(("submit_answer", {"answer": "Examples", "claims": claims}))
     assert "the model deepseek-flash: ok" in LiveCheck(Where(), "deepseek-flash").run().text
     assert [call.lane for call in night.sandbox.calls] == ["search", "fetch", "chat"]
 

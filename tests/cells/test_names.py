@@ -71,6 +71,7 @@ def test_a_page_about_several_rows_is_divided_among_them(page):
         ("| Name | Days |\n|---|---|\n| Aster | 30 |\n| Dunlin | 90 |", "aster"),
         ("| Name | Days |\n|---|---|\n| Aster A | 30 |\n| Aster B | 30 |\n| Aster C | 30 |\n| Box | 90 |", "aster"),
         ("## Aster\n\nKept 30 days.\n\n## Aster Labs\n\nKept 90 days.\n\n## Borealis\n\nKept 7 days.", "aster"),
+        ("- Aster: 30 days\n- Aster Labs: 90 days\n- Dunlin: 90 days", "aster"),
         ("## Aster\n\nIt sells maps.\n\n## Aster backups\n\nKept 30 days.", "aster"),
     ],
 )

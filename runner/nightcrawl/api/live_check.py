@@ -26,6 +26,7 @@ _PAGE = "https://example.com/"
 _AS_A_TRIAL = Flags(first=2)
 # A first call may be refused, free, for a parameter that the next one leaves out.
 _MOST_MODEL_CALLS = 3
+_ONE_SMALL_CALL = {"max_steps": 1, "max_tokens": 2000, "page_chars": 1000, "verify": False, "read_chars": 0}
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class LiveCheck:
         if self._model:
             asking = {
                 "queries": [{"query": _QUERY, "question": "What is this domain for?", "provider": LIBRARY}],
-                "answer": {"model": self._model, "max_steps": 1, "max_tokens": 2000, "page_chars": 1000},
+                "answer": {"model": self._model, **_ONE_SMALL_CALL},
             }
             # Read directly, the page may take a call for robots.txt and one for a redirect.
             yield _Probe((*uses, ("chat", "")), _job("model", 3 + _MOST_MODEL_CALLS, **reading, **asking))

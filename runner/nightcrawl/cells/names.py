@@ -86,7 +86,7 @@ class Names:
         return {name: _joined(text, own) for name, own in spans.items()}
 
     def _mentions_by_line(self, lines: Sequence[Line]) -> tuple[list[list[str]], Counter[str]]:
-        """Also counts them, but for those that begin a line of a table: a list is not about one of its entries.
+        """Also counts them, but not the entries of a table or a list: a page that lists a row is not about it.
 
         If Widget has an entry of its own, it does not also get that of "Widget Pro", or that of another row.
         """
@@ -98,7 +98,7 @@ class Names:
             listed[lines[at].kind, lines[at].level] |= {name} - {None}
         for at, name in entries.items():
             # Headings are a list only if several are rows' names. Otherwise "Aster pricing" may follow "Aster".
-            if len(others := listed[lines[at].kind, lines[at].level]) > 1 or lines[at].kind is LineKind.TABLE_ROW:
+            if len(others := listed[lines[at].kind, lines[at].level]) > 1 or lines[at].kind is not LineKind.HEADING:
                 mentions[at] = [each for each in mentions[at] if each == name or each not in others]
         counted = (at for at, line in enumerate(lines) if at not in entries or line.kind is LineKind.HEADING)
         return mentions, Counter(name for at in counted for name in mentions[at])
@@ -159,10 +159,12 @@ def _words(spelling: str) -> tuple[str, ...]:
 
 
 def _label(line: Line) -> str | None:
-    """A heading, or the first words of a table's line, without a remark in brackets."""
-    if line.kind not in (LineKind.HEADING, LineKind.TABLE_ROW):
-        return None
-    return next((_REMARK.sub("", cell).strip() for cell in line.text.split("|") if any(map(str.isalpha, cell))), None)
+    """A heading, the first words of a table's line or those before an item's colon, without a remark in brackets."""
+    if line.kind in (LineKind.HEADING, LineKind.TABLE_ROW):
+        parts = line.text.split("|")
+    else:
+        parts = re.split("[:：]", line.text)[:-1] if line.kind is LineKind.LIST_ITEM else []
+    return next((_REMARK.sub("", part).strip() for part in parts if any(map(str.isalpha, part))), None)
 
 
 def _shared(name: str) -> str:

@@ -2,11 +2,11 @@
 
 import json
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from mcp.types import CallToolResult, TextContent
 
+from nightcrawl.cells.library import Match
 from nightcrawl.output.printable import json_text, printable
 from nightcrawl.text.passwords import hide_passwords
 
@@ -30,15 +30,6 @@ class PageText:
     title: str | None
     text: str
     next_offset: int | None
-
-
-@dataclass(frozen=True)
-class Match:
-    url: str
-    title: str
-    excerpt: str
-    run: str
-    fetched_at: datetime
 
 
 @dataclass(frozen=True)

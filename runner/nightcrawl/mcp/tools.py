@@ -12,7 +12,7 @@ from nightcrawl.api import read
 from nightcrawl.api.agent import AgentSession
 from nightcrawl.api.maintenance import request_stop
 from nightcrawl.errors import UsageError
-from nightcrawl.mcp.replies import UNTRUSTED, Match, Matches, PageText, Rows, fits, reply
+from nightcrawl.mcp.replies import UNTRUSTED, Matches, PageText, Rows, fits, reply
 from nightcrawl.output.status import Status
 from nightcrawl.plan import Plan
 from nightcrawl_db.enums import RunState
@@ -102,8 +102,7 @@ class Tools:
     def find(self, text: str, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> Annotated[CallToolResult, Matches]:
         """Search the pages that every run has stored, for free. A page must hold all the words. The best is first."""
         with self._session.opened() as store:
-            found = read.find(store, text, limit)
-        matches = [Match(each.url, each.title, each.excerpt, each.run, each.fetched_at) for each in found]
+            matches = read.find(store, text, limit)
         while len(matches) > 1 and not fits(Matches(UNTRUSTED, matches)):
             matches.pop()
         return reply(Matches(UNTRUSTED, matches))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from nightcrawl.cells.corrections import decisions_of
+from nightcrawl.cells.corrections import decisions_of, place
 from nightcrawl.cells.row_keys import RowKeys
 from nightcrawl.cells.values import typed, value_type_of
 from nightcrawl.job.stored import layout_of
@@ -22,10 +22,9 @@ from nightcrawl_db.read.cell_history import Answered
 from nightcrawl_db.runs import Run
 
 _NO_GAPS = {*CellStatus, Gap.NOT_NEEDED} - {CellStatus.UNCONFIRMED, CellStatus.NOT_STATED}
-# An id that the job did not give moves when a query is inserted, so the query's words stand in for it.
 _KEYS: tuple[Callable[[Answered], Hashable], ...] = (
     lambda cell: (cell.label, cell.wording),
-    lambda cell: cell.wording if cell.label.isdigit() else ("id", cell.label),
+    lambda cell: place(cell.row_key, cell.label, cell.wording),
     lambda cell: cell.wording,
 )
 
@@ -101,7 +100,7 @@ def _look_back(baseline: Baseline, run: Run, pasts: Sequence[_Past]) -> None:
 def _keyed_like(tx: Transaction, older: Run, run: Run) -> list[Answered]:
     """The older run's cells. A key that is not given moves to other columns when its cells cease to differ."""
     cells, old, new = cell_history.answered(tx, older.id), layout_of(older), layout_of(run)
-    if [new.columns[place] for place in new.key] == [old.columns[place] for place in old.key]:
+    if [new.columns[at] for at in new.key] == [old.columns[at] for at in old.key]:
         return cells
     now = RowKeys(tx, run).now
     keys = {
