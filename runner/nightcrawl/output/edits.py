@@ -85,7 +85,8 @@ def _written_in(tx: Transaction, run: Run, cells: dict[int, Returned]) -> list[t
         for at in by_key.get(loose_key([own[place] for place in layout.key]), ()):
             # Of two rows that differ only as 007 does from 7, the one with the very key.
             if at not in found or all(cells[at].row.get(column_key(layout.columns[n])) == own[n] for n in layout.key):
-                value, _, quote, url = row[places[cells[at].query.id] :][:4]
+                first = places[cells[at].query.id]
+                value, _, quote, url = row[first : first + 4]
                 found[at] = Written(run, own, cast(CellValue, value), cast(str | None, quote), cast(str | None, url))
     return list(found.items())
 

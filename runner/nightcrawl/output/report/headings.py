@@ -1,7 +1,7 @@
 """Names for the sheet's rows and columns, with no {placeholder} left in them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from nightcrawl.job import Layout
@@ -24,8 +24,9 @@ def column_headings(layout: Layout, words: Words) -> list[str]:
         template = Template.parse(query.question or query.query, 0)
         text = _worded(template, words, is_sentence=query.question is not None) or query.id
         headings.append(sentence(clipped(text, _LONGEST_HEADING)))
+    uses = Counter(headings)
     return [
-        f"{text} ({query.id})" if headings.count(text) > 1 else text
+        f"{text} ({query.id})" if uses[text] > 1 else text
         for text, query in zip(headings, layout.queries, strict=True)
     ]
 
