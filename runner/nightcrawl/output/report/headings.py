@@ -26,8 +26,7 @@ def column_headings(layout: Layout, words: Words) -> list[str]:
         headings.append(sentence(clipped(text, _LONGEST_HEADING)))
     uses = Counter(headings)
     return [
-        f"{text} ({query.id})" if uses[text] > 1 else text
-        for text, query in zip(headings, layout.queries, strict=True)
+        f"{text} ({query.id})" if uses[text] > 1 else text for text, query in zip(headings, layout.queries, strict=True)
     ]
 
 
