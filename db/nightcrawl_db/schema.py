@@ -380,7 +380,7 @@ cells = Table(
     Column("reason", Text),  # why the model gave no value
     Column("detail", Text),  # what its server said
     Column("reused_from", Id),  # the run that paid for the answer, when this one did not
-    Column("subject", LargeBinary),  # a hash: equal when the question, the model and its instructions are
+    Column("subject", LargeBinary),  # a hash of the question, with its model or else with its pages
     Column("basis", Text),  # JSON: the pages and the server that the answer rests on
     # The rest is how far it has come.
     Column("stage", Text),  # null once it has settled

@@ -155,7 +155,7 @@ def query_ids(tx: Transaction, run_id: int) -> list[int]:
 
 
 def earlier(tx: Transaction, run_id: int, subject: bytes, row_key: str | None) -> Cell | None:
-    """The same question in the latest earlier run in which the model came to an end. Of several, the row's own."""
+    """The same question in the latest earlier run in which it came to an end. Of several, the row's own."""
     row = tx.row(_EARLIER, of_subject=subject, of_run=run_id, of_key=row_key or "")
     return Cell.of(row) if row else None
 

@@ -54,6 +54,10 @@ class CellPages:
     def searches_the_web(self) -> bool:
         return not is_local(self.asked.provider)
 
+    @property
+    def asks_the_model(self) -> bool:
+        return bool(self.work.rules.answer and self.query.question)
+
     def chosen(self) -> list[Task]:
         return [self.pages[result.page_id] for result in self.results if result.chosen]
 
@@ -86,9 +90,11 @@ class CellPages:
             # A cell that is worked out again keeps the passages of texts that are gone.
             is_kept = any(passage.is_excerpt for passage in self.cell.passages)
             return self.cell, CellStatus.PASSAGE if is_kept else CellStatus.PRUNED
-        status = CellStatus.PASSAGE if found else CellStatus.NO_PASSAGE
-        found += islice(chain(*further[:1]), _MOST_PASSAGES - len(found))
-        return replace(self.cell, passages=tuple(found)), status
+        return self.having((*found, *islice(chain(*further[:1]), _MOST_PASSAGES - len(found))))
+
+    def having(self, found: tuple[Passage, ...]) -> tuple[Cell, CellStatus]:
+        status = CellStatus.PASSAGE if any(passage.is_excerpt for passage in found) else CellStatus.NO_PASSAGE
+        return replace(self.cell, passages=found), status
 
     def gap(self) -> Gap:
         """Why the query has no readable page."""

@@ -9,6 +9,7 @@ from nightcrawl.cells import library
 from nightcrawl.cells.cell_pages import CellPages
 from nightcrawl.cells.pdf_sources import source_of
 from nightcrawl.cells.row_pages import Sheet
+from nightcrawl.cells.same_pages import Kept, subject_of
 from nightcrawl.providers.replies import Hit
 from nightcrawl.scheduler.work.follow_up import RunWork
 from nightcrawl.text.terms import index_terms
@@ -57,22 +58,26 @@ def _gather(pages: CellPages, index: Callable[[], Transaction], is_last: bool) -
     if awaited and not is_last:
         return _Gathered(replace(pages.cell, waiting_on=awaited), query)
 
+    if not pages.asks_the_model:
+        pages.cell = replace(pages.cell, subject=None if awaited else subject_of(pages))
+    kept = Kept.find(pages, pages.cell.subject) if pages.cell.subject and not pages.asks_the_model else None
     found, read = _Gathered(pages.cell, query), pages.read()
     if pages.search is None:
         found.search = TaskSpec(
             Lane.SEARCH, key_of(Lane.SEARCH, f"cell {query.id}"), "", pages.asked.words, None, 0, pages.asked.provider
         )
-        found.hits = library.search_row(index(), pages.asked, pages.row)
+        found.hits = kept.hits if kept else library.search_row(index(), pages.asked, pages.row)
         keys = [key_of(Lane.FETCH, hit.address.url) for hit in found.hits]
         read, query.covered = list(work.store.find(keys).values()), bool(keys)
     if found.search or (needs_row and pages.searches_the_web and pages.row.why_unread()):
         found.unread = [page_id for page_id in _likeliest_unread(pages) if found.search or page_id not in pages.pages]
-    found.cell = _settled(pages, *pages.with_passages(read), is_read=bool(read), awaited=awaited)
+    cell, status = pages.having(kept.passages) if kept else pages.with_passages(read)
+    found.cell = _settled(pages, cell, status, is_read=bool(read), awaited=awaited)
     return found
 
 
 def _settled(pages: CellPages, cell: Cell, status: CellStatus, *, is_read: bool, awaited: int | None) -> Cell:
-    if pages.work.rules.answer and pages.query.question:
+    if pages.asks_the_model:
         if cell.value is not None:
             return replace(cell, stage=None)
         if awaited:

@@ -102,10 +102,11 @@ def search_row(tx: Transaction, search: Search, row: RowPages) -> list[Hit]:
     # The pages of `from` are the cell's even if they have none of its words.
     named = row.found(TaskState.RECEIVED)[: search.count] if row.found_as else []
     hits |= {page.url: (page.title, "") for page in named if page.url not in hits and passes(page.url, None, None)}
-    return [
-        Hit(parse_url(url), None, None, None, title, None, passage or None, None, None)
-        for url, (title, passage) in hits.items()
-    ]
+    return [as_hit(url, title, passage) for url, (title, passage) in hits.items()]
+
+
+def as_hit(url: str, title: str | None, passage: str | None) -> Hit:
+    return Hit(parse_url(url), None, None, None, title, None, passage or None, None, None)
 
 
 def _search(
