@@ -59,7 +59,7 @@ def test_an_example_finishes_without_a_warning_and_writes_its_outputs(jobs, capl
     assert (status.state, status.invalid, status.under_min_coverage) == ("finished", 0, False)
     assert status.queries.covered + status.direct_urls.covered > 0 and caplog.messages == []
     rules = load_job(path).rules
-    assert len(list(jobs.parent.rglob("*.sandbox.*"))) == len(rules.outputs)
+    assert len(list(jobs.parent.rglob("[!.]*.sandbox.*"))) == len(rules.outputs)
     assert ("cited" in nightcrawl.table(status, "queries")["verdict"].to_pylist()) == bool(rules.answer)
 
 
