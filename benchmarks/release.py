@@ -1,9 +1,10 @@
 """A sheet of 500 passages beside an earlier release, and the upgrade of that release's database.
 
 PROGRAM is the earlier `nightcrawl`. Each program runs 100 vendors by five queries on SQLite, and reads three pages of
-the manual for each cell, of 8 KB or more. Then it exports the sheet and writes the report. The programs take turns,
-and a ratio is taken within its round. CPU is the whole process's, start-up included. The upgrade is the first `status`
-and the first export of the sheet on the earlier release's database, at that size and at ten times the rows.
+the manual for each cell, of 8 KB or more. Then it exports the sheet, writes the report, and runs a second night, on
+which nothing has changed. The programs take turns, and a ratio is taken within its round. CPU is the whole process's,
+start-up included. The upgrade is the first `status` and the first export of the sheet on the earlier release's
+database, at that size and at ten times the rows.
 """
 
 import argparse
@@ -29,6 +30,9 @@ def compare(program):
         yield Figure(name, "CPU of the earlier release", earlier[name], "s")
         yield Figure(name, "CPU", ours[name], "s")
         yield Figure(name, "ratio", ours[name] / earlier[name], "×")
+    for name, cpu in (("the earlier release's", earlier), ("ours", ours)):
+        first, second = cpu["run and sheet"], cpu["second night"] + cpu["sheet"]
+        yield Figure("second night and its sheet, against the first", name, second / first, "×")
 
 
 def _work(program):
@@ -36,7 +40,8 @@ def _work(program):
         run = trial.nightcrawl("run", trial.job("vendors", **sections(ROWS))).wait().cpu
         sheet, report = (trial.nightcrawl(*each).wait().cpu for each in (SHEET, ("report", "vendors", "-o", "r.html")))
         _require_sheet(trial, ROWS)
-    return {"sheet": sheet, "report": report, "run": run, "run and sheet": run + sheet, "all": run + sheet + report}
+        again = trial.nightcrawl("run", "vendors.yaml").wait().cpu
+    return {"sheet": sheet, "report": report, "run": run, "run and sheet": run + sheet, "second night": again}
 
 
 def upgrade(program, engine, rows):
