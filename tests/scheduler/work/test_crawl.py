@@ -362,3 +362,19 @@ def test_a_links_query_is_sent_in_its_pages_encoding_and_its_path_in_utf_8(night
     site.pages = {"/": Answer(body, type=f"text/html; charset={encoding}")}
     crawl(night, f"{site.url}/")
     assert site.targets == ["/", f"/%E4%B8%AD?a=1&q={query}"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_list_whose_pages_come_nearer_one_by_one_is_weighed_in_time_that_follows_its_length(
+    night, site, monkeypatch, order
+):
+    listed, weighed, real = [f"/list?p={n}" for n in range(40)], [], crawl_links.PageLinks
+    monkeypatch.setattr(crawl_links, "PageLinks", lambda text: weighed.append(text) or real(text))
+    site.pages = {"/": page("home", ["/index", listed[0]]), "/index": page("index", listed[::order])}
+    for number, url in enumerate(listed):
+        onward = f'<a rel=next href="{listed[min(number + 1, 39)]}">Next</a> <a href="/post{number}">Post</a>'
+        site.pages[url] = page(onward)
+    site.otherwise = lambda visit: page(visit.target, ["/too-deep"])
+    status, rows = crawl(night, f"{site.url}/", depth=2, max_pages=200)
+    assert status.direct_urls.covered == 82 and f"{site.url}/post39" in rows
+    assert len(weighed) < 4 * 82

@@ -94,7 +94,18 @@ class LinkFollower:
             return False
         if not (pages := crawls.pages_after(self._tx, crawl.id, crawl.followed, _MOST_PAGES)):
             return self._take_next_sitemap()
-        offers = _Offers()
+        done, nearer = self._take_links(pages)
+        crawl.followed = max([crawl.followed, *(page.query_id for page in done)])
+        # Each page of a list brings the next one nearer. To go back for each would weigh all the others again.
+        while again := sorted(page for page in nearer if page.query_id <= crawl.followed):
+            self._store.save()
+            done, nearer = self._take_links(again)
+            self._go_back_to(set(again) - set(done))
+        return True
+
+    def _take_links(self, pages: Sequence[CrawledPage]) -> tuple[list[CrawledPage], list[CrawledPage]]:
+        """Gives those of the pages that have no link left to take, and the pages to which it found a shorter way."""
+        crawl, offers = self._crawl, _Offers()
         weighed = list(self._weigh(pages, offers))
         may_wait = len(weighed) == len(pages) < _MOST_PAGES and len(offers.links) < _MOST_LINKS
         share = ceil(self._room / 2) if may_wait and self._queries else self._room
@@ -105,15 +116,13 @@ class LinkFollower:
             crawl.is_cut_by_depth = True
             self._leave(url, f"it is past the crawl's depth, {self._bounds.depth}")
         left = new.popitem()[0] if len(new) > share else None
-        if not left or share == self._room:
-            crawl.followed = max([crawl.followed, *(page.query_id for page in weighed)])
+        done = weighed if not left or share == self._room else []
         if left and share == self._room:
             crawl.is_cut_short = True
             self._leave(left, "it has max_pages, so all later links are left out too")
         crawls.change_pages(self._tx, nearer)
-        self._go_back_to(nearer)
         self._pages.take(crawl, new)
-        return True
+        return done, nearer
 
     def _weigh(self, pages: Sequence[CrawledPage], offers: "_Offers") -> Iterator[CrawledPage]:
         """Add the links of these pages to the offers, until there are enough. Gives the pages that remain."""

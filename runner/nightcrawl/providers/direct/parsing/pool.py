@@ -27,7 +27,8 @@ _PASSED_ON = ("PATH", "PYTHON", "LD_", "DYLD_", "LANG", "LC_", "HOME", "SYSTEMRO
 _CORES = os.cpu_count() or 1
 _MOST_PROCESSES = 3 if _CORES > 2 else 2  # two at least, so that one slow page holds up no other
 _CPU_SECONDS = 30
-_PATIENCE = 0.25  # a start costs about this much, so a shorter wait is no reason for another process
+_REVIEW_SECONDS = 0.15  # a start costs about this much, so documents must wait at two reviews in a row
+_PATIENCE = 0.03  # a shorter wait is for the page in hand, and shows no queue
 _LONG_WAIT = 1.5  # for which another process is started even if no core is free
 _BATCH_BYTES = 256 * 1024  # documents go out together, or a parser would idle for as long as the event loop is busy
 _LARGE_BYTES = 2 * 1024 * 1024  # a process keeps the memory that such a document took, so it is then replaced
@@ -81,7 +82,7 @@ class ParserPool:
             has_free_core = since and _CORES - len(self._feeders) - (cpu - cpu_then) / (now - since) > 0.5
             if not self._feeders or now - self._waiting[0].since > (_PATIENCE if has_free_core else _LONG_WAIT):
                 self._feeders.append(self._loop.create_task(self._feed()))
-            self._review = self._loop.call_later(2 * _PATIENCE, self._grow, now, cpu)
+            self._review = self._loop.call_later(_REVIEW_SECONDS, self._grow, now, cpu)
 
     async def _feed(self) -> None:
         """Keep one process at work, and replace it when it ends."""
