@@ -20,7 +20,7 @@ from trial import ENGINES, Trial, rows_of
 from vendors import QUERIES, Vendors, sections
 
 ROWS = 100
-SCENE = Vendors(shortest=8000, longest=100_000, shared=False)
+SCENE = Vendors(shortest=8000, longest=100_000, shared=False, changing=False)
 SHEET = ("export", "vendors", "--table", "sheet", "-o", "sheet.jsonl")
 
 

@@ -37,8 +37,8 @@ def sections(rows):
 
 @dataclass(frozen=True)
 class Vendors(Scene):
+    changing: bool = True
     """One page in twenty gives another number each time that it is read."""
-
     shortest: int = 2000
     longest: int = 8000
     shared: bool = True
@@ -51,7 +51,7 @@ class Vendors(Scene):
 
     def fetch(self, call):
         texts, seed = _texts(self.shortest), crc32(call.target.encode())
-        days = 10 + seed % 90 + call.attempt * is_changing(call.target)
+        days = 10 + seed % 90 + call.attempt * (self.changing and is_changing(call.target))
         facts = f"Backups are kept for {days} days at {call.target}. Up to {seed % 997} users may connect to a server."
         return page(f"{texts[seed % len(texts)][: self.longest]}\n\n{facts}")
 

@@ -31,6 +31,7 @@ _KNOWN = select(texts.c.sha256, texts.c.id, texts.c.body.is_(None).label("pruned
 _RESTORE = update(texts).where(texts.c.id == bindparam("text_id"))
 _BODY = select(texts.c.body).where(texts.c.id == bindparam("id"))
 _BODIES = select(texts.c.id, texts.c.body).where(texts.c.id.in_(AMONG), texts.c.body.is_not(None))
+_HASHES = select(texts.c.id, texts.c.sha256).where(texts.c.id.in_(AMONG), texts.c.body.is_not(None))
 
 
 def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
@@ -53,6 +54,11 @@ def store(tx: Transaction, given: Iterable[Text]) -> dict[bytes, int]:
 def bodies(tx: Transaction, text_ids: Collection[int]) -> dict[int, str]:
     """Without those that were pruned."""
     return {row.id: row.body for row in tx.among(_BODIES, text_ids)}
+
+
+def hashes(tx: Transaction, text_ids: Collection[int]) -> dict[int, bytes]:
+    """Without those that were pruned."""
+    return {row.id: row.sha256 for row in tx.among(_HASHES, text_ids)}
 
 
 def body(tx: Transaction, text_id: int | None) -> str | None:

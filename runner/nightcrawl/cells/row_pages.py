@@ -8,6 +8,7 @@ where it names the row. So does a page of its own whose title or address names o
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, cached_property, lru_cache, partial
+from typing import Literal
 
 from nightcrawl.catalog import is_local
 from nightcrawl.cells.names import Names, part_for
@@ -198,22 +199,27 @@ class RowPages:
 
         A page that only another run has read has no `page_id`.
         """
+        part = self.part_of(page_id, url, title, text_id)
+        return texts.body(self._pages.tx, text_id) if part is True else part
+
+    def part_of(self, page_id: int | None, url: str, title: str | None, text_id: int) -> str | Literal[True] | None:
+        """Like `text_of`, but True where all of the text counts, which is then not read."""
         tx, row = self._pages.tx, self._row
         listers = self._pages.listers(page_id) if page_id and row else {}
         if self.is_ruled_out(page_id):
             return ""
         if row is None or listers.get(row, Lister()).is_its_own:
-            return texts.body(tx, text_id)
+            return True
         if page_id and self.is_anothers_start(page_id):
             return ""
         is_found = page_id is not None and self.has(page_id)
         if page_id and not is_found and None not in listers and rows.is_found_by_a_row(tx, page_id):
             return ""
         if not self._names:
-            return texts.body(tx, text_id)
+            return True
         is_own = row in listers or page_id in self._hits or (is_found and not listers)
         if is_own and not self._is_anothers(url, title):
-            return texts.body(tx, text_id)
+            return True
         if not self._sheet.rows_named(url, title, text_id).isdisjoint(self._names):
             return part_for(self._names, self._sheet.parts(url, title, text_id))
         return "" if texts.is_kept(tx, text_id) else None

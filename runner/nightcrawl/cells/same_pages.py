@@ -13,11 +13,11 @@ from typing import Self
 from nightcrawl.cells.cell_pages import CellPages
 from nightcrawl.cells.library import as_hit
 from nightcrawl.providers.replies import Hit
-from nightcrawl_db.content import cells, findings, reuse
+from nightcrawl_db.content import cells, findings, reuse, texts
 from nightcrawl_db.content.cells import Passage
 from nightcrawl_db.content.page_search import Few
 
-_MOST_PAGES = 16  # with more, a library search reads fewer texts than the hash would
+_MOST_PAGES = 16  # with more, one of them has mostly changed, and the hash is work for nothing
 _version = cache(version)
 
 
@@ -29,13 +29,15 @@ def subject_of(pages: CellPages) -> bytes | None:
         seen = sorted(pages.work.store.get(list(scope.text_ids)).values(), key=lambda page: page.target)
     else:
         return None
-    texts = [pages.text_of(page) for page in seen]
-    if not texts or None in texts:
+    parts = [pages.row.part_of(page.id, page.target, page.title, page.text_id or 0) for page in seen]
+    hashes = texts.hashes(pages.work.tx, [page.text_id or 0 for page in seen])
+    if not seen or None in parts or any(page.text_id not in hashes for page in seen):
         return None
     query = pages.query
     asked = (_version("nightcrawl"), query.text, query.question, query.search, pages.row.name, pages.search is None)
     about = [(page.target, page.title, pages.search is None and pages.row.canonical(page.id)) for page in seen]
-    return sha256(json.dumps([asked, about, texts]).encode()).digest()[:16]
+    read = b"".join(hashes[page.text_id or 0] for page in seen)
+    return sha256(json.dumps([asked, about, parts]).encode() + read).digest()[:16]
 
 
 @dataclass(frozen=True)

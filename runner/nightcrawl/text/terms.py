@@ -61,7 +61,7 @@ def index_terms(text: str) -> list[str]:
 
 def identifiers(text: str) -> list[str]:
     """Names such as `work_mem`, as `stemmed` gives them. Each of their parts is a term too."""
-    found = _IDENTIFIER.findall(text) if "_" in text else []
+    found = _IDENTIFIER.findall(" ".join([word for word in text.split() if "_" in word])) if "_" in text else []
     return stemmed_each(found) if found else []
 
 
