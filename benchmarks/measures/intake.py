@@ -3,11 +3,8 @@
 The URLs come from a sheet, as in the `million` measure. Times are from the start of the process, and the first call is
 set against that of a job of 10,000. All the while another run reads pages from the same account, whose Fetch limit
 the two share. Its longest wait is the longest time between two of its calls.
-
-With BENCH_AGAINST naming the `nightcrawl` program of 1.0.0, that stores the same job too, on a database of its own.
 """
 
-import os
 import time
 from itertools import pairwise
 from signal import SIGINT
@@ -18,7 +15,6 @@ from trial import ENGINES, POSTGRES, SQLITE, Trial
 
 SCENE = Scene(fetch_qps=25)
 LONGEST_WAIT = {SQLITE: Baseline(0.5, 0.3), POSTGRES: Baseline(0.7, 0.3)}
-AGAINST_FIRST_RELEASE = {SQLITE: Baseline(0.93, 0.25), POSTGRES: Baseline(0.72, 0.2)}
 _CAP = {"calls": 10_000_000}
 
 
@@ -35,11 +31,6 @@ def measure(quick, _repeats):
         yield Figure(engine, "first call against the small job's", first_call / small, "×", Baseline(3.2, 0.8))
         yield Figure(engine, "longest wait of the other run", longest_wait, "s", LONGEST_WAIT[engine])
         yield Figure(engine, "all stored", stored, "s")
-        if program := os.environ.get("BENCH_AGAINST"):
-            with Trial(SCENE, engine, program) as trial:
-                _, theirs = trial.start_calling("run", _job(trial, "large", rows))  # it calls once all is stored
-            yield Figure(engine, "all stored by 1.0.0", theirs, "s")
-            yield Figure(engine, "all stored, against 1.0.0", stored / theirs, "×", AGAINST_FIRST_RELEASE[engine])
 
 
 def _job(trial, name, rows):

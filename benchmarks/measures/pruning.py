@@ -1,6 +1,6 @@
 """A database's size and a run's start after 365 nights with pruning, against the same after 60.
 
-The job is that of `history`, with 1,000 pages a night, of which one in twenty has a new text each night. Its first run
+The job reads 1,000 pages a night, of which one in twenty has a new text each night. Its first run
 is real, and the others are copies of that one's rows. Every week, the runs older than 30 days are pruned. PostgreSQL's
 size is that of our tables and their indexes, with the free space that they hold. Then one more run is made, for real.
 """
