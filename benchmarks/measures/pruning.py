@@ -10,10 +10,9 @@ import json
 from sqlalchemy import func, select, text
 
 from figures import Baseline, Figure, require
-from measures.history import one_more_night
 from nightcrawl_db.schema import archives
 from past import run_nightly
-from scene import RESULTS, Scene, queries
+from scene import RESULTS, Scene, is_changing, queries, urls_found
 from trial import ENGINES, Trial
 
 _TABLES_SIZE = text("SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables")
@@ -33,9 +32,26 @@ def measure(quick, _repeats):
                     ((archived, packed),) = tx.rows(_LEDGERS)
                 billed = json.loads(trial.nightcrawl("costs", "--json").wait().output)["calls"]["billed"]
                 require(billed == earlier * calls, f"The ledger has {billed} billed calls, not {earlier * calls}.")
-                found.append((size, one_more_night(trial, searches, earlier)["first call"]))
+                found.append((size, _one_more_night(trial, searches, earlier)))
             yield Figure(engine, f"size, after {earlier} nights", size / 1e6, "MB")
             yield Figure(engine, f"first call, after {earlier} nights", found[-1][1], "s")
         yield Figure(engine, "size, ratio", found[1][0] / found[0][0], "×", Baseline(1.22, 0.25))
         yield Figure(engine, "first call, ratio", found[1][1] / found[0][1], "×", Baseline(1, 0.5))
         yield Figure(engine, "an archived call", int(packed) / archived / calls, "bytes")
+
+
+def _one_more_night(trial, searches, earlier):
+    """Gives the time to its first call."""
+    running, waited = trial.start_calling("run", "nightly.yaml")
+    running.wait()
+    status, diff = (trial.nightcrawl(command, "nightly", "--json").wait() for command in ("status", "diff"))
+
+    changed = {url for query in searches for url in urls_found(query) if is_changing(url)}
+    said = json.loads(diff.output)
+    require(json.loads(status.output)["run"] == f"nightly@{earlier + 1}", f"Runs are missing: {status.output}")
+    require(
+        (said["older"], {page["url"] for page in said["changed"]}, said["unchanged"])
+        == (f"nightly@{earlier}", changed, len(searches) * RESULTS - len(changed)),
+        f"The diff is not of the pages that changed: {diff.output[:2000]}",
+    )
+    return waited
