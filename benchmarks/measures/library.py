@@ -100,7 +100,7 @@ def _as_the_model(database, query):
 def _as_the_provider(database, query, row):
     with indexed(database, Listed(1, None)) as tx:
         pages = RunPages(tx, Sheet(database, runs.get(tx, 1)))
-        return search_row(tx, Search(query), RowPages(pages, StoredQuery(0, 1, "1", row, 0, text=query), ()))
+        return search_row(tx, Search(query), RowPages(pages, StoredQuery(0, 1, "1", row, 0, text=query), (), ()))
 
 
 def _text(seed):
