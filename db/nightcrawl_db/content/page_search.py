@@ -112,7 +112,8 @@ class Listed(Everything):
 
     def has_task(self) -> ColumnElement[bool]:
         is_seen = true() if self.row is None else func.coalesce(queries.c.row, self.row) == self.row
-        lists_it = exists().where(queries.c.id == results.c.query_id, IS_LISTED, is_seen).is_(True)
+        # A scalar subquery, since PostgreSQL would make a hash of all the listed pages for an EXISTS.
+        lists_it = select(and_(IS_LISTED, is_seen)).where(queries.c.id == results.c.query_id).scalar_subquery()
         is_listed = exists().where(results.c.page_id == tasks.c.id, lists_it).is_(True)
         return and_(_IS_PAGE, _run_id == self.run_id, is_listed)
 

@@ -17,6 +17,7 @@ Values = tuple[str, ...]
 """A row as it was typed."""
 
 _ROWS_AT_ONCE = 500
+_PAGES_AT_ONCE = 200
 
 
 class ListedPage(NamedTuple):
@@ -116,14 +117,19 @@ def pages(
     found_as: Collection[str] = (),
 ) -> list[ListedPage]:
     """Those in this state, in the order in which they were found. `found_as` keeps to those that `find` took so."""
-    statement = _listed(run_id, row, [state], of_any_row=of_any_row).order_by(queries.c.id).limit(most)
+    statement = _listed(run_id, row, [state], of_any_row=of_any_row).add_columns(queries.c.id).limit(most)
+    if state is not TaskState.RECEIVED:  # any of those will do, and PostgreSQL would sort them all to find the first
+        statement = statement.order_by(queries.c.id)
     if found_as:
         entries = literal(ENTRY_SEPARATOR) + queries.c.found_as + ENTRY_SEPARATOR
         tests = (entries.contains(f"{ENTRY_SEPARATOR}{each}{ENTRY_SEPARATOR}", autoescape=True) for each in found_as)
         statement = statement.where(or_(*tests))
-    starts = {row[0]: row[1] for row in tx.rows(statement)}
-    found = {row.id: ListedPage._make([*row, starts[row.id]]) for row in tx.among(_PAGES, starts)}
-    return [found[page_id] for page_id in starts]
+    starts = {row[0]: row[1] for row in sorted(tx.rows(statement), key=lambda row: row.id)}
+    ids = list(starts)
+    # For a longer list, PostgreSQL would read the whole table.
+    parts = (tx.among(_PAGES, ids[first : first + _PAGES_AT_ONCE]) for first in range(0, len(ids), _PAGES_AT_ONCE))
+    found = {row.id: ListedPage._make([*row, starts[row.id]]) for part in parts for row in part}
+    return [found[page_id] for page_id in ids]
 
 
 def starts(tx: Transaction, run_id: int) -> defaultdict[int, list[str]]:
