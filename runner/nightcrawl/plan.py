@@ -100,8 +100,8 @@ class _Count:
         if self._model:
             self._model.add(query)
         shown = self._add_search(query, query.search) if query.search else self._add_address(query)
-        if len(self.examples) < _SHOWN:
-            self.examples.append(hide_passwords(shown))
+        if len(self.examples) < _SHOWN and (shown := hide_passwords(shown)) not in self.examples:
+            self.examples.append(shown)
 
     def _add_fault(self, fault: str) -> None:
         self.invalid += 1

@@ -115,7 +115,7 @@ def take_edits(store: Store, run: Run) -> list[str]:
                 said.append(f"{path} was edited, but no corrections could be taken from it. {error}")
                 continue
             made += taken.made
-            said += [f"{path} was edited: {counted(len(taken.made), 'value')} taken as corrections."] * bool(taken.made)
+            said += [f"{path} was edited: {counted(len(taken.made), 'correction')} taken from it."] * bool(taken.made)
             said += [f"Not taken as a correction: {fault}" for fault in _first_few(taken.faults)]
     if made:
         store.database.write(lambda tx: _store(tx, run, made), through=AwayError)

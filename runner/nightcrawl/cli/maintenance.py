@@ -140,7 +140,7 @@ def _check_setup(where: "Where") -> bool:
     if browser_fault:
         complain(browser_fault)
     checkup = check_account(settings)
-    print_facts([("Set up", ", ".join(checkup.providers))])
+    print_facts([("Services", ", ".join(checkup.providers))])
     if checkup.balances:
         print_facts([("Key", "accepted by DeepSeek"), ("Balance", ", ".join(checkup.balances))])
     for warning in (*checkup.warnings, *Notifier.of(settings).check()):

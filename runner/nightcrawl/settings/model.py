@@ -286,7 +286,7 @@ class Settings(BaseModel):
         warnings = [f"A real run would stop: {fault}" for fault in self.missing_prices(uses) if self.sandbox]
         if self.chat_key and self.input_price is None and self._is_model_own and any(use[0] == "chat" for use in uses):
             warnings.append(
-                "The model is on this machine, so its calls count as free. If that server passes them on to a paid "
+                "The model is on this machine, so its calls cost nothing. If that server passes them on to a paid "
                 "service, set NIGHTCRAWL_INPUT_PRICE and NIGHTCRAWL_OUTPUT_PRICE."
             )
         return warnings

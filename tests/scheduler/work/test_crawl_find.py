@@ -114,6 +114,11 @@ def test_a_start_that_is_the_page_is_taken_for_it(night, web):
     assert (cells(night), len(web.targets)) == ([("passage", f"{A}/legal/privacy")], 1)
 
 
+def test_a_site_that_refuses_is_not_said_to_lack_the_page(night, web):
+    web.pages = {f"{A}/": plain("No.", 403)}
+    assert (night.run(**keys(f"{A}/")).left_out.not_found, cells(night)) == ((), [("refused", None)])
+
+
 @both
 def test_a_page_that_is_not_found_is_no_link_and_is_named_with_its_rows(night, web):
     notice = '<p>Protected by reCAPTCHA: <a href="http://policies.google.example/privacy">Privacy</a></p>'

@@ -37,7 +37,10 @@ def find_pages(pages: CrawlPages, crawl: StoredCrawl) -> None:
     found = pages.store.find([key_of(Lane.FETCH, url) for url in findings.found.values()])
     there = {task.target for task in found.values() if task.reason not in (Gap.NOT_FOUND, Gap.SOFT_404)}
     missing = [entry for entry in bounds.find if findings.found.get(entry) not in there]
-    crawl.not_found = ENTRY_SEPARATOR.join(missing) if missing and findings.is_over else None
+    # A site that could not be read may well have the page.
+    (start,) = pages.store.find([key_of(Lane.FETCH, crawl.address)]).values()
+    is_known = findings.is_over and (start.links_id or start.state is not TaskState.UNAVAILABLE)
+    crawl.not_found = ENTRY_SEPARATOR.join(missing) if missing and is_known else None
 
 
 def _read(pages: CrawlPages, urls: Sequence[str]) -> dict[str, Read]:
