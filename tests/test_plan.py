@@ -40,7 +40,7 @@ def test_a_trial_is_priced_by_whole_rows_and_a_library_query_counts_for_each_row
     )
     whole, trial = (plan.make_plan(each, load_settings(Where()), Flags()) for each in (job, job.trial(3)))
     assert [(made.library_searches, made.fetches) for made in (whole, trial)] == [(10, 5), (4, 2)]
-    assert (trial.cost.usual, trial.examples[-1]) == (Decimal("0.0015"), "https://a.example/0?pwd=***")
+    assert (trial.cost.usual, trial.examples[-1]) == (Decimal("0.0015"), "https://a.example/1?pwd=***")
     assert len(set(whole.examples)) == len(whole.examples) == 5
 
 
