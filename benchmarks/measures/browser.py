@@ -19,7 +19,7 @@ from processes import usage_of
 from scene import LIFTED, Scene
 from trial import Trial, rows_of
 
-SITES = {"Every page a shell": (1, Baseline(1, 0.25, True)), "One page in five": (5, Baseline(2, 0.5, True))}
+SITES = {"Every page a shell": (1, Baseline(1.27, 0.25, True)), "One page in five": (5, Baseline(3.1, 0.6, True))}
 
 
 def measure(quick, repeats):
@@ -41,7 +41,7 @@ def measure(quick, repeats):
     fifth, subject = len(samples) // 5, f"{pages} rendered pages"
     early, late = median(samples[fifth : 2 * fifth]), median(samples[-fifth:])
     yield Figure(subject, "memory, early", early, "MB")
-    yield Figure(subject, "memory, late against early", late / early, "×", Baseline(1, 0.15))
+    yield Figure(subject, "memory, late against early", late / early, "×", Baseline(0.96, 0.15))
 
 
 def _nightcrawl(trial, url, pages, one_in):

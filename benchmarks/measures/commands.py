@@ -60,7 +60,22 @@ FORMATS = {
 }
 """They read what JSONL and HTML do, so SQLite alone is asked for them."""
 
-RECORDED = {}
+RECORDED = {
+    "run, first night": 31.0,
+    "diff": 0.6,
+    "results": 3.4,
+    "sheet": 0.47,
+    "sheet, xlsx": 0.91,
+    "sheet, into": 0.89,
+    "results, xlsx": 7.1,
+    "report": 2.8,
+    "review, the page": 2.9,
+    "correct, a file": 0.46,
+    "score": 0.36,
+    "copy": 1.9,
+    "prune": 0.76,
+    "status": 0.28,
+}
 """The larger sheet's CPU on SQLite, in seconds."""
 
 

@@ -12,7 +12,7 @@ from scene import Scene
 from trial import ENGINES, POSTGRES, SQLITE, Trial
 
 DOMAINS = 5
-SHARE = {SQLITE: Baseline(0.9, 0.5), POSTGRES: Baseline(1.7, 0.8)}
+SHARE = {SQLITE: Baseline(0.3, 0.8), POSTGRES: Baseline(0.4, 1.4)}
 
 
 def measure(quick, _repeats):

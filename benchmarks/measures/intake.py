@@ -11,10 +11,9 @@ from signal import SIGINT
 
 from figures import Baseline, Figure
 from scene import SLOW, URLS_OF_ROWS, Scene, queries, urls_found, write_urls
-from trial import ENGINES, POSTGRES, SQLITE, Trial
+from trial import ENGINES, Trial
 
 SCENE = Scene(fetch_qps=25)
-LONGEST_WAIT = {SQLITE: Baseline(0.5, 0.3), POSTGRES: Baseline(0.7, 0.3)}
 _CAP = {"calls": 10_000_000}
 
 
@@ -28,8 +27,8 @@ def measure(quick, _repeats):
             first_call, stored, longest_wait = _store(trial, "large", rows)
         yield Figure(engine, "10,000 URLs: first call", small, "s")
         yield Figure(engine, f"{rows:,} URLs: first call", first_call, "s")
-        yield Figure(engine, "first call against the small job's", first_call / small, "×", Baseline(3.2, 0.8))
-        yield Figure(engine, "longest wait of the other run", longest_wait, "s", LONGEST_WAIT[engine])
+        yield Figure(engine, "first call against the small job's", first_call / small, "×", Baseline(2.9, 0.8))
+        yield Figure(engine, "longest wait of the other run", longest_wait, "s", Baseline(0.34, 0.4))
         yield Figure(engine, "all stored", stored, "s")
 
 

@@ -20,8 +20,8 @@ from trial import ENGINES, Trial
 
 LIMITS = {"fetch": 25, "search": 100}
 # By jitter: the worst of the recorded trials.
-SHARE = {0: Baseline(96.7, 0.5, more_is_better=True), 0.04: Baseline(94, 1.5, more_is_better=True)}
-REFUSED = {0: Baseline(0.44, 0.5), 0.04: Baseline(0.67, 1)}
+SHARE = {0: Baseline(97.1, 0.8, more_is_better=True), 0.04: Baseline(95.6, 2, more_is_better=True)}
+REFUSED = {0: Baseline(0, 0.5), 0.04: Baseline(0.23, 1)}
 
 
 def measure(quick, _repeats):

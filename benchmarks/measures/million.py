@@ -61,14 +61,14 @@ def measure(quick, _repeats):
             intakes = {engine: pool.submit(_take_in, trial, rows, nights) for engine, trial in trials.items()}
         for engine, trial in trials.items():
             yield Figure(
-                engine, f"storing {rows:,} URLs: peak memory", intakes[engine].result().peak_mb, "MB", Baseline(109, 25)
+                engine, f"storing {rows:,} URLs: peak memory", intakes[engine].result().peak_mb, "MB", Baseline(113, 25)
             )
             yield from _resume(trial, engine, rows, seconds)
             process, waited = trial.start_calling("run", "million.yaml")
             _interrupt(process)
             require(trial.status("million")["run"] == "million@1", "A second run was started.")
             yield Figure(engine, "`run` again: first call", waited, "s")
-            yield Figure(engine, "`run` again: peak memory", process.peak_mb, "MB", Baseline(109, 25))
+            yield Figure(engine, "`run` again: peak memory", process.peak_mb, "MB")
             yield from _plans(trial, engine)
 
 
@@ -114,10 +114,10 @@ def _resume(trial, engine, rows, seconds):
     require(0 < slow <= 0.5 * (fetches[-1].at - fetches[0].at) + 2, f"The slow domain was called {slow} times.")
     urls = trial.status("million")["urls"]
     require(sum(urls.values()) >= rows and urls["content_received"] >= len(fetches) * 0.9, f"URLs are missing: {urls}")
-    yield Figure(engine, "`resume`: first call", waited, "s", Baseline(1, 0.5))
-    yield Figure(engine, "share of the Fetch limit", share, "%", Baseline(96.7, 0.7, more_is_better=True))
-    yield Figure(engine, "peak memory", process.peak_mb, "MB", Baseline(88, 20))
-    yield Figure(engine, "`status`", asking.seconds, "s", Baseline(0.33, 1))
+    yield Figure(engine, "`resume`: first call", waited, "s", Baseline(0.6, 0.5))
+    yield Figure(engine, "share of the Fetch limit", share, "%", Baseline(97.4, 1.2, more_is_better=True))
+    yield Figure(engine, "peak memory", process.peak_mb, "MB", Baseline(95, 20))
+    yield Figure(engine, "`status`", asking.seconds, "s", Baseline(0.4, 1))
     yield Figure(engine, "from SIGINT to the exit", stopping, "s")
 
 

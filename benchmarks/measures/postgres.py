@@ -68,7 +68,7 @@ def _watch(subject, service, workers, watcher, calls_in_all):
         yield Figure(subject, f"CPU of the {part}", cpu / seconds * 100, "%")
         yield Figure(subject, f"CPU per call of the {part}", cpu / calls * 1000, "ms")
     yield Figure(subject, "share of all cores", sum(used.values()) / seconds / len(os.sched_getaffinity(0)) * 100, "%")
-    expected = Baseline(37, 8) if subject == "1 worker" else None
+    expected = Baseline(30, 8) if subject == "1 worker" else None
     yield Figure(subject, "share of the time under the lock", held * 100, "%", expected)
     yield Figure(subject, "time under the lock per call", held * seconds / calls * 1000, "ms")
     yield Figure(subject, "workers waiting for the lock", waiting)

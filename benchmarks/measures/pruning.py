@@ -35,7 +35,7 @@ def measure(quick, _repeats):
                 found.append((size, _one_more_night(trial, searches, earlier)))
             yield Figure(engine, f"size, after {earlier} nights", size / 1e6, "MB")
             yield Figure(engine, f"first call, after {earlier} nights", found[-1][1], "s")
-        yield Figure(engine, "size, ratio", found[1][0] / found[0][0], "×", Baseline(1.22, 0.25))
+        yield Figure(engine, "size, ratio", found[1][0] / found[0][0], "×", Baseline(1.23, 0.25))
         yield Figure(engine, "first call, ratio", found[1][1] / found[0][1], "×", Baseline(1, 0.5))
         yield Figure(engine, "an archived call", int(packed) / archived / calls, "bytes")
 

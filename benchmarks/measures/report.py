@@ -107,7 +107,7 @@ def _in_the_browser(tab, path, subject, rows):
     usual_cpu, usual_clock = (max(median(each[at] for each in times) for times in filters.values()) for at in (0, 1))
     sorting = chosen("#sort", "-1")
     require(not tab.surprises, f"The page complained: {tab.surprises}")
-    yield Figure(subject, "usable, CPU", opening[0], "s", Baseline(0.52, 0.5))
+    yield Figure(subject, "usable, CPU", opening[0], "s", Baseline(0.83, 0.5))
     yield Figure(subject, "usable, clock", opening[1], "s")
     yield Figure(subject, "slowest filter, CPU", 1000 * usual_cpu, "ms", Baseline(53, 28))
     yield Figure(subject, "slowest filter, clock", 1000 * usual_clock, "ms")

@@ -26,9 +26,7 @@ def measure(quick, _repeats):
         for process in [trial.nightcrawl("run", path) for path in paths]:
             process.wait()
         kept = sum(trial.status(name)["urls"]["content_received"] for name in jobs)
-        yield from _figures(
-            "Nightcrawl", trial, wanted - kept, expect_refused=Baseline(0.45, 1), expect_lost=Exactly(0)
-        )
+        yield from _figures("Nightcrawl", trial, wanted - kept, expect_refused=Baseline(0, 1), expect_lost=Exactly(0))
 
     with Trial(SCENE) as whole, Trial(SCENE) as split:
         processes = [
