@@ -1,9 +1,9 @@
 """CPU per call and peak memory with the limits lifted, beside Scrapy and bare aiohttp.
 
 Each program makes 1,000 searches and fetches all 10,000 results, distinct pages of about 8 KB, from a sandbox that
-answers at once. Nightcrawl runs on SQLite as it is shipped: full fsync, the ledger and the content check. The
-programs take turns within each repeat, and a ratio is taken within its repeat, so that a machine that drifts moves
-both sides. CPU is the whole process's, user and system, start-up included.
+answers at once. Nightcrawl runs on SQLite as it is shipped: full fsync, the ledger and the content check. It also
+ranks and stores three passages for each search, which the peers do not. The programs take turns, and a ratio is taken
+within its repeat. CPU is the whole process's, user and system, start-up included.
 """
 
 from figures import Baseline, Figure, require
@@ -20,8 +20,8 @@ def measure(quick, repeats):
             yield Figure(subject, "CPU per call", process.cpu / calls * 1000, "ms")
             yield Figure(subject, "peak memory", process.peak_mb, "MB")
             yield Figure(subject, "time", process.seconds, "s")
-        yield Figure("Nightcrawl", "CPU against Scrapy's", ours.cpu / scrapy.cpu, "×", Baseline(0.39, 0.06))
-        yield Figure("Nightcrawl", "memory against Scrapy's", ours.peak_mb / scrapy.peak_mb, "×", Baseline(0.97, 0.1))
+        yield Figure("Nightcrawl", "CPU against Scrapy's", ours.cpu / scrapy.cpu, "×", Baseline(0.69, 0.1))
+        yield Figure("Nightcrawl", "memory against Scrapy's", ours.peak_mb / scrapy.peak_mb, "×", Baseline(1.2, 0.1))
         yield Figure("Bare aiohttp", "CPU against Scrapy's", bare.cpu / scrapy.cpu, "×")
 
 

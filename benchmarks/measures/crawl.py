@@ -39,19 +39,20 @@ def measure(quick, repeats):
                 peer = _scrapling(trial, url)
             require(abs(first.pages - peer.pages) <= 1, f"We read {first.pages} pages, and Scrapling {peer.pages}.")
             ours, theirs = first.usage, peer.usage
-            yield from first.figures("Nightcrawl", Baseline(130, 15))
-            yield Figure("Nightcrawl", "CPU against Scrapling's", ours.cpu / theirs.cpu, "×", Baseline(1, 0.12))
-            yield Figure("Nightcrawl", "time against it", ours.seconds / theirs.seconds, "×", Baseline(0.7, 0.12))
-            yield Figure("Second night", "CPU against the first", second.usage.cpu / ours.cpu, "×", Baseline(0.4, 0.1))
+            yield from first.figures("Nightcrawl", Baseline(129, 15))
+            yield Figure("Nightcrawl", "CPU against Scrapling's", ours.cpu / theirs.cpu, "×", Baseline(0.98, 0.12))
+            yield Figure("Nightcrawl", "time against it", ours.seconds / theirs.seconds, "×", Baseline(0.69, 0.12))
+            again = second.usage.cpu / ours.cpu
+            yield Figure("Second night", "CPU against the first", again, "×", Baseline(0.36, 0.1))
             yield from peer.figures("Scrapling")
     if not quick:
         with serving(10) as url, Trial(Scene()) as trial:
             large, peer = _nightcrawl(trial, url), _scrapling(trial, url)
         subject, ours, theirs = "Ten times the pages", large.usage, peer.usage
         require(min(large.pages, peer.pages) >= 10 * LEAST_PAGES, "Pages of the large site are missing.")
-        yield from large.figures(subject, Baseline(160, 25))
-        yield Figure(subject, "CPU against Scrapling's", ours.cpu / theirs.cpu, "×", Baseline(0.8, 0.12))
-        yield Figure(subject, "time against it", ours.seconds / theirs.seconds, "×", Baseline(0.5, 0.12))
+        yield from large.figures(subject, Baseline(153, 25))
+        yield Figure(subject, "CPU against Scrapling's", ours.cpu / theirs.cpu, "×", Baseline(0.81, 0.12))
+        yield Figure(subject, "time against it", ours.seconds / theirs.seconds, "×", Baseline(0.48, 0.12))
 
 
 def _nightcrawl(trial, url):

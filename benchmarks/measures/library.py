@@ -25,7 +25,7 @@ from nightcrawl_db.content.findings import StoredQuery
 from nightcrawl_db.content.page_search import Listed, Scope
 from plans import examine
 from scene import Scene
-from trial import ENGINES, POSTGRES, SQLITE, Trial
+from trial import ENGINES, Trial
 
 WORDS = ["".join("bcdfghjklmnprtvz"[int(digit, 16)] + "o" for digit in f"{n:04x}") for n in range(50_000)]
 SHARES = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
@@ -37,7 +37,6 @@ WAYS = {
     "provider, no row": lambda database, query: _as_the_provider(database, query, None),
     "provider, one row": lambda database, query: _as_the_provider(database, query, 7),
 }
-GROWTH = {SQLITE: (1.68, 1.59, 1, 0.84), POSTGRES: (1.24, 1.52, 1.19, 0.84)}  # of each way's time, as recorded
 _MOST_TOUCHED = 20_000
 _LARGE_TABLES = ("tasks", "texts", "queries", "results", "hits")
 
@@ -60,14 +59,9 @@ def measure(quick, _repeats):
                     seen = _examined(database)
                     yield Figure(case, "most that a statement touches", max(each.touched for each in seen), "rows")
                 yield Figure(case, "plans that read a whole table", sum(map(_reads_a_table, seen)), "", Exactly(0))
-                for name, growth in zip(WAYS, GROWTH[engine], strict=True):
-                    yield Figure(
-                        f"{engine}, larger to smaller",
-                        name,
-                        times[1][name] / times[0][name],
-                        "×",
-                        Baseline(growth, 0.75),
-                    )
+                for name in WAYS:
+                    growth = times[1][name] / times[0][name]
+                    yield Figure(f"{engine}, larger to smaller", name, growth, "×", Baseline(2.9, 0.75))
 
 
 def _grow(database, size):

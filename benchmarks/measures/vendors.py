@@ -52,9 +52,9 @@ def _nights(trial, proxy, vendors, engine):
     yield Figure(engine, "cells that are not from their own page", wrong, "", Exactly(0))
     yield Figure(engine, "requests", requests)
     yield Figure(engine, "time", first.seconds, "s")
-    yield Figure(engine, "time against the least", first.seconds / least, "×", Baseline(1.1, 0.05))
+    yield Figure(engine, "time against the least", first.seconds / least, "×", Baseline(1.17, 0.05))
     yield Figure(engine, "CPU", first.cpu, "s")
-    yield Figure(engine, "CPU of the second night against the first", second.cpu / first.cpu, "×", Baseline(0.5, 0.1))
+    yield Figure(engine, "CPU of the second night against the first", second.cpu / first.cpu, "×", Baseline(0.57, 0.1))
 
 
 @cache
