@@ -323,3 +323,40 @@ def test_a_list_in_another_order_is_no_news_and_its_new_items_are_named(sheet):
     assert sheet.diff().values == []
     sheet.run({"Aster": ["Tarn", "Sedge"]}, DAYS | {"type": "list"})
     assert "Added: Sedge. Removed: wren." in format_diff(sheet.diff())
+
+
+@sqlite
+@pytest.mark.parametrize(("found_value", "typed"), [("4155550123", "4155550124"), ("3.1", "3.10"), ("2134", "02134")])
+def test_a_text_of_digits_is_edited_by_any_change_that_a_program_would_not_make(sheet, found_value, typed):
+    sheet.run({"Aster": found_value}, DAYS | {"type": "text"})
+    sheet.export("back.csv")
+    sheet.edit("back.csv", Aster=typed)
+    sheet.take("back.csv")
+    assert sheet.cells() == {"Aster": (typed, "corrected")}
+
+
+@sqlite
+def test_an_edit_back_to_an_earlier_correction_is_taken(sheet):
+    outputs = [{"path": "out.csv", "table": "sheet"}]
+    sheet.run(outputs=outputs)
+    sheet.correct("Aster", "31")
+    sheet.correct("Aster", "32")
+    sheet.run(outputs=outputs)
+    sheet.edit("out.csv", Aster="31")
+    sheet.run(outputs=outputs)
+    assert sheet.cells()["Aster"] == (31, "corrected")
+
+
+@sqlite
+def test_the_report_shows_a_value_with_the_marks_of_markdown_as_it_is(sheet):
+    sheet.run({"Aster": "a.example"}, DAYS | {"type": "text"})
+    sheet.correct("Aster", "*.a.example")
+    sheet.night.command("report", "job", "-o", "job.html")
+    assert "*.a.example" in (sheet.folder / "job.html").read_text()
+
+
+@sqlite
+def test_score_keeps_apart_rows_whose_keys_differ_only_in_zeros(sheet):
+    sheet.run({"007": 30, "7": 90})
+    (sheet.folder / "known.csv").write_text("vendor,days\n007,30\n7,90\n")
+    assert sheet.night.command("score", "job", "known.csv", "--json").json["by_query"]["days"]["right"] == 2

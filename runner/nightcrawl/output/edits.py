@@ -50,7 +50,10 @@ def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: i
                 if _is_the_inputs(cell, was) or (cell.shows(was.value) and _may_be_from(cell, was)):
                     del open_cells[at]
     layout, decided = layout_of(run), defaultdict[Hashable, list[str | None]](list)
+    since = writer.started_at if (writer := runs.named(tx, run.job, first)) else 0
     for each in corrections.of_job(tx, run.job, ended_too=True):
+        if each.ended_at and each.ended_at < since:
+            continue  # it cannot be in the file, so a person has gone back to it
         row = json.loads(each.row_cells)
         decided[loose_key([row.get(layout.columns[at], "") for at in layout.key]), each.label].append(each.value)
     for at, cell in open_cells.items():

@@ -111,7 +111,9 @@ def _is_saved_form(text: str, value: CellValue) -> bool:
     with suppress(ValueError):
         # No program saves 5 as 5,000, so there the comma is a person's, and parts thousands.
         number = float(text.replace(",", "" if _ROUND_THOUSANDS.fullmatch(text) else "."))
-        # A large number is saved with three digits, and any other with ten.
-        if isclose(number, float(ours), rel_tol=5e-3 if "E+" in text else 1e-9):
+        # A large number is saved with three digits, and a fraction with ten. No program adds zeros to a text.
+        tolerance = 5e-3 if "E+" in text else 1e-14 if float(ours).is_integer() else 1e-9
+        is_padded = isinstance(value, str) and "E+" not in text and len(text) > len(ours)
+        if not is_padded and isclose(number, float(ours), rel_tol=tolerance):
             return True
     return " ".join(text.split()) == " ".join(ours.split()) or (text.endswith(CUT_MARK) and ours.startswith(text[:100]))

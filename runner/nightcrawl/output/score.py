@@ -60,9 +60,12 @@ def score(tx: Transaction, run: Run, path: Path | None) -> Score:
 
 def _in_file(tx: Transaction, run: Run, cells: list[Answered], path: Path) -> Iterator[tuple[Answered | None, str]]:
     layout = layout_of(run)
-    keys = {number: loose_key([values[at] for at in layout.key]) for number, values in rows.of_run(tx, run.id)}
-    by_place = {(keys.get(cell.row or 0, ()), cell.label): cell for cell in cells}
-    return ((by_place.get((each.key(layout), each.query.id)), each.text) for each in read_returned(path, layout))
+    keys = {number: tuple(values[at] for at in layout.key) for number, values in rows.of_run(tx, run.id)}
+    exact = {(keys.get(cell.row or 0, ()), cell.label): cell for cell in cells}
+    loose = {(loose_key(key), label): cell for (key, label), cell in exact.items()}
+    for each in read_returned(path, layout):
+        key = tuple(each.row.get(column_key(layout.columns[at]), "") for at in layout.key)
+        yield exact.get((key, each.query.id)) or loose.get((each.key(layout), each.query.id)), each.text
 
 
 def _in_columns(tx: Transaction, run: Run, cells: list[Answered]) -> Iterator[tuple[Answered | None, str]]:

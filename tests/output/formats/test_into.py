@@ -150,6 +150,16 @@ def test_only_a_formula_that_may_depend_on_a_filled_cell_loses_its_saved_result(
     assert "agrees" in tab["B3"].comment.text and "Found: 7" in tab["B4"].comment.text
 
 
+def test_every_cell_of_an_array_formula_loses_its_saved_result(office):
+    with xlsxwriter.Workbook(office.folder / "mine.xlsx") as book:
+        tab = book.add_worksheet("Sheet")
+        tab.write_row("A1", [*HEADER, "Twice"])
+        tab.write_column("A2", ["Aster", "Borealis"])
+        tab.write_array_formula("C2:C3", "{=B2:B3*2}")
+    fill(office)
+    assert column(filled(office, data_only=True), "C") == ["Twice", None, None]
+
+
 def test_a_column_that_the_workbook_lacks_is_added_and_joins_its_filter_and_print_area(office):
     def dress(tab):
         tab["B1"].font, tab.auto_filter.ref, tab.print_area = openpyxl.styles.Font(bold=True), "A1:B2", "A1:B2"

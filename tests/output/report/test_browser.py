@@ -325,7 +325,7 @@ def test_the_list_of_unreadable_sites_says_how_many_it_leaves_out(market, sandbo
     tab.click("#sites summary")
     note = "And 3 more sites. For every page:"
     assert len(tab.texts("#sites td:first-child")) == 200 and note in market.markdown()
-    assert tab.texts("#sites > p:last-child") == [f"{note} nightcrawl export job@1 --table results -o job.csv"]
+    assert tab.texts("#sites > p:last-child") == [f"{note} nightcrawl export job@1 --table results -o job.results.csv"]
 
 
 def colour(tab, selector):

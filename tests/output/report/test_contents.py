@@ -284,7 +284,8 @@ def test_past_its_size_the_report_shows_less_and_says_where_the_rest_is(market, 
     assert html("#pages td", "class") == ["read", "read", "unread not_retrieved"]
     assert "20 of 25 rows" in html("#sheet .caution")[0] and "20 of 25 rows" in market.markdown()
     assert (
-        html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.xlsx"] and html("a[href='#rest']") == []
+        html("#sheet code") == ["nightcrawl export job@1 --table sheet -o job.sheet.xlsx"]
+        and html("a[href='#rest']") == []
     )
 
     with monkeypatch.context() as smaller:

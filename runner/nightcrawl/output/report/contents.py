@@ -106,9 +106,9 @@ def gather(tx: Transaction, run: Run, status: Status, where: Where) -> Contents:
             (words("about.cost"), cost),
         ],
         commands={
-            "sheet": command_line(where, "export", run.name, "--table", "sheet", "-o", f"{run.job}.xlsx"),
-            "questions": command_line(where, "export", run.name, "--table", "queries", "-o", f"{run.job}.xlsx"),
-            "pages": command_line(where, "export", run.name, "--table", "results", "-o", f"{run.job}.csv"),
+            "sheet": command_line(where, "export", run.name, "--table", "sheet", "-o", f"{run.job}.sheet.xlsx"),
+            "questions": command_line(where, "export", run.name, "--table", "queries", "-o", f"{run.job}.queries.xlsx"),
+            "pages": command_line(where, "export", run.name, "--table", "results", "-o", f"{run.job}.results.csv"),
             "show": command_line(where, "show", run.name, "QUESTION_OR_URL"),
             "diff": command_line(where, "diff", run.name, "--all"),
         },

@@ -196,7 +196,7 @@ class Entries:
         return entry if is_whole else entry.main()
 
     def _value(self, value: CellValue) -> str | None:
-        return None if value is None else clipped(plain(self._words.value(value)), _LONGEST_ANSWER)
+        return None if value is None else clipped(self._words.value(value), _LONGEST_ANSWER)
 
     def _read(self, finding: Finding, page: Page) -> Source:
         outcome, words, cell = page.outcome, self._words, finding.cell
@@ -250,7 +250,7 @@ class Entries:
 
 
 def _items(value: CellValue) -> tuple[str, ...]:
-    return tuple(clipped(plain(item), _LONGEST_QUESTION) for item in value) if isinstance(value, list) else ()
+    return tuple(clipped(item, _LONGEST_QUESTION) for item in value) if isinstance(value, list) else ()
 
 
 def title_of(page: Page) -> str:

@@ -53,9 +53,10 @@ def _fitted(values: dict[str, Value], most_bytes: int) -> JsonRow:
 
 
 def _plain(value: Value, longest: int) -> str | int | float | bool | None:
-    if isinstance(value, str):
-        return value if len(value) <= longest else value[:longest] + CUT_MARK
-    return value if value is None or isinstance(value, int | float) else spelt(value)
+    if value is None or isinstance(value, int | float):
+        return value
+    text = value if isinstance(value, str) else spelt(value)
+    return text if len(text) <= longest else text[:longest] + CUT_MARK
 
 
 def _size(row: JsonRow) -> int:

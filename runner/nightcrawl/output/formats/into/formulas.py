@@ -29,16 +29,24 @@ def forget_results(package: Package, filled_part: str, filled_columns: Set[int])
 def _forget_on_tab(tab: Element, filled: Set[int]) -> None:
     """A column's formulas go together."""
     cells, reads = defaultdict[int, list[Element]](list), defaultdict[int, set[tuple[int, int]]](set)
-    stale = set(filled)
+    stale, spills = set(filled), defaultdict[int, list[Area]](list)
     for formula in tab.iterfind("{*}sheetData/{*}row/{*}c/{*}f"):
         cell, text = formula.getparent(), _TEXT.sub("", formula.text or "")
         cells[column := place_of(cell.get("r", "0"))[1]].append(cell)
         area = Area.of(formula.get("ref") or cell.get("r", "0"))
+        if formula.get("t") == "array" and (area.top, area.left) != (area.bottom, area.right):
+            for each in range(area.left, area.right + 1):
+                spills[each].append(area)
         if not column or area.left < area.right or _OTHER_CELLS.search(_NO_CELL.sub("", _CELLS.sub("", text))):
             stale.update(range(area.left, area.right + 1))
         reads[column].update(
             (column_number(left), column_number(right or left)) for left, right in _CELLS.findall(text)
         )
+    # Only the first cell of an array has its formula.
+    for cell in tab.iterfind("{*}sheetData/{*}row/{*}c") if spills else ():
+        line, column = place_of(cell.get("r", "0"))
+        if any(area.top <= line <= area.bottom for area in spills.get(column, ())):
+            cells[column].append(cell)
     unseen = list(stale)
     while unseen:
         changed = unseen.pop()
