@@ -17,15 +17,14 @@ from nightcrawl_db.engine.database import Database
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.errors import StoreError, UnsuitableError
 from nightcrawl_db.migrations import open_database, runs_at_work, version_table
-from nightcrawl_db.schema import calls, indexed_runs, indexed_texts, metadata, runs, workers
+from nightcrawl_db.schema import calls, corrections, indexed_runs, indexed_texts, metadata, runs, workers
 
 # Each engine has a full-text index of its own kind, which a search builds as it needs it. No worker is alive.
 TABLES = [table for table in metadata.sorted_tables if table not in (indexed_texts, indexed_runs, workers)]
 
 _ROWS_AT_ONCE = 200
-_ACTIVITY = select(
-    func.count(), func.max(runs.c.active_at), select(func.max(calls.c.id)).scalar_subquery()
-).select_from(runs)
+_LATEST = [select(func.max(each)).scalar_subquery() for each in (calls.c.id, *corrections.c["id", "ended_at"])]
+_ACTIVITY = select(func.count(), func.max(runs.c.active_at), *_LATEST).select_from(runs)
 
 
 class Progress(NamedTuple):
@@ -73,7 +72,7 @@ def copy_database(source_address: str, target_address: str, show: Callable[[Prog
             rows = _copy(reader, writer, show)
             with source.reading() as later:
                 if later.rows(_ACTIVITY) != activity:
-                    raise StoreError(f"A run started on {source.name} during the copy, so none was kept. Copy again.")
+                    raise StoreError(f"{source.name} changed during the copy, so no copy was kept. Copy again.")
     return Copied(source.name, target.name, activity[0][0], rows)
 
 

@@ -1,6 +1,7 @@
 """What a person has decided lasts, and is reopened when the pages give another value."""
 
 import csv
+import os
 import shutil
 import subprocess
 from datetime import date
@@ -360,3 +361,32 @@ def test_score_keeps_apart_rows_whose_keys_differ_only_in_zeros(sheet):
     sheet.run({"007": 30, "7": 90})
     (sheet.folder / "known.csv").write_text("vendor,days\n007,30\n7,90\n")
     assert sheet.night.command("score", "job", "known.csv", "--json").json["by_query"]["days"]["right"] == 2
+
+
+@sqlite
+def test_of_two_edited_outputs_the_later_edit_holds(sheet):
+    outputs = [{"path": name, "table": "sheet"} for name in ("a.csv", "b.csv")]
+    sheet.run(outputs=outputs)
+    sheet.edit("b.csv", Aster="31")
+    sheet.edit("a.csv", Aster="32")
+    os.utime(sheet.folder / "a.csv", (later := (sheet.folder / "b.csv").stat().st_mtime + 0.01, later))
+    sheet.run(outputs=outputs)
+    assert sheet.cells()["Aster"] == (32, "corrected")
+
+
+def test_a_second_correction_does_not_give_an_earlier_run_the_models_value_back(sheet):
+    sheet.run()
+    sheet.correct("Aster", "31")
+    sheet.run()
+    sheet.correct("Aster", "32")
+    assert sheet.cells("job@1")["Aster"] == sheet.cells()["Aster"] == (32, "corrected")
+
+
+@sqlite
+def test_clear_ends_the_correction_in_force_before_one_of_a_reworded_question(sheet):
+    query = {key: value for key, value in DAYS.items() if key != "id"}
+    for question, value in (("How long does {vendor} keep them?", "31"), ("For how long does {vendor} do so?", "32")):
+        sheet.run(query=query | {"question": question})
+        sheet.correct("Aster", value, query="1")
+    sheet.correct("Aster", query="1", is_cleared=True)
+    assert sheet.cells(label="1")["Aster"] == (30, "cited")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, update
 
+from nightcrawl.api.corrections import correct_cell
 from nightcrawl.cells.library import search_pages
 from nightcrawl.sandbox import found, page, prose, result
 from nightcrawl_db import copying, runs
@@ -109,6 +110,17 @@ class TestWhatIsRefused:
         with pytest.raises(StoreError, match="during the copy"):
             copy_database(address, target, lambda _: next(later, lambda: None)())
         assert is_empty(target)
+
+    def test_a_source_in_which_a_cell_is_corrected_meanwhile(self, night, address, target):
+        night.run(queries=topics(1))
+
+        def correct():
+            with night.store() as store:
+                correct_cell(store, "job", None, "1", "Ours", None, is_cleared=False)
+
+        later = iter([correct])
+        with pytest.raises(StoreError, match="during the copy"):
+            copy_database(address, target, lambda _: next(later, lambda: None)())
 
     def test_a_copy_in_which_one_value_differs(self, address, target, monkeypatch):
         load = copying._load

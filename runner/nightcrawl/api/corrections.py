@@ -57,8 +57,7 @@ def decide(tx: Transaction, run: Run, query_id: int, value: str | None, note: st
     row = rows.numbered(tx, run.id, [cell.row]).get(cell.row or 0, ())
     made = _correction(tx, run, row, cell.label, cell.wording)
     made = made._replace(seen_value=cell.value, seen_quote=cell.quote, seen_url=cell.url)
-    clear(tx, run, query_id)
-    corrections.add(tx, [made._replace(value=theirs, note=storable(note or "").strip() or None)])
+    _store(tx, run, [made._replace(value=theirs, note=storable(note or "").strip() or None)])
 
 
 def clear(tx: Transaction, run: Run, query_id: int) -> bool:
@@ -82,7 +81,11 @@ def correct_cell(
     """Gives a sentence on what was done."""
     with store.reading_cells(typed) as (tx, run):
         left = [each for each in _without_cell(tx, run) if _is_named(each.row_key, row) and each.label == label]
-        query_id = None if is_cleared and left else _find_cell(tx, run, row, label)
+        has_own = any(
+            _is_named(cell.row_key, row) and cell.label == label and in_force(tx, run, cell.query_id)
+            for cell in (cell_history.answered(tx, run.id) if left else ())
+        )
+        query_id = None if is_cleared and left and not has_own else _find_cell(tx, run, row, label)
     named = f"{row}, {label}" if row else label
     if query_id is None:
         store.database.write(lambda tx: corrections.end(tx, [each.id for each in left]))
@@ -108,7 +111,8 @@ def take_edits(store: Store, run: Run) -> list[str]:
     """Before a run's outputs are written: make corrections of what people have edited in them. Gives what to say."""
     said, made = list[str](), list[Correction]()
     with store.database.reading() as tx:
-        for path, written_by in edited_outputs(tx, run):
+        # Of two edits to one cell, the later one holds.
+        for path, written_by in sorted(edited_outputs(tx, run), key=lambda output: output[0].stat().st_mtime):
             try:
                 taken = _edited_in(tx, run, path, written_by, path.stat().st_mtime)
             except (UsageError, OSError) as error:
@@ -123,7 +127,7 @@ def take_edits(store: Store, run: Run) -> list[str]:
         if not run.trial and run.intake_at is None and (left := _without_cell(tx, run)):
             names = "; ".join(_first_few([", ".join(filter(None, (each.row_key, each.label))) for each in left]))
             kept = counted(len(left), "correction is", "corrections are")
-            said.append(f"{kept} kept for a row or a question that has left the sheet: {names}.")
+            said.append(f"{kept} kept for a row or a question that has left the sheet or changed: {names}.")
     return said
 
 
@@ -177,10 +181,14 @@ def _first_run(tx: Transaction, run: Run) -> int:
 
 
 def _store(tx: Transaction, run: Run, made: Sequence[Correction]) -> None:
-    """Each takes the place of its cell's earlier one."""
+    """Each takes the place of its cell's earlier one, in earlier runs too."""
     keys = RowKeys(tx, run)
-    by_place = {place_of(each, keys): each for each in made}
-    corrections.end(tx, [it.id for it in corrections.of_job(tx, run.job) if place_of(it, keys) in by_place])
+    by_place, ended = {place_of(each, keys): each for each in made}, []
+    for earlier in corrections.of_job(tx, run.job):
+        if new := by_place.get(own := place_of(earlier, keys)):
+            by_place[own] = new._replace(first_run=min(new.first_run, earlier.first_run))
+            ended.append(earlier.id)
+    corrections.end(tx, ended)
     corrections.add(tx, list(by_place.values()))
 
 

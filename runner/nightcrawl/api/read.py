@@ -97,7 +97,8 @@ def _keeping_edits(store: Store, tx: Transaction, run: Run, path: Path) -> Itera
         yield []
         return
     kept = placement.keep_if_edited()
-    yield [kept_notice(path, kept)] if kept else []
+    advice = f"To take a sheet's edits, run `nightcrawl correct {run.job} {kept}`."
+    yield [f"{kept_notice(path, kept)} {advice}"] if kept else []
     with suppress(StoreError):  # without its record a file is only better protected
         store.database.write(partial(outputs.record, file=placement.record()))
 
