@@ -120,3 +120,11 @@ def test_a_text_is_not_stated_by_a_longer_number_or_after_a_not(value, quote):
 
 def test_a_struck_item_is_not_written():
     assert [is_written(item, "~~Tarn~~, Wren") for item in ("Tarn", "Wren")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [("24 hours", "under 24 hours", False), ("5%", ".5%", False), ("Delaware", "under Delaware law", True)],
+)
+def test_a_bound_or_a_point_makes_another_value(first, second, expected):
+    assert is_same(first, second, TEXT, "What applies?") is expected

@@ -24,6 +24,20 @@ def read(html, url="https://a.example/docs/page?v=1"):
         ("<pre><span>if</span> a:\n    b(<span>'\\n'</span>)</pre>", "```\nif a:\n    b('\\n')\n```"),
         ("<p><span>$19</span><span>per month</span> <span>Hel</span><span>lo</span>", "$19 per month Hello"),
         ("<p><span>$</span><span>19</span><span>.99</span> <del>$25</del>", "$19.99 ~~$25~~"),
+        (
+            "<style>.p.now{text-decoration:none}.p{text-decoration:line-through}</style>"
+            "<p><i class=p>$20</i> <i class='p now'>$10</i> <i class=p style='text-decoration:none'>$5</i>",
+            "~~$20~~ $10 $5",
+        ),
+        (
+            "<style>.a .p{text-decoration:line-through}.p{text-decoration:none}</style><p class=a><i class=p>$9",
+            "~~$9~~",
+        ),
+        ("<p>1<sup>1</sup>/<sub>2</sub> days", "1 1/2 days"),
+        (
+            "<table><tfoot><tr><td>Total<td>30<thead><tr><th>Plan<th>Fee<tbody><tr><td>Team<td>30</table>",
+            "| Plan | Fee |\n| --- | --- |\n| Team | 30 |\n| Total | 30 |",
+        ),
         ("<xmp><b>a</b> <!-- b</xmp>", "```\n<b>a</b> <!-- b\n```"),
         ("<p>10<sup>3</sup> litres<br>a day", "10^3 litres\na day"),
         ("<ul><li><img src=a><li>Blue</ul><script>no</script><style>no</style><!-- <b>no -->", "- Blue"),
@@ -231,3 +245,13 @@ def test_one_wide_row_does_not_widen_the_others():
 )
 def test_links_are_resolved_as_a_browser_would(html, paths):
     assert read(html).links.urls == tuple(f"https://a.example{path}" for path in paths)
+
+
+@pytest.mark.parametrize("name", ["not-yet-available", "partially-supported"])
+def test_an_icon_for_a_part_or_for_later_is_no_tick(name):
+    assert "✓" not in read(f"<table><tr><th>Plan<th>SSO<tr><td>Team<td><img src={name}.svg></table>").content
+
+
+@pytest.mark.parametrize("price", ["$499", "₹499", "USD 499"])
+def test_a_linked_block_with_a_price_is_kept_in_any_currency(price):
+    assert price in read(f"<main><p>{PROSE}<aside><a href=/buy>Team, {price}</a></aside></main>").content

@@ -23,7 +23,7 @@ $1.5k => 1500 ; 2.5 million => 2500000 ; €3bn => 3e9 ; $5m => 5e6 ; 5M users =
 2 to 3 million => 2e6 3e6 ; $10-20k => 10000 20000 ; 500 to 2 million => 500 2e6 ; 30/60/90 => 30 60 90 ; 24/7 => 24 7
 1/2 hour => 0.5 ; 1½ days => 1.5 ; 1 1/2 days => 1.5 ; 2 and a half years => 2.5 ; 4.5/5 => 4.5 5 ; 1e6 => 1e6
 $49/month => 49 ; 3 hundred thousand => 300000 ; ３０ days => 30 ; 10^6 => ; 10⁶ => ; 0 fees => 0
-$450^2 a year => 450 ; $450² => 450 ; $24^95 => ; $10^6 => ; 450^2 =>
+1/2 price and/ => 0.5 ; $450^2 a year => 450 ; $450² => 450 ; $24^95 => ; $10^6 => ; 450^2 =>
 version 1.2.3 => ; at 10:30 => ; S3 and v2.1 => ; 192.168.0.1 => ; see https://a.example/30 => ; [terms](/v/30) =>
 Twenty-five => 25 ; twenty five => 25 ; one hundred and twenty days => 120 ; a hundred => 100 ; two dozen => 24
 two thousand, five hundred and six => 2506 ; one million two hundred thousand => 1200000 ; fifteen hundred => 1500
@@ -85,3 +85,8 @@ def test_any_text_can_be_read_and_nothing_is_read_twice(text):
     spans = sorted((written.start, written.end) for written in written_values(text))
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(edges)
+
+
+def test_a_raised_mark_hides_neither_a_price_nor_a_date():
+    assert Decimal(29) in numbers_in("$29¹/12 months")
+    assert date(2026, 3, 3) in dates_in("March 3^rd, 2026")

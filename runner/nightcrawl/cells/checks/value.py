@@ -71,7 +71,7 @@ def is_written(words: str, quote: str) -> bool:
 
 def _places(words: str, quote: str) -> list[re.Match[str]]:
     sought, text = (_spelling(as_read(each)) for each in (words, _STRUCK.sub(" ", quote)))
-    pattern = " ?".join(map(re.escape, sought.strip(_AROUND_A_TEXT).split()))
+    pattern = " ?".join(map(re.escape, _bare(sought).split()))
     edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
     return list(re.finditer(edge + pattern + edge, text)) if pattern else []
 
@@ -79,18 +79,23 @@ def _places(words: str, quote: str) -> list[re.Match[str]]:
 def is_same(first: str, second: str, wanted: ValueType, question: str) -> bool:
     """Whether two readings gave the same value."""
     if wanted.kind is ValueKind.LIST:
-        ours, theirs = json.loads(first), json.loads(second)
+        ours, theirs = set(json.loads(first)), set(json.loads(second))
         return all(
             any(_is_same_text(item, other, question) for other in others)
             for items, others in ((ours, theirs), (theirs, ours))
-            for item in items
+            for item in items - others
         )
     return first == second or (wanted.kind is ValueKind.TEXT and _is_same_text(first, second, question))
 
 
+def _bare(text: str) -> str:
+    """The point of .5% is a part of the value."""
+    return text.lstrip(" \"'").rstrip(_AROUND_A_TEXT)
+
+
 def _is_same_text(first: str, second: str, question: str) -> bool:
     """One may have more words, as "the State of Delaware" has, if those add nothing to the question's."""
-    short, long = sorted((text.strip(_AROUND_A_TEXT) for text in (first, second)), key=len)
+    short, long = sorted(map(_bare, (first, second)), key=len)
     if _spelling(short) in (_spelling(long), _spelling(_COMPANIES.around.sub("", long))):
         return True
     if not (places := _places(short, _WORDS.abbreviation.sub("", long))):

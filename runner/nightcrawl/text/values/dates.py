@@ -18,7 +18,7 @@ _NUMERAL = "[零〇○一二三四五六七八九十廿卅]"
 _PARTS = {
     "YEAR": r"[12][0-9]{3}(?![0-9])",
     "MONTH": rf"{MONTH}(?![a-z])\.?",
-    "DAY": rf"(?:[0-3]?[0-9](?:st|nd|rd|th)?(?![0-9])|(?:{'|'.join(_DAYS)})\b)",
+    "DAY": rf"(?:[0-3]?[0-9](?:\^?(?:st|nd|rd|th))?(?![0-9])|(?:{'|'.join(_DAYS)})\b)",
     "NN": r"[0-9]{1,2}(?![0-9])",
     "HAN": rf" ?(?:[0-9]{{1,2}}|{_NUMERAL}{{1,3}}) ?",
     "UNTIL": r"(?: ?[-–—~～至到] ?| (?:to|and|through|until) )",
@@ -73,5 +73,5 @@ def _values(parts: dict[str, str | None]) -> Iterator[date | Decimal]:
 def _number(part: str | None) -> int:
     word = (part or "0").lower().strip(" .")
     if word[0].isdigit():
-        return int(word.rstrip("stndrh"))
+        return int(word.rstrip("^stndrh"))
     return MONTHS.get(word) or _DAYS.get(word) or int(chinese.number(word) or 0)

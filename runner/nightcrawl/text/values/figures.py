@@ -109,8 +109,8 @@ def _is_in_a_name(text: str, start: int) -> bool:
 def _is_fraction(above: re.Match[str], below: re.Match[str]) -> bool:
     """Not 24/7, 30/60/90 or 4.5/5."""
     text = above.string
-    if not (above[0].isdigit() and below[0].isdigit()) or "/" in (
-        text[above.start() - 1],
+    if not (above[0].isdecimal() and below[0].isdecimal()) or "/" in (
+        text[max(0, above.start() - 1) : above.start()],
         text[below.end() : below.end() + 1],
     ):
         return False

@@ -10,6 +10,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from nightcrawl.text import data
+from nightcrawl.text.prices import has_price
 
 # With the words within a drawing, and a formula's second spelling.
 _NEVER_TEXT_TAGS = """script style template canvas iframe object video audio datalist textarea noembed noframes
@@ -28,7 +29,6 @@ _FOOTERS = "footer,address,[role=contentinfo],[class*=footer],[id*=footer]"
 _CONTACTS = "address,a[href^='tel:']"
 _OTHER_LINKS = "a:not([href^='tel:']):not([href^='mailto:'])"
 _MARKUP = data.Patterns("markup")
-_PRICE = re.compile(r"[$€£¥￥]\s?\d|\d\s?[€元]")
 _SHORT = 200  # characters, without spaces, like every size here
 _PLENTY = 2500
 
@@ -90,7 +90,8 @@ class _Layout:
         """`is_outside` says that the block lies outside the page's `<main>`, or else above its first heading."""
         tag = node.tag
         is_navigation = tag == "nav" or bool(_NAVIGATION.search(names))
-        if node.css_first("main,[role=main],h1,pre") or (_PRICE.search(text) and not (is_outside and tag == "nav")):
+        may_be_priced = not (is_outside and tag == "nav")
+        if node.css_first("main,[role=main],h1,pre") or (may_be_priced and has_price(" ".join(text.split()))):
             return False
         if tag == "noscript":
             return size < _SHORT  # some forums put a whole thread there

@@ -214,6 +214,8 @@ def _mark_in(name: str, is_expected: bool) -> str:
     """Where yes or no is expected, it is enough that the name ends with it. But `inset-x` is about an axis."""
     if _VERDICTS.isdisjoint(_words(name)):
         return ""
+    if not _WORDS["qualifiers"].isdisjoint(_words(name)):
+        return ""
     for part in (name, *_PART_OF_NAME.split(name)):
         ending = " ".join(takewhile(_VERDICTS.__contains__, reversed(_words(part))))
         if mark := _mark(ending if is_expected and ending != "x" else part):

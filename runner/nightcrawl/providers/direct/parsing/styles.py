@@ -29,6 +29,7 @@ _BY_TAG = {
 }
 _CLASSES = data.Patterns("markup", "(?i){}")
 _LINE_THROUGH = re.compile(r"text-decoration(?:-line)?\s*:[^;{}]{0,100}line-through", re.IGNORECASE)
+_NO_LINE = re.compile(r"text-decoration(?:-line)?\s*:\s*none", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
 _LAID_OUT = re.compile(r"display|float|margin|padding|position|vertical-align|width", re.IGNORECASE)
 _FONT_SIZE = re.compile(r"(?<![\w-])font-size\s*:\s*([^;]*)", re.IGNORECASE)
@@ -43,11 +44,24 @@ def apply_style_sheets(tree: LexborHTMLParser) -> None:
     """Give a style of its own to each element that the page's `<style>` strikes out."""
     sheets = [sheet for node in tree.tags("style") if "line-through" in (sheet := node.text())]
     rules = (rule.rpartition("{") for sheet in sheets for rule in _COMMENT.sub("", sheet).split("}"))
-    selectors = [re.split("[{;]", head)[-1] for head, _, body in rules if _LINE_THROUGH.search(body)]
-    for selector in list(dict.fromkeys(selectors))[:_MOST_RULES]:
+    strikes = {
+        re.split("[{;]", head)[-1]: not _NO_LINE.search(body)
+        for head, _, body in rules
+        if _LINE_THROUGH.search(body) or (_NO_LINE.search(body) and "." in head)
+    }
+    # Those that strike come first among the few that are tried. The one with most classes and ids decides.
+    tried = set(sorted(strikes, key=strikes.__getitem__, reverse=True)[:_MOST_RULES])
+    struck: dict[int, LexborNode | None] = {}
+    for selector in sorted(filter(tried.__contains__, strikes), key=_specificity):
         with suppress(SelectolaxError):
-            for node in tree.css(selector):
-                node.attrs["style"] = "text-decoration: line-through"
+            struck |= {node.mem_id: node if strikes[selector] else None for node in tree.css(selector)}
+    for node in struck.values():
+        if node and not _NO_LINE.search(node.attrs.get("style") or ""):
+            node.attrs["style"] = "text-decoration: line-through"
+
+
+def _specificity(selector: str) -> tuple[int, int]:
+    return min((each.count("#"), each.count(".")) for each in selector.split(","))
 
 
 def look_of(tag: str, classes: str | None, style: str | None) -> Look | None:

@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 
 def rows_of(table: LexborNode) -> Rows:
-    groups = [group for group in table.iter() if group.tag in ("thead", "tbody", "tfoot")]
+    groups = [group for tag in ("thead", "tbody", "tfoot") for group in table.iter() if group.tag == tag]
     rows = [row for group in groups for row in group.iter() if row.tag == "tr"]
     return [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in rows]
 

@@ -127,7 +127,8 @@ class _Writer:
         """Without a mark, 10^3 would read 103."""
         text = node.text().strip()
         if text[:1] not in ".," and any(map(str.isalnum, text)):
-            self._pieces.append("^")
+            below = node.next.next if node.next and node.next.text_content in ("/", "⁄") else None
+            self._pieces.append(" " if text.isdecimal() and below and below.tag == "sub" else "^")
         self._children(node, depth)
         is_before_figure = text[-1:].isdigit() and node.next and node.next.text()[:1].isdigit()
         self._pieces.append(" " if is_before_figure else _EDGE)
@@ -242,7 +243,7 @@ class _Writer:
     def _cell(self, cell: LexborNode, depth: int, *, in_struck_row: bool) -> str:
         words = self._one_line(cell, depth) or self._icons.text_of(cell)
         is_out = in_struck_row or (_writer_for(cell) is _Writer._struck and is_struck(cell))
-        return f"~~{words}~~" if is_out and words and "~~" not in words else words
+        return f"~~{words.replace('~~', '')}~~" if is_out and words else words
 
     def _one_line(self, node: LexborNode, depth: int) -> str:
         self._is_one_line = True
