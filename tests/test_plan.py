@@ -131,7 +131,11 @@ ONE_STEP = {
 )
 def test_the_quick_check_for_a_cap_agrees_with_the_plan(monkeypatch, keys, expected):
     monkeypatch.setattr(plan, "_FETCHES_THAT_NEED_A_CAP", 10)
-    assert planned(plan.needs_cap, **keys) == planned(**keys).needs_cap == expected
+    assert (
+        planned(lambda job, settings, _flags: plan.needs_cap(job, settings), **keys)
+        == planned(**keys).needs_cap
+        == expected
+    )
 
 
 def test_before_a_run_only_the_start_of_a_large_job_is_looked_at(monkeypatch):
@@ -155,3 +159,9 @@ def test_the_blank_cells_of_a_column_are_one_line_of_the_warning():
     assert warning.splitlines()[1:] == [
         '  row 1 and 39 more rows: the cell under "terms" is empty. Fill it in, or remove the row.'
     ]
+
+
+def test_parentheses_that_come_from_a_cell_are_warned_of():
+    rows = [{"vendor": "Acme (UK) Ltd", "note": ""}, {"vendor": "Aster", "note": "(old)"}]
+    (warning,) = planned(rows=rows, queries=["{vendor} pricing"]).warnings
+    assert warning.startswith("1 of 2") and "parentheses" in warning

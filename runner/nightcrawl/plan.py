@@ -80,7 +80,7 @@ class _Count:
         self.fetches: Counter[str] = Counter()
         self.spare_fetches: Counter[str] = Counter()  # the stand-ins, and a crawl's pages after its start
         self.examples: list[str] = []
-        self._search_cost = self._told = self._pdfs = 0
+        self._search_cost = self._told = self._pdfs = self._parentheses = 0
         self._faults: dict[str, dict[str, None]] = {}  # the rows of each
         self._seconds_by_domain: defaultdict[int, float] = defaultdict(float)
         self._crawled: Counter[str] = Counter()  # these two after each start
@@ -119,6 +119,8 @@ class _Count:
         if is_local(search.provider):
             self.library_searches += 1
             return search.words
+        # Those that the job's own text has are told of with its line.
+        self._parentheses += search.provider == DEEPSEEK and any("(" in it and it in search.words for it in query.cells)
         request = search_request(search, self._prices)
         if self._is_new(request.identity):
             self.searches[search.provider] += 1
@@ -229,6 +231,8 @@ class _Count:
             head = f"{self.invalid:,} {among} cannot be sent. They become `invalid` gaps; the rest runs."
             more = [f"... and {self.invalid - self._told:,} more."] if self.invalid > self._told else []
             yield "\n  ".join([head, *(f"{_rows(list(rows))}: {cause}" for cause, rows in self._faults.items()), *more])
+        if self._parentheses:
+            yield f"{self._parentheses:,} {among} may find nothing, since a cell has parentheses. Remove them."
         if self._pdfs:
             yield (
                 f"{self._pdfs:,} {among} {'is a PDF' if self._pdfs == 1 else 'are PDFs'}, and Fetch reads no PDFs. "
@@ -285,7 +289,7 @@ def start_warnings(job: Job, settings: Settings, flags: Flags) -> tuple[str, ...
     return tuple(count.warnings(is_whole=job.size <= _CHECKED_BEFORE_A_RUN))
 
 
-def needs_cap(job: Job, settings: Settings, flags: Flags) -> bool:
+def needs_cap(job: Job, settings: Settings) -> bool:
     """`Plan.needs_cap`, from no more of the job than it takes to tell."""
     count = _Count(job, settings)
     if count.is_free:

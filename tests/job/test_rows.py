@@ -191,3 +191,12 @@ def test_only_a_url_that_will_be_fetched_keeps_its_password(load):
 def test_a_masked_template_keeps_its_placeholders_whole(load):
     job = load(rows=[{"a b": "x", "c&d": "y"}], queries="see ?pwd={a b} {c&d} {{z}}")
     assert Layout.from_json(job.layout).queries[0].query == "see ?pwd=*** {c&d} {{z}}"
+
+
+def test_null_in_a_row_is_an_empty_cell(load):
+    (query,) = load(rows=[{"vendor": None, "note": "a"}], queries="{vendor} pricing").expand(datetime.now(UTC))
+    assert "is empty" in query.invalid
+
+
+def test_a_tilde_before_a_field_is_a_part_of_an_outputs_name(load):
+    assert load(queries="a", outputs=["~{job}.csv"]).rules.outputs[0].path.endswith("~{job}.csv")

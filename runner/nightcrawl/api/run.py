@@ -97,7 +97,7 @@ def _begin(
         for warning in start_warnings(job, settings, flags):
             observer.warn(warning)
         prices = settings.prices(job.rules.answer.model if job.rules.answer else None)
-        run = start.new_run(job, flags, settings.currency, prices, needs_cap=needs_cap(job, settings, flags))
+        run = start.new_run(job, flags, settings.currency, prices, needs_cap=needs_cap(job, settings))
         _check_outputs(store, replace(run, number=number, started_at=now))
         _pass_over(decision, store, where, observer)
     else:

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
-from nightcrawl.catalog import DEEPSEEK, DIRECT
+from nightcrawl.catalog import DEEPSEEK, DEFAULT_MODEL, DIRECT
 from nightcrawl.job.faults import shown
 from nightcrawl.job.format.section import Key, Section, holds, main_key, number, one_of, switch, whole
 from nightcrawl.job.search import covers
@@ -146,7 +146,7 @@ class Output(Section, title="an output"):
 
 
 class AnswerRules(Section, title="answer"):
-    model: Annotated[str, Key("The model's name at its server.")] = "deepseek-flash"
+    model: Annotated[str, Key("The model's name at its server.")] = DEFAULT_MODEL
     instructions: Annotated[str | None, Key("A sentence or two for the model, on every question.", is_prose=True)] = (
         None
     )

@@ -43,9 +43,7 @@ _ENGLISH = _Wording(
             "Subscribe", "This invented article is for subscribers only. Subscribe to continue reading."
         ),
         "captcha": InventedPage("Just a moment...", "Verify you are human to reach this invented page."),
-        "gone": InventedPage(
-            "InventedPage not found", "404. Sorry, the invented page you are looking for could not be found."
-        ),
+        "gone": InventedPage("Page not found", "404. Sorry, the invented page you are looking for could not be found."),
         "broken": InventedPage("Internal Server Error", "500 Internal Server Error. This invented site hit a problem."),
         "empty": InventedPage("", "Invented site\nHome\nProducts\nAbout\nContact"),
     },

@@ -17,6 +17,7 @@ _OURS = re.compile(
     r"user-agent|host|connection|upgrade|range|accept-encoding|content-length|transfer-encoding"
     r"|if-none-match|if-modified-since|proxy-authorization"
 )
+_NEVER_SECRET = ("Accept", "Accept-Language", "Content-Type")
 
 
 def _sites(text: str) -> dict[str, dict[str, str]]:
@@ -49,7 +50,7 @@ def _header(typed: tuple[str, object]) -> tuple[str, str]:
 def secrets_in(sites: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
     """Each value, and then its parts: a page may repeat a token without its `Bearer`, or one cookie of several."""
     for headers in sites.values():
-        for value in headers.values():
+        for value in (value for name, value in headers.items() if name not in _NEVER_SECRET):
             yield value
             yield from (part for part in re.findall(r'(?:[\w.-]+="?(?=[^=]))?([^\s;,"]+)', value) if len(part) >= 12)
 

@@ -136,6 +136,13 @@ def test_a_company_named_total_is_a_row_like_any_other(load, content):
 def test_a_title_that_could_be_the_header_stops_the_job(load):
     with pytest.raises(JobError, match=r"rows\.csv:3: this row looks like the header, but so does line 1"):
         load("Vendor\n\n" + CLEAN)
+    with pytest.raises(JobError, match=r"rows\.csv:3: this row looks like the header"):
+        load("Vendor\nUpdated 2026\n" + CLEAN)
+
+
+def test_a_comma_that_shifts_cells_into_an_empty_last_column_is_warned_of(load):
+    (warning,) = load("vendor,country,notes\nAcme, Inc.,Ireland,\nBeta,France,\n").warnings
+    assert "rows.csv:2: this row has more cells than the header" in warning
 
 
 @pytest.mark.parametrize("at", [0, 499, 500, 999, 1000])

@@ -69,5 +69,5 @@ def _read_address(text: Scalar, faults: Faults) -> Template | str | None:
     if re.match(r"(?i)(?!https?:)[a-z]+://", text.value):
         faults.add(text.line, f"{shown(text.value)} cannot be fetched. Start it with http:// or https://.")
     elif template.literals[0] and _USER.match("x".join(template.literals)):
-        faults.add(text.line, "this URL holds a user or password, and Nightcrawl never logs in. Remove them.")
+        faults.add(text.line, "this URL holds a user or password. Remove them. To log in, set NIGHTCRAWL_SITE_HEADERS.")
     return template

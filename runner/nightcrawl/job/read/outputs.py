@@ -20,7 +20,10 @@ _SOME_DATE, _SOME_RUN = date(1, 2, 3), 918273645
 
 def locate(typed: str, folder: Path) -> Path:
     """A path from a job file, which may have been typed on Windows."""
-    return folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 - Path's own raises on "~draft.csv"
+    path = typed.replace("\\", "/")
+    if "\0" in path.partition("/")[0]:  # it holds the place of a field, which is no user's name
+        return folder / path
+    return folder / os.path.expanduser(path)  # noqa: PTH111 - Path's own raises on "~draft.csv"
 
 
 def checked_path(typed: str) -> str:

@@ -109,7 +109,8 @@ def _read_file(file: BinaryIO, rows: SheetFile, work: Work, most_rows: int, faul
     if header is None:
         raise SheetError("the sheet is empty. Give it a header that names its columns, and rows under it.")
     sheet = replace(make_sheet(rows.name, header, records, most_rows, faults, keys.total_rows), links=links)
-    for line, cells, surplus in islice(sheet.from_row(0), 1):
+    may_be_a_title = sum(map(bool, header.cells)) == 1  # which may have more lines
+    for line, cells, surplus in islice(sheet.from_row(0), 10 if may_be_a_title else 1):
         if wanted <= {column_key(part) for cell in cells + surplus for part in re.split("[,;\t]", cell)}:
             cause = f"this row looks like the header, but so does line {header.line}"
             raise SheetError(f"{cause}. If that line is a title, remove it. If not, move this row down.", line)
@@ -148,7 +149,7 @@ def _inline_records(rows: Iterable[Node], keys: list[str], faults: Faults) -> It
             if column_key(name) in cells:
                 faults.add(line, f"this row has two columns named {name}. Rename or remove one.")
             text = as_text(node, f"the column {name}", faults)
-            cells[column_key(name)] = text.value if text else ""
+            cells[column_key(name)] = text.value if text and not is_absent(text) else ""
         yield row.line, [cells.get(key, "") for key in keys]
 
 

@@ -119,10 +119,14 @@ def make_sheet(
     heading = _trimmed(header.cells) if width > 1 else None
 
     def tidied(batch: list[Record]) -> Iterator[tuple[int, tuple[str, ...]]]:
+        some_fit = any(len(cells) == len(names) for _, cells in batch)
         for line, untrimmed in batch:
             if (cells := _trimmed(untrimmed)) == heading:
                 faults.warn(line, "this row repeats the header, and is skipped. Remove it.", sheet=name)
             elif cells:
+                if some_fit and len(untrimmed) > len(names) >= len(cells):
+                    advice = "Put quotes around a cell that holds the delimiter."
+                    faults.warn(line, f"this row has more cells than the header. {advice}", sheet=name)
                 if len(used) < len(names):
                     used.update(place for place, cell in enumerate(cells[: len(names)]) if cell)
                 yield line, cells

@@ -64,7 +64,7 @@ def parse_trusted(text: str) -> str:
 
 
 def parse_sites(text: str) -> list[str]:
-    return [parse_site(part) for part in _split(text) if part != "OR"]
+    return [parse_site(part) for part in _split(text) if part != "OR"] or [parse_site(text)]
 
 
 def _split(text: str) -> list[str]:
