@@ -142,3 +142,10 @@ def test_a_job_that_never_finishes_keeps_its_fuller_file_too(night):
     for calls in (9, 8, 2):
         night.run(urls=sites(12), outputs=["out.csv"], options={"max_calls": calls, "new": True})
     assert b"job@2" in files(night)["out.csv"] and b"job@3" in files(night)["out.unfinished.csv"]
+
+
+@on_sqlite
+def test_a_finished_runs_currency_does_not_stop_the_next_run(night, monkeypatch):
+    night.run(urls=sites(1), budget={"cost": "1 USD"})
+    monkeypatch.setenv("NIGHTCRAWL_CURRENCY", "CNY")
+    assert night.run(urls=sites(1), budget={"cost": "7 CNY"}).run == "job@2"

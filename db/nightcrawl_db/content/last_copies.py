@@ -49,7 +49,7 @@ def _behind(tx: Transaction, run: runs.Run) -> Iterator[Copy]:
         copies = _last_told(tx, run.job, keys)
         yield from copies
         links = texts.bodies(tx, [copy.links_id for copy in copies if copy.links_id]).values()
-        keys = {key_of(Lane.FETCH, url) for listed in links for url in listed.split()} - seen
+        keys = {key_of(Lane.FETCH, line.partition("\t")[0]) for listed in links for line in listed.split("\n")} - seen
         seen |= keys
         keys -= {key for (key,) in tx.among(_READ, keys, run_id=run.id)}
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
+from os.path import expanduser
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,7 +43,8 @@ def parse_address(address: str) -> URL:
         address = url.database or ""
     if address in ("", ":memory:"):
         raise AddressError("A database in memory would lose the run. Give a file path.")
-    return URL.create("sqlite", database=str(Path(address).expanduser().resolve()))
+    path = Path(expanduser(address))  # noqa: PTH111 - Path's own raises on "~data/a.db"
+    return URL.create("sqlite", database=str(path.resolve()))
 
 
 class Database:

@@ -22,7 +22,7 @@ _CONNECT = {
 _WRITER = {
     # A paid reply must be stored however long that takes.
     "statement_timeout": "0",
-    # A frozen client must lose the lock, and a waiting one must come up for air.
+    # A frozen client must lose the lock, and a waiting one must be able to heed a stop.
     "idle_in_transaction_session_timeout": "20s",
     "lock_timeout": "2s",
     # Every statement of a writer has an index made for it. Tables grow far faster than their statistics, and

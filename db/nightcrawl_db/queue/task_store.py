@@ -14,10 +14,9 @@ from sqlalchemy import Select, bindparam, select
 from nightcrawl_db.engine.transaction import AMONG, AnyRow, Transaction
 from nightcrawl_db.enums import Channel, Gap, Lane, Source, TaskState
 from nightcrawl_db.queue import queues, tallies
-from nightcrawl_db.queue.tasks import COPIED, OPEN, UNCALLED, Copy, Task, TaskSpec
+from nightcrawl_db.queue.tasks import COPIED, ENDED, OPEN, UNCALLED, Copy, Task, TaskSpec
 from nightcrawl_db.schema import HAS_TEXT, IS_EXHAUSTED, IS_SENT, IS_WAITING, tasks
 
-_ENDED = frozenset({TaskState.RECEIVED, TaskState.UNAVAILABLE, TaskState.SITEMAP})
 _UNCOUNTED = frozenset({TaskState.BARRED, TaskState.SITEMAP})
 
 
@@ -47,9 +46,7 @@ _SENT_BY = _IN_RUN.where(IS_SENT, tasks.c.worker_id == bindparam("worker"))
 _SENT_BY_NONE_OF = _IN_RUN.where(IS_SENT, tasks.c.worker_id.not_in(AMONG))
 _DUE = _IN_RUN.where(IS_WAITING, tasks.c.due_at <= bindparam("by")).order_by(tasks.c.due_at).limit(1000)
 _EXHAUSTED = _IN_RUN.where(IS_EXHAUSTED).limit(1000)
-_WITH_TEXT = (
-    _IN_RUN.where(HAS_TEXT, tasks.c.lane == Lane.FETCH, tasks.c.id > bindparam("after")).order_by(tasks.c.id).limit(200)
-)
+_WITH_TEXT = select(tasks.c.id).where(tasks.c.run_id == bindparam("run_id"), HAS_TEXT, tasks.c.lane == Lane.FETCH)
 _NEXT_DUE = (
     select(tasks.c.due_at).where(tasks.c.run_id == bindparam("run_id"), IS_WAITING).order_by(tasks.c.due_at).limit(1)
 )
@@ -120,9 +117,8 @@ class TaskStore:
     def exhausted(self) -> list[Task]:
         return self._read(_EXHAUSTED)
 
-    def pages_with_text(self, after_id: int) -> list[Task]:
-        """The next few, by id."""
-        return self._read(_WITH_TEXT, after=after_id)
+    def ids_with_text(self) -> list[int]:
+        return sorted(task_id for (task_id,) in self._tx.rows(_WITH_TEXT, run_id=self._run_id))
 
     def next_due(self) -> float | None:
         due_at: float | None = self._tx.value(_NEXT_DUE, run_id=self._run_id)
@@ -277,7 +273,7 @@ class TaskStore:
             self._stirred.add((task.channel, task.domain))
         if state is not TaskState.SENT:
             task.call_id = task.worker_id = None
-        if state in _ENDED:
+        if state in ENDED:
             self.ended.append(task)
         vars(task).update(changes, state=state)
         if state is TaskState.READY:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from nightcrawl_db.enums import Channel, Gap, Lane, Source, TaskState
 
 OPEN = frozenset({TaskState.READY, TaskState.WAITING, TaskState.SENT})
+ENDED = frozenset({TaskState.RECEIVED, TaskState.UNAVAILABLE, TaskState.SITEMAP})
 UNCALLED = frozenset({TaskState.LEAD, TaskState.READY, TaskState.WAITING})
 
 

@@ -35,12 +35,11 @@ def outage(channel: Channel, failure: Reply, seconds: float, settings: Settings)
     if asks_for_more(failure, seconds):
         what = f"A wait of {failure.retry_after:,.0f} s, more than retry.outage_wait, was asked for by {service.name}"
         return Ending(Stop.OUTAGE, f"{what}: {cause_of(failure)}. Go on after that, or raise the account's limit.")
-    is_unreachable = failure.content is Failure.UNREACHABLE
-    fix = (
-        f"Check {service.url_variable}, the network and any proxy."
-        if is_unreachable
-        else "Try again when the service is back."
-    )
+    fix = "Try again when the service is back."
+    if failure.content is Failure.UNREACHABLE:
+        fix = f"Check {service.url_variable}, the network and any proxy."
+    elif failure.content is Failure.THROTTLED:
+        fix = "Go on later, or raise the account's limit."
     what = f"Every {channel.lane} call to {service.url} failed for {seconds:g} s"
     return Ending(Stop.OUTAGE, f"{what}: {cause_of(failure)}. {fix}")
 

@@ -12,9 +12,7 @@ from nightcrawl.text.urls import is_home, origin_of
 from nightcrawl_db.content import crawls, texts
 from nightcrawl_db.content.crawls import ENTRY_SEPARATOR, StoredCrawl
 from nightcrawl_db.enums import Gap, Lane, TaskState
-from nightcrawl_db.queue.tasks import Task, key_of
-
-_ENDED = (TaskState.RECEIVED, TaskState.UNAVAILABLE, TaskState.SITEMAP)
+from nightcrawl_db.queue.tasks import ENDED, Task, key_of
 
 
 def find_pages(pages: CrawlPages, crawl: StoredCrawl) -> None:
@@ -50,7 +48,7 @@ def _read(pages: CrawlPages, urls: Sequence[str]) -> dict[str, Read]:
         return Read(landing(task), task.reason, task.text_id, length, links, is_sitemap(task), is_index)
 
     tasks = pages.store.find([key_of(Lane.FETCH, url) for url in urls]).values()
-    return {task.target: read(task) for task in tasks if task.state in _ENDED}
+    return {task.target: read(task) for task in tasks if task.state in ENDED}
 
 
 def _store(pages: CrawlPages, crawl: StoredCrawl, findings: Findings) -> None:

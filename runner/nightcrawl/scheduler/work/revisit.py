@@ -7,6 +7,8 @@ from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import Gap, TaskState
 from nightcrawl_db.runs import Run
 
+_AT_A_TIME = 200
+
 
 def retry_failed(tx: Transaction, run: Run) -> int:
     """Give the run's exhausted work and failed answers a fresh first try, and count them."""
@@ -23,9 +25,10 @@ def retry_failed(tx: Transaction, run: Run) -> int:
 
 def judge_again(tx: Transaction, run: Run) -> int:
     """Apply the run's `fetch.trust` and `fetch.reject` to its stored pages, and count the verdicts that change."""
-    count = last_id = 0
-    while pages := (work := RunWork(tx, run)).store.pages_with_text(last_id):
-        last_id, changed = pages[-1].id, []
+    count, ids = 0, RunWork(tx, run).store.ids_with_text()
+    for first in range(0, len(ids), _AT_A_TIME):
+        work, changed = RunWork(tx, run), []
+        pages = list(work.store.get(ids[first : first + _AT_A_TIME]).values())
         bodies = texts.bodies(tx, [page.text_id or 0 for page in pages])
         for page in pages:
             was_read, copy, text = page.state is TaskState.RECEIVED, page.copy, bodies.get(page.text_id or 0)

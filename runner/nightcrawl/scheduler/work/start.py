@@ -228,14 +228,16 @@ def _take_up(tx: Transaction, run: Run, mode: StartMode) -> Run:
 
 def _after_finished(tx: Transaction, latest: Run, job: Job, flags: Flags) -> Decision:
     """A run that read too little exits as a failure, so a retry loop starts another. Those share one cap."""
-    capped, spent = limits.with_edits(latest, job, flags, tx.now), []
+    spent = []
     run: Run | None = latest
     while run and _is_same_night(run, tx.now) and is_under_mark(tx, run, job.rules.min_coverage):
         tallied = tallies.by_channel(tx, run.id)
         spent.append(Spent(cost_so_far(tallied), sum(tally.calls for tally in tallied.values())))
         run = runs.latest_non_trial(tx, job.name, before=run.number)
-    caps = (capped.cap_cost, capped.cap_calls)
-    if not spent or caps == (None, None):
+    if not spent:
+        return Decision(StartMode.START, latest)
+    capped = limits.for_starting(replace(latest, started_at=tx.now), job.rules, flags)
+    if (caps := (capped.cap_cost, capped.cap_calls)) == (None, None):
         return Decision(StartMode.START, latest)
     carried = Spent(*map(sum, zip(*spent, strict=True)))
     if any(cap is not None and total + last > cap for cap, total, last in zip(caps, carried, spent[0], strict=True)):
