@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 from contextlib import ExitStack
 
@@ -126,3 +127,8 @@ def inbox(monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+def pytest_sessionstart():
+    """A shell's background job ignores SIGINT, and so would each command that a test starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

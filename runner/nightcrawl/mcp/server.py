@@ -24,6 +24,8 @@ _STOPS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempoten
 class _Server(MCPServer[None]):
     """The SDK drops an unknown argument in silence, and hides the message of any error but its own."""
 
+    is_closed = False
+
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         for tool in tools:
@@ -42,12 +44,14 @@ class _Server(MCPServer[None]):
             cause = error.__cause__
             if isinstance(cause, NightcrawlError):
                 return failure(str(cause))
+            if self.is_closed:  # Python starts no more threads once it is ending
+                return failure("The server has stopped. Send the job again to continue its run.")
             if isinstance(error, UnexpectedToolError):
                 raise
             return failure(str(error))
 
 
-def make_server(session: AgentSession) -> MCPServer[None]:
+def make_server(session: AgentSession) -> _Server:
     instructions = (
         "Nightcrawl searches, crawls and reads the web in batches, and stores what it reads. `plan` prices a job, "
         "`run` runs it, and `results`, `read_page` and `find` read what is stored. "
@@ -71,10 +75,12 @@ def make_server(session: AgentSession) -> MCPServer[None]:
 def serve(session: AgentSession) -> None:
     """Until stdin closes or a signal comes. Either way the runs are stopped, and can be continued."""
     # A read of stdin cannot be cancelled, so the SDK would not give way to a signal.
-    serving = threading.Thread(target=make_server(session).run, name="mcp", daemon=True)
+    server = make_server(session)
+    serving = threading.Thread(target=server.run, name="mcp", daemon=True)
     serving.start()
     try:
         while serving.is_alive():
             serving.join(0.2)  # an endless wait cannot be interrupted on Windows
     finally:
+        server.is_closed = True
         session.close()
