@@ -36,6 +36,15 @@ def test_a_numbered_name_never_replaces_the_file_of_another_database(night, capl
     assert "meant to be unique" in caplog.text and "job-1.3.jsonl" in caplog.text
 
 
+def test_a_first_run_keeps_the_file_that_had_its_outputs_name(night, caplog):
+    (night.folder / "out.csv").write_text("my own figures\n")
+    night.run(urls=sites(1), outputs=["out.csv"])
+    night.run()
+    assert sorted(path.name for path in night.folder.glob("out*.csv")) == ["out.csv", "out.edited.csv"]
+    assert (night.folder / "out.edited.csv").read_text() == "my own figures\n"
+    assert "kept as out.edited.csv" in caplog.text
+
+
 def test_a_dated_name_keeps_the_first_run_of_the_day_and_a_fixed_name_does_not(night):
     night.run(urls=sites(1), outputs=["out/{date}.jsonl", "out/latest.jsonl"])
     day = night.run().started_at.astimezone().date()

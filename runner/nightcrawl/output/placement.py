@@ -67,13 +67,13 @@ class Placement:
             written = outputs.last_written(self.tx, self._key(path))
             # Releases before 1.1.0 kept no record, and a run may be killed before it makes one.
             may_be_ours = written or (self.run.number > 1 and path == self.path)
-            if may_be_ours and path.is_file() and not (self._unchanged_since_written(path) or is_input(path, self.run)):
+            if may_be_ours and self._may_hold_edits(path):
                 by = runs.get(self.tx, written.run_id) if written else None
                 yield path, by.number if by and by.job == self.run.job else 1
 
     def keep_if_edited(self, new_digest: bytes | None = None) -> Path | None:
         """Copy it to a free name, before another file takes its place."""
-        if self.path not in dict(self.edited()) or sha256_of(self.path) == new_digest:
+        if not self._may_hold_edits(self.path) or sha256_of(self.path) == new_digest:
             return None
         with drafting(self.path) as copy, self.path.open("rb") as edited:
             shutil.copyfileobj(edited, copy.file)
@@ -118,6 +118,10 @@ class Placement:
         if written and not written.is_complete and not self._obstacle(path, is_second=True):
             with suppress(OSError):
                 path.unlink()
+
+    def _may_hold_edits(self, path: Path) -> bool:
+        """A file with no record may too: it is a person's own, or was written from another database."""
+        return path.is_file() and not (self._unchanged_since_written(path) or is_input(path, self.run))
 
     def _unchanged_since_written(self, path: Path) -> WrittenFile | None:
         written = outputs.last_written(self.tx, self._key(path))
