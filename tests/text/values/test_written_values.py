@@ -21,6 +21,8 @@ $1.5k => 1500 ; 2.5 million => 2500000 ; €3bn => 3e9 ; $5m => 5e6 ; 5M users =
 1 600 => 1600 ; 1\u202f600,50 € => 1600.5 ; 1.600,50 => 1600.5 ; 12,50 € => 12.5 ; 1'000 => 1000 ; 1,00,000 => 100000
 -5 °C => -5 ; from −5 => -5 ; a loss of -$20 => -20 ; 10-20 days => 10 20 ; 10 - 20 => 10 20 ; 30, 60, 90 => 30 60 90
 2 to 3 million => 2e6 3e6 ; $10-20k => 10000 20000 ; 500 to 2 million => 500 2e6 ; 30/60/90 => 30 60 90 ; 24/7 => 24 7
+$9 - 50k requests => 50000 ; $9 and 10 million calls => 1e7 ; $50 - 60k a year => 5e4 6e4 ; 2 - 3k users => 2e3 3e3
+$2 - $3 million damages => 2e6 3e6 ; $2-3 million damages => 2e6 3e6 ; between $2 and 3 million. => 2e6 3e6
 1/2 hour => 0.5 ; 1½ days => 1.5 ; 1 1/2 days => 1.5 ; 2 and a half years => 2.5 ; 4.5/5 => 4.5 5 ; 1e6 => 1e6
 $49/month => 49 ; 3 hundred thousand => 300000 ; ３０ days => 30 ; 10^6 => ; 10⁶ => ; 0 fees => 0
 1/2 price and/ => 0.5 ; $450^2 a year => 450 ; $450² => 450 ; $24^95 => ; $10^6 => ; 450^2 =>

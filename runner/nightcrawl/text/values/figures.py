@@ -34,6 +34,8 @@ _SURELY_A_SCALE = ("k", "K", "M", "B", "mn", "mil", "bn", "tn")
 _AFTER_MONEY = re.compile(rf"(?:[{SIGNS}]|{'|'.join(CODES)}) ?\Z")
 _AFTER_MINUS = re.compile(rf"(?:(?:\A|(?<![0-9%] )(?<=[\s(\[=:|≥≤<>~{HAN}]))-[{SIGNS}]?|[{SIGNS}]-|minus )\Z")
 _BETWEEN_ENDS = re.compile(rf" ?(?:[-–—~]|to|or|and) ?[{SIGNS}]?")
+_BETWEEN_THINGS = re.compile(" (?:[-–—]|or|and) ")
+_WORD = re.compile(r" (?!(?:per|an?|each|in|for|of)\b)[A-Za-z]")
 _MOST_FIGURES = 40
 _LARGEST_DENOMINATOR = 10
 
@@ -55,6 +57,9 @@ def read(text: str) -> Iterator[Written]:
                 continue
             # In "2 to 3 million" the scale belongs to both.
             if scale == 1 and number < other and _scale(following) > 1 and _BETWEEN_ENDS.fullmatch(between):
+                if _may_be_what_it_buys(match, following):
+                    yield Written(start, end)
+                    continue
                 next(pairs)
                 yield Written(start, following.end(), (number * _scale(following), other * _scale(following)))
                 continue
@@ -72,10 +77,19 @@ def plain(figures: str) -> Decimal | None:
     return None
 
 
+def _is_money(match: re.Match[str]) -> bool:
+    return bool(_AFTER_MONEY.search(match.string, max(0, match.start() - 4), match.start()))
+
+
+def _may_be_what_it_buys(price: re.Match[str], following: re.Match[str]) -> bool:
+    """As in "$9 - 50k requests", which has the form of "$9 - 50k salary"."""
+    is_apart = _BETWEEN_THINGS.fullmatch(price.string, price.end(), following.start())
+    return _is_money(price) and bool(is_apart and _WORD.match(price.string, following.end()))
+
+
 def _is_footnote(match: re.Match[str]) -> bool:
     """One raised figure after a price. Two may be its cents, and $10^6 is a million."""
-    is_price = _AFTER_MONEY.search(match.string, max(0, match.start() - 4), match.start())
-    return bool(is_price) and len(match["power"].removeprefix("^")) == 1 and match["figures"] != "10"
+    return _is_money(match) and len(match["power"].removeprefix("^")) == 1 and match["figures"] != "10"
 
 
 def _number(match: re.Match[str]) -> Decimal | None:
@@ -93,10 +107,8 @@ def _number(match: re.Match[str]) -> Decimal | None:
 
 def _scale(match: re.Match[str]) -> int:
     """A small "m" is as often minutes or metres, and "T" terabytes, so these count only in an amount of money."""
-    if short := match["short"]:
-        is_money = _AFTER_MONEY.search(match.string, max(0, match.start() - 4), match.start())
-        if is_money or short.strip() in _SURELY_A_SCALE:
-            return _SHORT.get(short.strip().lower(), 10**12)
+    if (short := (match["short"] or "").strip()) and (_is_money(match) or short in _SURELY_A_SCALE):
+        return _SHORT.get(short.lower(), 10**12)
     return scale_of(match["words"])
 
 
