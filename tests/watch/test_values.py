@@ -12,14 +12,14 @@ ASKED = {"id": "days", "query": "{vendor} backups", "question": "How long does {
 def tonight(night, sandbox):
     """Runs a sheet whose vendors' pages give these values, or cannot be read, and gives its diff."""
 
-    def run(values, kind="number", notes="", **keys):
+    def run(values, kind="number", notes="", stated=None, **keys):
         def chat(call):
             vendor = next(name for name in values if f"does {name} keep" in str(call.body))
             claim = {"claim": "It says so", "url": f"https://{vendor}.example/", "quote": fact(vendor)}
             return tool_calls(("submit_answer", {"answer": "So", "value": values[vendor], "claims": [claim]}))
 
         def fact(vendor):
-            return f"Backups are kept for {values[vendor]} days."
+            return f"Backups are kept for {stated or values[vendor]} days."
 
         def fetch(call):
             vendor = call.target[8:-9]
@@ -72,6 +72,14 @@ def test_another_type_or_another_capital_is_no_change(tonight):
     tonight({"aster": 30})
     assert tonight({"aster": "thirty"}, "text").values == []
     assert tonight({"aster": "Thirty"}, "text").values == []
+
+
+@pytest.mark.on("sqlite")
+def test_a_text_in_other_words_from_the_same_quote_is_no_change(tonight):
+    stated = "the State of Delaware and Ohio"
+    tonight({"aster": "Delaware"}, "text", stated=stated)
+    assert tonight({"aster": "the State of Delaware"}, "text", stated=stated).values == []
+    assert [each.after for each in tonight({"aster": "Ohio"}, "text", stated=stated).values] == ["Ohio"]
 
 
 @pytest.mark.on("sqlite")

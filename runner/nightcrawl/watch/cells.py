@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from nightcrawl.cells.checks.value import is_same
 from nightcrawl.cells.corrections import decisions_of, place
 from nightcrawl.cells.row_keys import RowKeys
 from nightcrawl.cells.values import typed, value_type_of
@@ -58,10 +59,7 @@ def changed_cells(baseline: Baseline, run: Run) -> ChangedCells:
         if cell.status not in _NO_GAPS:
             found = changed.gaps if was.status in _NO_GAPS else None
         elif cell.value is not None:
-            is_other = was.status not in _NO_GAPS or (
-                was.value is not None and _words(was).keys() != _words(cell).keys()
-            )
-            found = changed.values if is_other else None
+            found = changed.values if was.status not in _NO_GAPS or _has_another_value(cell, was) else None
         else:
             found = changed.passages if _has_another_passage(cell, was, baseline) else None
         if found is not None:
@@ -121,6 +119,13 @@ def _matches(cells: list[Answered], earlier: list[Answered]) -> list[Answered | 
         known = (by_key.get(each) if key is _KEYS[0] or counts[each] == 1 else None for each in ours)
         found = [first or second for first, second in zip(found, known, strict=True)]
     return found
+
+
+def _has_another_value(cell: Answered, was: Answered) -> bool:
+    """From the same quote, a model may give "Delaware" one night and "the State of Delaware" the next."""
+    if cell.value is None or was.value is None or _words(was).keys() == _words(cell).keys():
+        return False
+    return cell.quote != was.quote or not is_same(was.value, cell.value, value_type_of(cell.value_type), cell.wording)
 
 
 def _has_another_passage(cell: Answered, was: Answered, baseline: Baseline) -> bool:
