@@ -349,6 +349,17 @@ def test_an_edit_back_to_an_earlier_correction_is_taken(sheet):
 
 
 @sqlite
+def test_a_file_that_shows_an_earlier_correction_is_named_and_changes_nothing(sheet):
+    sheet.run()
+    sheet.correct("Aster", "31")
+    sheet.export("back.csv")
+    assert sheet.take("back.csv").outdated == []
+    sheet.correct("Aster", "32")
+    assert "back.csv:2, column days. To go back" in sheet.night.command("correct", "job", "back.csv").err
+    assert sheet.cells()["Aster"] == (32, "corrected")
+
+
+@sqlite
 def test_the_report_shows_a_value_with_the_marks_of_markdown_as_it_is(sheet):
     sheet.run({"Aster": "a.example"}, DAYS | {"type": "text"})
     sheet.correct("Aster", "*.a.example")

@@ -54,6 +54,11 @@ def correct(
         taken = corrections.correct_from(store, name, file)
     if taken.strangers:
         warn(f"{counted(len(taken.strangers), 'value')} not taken, in rows that no run had: {taken.strangers[0]}.")
+    if taken.outdated:
+        warn(
+            f"{counted(len(taken.outdated), 'value')} not taken, since the file may be older than your last decision "
+            f"on the cell: {taken.outdated[0]}. To go back to an earlier correction, give --value."
+        )
     print_text(f"{counted(len(taken.made), 'edited value')} taken from {file}.")
 
 

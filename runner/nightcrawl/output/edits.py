@@ -17,6 +17,7 @@ from nightcrawl.output.tables.sheet import read_sheet
 from nightcrawl.output.tables.table import Role
 from nightcrawl_db import runs
 from nightcrawl_db.content import corrections
+from nightcrawl_db.content.corrections import Correction
 from nightcrawl_db.engine.transaction import Transaction
 from nightcrawl_db.enums import DECIDED
 from nightcrawl_db.runs import Run
@@ -36,6 +37,7 @@ class Written(NamedTuple):
 class Edits:
     made: list[tuple[Returned, Written]] = field(default_factory=list)  # each with what the person saw
     strangers: list[Returned] = field(default_factory=list)  # filled cells in rows that no run had
+    outdated: list[Returned] = field(default_factory=list)  # show an ended correction: an old file, or an edit back
 
 
 def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: int = 1) -> Edits:
@@ -49,15 +51,17 @@ def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: i
                 cell = open_cells[at]
                 if _is_the_inputs(cell, was) or (cell.shows(was.value) and _may_be_from(cell, was)):
                     del open_cells[at]
-    layout, decided = layout_of(run), defaultdict[Hashable, list[str | None]](list)
+    layout, decided = layout_of(run), defaultdict[Hashable, list[Correction]](list)
     since = writer.started_at if (writer := runs.named(tx, run.job, first)) else 0
     for each in corrections.of_job(tx, run.job, ended_too=True):
         if each.ended_at and each.ended_at < since:
             continue  # it cannot be in the file, so a person has gone back to it
         row = json.loads(each.row_cells)
-        decided[loose_key([row.get(layout.columns[at], "") for at in layout.key]), each.label].append(each.value)
+        decided[loose_key([row.get(layout.columns[at], "") for at in layout.key]), each.label].append(each)
     for at, cell in open_cells.items():
-        if cell.status in (None, *DECIDED) and _shows_any(cell, decided[cell.key(layout), cell.query.id]):
+        shown = [each for each in decided[cell.key(layout), cell.query.id] if _shows(cell, each.value)]
+        if cell.status in (None, *DECIDED) and shown:
+            edits.outdated += [cell] if all(each.ended_at for each in shown) else []
             continue
         # Its quote tells which run it is from, unless the person has changed that too.
         seen = [was for was in written[at] if cell.has_quote(was.quote)] or written[at]
@@ -105,10 +109,8 @@ def _is_the_inputs(cell: Returned, was: Written) -> bool:
     return bool(typed_before) and cell.status is None and one_line(cell.text) == one_line(typed_before or "")
 
 
-def _shows_any(cell: Returned, values: list[str | None]) -> bool:
+def _shows(cell: Returned, value: str | None) -> bool:
     """A value from before the query had this type cannot be it."""
-    for value in values:
-        with suppress(ValueError, TypeError):
-            if cell.shows(typed(value, cell.query.value_type)):
-                return True
+    with suppress(ValueError, TypeError):
+        return cell.shows(typed(value, cell.query.value_type))
     return False
