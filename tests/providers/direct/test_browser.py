@@ -1,6 +1,7 @@
 """Pages in the real Chromium, on loopback."""
 
 import asyncio
+import gc
 import json
 import socket
 from contextlib import suppress
@@ -16,6 +17,13 @@ from website import PROSE, Answer, Site, app, moved, page, plain, script
 
 pytestmark = pytest.mark.usefixtures("chromium")
 FROM = "fetch('{}').then(reply => reply.ok ? reply.text() : Promise.reject()).then(fill)".format
+
+
+@pytest.fixture(scope="module", autouse=True)
+def collected():
+    """A killed driver leaves a failed future in Playwright. Free it here, or a later test would log it."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture
