@@ -135,7 +135,7 @@ def take_edits(store: Store, run: Run) -> list[str]:
 def _edited_in(tx: Transaction, run: Run, path: Path, first: int = 1, saved_at: float = inf) -> Taken:
     """A cell on which a person has decided since the file was `saved_at` stays as it is."""
     keys, edits = RowKeys(tx, run), find_edits(tx, run, list(read_returned(path, layout_of(run))), first)
-    taken = Taken(strangers=[cell.place for cell in edits.strangers], outdated=[cell.place for cell in edits.outdated])
+    taken = Taken(strangers=edits.strangers, outdated=edits.outdated)
     known = corrections.of_job(tx, run.job, ended_too=True)
     later = {place_of(each, keys) for each in known if (each.ended_at or each.made_at) > saved_at}
     values = {place_of(each, keys): each.value for each in known if each.ended_at is None}

@@ -36,8 +36,8 @@ class Written(NamedTuple):
 @dataclass
 class Edits:
     made: list[tuple[Returned, Written]] = field(default_factory=list)  # each with what the person saw
-    strangers: list[Returned] = field(default_factory=list)  # filled cells in rows that no run had
-    outdated: list[Returned] = field(default_factory=list)  # show an ended correction: an old file, or an edit back
+    strangers: list[str] = field(default_factory=list)  # the places of filled cells in rows that no run had
+    outdated: list[str] = field(default_factory=list)  # of ended corrections: the file is old, or was edited back
 
 
 def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: int = 1) -> Edits:
@@ -61,12 +61,12 @@ def find_edits(tx: Transaction, run: Run, returned: Sequence[Returned], first: i
     for at, cell in open_cells.items():
         shown = [each for each in decided[cell.key(layout), cell.query.id] if _shows(cell, each.value)]
         if cell.status in (None, *DECIDED) and shown:
-            edits.outdated += [cell] if all(each.ended_at for each in shown) else []
+            edits.outdated += [cell.place] if all(each.ended_at for each in shown) else []
             continue
         # Its quote tells which run it is from, unless the person has changed that too.
         seen = [was for was in written[at] if cell.has_quote(was.quote)] or written[at]
         if not seen:
-            edits.strangers += [cell] if cell.text.strip() else []
+            edits.strangers += [cell.place] if cell.text.strip() else []
         elif cell.status in DECIDED or not any(cell.shows(was.value) for was in seen):
             edits.made.append((cell, seen[0]))
     return edits
