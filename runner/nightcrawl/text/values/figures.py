@@ -35,7 +35,7 @@ _AFTER_MONEY = re.compile(rf"(?:[{SIGNS}]|{'|'.join(CODES)}) ?\Z")
 _AFTER_MINUS = re.compile(rf"(?:(?:\A|(?<![0-9%] )(?<=[\s(\[=:|≥≤<>~{HAN}]))-[{SIGNS}]?|[{SIGNS}]-|minus )\Z")
 _BETWEEN_ENDS = re.compile(rf" ?(?:[-–—~]|to|or|and) ?[{SIGNS}]?")
 _BETWEEN_THINGS = re.compile(" (?:[-–—]|or|and) ")
-_WORD = re.compile(r" (?!(?:per|an?|each|in|for|of)\b)[A-Za-z]")
+_THING_COUNTED = re.compile(r" (?!(?:per|an?|each|in|for|of)\b)[A-Za-z]")
 _MOST_FIGURES = 40
 _LARGEST_DENOMINATOR = 10
 
@@ -84,7 +84,7 @@ def _is_money(match: re.Match[str]) -> bool:
 def _may_be_what_it_buys(price: re.Match[str], following: re.Match[str]) -> bool:
     """As in "$9 - 50k requests", which has the form of "$9 - 50k salary"."""
     is_apart = _BETWEEN_THINGS.fullmatch(price.string, price.end(), following.start())
-    return _is_money(price) and bool(is_apart and _WORD.match(price.string, following.end()))
+    return _is_money(price) and bool(is_apart and _THING_COUNTED.match(price.string, following.end()))
 
 
 def _is_footnote(match: re.Match[str]) -> bool:
