@@ -1,4 +1,4 @@
-"""URLs: a page's identity, its other spellings, and where a link leads.
+"""URLs: a page's identity, and its other spellings.
 
 Page identity is the one spelling of a URL under which its page is fetched, stored and exported.
 
@@ -11,12 +11,10 @@ It decodes reserved characters, such as `%2F` in a query, and a new release of i
 
 import re
 import string
-from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache, lru_cache
 from ipaddress import IPv6Address
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -26,7 +24,6 @@ MAX_URL_LENGTH = 8192
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 
-_DOCUMENT = re.compile(r"\.(?i:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv)(?=[?#&]|\s*$)")
 
 # Names such as `ref`, `source`, `from` and `si` are left alone: on some sites they choose the content.
 _TRACKING = re.compile(
@@ -54,12 +51,7 @@ _SESSION_IN_PATH = re.compile(
 # A single-page application's route. Any other fragment is a place within one page.
 _ROUTE = re.compile(r"(?:!/?+|/)[^?#][^#]*")
 
-_IGNORED = re.compile(r"[\t\r\n]")
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes of a header, as aiohttp hands them over
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_SENT_AS_THEY_ARE = "!$%&'()*+,/:;=?@[]^{|}"
 _ESCAPED_DOT = re.compile("%2e", re.IGNORECASE)
-_FOLDER = re.compile(r"[^?]*/")
 
 # Such as `it`, `hr` and `id` name a department or a thing as often as a language.
 _LANGUAGES = "en|zh|de|fr|es|pt|nl|sv|pl|ru|tr|ja|ko|us|uk|gb|eu|au|ca|cn|tw|hk|sg|jp|kr"
@@ -68,7 +60,7 @@ _HOME = re.compile(rf"(?:/{_LANGUAGE.pattern}){{0,2}}(?:/(?:home|index|default)(
 
 _NAME = r"(?:[a-z0-9_-]{1,63}+\.)*+[a-z0-9_-]{1,63}+"
 _HOST_NAME = re.compile(_NAME)
-_PLAIN = re.compile(
+PLAIN_URL = re.compile(
     rf"(https?://(?=[^/]{{1,253}}/)({_NAME})(?:/(?!\.)[A-Za-z0-9._~!$&'*+,=:@\[\]-]*+)++)(?:#(?![/!])|\Z)"
 )
 _PARTS = re.compile(r"(?P<scheme>[A-Za-z][A-Za-z0-9+.-]*):(?://(?P<authority>[^/?]*))?(?P<path>[^?]*)\??(?P<query>.*)")
@@ -104,7 +96,7 @@ def normalised_url(text: str) -> str:
 
 
 def _url_and_host(text: str) -> tuple[str, str]:
-    if plain := _PLAIN.match(text):
+    if plain := PLAIN_URL.match(text):
         url, host = plain.groups()
     else:
         url, host = _normalise(text)
@@ -184,28 +176,6 @@ def is_pdf(url: str) -> bool:
     return ".pdf" in url.lower() and urlsplit(url).path.lower().endswith(".pdf")
 
 
-def document_address(target: str) -> str | None:
-    """A link's target up to the end of the file's name, if that names a document. What follows is often a token."""
-    if not (found := _DOCUMENT.search(target, 0, MAX_URL_LENGTH)) or "#" in (address := target[: found.end()].strip()):
-        return None
-    return ("" if address.startswith(("/", ".", "http:", "https:")) else "./") + quote(address, safe="/:?&=%@+,;~'$")
-
-
-def resolve(base: str, link: str) -> str:
-    """The normalised URL of a link on the page at `base`. Raises `UnusableUrl`."""
-    return normalised_url(_joined(base, link))
-
-
-def resolve_redirect(base: str, location: str) -> Address:
-    """Keeps the site's spelling of the path and query. If it insists on one, the normal form would loop for ever."""
-    joined = _joined(base, location)
-    address, given = parse_url(joined), urlsplit(joined)
-    target = quote(f"{given.path or '/'}{'?' if given.query else ''}{given.query}", safe=_SENT_AS_THEY_ARE)
-    # As in a browser, an address without a fragment keeps the one that led to it.
-    route = route_of(location if "#" in location else base)
-    return address._replace(url=as_sent(origin_of(address.url) + target) + route)
-
-
 def route_of(link: str) -> str:
     """The normalised fragment with its `#`, if it is a single-page application's route. Otherwise it is empty."""
     route = _ROUTE.match(link.partition("#")[2].strip())
@@ -213,30 +183,6 @@ def route_of(link: str) -> str:
         return ""
     place, _, query = route[0].partition("?")
     return f"#{_TO_RESPELL.sub(_respell, place)}{_query(query)}"
-
-
-def link_resolver(base: str, encoding: str = "utf-8") -> Callable[[str], str | None]:
-    """Resolves the links of one page. It gives None for a place on that page, and for such as a mail address."""
-    base = base.partition("#")[0]
-    folder = found[0] if (found := _FOLDER.match(base)) else base
-
-    def resolved(link: str) -> str | None:
-        if "#" in link and (route := route_of(link)):
-            page = resolved(link.partition("#")[0].strip() or base)
-            return page + route if page and len(page + route) <= MAX_URL_LENGTH else None
-        link = link.partition("#")[0].strip()
-        if not link.isascii():
-            path, mark, query = link.partition("?")
-            link = path + mark + _NOT_ASCII.sub(lambda run: quote(run[0], "", encoding, "xmlcharrefreplace"), query)
-        # The pages of a folder share most of their links.
-        return _resolve_or_none(base if link[0] == "?" else folder, link) if link else None
-
-    return resolved
-
-
-def resolve_all(base: str, links: Iterable[str]) -> tuple[str, ...]:
-    """Each page once, in order."""
-    return tuple(dict.fromkeys(filter(None, map(link_resolver(base), links))))
 
 
 def as_sent(url: str) -> str:
@@ -355,19 +301,3 @@ def _respell(match: re.Match[str]) -> str:
         character = chr(int(found[1:], 16))
         return character if character in _UNRESERVED else found.upper()
     return quote(found, safe="")
-
-
-def _joined(base: str, link: str) -> str:
-    path, mark, query = _IGNORED.sub("", link).partition("#")[0].strip().partition("?")
-    link = _NOT_UTF8.sub(lambda byte: quote(byte[0], errors="surrogateescape"), path.replace("\\", "/") + mark + query)
-    try:
-        return urljoin(base, link)
-    except ValueError as error:
-        raise UnusableUrl("the URL's host is not a valid name or address") from error
-
-
-@lru_cache(maxsize=4096)
-def _resolve_or_none(base: str, link: str) -> str | None:
-    with suppress(UnusableUrl):
-        return normalised_url(link) if _PLAIN.fullmatch(link) else resolve(base, link)
-    return None

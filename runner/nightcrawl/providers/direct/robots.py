@@ -7,8 +7,9 @@ import webencodings
 from protego import Protego
 
 from nightcrawl.providers.replies import Robots
+from nightcrawl.text.link_targets import resolve_all
 from nightcrawl.text.storable import storable
-from nightcrawl.text.urls import as_sent, resolve_all
+from nightcrawl.text.urls import as_sent
 
 MOST_BYTES = 512 * 1024
 

@@ -7,7 +7,8 @@ import aiohttp
 
 from nightcrawl.providers.http import retry_after
 from nightcrawl.providers.replies import Failure, Redirect, Reply
-from nightcrawl.text.urls import UnusableUrl, resolve_redirect
+from nightcrawl.text.link_targets import resolve_redirect
+from nightcrawl.text.urls import UnusableUrl
 from nightcrawl_db.enums import Billing
 
 _REDIRECTS = (300, 301, 302, 303, 307, 308)

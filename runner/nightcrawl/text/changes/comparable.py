@@ -5,8 +5,8 @@ from contextlib import suppress
 from re import Match
 from urllib.parse import unquote
 
+from nightcrawl.text.link_targets import document_address
 from nightcrawl.text.markdown import LINK
-from nightcrawl.text.urls import document_address
 
 
 def comparable(old: str, new: str) -> tuple[str, str]:

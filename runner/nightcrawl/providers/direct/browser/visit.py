@@ -18,8 +18,9 @@ from nightcrawl.providers.direct.parsing.documents import MOST_BYTES, TOO_LARGE,
 from nightcrawl.providers.direct.statuses import failure, redirect
 from nightcrawl.providers.replies import Failure, Reply
 from nightcrawl.providers.site_requests import PageRequest
+from nightcrawl.text.link_targets import resolve_redirect
 from nightcrawl.text.storable import storable
-from nightcrawl.text.urls import Address, UnusableUrl, as_sent, origin_of, parse_url, resolve_redirect
+from nightcrawl.text.urls import Address, UnusableUrl, as_sent, origin_of, parse_url
 
 _LOOK_EVERY = 0.1
 _QUIET, _QUIET_WITHOUT_TEXT = 0.2, 2.0

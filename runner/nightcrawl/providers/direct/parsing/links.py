@@ -7,9 +7,10 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from nightcrawl.text.link_targets import link_resolver, resolve
 from nightcrawl.text.links import Link, PageLinks, Role
 from nightcrawl.text.storable import storable
-from nightcrawl.text.urls import UnusableUrl, link_resolver, origin_of, resolve
+from nightcrawl.text.urls import UnusableUrl, origin_of
 
 _LONGEST_WORDS = 100
 _LONGEST_SECTION_NAME = 20

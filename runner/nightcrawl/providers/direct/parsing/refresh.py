@@ -3,7 +3,8 @@
 import re
 
 from nightcrawl.providers.direct.parsing.documents import Refresh
-from nightcrawl.text.urls import link_resolver, normalised_url
+from nightcrawl.text.link_targets import link_resolver
+from nightcrawl.text.urls import normalised_url
 
 _REFRESH = re.compile(r"\s*+\d(?:\.\d*+)?\s*+[;,]\s*+(?:url\s*+=\s*+)?[\"']?([^\"']+)", re.IGNORECASE)
 _LONGEST_NOTICE = 500

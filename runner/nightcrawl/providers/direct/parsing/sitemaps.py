@@ -13,7 +13,8 @@ from html import unescape
 from nightcrawl.providers.direct.parsing.documents import MOST_SITEMAP_BYTES, SITEMAP_TOO_LARGE, Unreadable
 from nightcrawl.providers.direct.robots import sitemaps_named
 from nightcrawl.providers.replies import Sitemap
-from nightcrawl.text.urls import origin_of, resolve_all
+from nightcrawl.text.link_targets import resolve_all
+from nightcrawl.text.urls import origin_of
 
 _ROOT = re.compile(
     r"(?:\s++|<\?[^>]*+>|(?><!--.*?-->)|<!DOCTYPE(?:[^\[>]++|\[[^\]]*+\])*+>)*+"

@@ -11,9 +11,9 @@ from nightcrawl.providers.direct.parsing.icons import MARKS, SAYS_WHAT_IT_IS, Ic
 from nightcrawl.providers.direct.parsing.numerals import item_numbers
 from nightcrawl.providers.direct.parsing.styles import Look, is_one_run, is_struck, look_of, starts_cents
 from nightcrawl.providers.direct.parsing.tables import holds_a_page, is_grid, rows_of, spread, table_lines
+from nightcrawl.text.link_targets import document_address
 from nightcrawl.text.prices import SIGNS
 from nightcrawl.text.scripts import UNSPACED, WIDE_MARKS
-from nightcrawl.text.urls import document_address
 
 _BLOCKS = """address article aside caption center dd details dialog div dl dt fieldset figcaption figure footer form
     header hgroup hr legend main nav noscript p search section summary"""
